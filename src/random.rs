@@ -1,0 +1,78 @@
+//! Random streams. Each derives from (seed, purpose, generation, index), so none depends on the
+//! order in which work is done.
+
+use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+/// The generator behind every stream. It is named and portable, unlike `StdRng`.
+pub(crate) type Stream = Xoshiro256PlusPlus;
+
+/// What a seed is for. Stored runs depend on these numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Training = 0,
+    Validation = 1,
+    Test = 2,
+    Evaluation = 3,
+    Optimizer = 4,
+    Pilot = 5,
+    Trial = 6,
+    Statistics = 7,
+}
+
+const PURPOSE_BITS: u32 = 4;
+
+/// Derives a seed. Its low bits spell the purpose, so the seeds of two purposes are disjoint by
+/// construction. It is below 2^49, so the 15 digits of a spreadsheet hold it exactly.
+pub(crate) fn derive(seed: u64, purpose: Purpose, generation: u64, index: u64) -> u64 {
+    let hash = [purpose as u64, generation, index]
+        .into_iter()
+        .fold(mix(seed), |hash, word| mix(hash ^ word));
+    hash >> (15 + PURPOSE_BITS) << PURPOSE_BITS | purpose as u64
+}
+
+/// The stream of a seed.
+pub(crate) fn stream(seed: u64) -> Stream {
+    Stream::seed_from_u64(seed)
+}
+
+/// A number below `bound`, uniform to within `bound` / 2^64. The draws of `rand` may change between
+/// its releases; this one may not.
+#[inline]
+pub(crate) fn below(stream: &mut Stream, bound: usize) -> usize {
+    ((u128::from(stream.next_u64()) * bound as u128) >> 64) as usize
+}
+
+/// A number in [0, 1).
+pub(crate) fn unit(stream: &mut Stream) -> f64 {
+    (stream.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+}
+
+/// One step of Vigna's SplitMix64.
+fn mix(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_part_of_the_address_changes_the_seed() {
+        let mut seen = HashSet::new();
+        for seed in 0..8 {
+            for purpose in [Purpose::Training, Purpose::Validation, Purpose::Test] {
+                for (generation, index) in (0..400).map(|n| (n / 20, n % 20)) {
+                    let derived = derive(seed, purpose, generation, index);
+                    assert!(seen.insert(derived));
+                    assert!(derived < 10u64.pow(15));
+                    assert_eq!(derived % 16, purpose as u64);
+                }
+            }
+        }
+    }
+}
