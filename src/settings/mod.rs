@@ -1,1 +1,26 @@
-//! The settings layer.
+//! Reads settings as people write them, and says exactly what is wrong when it cannot.
+//!
+//! A file becomes a [`Document`], `--set` edits the document, and [`Document::parse`] turns it
+//! into any type that derives `Deserialize`. Spelling is forgiven; meaning is never guessed.
+
+mod deserializer;
+mod document;
+mod fault;
+mod names;
+mod numbers;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub(crate) use document::Document;
+pub(crate) use names::{canonical, nearest};
+pub(crate) use text::read_text;
+
+use crate::{Error, Result};
+
+/// Writes `settings` as TOML that reads back bit for bit.
+pub(crate) fn to_toml(settings: &impl serde::Serialize) -> Result<String> {
+    toml::to_string(settings)
+        .map_err(|cause| Error::Failed(format!("cannot write the settings as TOML: {cause}")))
+}

@@ -1,0 +1,169 @@
+//! A tree of settings that remembers where each of them came from.
+
+use std::{marker::PhantomData, path::Path};
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+use super::{
+    canonical,
+    deserializer::Node,
+    fault::{Key, shorten},
+    names::steps,
+    read_text, syntax,
+};
+use crate::{Error, Result, error::Invalid};
+
+/// Room for a model of a million weights, one to a line.
+const MAX_FILE_BYTES: u64 = 32 << 20;
+
+/// Parsed settings that have no type yet.
+#[derive(Debug, Clone)]
+pub(crate) struct Document {
+    tree: Value,
+    /// What errors call the source: a path, or words such as "preset neuro".
+    origin: String,
+    overrides: Vec<Override>,
+}
+
+/// One `--set key=text`.
+#[derive(Debug, Clone)]
+pub(super) struct Override {
+    pub key: Vec<String>,
+    pub text: String,
+}
+
+impl Document {
+    pub fn from_toml(text: &str, origin: &str) -> Result<Self> {
+        Self::new(syntax::toml(text), origin)
+    }
+
+    pub fn from_json(text: &str, origin: &str) -> Result<Self> {
+        Self::new(syntax::json(text), origin)
+    }
+
+    /// Reads a TOML or JSON file. Its content tells which, whatever its name.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let text = read_text(&path, MAX_FILE_BYTES)?;
+        let origin = path.as_ref().display().to_string();
+        match text.trim_start().chars().next() {
+            Some('{') => Self::from_json(&text, &origin),
+            Some('[') => {
+                Self::from_json(&text, &origin).or_else(|_| Self::from_toml(&text, &origin))
+            }
+            _ => Self::from_toml(&text, &origin),
+        }
+    }
+
+    /// The document that parses back to `settings`.
+    pub fn of(settings: &impl Serialize, origin: &str) -> Result<Self> {
+        // By way of text, so that an `f32` keeps its short decimal form.
+        let json = serde_json::to_string(settings).map_err(|cause| cause.to_string());
+        Self::new(json.and_then(|json| syntax::json(&json)), origin)
+    }
+
+    fn new(tree: Result<Value, String>, origin: &str) -> Result<Self> {
+        let tree = tree.map_err(|problem| Error::Input(format!("{origin}: {problem}")))?;
+        Ok(Self { tree, origin: origin.into(), overrides: Vec::new() })
+    }
+
+    /// Applies a `--set dotted.key=value`. The value is TOML, in which words need no quotes.
+    pub fn set(&mut self, assignment: &str) -> Result<()> {
+        let refuse = |problem| Error::Input(format!("--set {}: {problem}", shorten(assignment)));
+        let (key, text) = assignment
+            .split_once('=')
+            .ok_or_else(|| refuse("expected key=value, such as game.height=10".into()))?;
+        syntax::argument(text, 0).and_then(|value| self.put(key, value)).map_err(refuse)?;
+        self.overrides.push(Override { key: steps(key), text: text.trim().into() });
+        Ok(())
+    }
+
+    /// Puts `value` at a dotted key, making the tables on the way.
+    pub fn set_value(&mut self, key: &str, value: Value) -> Result<()> {
+        self.put(key, value).map_err(|problem| self.blame(Invalid::new(key, problem)))
+    }
+
+    fn put(&mut self, key: &str, value: Value) -> Result<(), String> {
+        let key = steps(key);
+        if key.len() > syntax::MAX_DEPTH || key.iter().any(String::is_empty) {
+            return Err("expected a dotted key, such as game.height".into());
+        }
+        let mut node = &mut self.tree;
+        for (depth, step) in key.iter().enumerate() {
+            node = child_or_new(node, step)
+                .map_err(|problem| format!("`{}` {problem}", shorten(&key[..depth].join("."))))?;
+        }
+        *node = value;
+        self.overrides.retain(|earlier| !earlier.key.starts_with(&key));
+        Ok(())
+    }
+
+    /// The value at a dotted key, however the source spelt it.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        steps(key).iter().try_fold(&self.tree, |node, step| match node {
+            Value::Object(table) => table.get(&spelling(table, step)?),
+            _ => node.get(step.parse::<usize>().ok()?),
+        })
+    }
+
+    /// Takes the value at a dotted key out of its table.
+    pub fn remove(&mut self, key: &str) -> Option<Value> {
+        let key = steps(key);
+        let (last, way) = key.split_last()?;
+        let parent = way.iter().try_fold(&mut self.tree, |node, step| match node {
+            Value::Object(table) => table.get_mut(&spelling(table, step)?),
+            _ => node.get_mut(step.parse::<usize>().ok()?),
+        })?;
+        let table = parent.as_object_mut()?;
+        table.shift_remove(&spelling(table, last)?)
+    }
+
+    /// Gives the settings their type. An error names the source, the key and what would be valid.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        let root = Node { value: &self.tree, key: Key::Root, overrides: &self.overrides };
+        root.read(PhantomData).map_err(|fault| self.blame(fault.into()))
+    }
+
+    /// The error for a bad setting, which names the file or the `--set` that gave it.
+    pub fn blame(&self, invalid: Invalid) -> Error {
+        let Self { origin, overrides, .. } = self;
+        let key = steps(&invalid.key);
+        Error::Input(if invalid.key.is_empty() {
+            format!("{origin}: {}", invalid.problem)
+        } else if overrides.iter().any(|set| key.starts_with(&set.key)) {
+            format!("--set {invalid}")
+        } else if overrides.iter().any(|set| set.key.starts_with(&key)) {
+            format!("{origin} with --set: {invalid}")
+        } else {
+            format!("{origin}: {invalid}")
+        })
+    }
+}
+
+/// How `table` spells the key whose canonical name is `name`.
+fn spelling(table: &Map<String, Value>, name: &str) -> Option<String> {
+    table.keys().find(|key| canonical(key) == name).cloned()
+}
+
+/// The entry or item `step` of `node`. A table gains any key, and a list may grow by one item.
+fn child_or_new<'a>(node: &'a mut Value, step: &str) -> Result<&'a mut Value, String> {
+    let index = step.parse::<usize>().ok();
+    if node.is_null() {
+        *node = if index.is_some() { Value::Array(Vec::new()) } else { Map::new().into() };
+    }
+    match node {
+        Value::Object(table) => {
+            let key = spelling(table, step).unwrap_or_else(|| step.into());
+            Ok(table.entry(key).or_insert(Value::Null))
+        }
+        Value::Array(items) => {
+            let count = items.len();
+            let index = index.filter(|&index| index <= count).ok_or_else(|| {
+                format!("is a list of {count}, so expected a position from 0 to {count}")
+            })?;
+            items.resize(count.max(index + 1), Value::Null);
+            Ok(&mut items[index])
+        }
+        _ => Err("is a single value, with no keys inside".into()),
+    }
+}

@@ -1,0 +1,41 @@
+//! Matching the names that people type against the names that exist.
+
+/// The one spelling of a name: trimmed, in lower case, with `_` for `-` and for spaces.
+pub(crate) fn canonical(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase().replace('-', "_")
+}
+
+/// The choice that `word` most resembles, unless it resembles none.
+pub(crate) fn nearest<'a>(
+    word: &str,
+    choices: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    const LEAST_LIKENESS: f64 = 0.4;
+    // Edit distance is quadratic, and no name is this long.
+    let word: String = canonical(word).chars().take(64).collect();
+    choices
+        .into_iter()
+        .map(|choice| (choice, likeness(&word, &canonical(choice))))
+        .filter(|&(_, likeness)| likeness >= LEAST_LIKENESS)
+        .reduce(|best, next| if next.1 > best.1 { next } else { best })
+        .map(|(choice, _)| choice)
+}
+
+/// From 0 to 1. An abbreviation such as `pop` is many edits from its word, but still close.
+fn likeness(word: &str, choice: &str) -> f64 {
+    let by_edits = strsim::normalized_damerau_levenshtein(word, choice);
+    let overlaps =
+        word.len().min(choice.len()) >= 3 && (choice.contains(word) || word.contains(choice));
+    if overlaps { 0.5 + by_edits / 2.0 } else { by_edits }
+}
+
+/// The choice that `word` spells, in whatever case and with whatever separators.
+pub(super) fn spelt_by<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
+    let word = canonical(word);
+    choices.iter().copied().find(|choice| canonical(choice) == word)
+}
+
+/// The steps of a dotted key. `stages[0].Height` and `stages.0.height` are the same key.
+pub(super) fn steps(key: &str) -> Vec<String> {
+    key.replace(']', "").split(['.', '[']).map(canonical).collect()
+}
