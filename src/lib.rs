@@ -1,6 +1,7 @@
 //! Neuroevolution research on Tetris.
 
 pub mod cli;
+mod codec;
 mod error;
 mod evolve;
 mod experiment;

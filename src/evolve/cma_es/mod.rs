@@ -1,0 +1,217 @@
+//! CMA-ES, the covariance matrix adaptation evolution strategy of Hansen and Ostermeier, with
+//! active (negative) weights and cumulative step-size adaptation.
+
+mod rates;
+mod shape;
+#[cfg(test)]
+mod tests;
+
+use std::iter;
+
+use ndarray::{Array1, Array2};
+use rates::{Rates, effective_count};
+use serde::{Deserialize, Serialize};
+use shape::{Shape, inner};
+
+use super::{
+    Genome, Optimizer,
+    genome::{MAX_WEIGHT, to_weight},
+    population::{Ranked, ensure_state_fits, normal, weighted_sum},
+};
+use crate::{Result, codec, error::Invalid, random};
+
+/// A full covariance takes n² memory and n³ time a generation.
+const MAX_FULL_WEIGHTS: usize = 1000;
+
+const MIN_SIGMA: f64 = 1e-12;
+const MAX_SIGMA: f64 = MAX_WEIGHT / 10.0;
+
+/// The table `[evolution.cma_es]`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct CmaEsSettings {
+    pub covariance: Covariance,
+    /// The standard deviation of each weight in the first generation.
+    pub sigma: f64,
+    /// A factor on `sigma` and `min_sigma` for each group of weights; or empty.
+    pub scales: Vec<f64>,
+    /// The least standard deviation in any direction, which keeps a noisy search moving.
+    pub min_sigma: f64,
+}
+
+/// How much of the covariance is learned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Covariance {
+    /// Variances and correlations.
+    Full,
+    /// A variance per weight.
+    Diagonal,
+}
+
+impl Default for CmaEsSettings {
+    fn default() -> Self {
+        Self { covariance: Covariance::Full, sigma: 1.0, scales: Vec::new(), min_sigma: 0.0 }
+    }
+}
+
+impl CmaEsSettings {
+    pub fn check(&self, population: usize, genome: &Genome) -> Result<(), Invalid> {
+        genome.check_population(population)?;
+        if self.covariance == Covariance::Full && genome.len() > MAX_FULL_WEIGHTS {
+            let problem = format!(
+                "\"full\" takes at most {MAX_FULL_WEIGHTS} weights, not {}; use \"diagonal\"",
+                genome.len()
+            );
+            return Err(Invalid::new("covariance", problem));
+        }
+        Invalid::unless_in("sigma", self.sigma, MIN_SIGMA..=MAX_SIGMA)?;
+        Invalid::unless_in("min_sigma", self.min_sigma, 0.0..=self.sigma)?;
+        genome.check_per_group("scales", &self.scales)?;
+        self.scales.iter().try_for_each(|&scale| Invalid::unless_in("scales", scale, 1e-6..=1e6))
+    }
+
+    /// The optimizer for settings that passed [`Self::check`].
+    pub fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
+        let n = genome.len();
+        Box::new(CmaEs {
+            population,
+            start: genome.start.clone(),
+            scales: genome.per_weight(&self.scales, 1.0).into(),
+            min_sigma: self.min_sigma.max(MIN_SIGMA),
+            rates: Rates::new(population, n, self.covariance),
+            state: State {
+                generation: 0,
+                mean: genome.centre(),
+                sigma: self.sigma,
+                shape: Shape::sphere(n, self.covariance),
+                sigma_path: Array1::zeros(n),
+                shape_path: Array1::zeros(n),
+            },
+        })
+    }
+}
+
+struct CmaEs {
+    population: usize,
+    start: Option<Vec<f32>>,
+    scales: Array1<f64>,
+    min_sigma: f64,
+    rates: Rates,
+    state: State,
+}
+
+/// A member is `mean + sigma · scales · step`, where the step is normal with covariance `shape`.
+#[derive(Serialize, Deserialize)]
+struct State {
+    generation: u64,
+    mean: Array1<f64>,
+    sigma: f64,
+    shape: Shape,
+    /// A fading sum of the mean's whitened steps. It grows long when they agree.
+    sigma_path: Array1<f64>,
+    /// A fading sum of the mean's steps.
+    shape_path: Array1<f64>,
+}
+
+impl CmaEs {
+    fn point_at(&self, step: &Array1<f64>) -> Array1<f64> {
+        &self.state.mean + step * &self.scales * self.state.sigma
+    }
+
+    /// Each member's step from the mean as a row, and its squared length once whitened.
+    fn steps(&self, ranked: &Ranked) -> (Array2<f64>, Vec<f64>) {
+        let State { mean, sigma, shape, .. } = &self.state;
+        let mut steps = (ranked.members.mapv(f64::from) - mean) / (&self.scales * *sigma);
+        // No draw is this long, but a member rounded to `f32` or clamped can seem to be.
+        let longest = self.rates.chi + 6.0;
+        let squared_lengths = steps.outer_iter_mut().map(|mut step| {
+            let white = shape.whiten(step.view());
+            let length = inner(white.view(), white.view()).sqrt();
+            step *= (longest / length).min(1.0);
+            length.min(longest) * length.min(longest)
+        });
+        let squared_lengths = squared_lengths.collect();
+        (steps, squared_lengths)
+    }
+
+    fn next_state(&self, ranked: &Ranked) -> Result<State> {
+        let Rates { c_sigma, d_sigma, c_path, c_one, c_mu, chi, .. } = self.rates;
+        let old = &self.state;
+        let n = old.mean.len() as f64;
+        let generation = old.generation + 1;
+
+        // 1. The mean moves towards the better members.
+        let positive = ranked.share_ties(&self.rates.positive);
+        let negative = ranked.share_ties(&self.rates.negative);
+        let (steps, squared_lengths) = self.steps(ranked);
+        let shift = weighted_sum(steps.view(), &positive);
+        let mean = self.point_at(&shift).mapv_into(|value| value.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+
+        // 2. The paths remember the move. Each is standard normal if selection is blind.
+        let gain = |rate: f64| (rate * (2.0 - rate) * effective_count(&positive)).sqrt();
+        let sigma_path =
+            &old.sigma_path * (1.0 - c_sigma) + old.shape.whiten(shift.view()) * gain(c_sigma);
+        let path_squared = inner(sigma_path.view(), sigma_path.view());
+        let warmed_up = 1.0 - libm::pow(1.0 - c_sigma, 2.0 * generation as f64);
+        // While the step size is far too small, the shape must not grow in its place.
+        let stalled = path_squared / warmed_up / n >= 2.0 + 4.0 / (n + 1.0);
+        let (path_gain, path_loss) =
+            if stalled { (0.0, c_path * (2.0 - c_path)) } else { (gain(c_path), 0.0) };
+        let shape_path = &old.shape_path * (1.0 - c_path) + shift * path_gain;
+
+        // 3. The shape grows along the path and the good steps, and shrinks along the bad ones.
+        let keep = 1.0 - c_one * (1.0 - path_loss) - c_mu * (1.0 - negative.iter().sum::<f64>());
+        let weights = (0..self.population).map(|rank| {
+            c_mu * (positive[rank] - negative[rank] * n / squared_lengths[rank].max(1e-12))
+        });
+        let lessons = weights.zip(steps.outer_iter()).chain([(c_one, shape_path.view())]);
+        let mut shape = old.shape.updated(keep, lessons)?;
+
+        // 4. The step size grows if the path is longer than chance would make it.
+        let growth = c_sigma / d_sigma * (path_squared.sqrt() / chi - 1.0);
+        let sigma = old.sigma * libm::exp(growth.min(1.0));
+        let least = self.min_sigma / sigma;
+        let size = shape.normalize(least * least);
+        let sigma = (sigma * size).min(MAX_SIGMA);
+        Ok(State { generation, mean, sigma, shape, sigma_path, shape_path: shape_path / size })
+    }
+}
+
+impl Optimizer for CmaEs {
+    fn ask(&mut self, seed: u64) -> Vec<Vec<f32>> {
+        let mut stream = random::stream(seed);
+        let draws = iter::repeat_with(|| {
+            let white = Array1::from_shape_simple_fn(self.scales.len(), || normal(&mut stream));
+            let step = self.state.shape.colour(white.view());
+            self.point_at(&step).into_iter().map(to_weight).collect()
+        });
+        let start = self.start.clone().filter(|_| self.state.generation == 0);
+        start.into_iter().chain(draws).take(self.population).collect()
+    }
+
+    fn tell(&mut self, members: &[Vec<f32>], fitness: &[f64]) -> Result<()> {
+        let ranked = Ranked::new(members, fitness, (self.population, self.scales.len()))?;
+        self.state = self.next_state(&ranked)?;
+        Ok(())
+    }
+
+    fn mean(&self) -> Option<Vec<f32>> {
+        Some(self.state.mean.iter().copied().map(to_weight).collect())
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        codec::encode(&self.state)
+    }
+
+    fn restore(&mut self, state: &[u8]) -> Result<()> {
+        let state: State = codec::decode(state)?;
+        let vectors = [&state.mean, &state.sigma_path, &state.shape_path];
+        ensure_state_fits(
+            vectors.iter().all(|vector| vector.len() == self.scales.len())
+                && state.shape.has_size_of(&self.state.shape),
+        )?;
+        self.state = state;
+        Ok(())
+    }
+}
