@@ -1,1 +1,119 @@
+use super::*;
+use crate::evolve::{
+    diversity,
+    tests::{genome, hill, step},
+};
 
+/// A function to minimise. Each has its minimum of zero at the origin.
+type Problem = fn(&[f64]) -> f64;
+
+fn sphere(x: &[f64]) -> f64 {
+    x.iter().map(|x| x * x).sum()
+}
+
+fn ellipsoid(x: &[f64]) -> f64 {
+    let steepness = |i: usize| libm::pow(1e6, i as f64 / (x.len() - 1) as f64);
+    x.iter().enumerate().map(|(i, x)| steepness(i) * x * x).sum()
+}
+
+fn rosenbrock(x: &[f64]) -> f64 {
+    let valley = |a: f64, b: f64| (a + 1.0) * (a + 1.0) - (b + 1.0);
+    x.windows(2).map(|x| 100.0 * valley(x[0], x[1]) * valley(x[0], x[1]) + x[0] * x[0]).sum()
+}
+
+/// The median over 21 seeds of the evaluations from (-1, ..., -1) to a value below 1e-8.
+fn median_evaluations(
+    problem: Problem,
+    covariance: Covariance,
+    n: usize,
+    population: usize,
+) -> usize {
+    let genome = Genome { start: Some(vec![-1.0; n]), ..genome(&[n]) };
+    let settings = CmaEsSettings { covariance, sigma: 0.5, ..Default::default() };
+    let mut counts = Vec::from_iter((1..=21).map(|seed| {
+        let mut optimizer = settings.build(population, &genome);
+        let (mut best, mut count) = (f64::INFINITY, 0);
+        while best >= 1e-8 && count < 30_000 {
+            step(&mut *optimizer, seed << 32 | count as u64, |member| {
+                let value = problem(&Vec::from_iter(member.iter().copied().map(f64::from)));
+                best = best.min(value);
+                -value
+            });
+            count += population;
+        }
+        count
+    }));
+    counts.sort_unstable();
+    counts[10]
+}
+
+#[test]
+fn it_needs_about_as_many_evaluations_as_pycma() {
+    use Covariance::{Diagonal, Full};
+    // The last column is the median of pycma 4.6.0 (Hansen, Akimoto and Baudis) on the same task.
+    let cases: [(Problem, _, _, _, usize); _] = [
+        (sphere, Full, 10, 10, 1350),
+        (ellipsoid, Full, 10, 10, 3840),
+        (rosenbrock, Full, 10, 10, 5180),
+        (sphere, Diagonal, 10, 10, 1120),
+        (ellipsoid, Diagonal, 10, 10, 2160),
+        (ellipsoid, Full, 10, 100, 12600),
+        (rosenbrock, Full, 10, 100, 19200),
+        (ellipsoid, Diagonal, 40, 20, 9700),
+    ];
+    let ratios = cases.map(|(problem, covariance, n, population, pycma)| {
+        let ours = median_evaluations(problem, covariance, n, population);
+        (ours, ours as f64 / pycma as f64)
+    });
+    assert!(ratios.iter().all(|&(_, ratio)| ratio <= 1.3), "{ratios:?}");
+}
+
+#[test]
+fn it_climbs_at_the_extremes_of_size_with_coarse_noisy_fitness() {
+    for covariance in [Covariance::Full, Covariance::Diagonal] {
+        for (population, n, generations) in
+            [(1000, 9, 15), (20, 9, 40), (20, 200, 60), (1000, 200, 10)]
+        {
+            let settings = CmaEsSettings { covariance, ..Default::default() };
+            let mut optimizer = settings.build(population, &genome(&[n]));
+            let mut noise = random::stream(0);
+            for seed in 0..generations {
+                step(&mut *optimizer, seed, |m| (hill(m) + 0.3 * normal(&mut noise)).round());
+            }
+            let left = hill(&optimizer.mean().unwrap()) / hill(&vec![0.0; n]);
+            assert!(left < 0.5, "{covariance:?}, {population} x {n}: {left}");
+        }
+    }
+}
+
+#[test]
+fn scales_and_the_floor_set_the_spread() {
+    let spread = |members: &[Vec<f32>], i: usize| {
+        diversity(&Vec::from_iter(members.iter().map(|member| vec![member[i]])))
+    };
+    for covariance in [Covariance::Full, Covariance::Diagonal] {
+        let settings =
+            CmaEsSettings { covariance, sigma: 2.0, scales: vec![1.0, 10.0], min_sigma: 0.1 };
+        let mut optimizer = settings.build(500, &genome(&[2, 1]));
+        let generations = Vec::from_iter((0..30).map(|seed| step(&mut *optimizer, seed, hill)));
+        for (generation, i, expected) in [(0, 1, 2.0), (0, 2, 20.0), (29, 1, 0.1), (29, 2, 1.0)] {
+            assert!((spread(&generations[generation], i) / expected - 1.0).abs() < 0.1);
+        }
+    }
+}
+
+#[test]
+fn the_decomposition_recovers_the_covariance() {
+    let mut stream = random::stream(0);
+    for n in [1, 2, 3, 9, 40] {
+        for keep in [1.0, 1e-6] {
+            let step = Array1::from_shape_simple_fn(n, || normal(&mut stream));
+            let sphere = Shape::sphere(n, Covariance::Full);
+            let shape = sphere.updated(keep, iter::once((1.0, step.view()))).unwrap();
+            let probe = Array1::from_shape_simple_fn(n, || normal(&mut stream));
+            let expected = &probe * keep + &step * inner(step.view(), probe.view());
+            let error = shape.colour(shape.colour(probe.view()).view()) - expected;
+            assert!(error.iter().all(|error| error.abs() < 1e-9), "{n}: {error}");
+        }
+    }
+}
