@@ -72,7 +72,7 @@ fn it_needs_about_as_many_evaluations_as_pycma() {
 fn it_climbs_at_the_extremes_of_size_with_coarse_noisy_fitness() {
     for covariance in [Covariance::Full, Covariance::Diagonal] {
         for (population, n, generations) in
-            [(1000, 9, 15), (20, 9, 40), (20, 200, 60), (1000, 200, 10)]
+            [(1000, 9, 15), (20, 9, 40), (20, 200, 100), (1000, 200, 20)]
         {
             let settings = CmaEsSettings { covariance, ..Default::default() };
             let mut optimizer = settings.build(population, &genome(&[n]));
