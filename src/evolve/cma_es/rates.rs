@@ -1,6 +1,6 @@
 //! The recombination weights and learning rates, which follow from the sizes alone.
 //!
-//! The symbols are those of Hansen's tutorial on CMA-ES. The values are pycma's defaults.
+//! The symbols are the customary ones. The tests hold the result to pycma.
 
 use super::Covariance;
 
