@@ -1,0 +1,226 @@
+//! The board, a bitmask per column.
+
+use std::fmt;
+
+use super::{Placement, Rules, TopOut};
+
+pub(crate) const MAX_WIDTH: usize = 16;
+/// Leaves four of a column's 32 bits for a piece that overflows.
+pub(crate) const MAX_HEIGHT: u8 = 28;
+
+/// The locked cells.
+///
+/// The floor is a column's *highest* bit. Carries then run down the board, so "everything under the
+/// top cell" and "the rest of this empty run" each take one addition instead of a ladder of shifts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Board {
+    columns: [u32; MAX_WIDTH],
+    heights: [u8; MAX_WIDTH],
+    filled_cells: u16,
+    width: u8,
+    height: u8,
+}
+
+/// What locking a piece did.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Lock {
+    pub lines: u8,
+    pub overflowed: bool,
+}
+
+impl Board {
+    pub fn empty(rules: &Rules) -> Self {
+        let Rules { width, height, .. } = *rules;
+        Self { columns: [0; MAX_WIDTH], heights: [0; MAX_WIDTH], filled_cells: 0, width, height }
+    }
+
+    /// Reads rows of `.` and `#`, top row first. Rows left out at the top are empty.
+    pub fn parse(text: &str, rules: &Rules) -> Result<Self, String> {
+        let lines: Vec<_> = (1..).zip(text.lines().map(str::trim)).collect();
+        let rows: Vec<_> = lines.into_iter().filter(|(_, row)| !row.is_empty()).collect();
+        if rows.len() > rules.height.into() {
+            return Err(format!("{} rows, but the board is {} high", rows.len(), rules.height));
+        }
+        let mut board = Self::empty(rules);
+        for (y, &(line, row)) in (0..).zip(rows.iter().rev()) {
+            if let Some(other) = row.chars().find(|cell| !matches!(cell, '.' | '#')) {
+                return Err(format!("line {line}: {other:?} is neither `.` nor `#`"));
+            }
+            if row.len() != usize::from(rules.width) {
+                let (cells, width) = (row.len(), rules.width);
+                return Err(format!("line {line}: {cells} cells, but the board is {width} wide"));
+            }
+            if !row.contains('.') {
+                return Err(format!("line {line}: the row is full, so it would have been cleared"));
+            }
+            for (x, _) in row.match_indices('#') {
+                board.add(x, row_bit(y));
+                board.filled_cells += 1;
+            }
+        }
+        Ok(board)
+    }
+
+    pub fn width(&self) -> u8 {
+        self.width
+    }
+
+    pub fn height(&self) -> u8 {
+        self.height
+    }
+
+    /// Every column, with zeros past the width.
+    pub fn columns(&self) -> &[u32; MAX_WIDTH] {
+        &self.columns
+    }
+
+    /// Every column's height, with zeros past the width.
+    pub fn heights(&self) -> &[u8; MAX_WIDTH] {
+        &self.heights
+    }
+
+    /// The height of column `x`, which wraps around so that no bounds check is needed.
+    #[inline]
+    pub(super) fn height_at(&self, x: u8) -> u8 {
+        self.heights[usize::from(x) % MAX_WIDTH]
+    }
+
+    #[inline]
+    pub fn max_height(&self) -> u8 {
+        self.heights.iter().fold(0, |max, &height| max.max(height))
+    }
+
+    #[inline]
+    pub fn aggregate_height(&self) -> u16 {
+        self.heights.iter().map(|&height| u16::from(height)).sum()
+    }
+
+    pub fn filled_cells(&self) -> u16 {
+        self.filled_cells
+    }
+
+    pub fn is_filled(&self, x: u8, y: u8) -> bool {
+        x < self.width && y < 32 && self.columns[usize::from(x)] & row_bit(y) != 0
+    }
+
+    /// Whether the placement is between the walls and on no filled cell. The sky is free.
+    #[inline]
+    pub fn fits(&self, placement: Placement) -> bool {
+        placement.x + placement.shape().width <= self.width
+            && column_bits(placement).all(|(x, bits)| self.columns[x] & bits == 0)
+    }
+
+    /// Adds a piece that fits and rests, and removes the rows that it completes.
+    #[inline]
+    pub fn lock(&mut self, placement: Placement, top_out: TopOut) -> Lock {
+        for (x, bits) in column_bits(placement) {
+            self.add(x, bits);
+        }
+        self.filled_cells += 4;
+        let full = self.columns[..self.width.into()].iter().fold(!0, |full, column| full & column);
+        let overflowed = placement.top() > self.height;
+        if full == 0 || (overflowed && !top_out.clears_first()) {
+            return Lock { lines: 0, overflowed };
+        }
+        let lines = self.remove(full);
+        Lock { lines, overflowed: placement.top() - lines > self.height }
+    }
+
+    #[inline]
+    fn add(&mut self, x: usize, bits: u32) {
+        self.columns[x] |= bits;
+        self.heights[x] = column_height(self.columns[x]);
+    }
+
+    /// Removes full rows, and counts them.
+    #[inline]
+    fn remove(&mut self, mut full: u32) -> u8 {
+        let mut lines = 0;
+        while full != 0 {
+            let row = full & full.wrapping_neg();
+            for column in &mut self.columns {
+                // Adding the cells above the row doubles them, which moves them down.
+                *column = (*column & !row) + (*column & (row - 1));
+            }
+            full ^= row;
+            lines += 1;
+        }
+        for (height, &column) in self.heights.iter_mut().zip(&self.columns[..self.width.into()]) {
+            *height = column_height(column);
+        }
+        self.filled_cells -= u16::from(lines * self.width);
+        lines
+    }
+}
+
+fn row_bit(y: u8) -> u32 {
+    1 << 31 >> y
+}
+
+#[inline]
+fn column_height(column: u32) -> u8 {
+    32 - column.trailing_zeros() as u8
+}
+
+/// The placement's cells in each of four columns. A narrow piece adds nothing to the last ones,
+/// which costs less than a loop whose length the processor cannot predict.
+#[inline]
+fn column_bits(placement: Placement) -> impl Iterator<Item = (usize, u32)> {
+    let Placement { x, y, .. } = placement;
+    (0..4).map(move |dx| {
+        let bits = u64::from(placement.shape().columns[dx]) << 28 >> y;
+        ((usize::from(x) + dx) % MAX_WIDTH, bits as u32)
+    })
+}
+
+/// The rows in the form that [`Board::parse`] reads.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for y in (0..self.height).rev() {
+            let row = (0..self.width).map(|x| if self.is_filled(x, y) { '#' } else { '.' });
+            writeln!(f, "{}", row.collect::<String>())?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Piece;
+
+    fn board(text: &str) -> Result<Board, String> {
+        Board::parse(&text.replace(' ', "\n"), &Rules { width: 4, height: 5, ..Rules::default() })
+    }
+
+    fn drop_upright_i(board: &mut Board, top_out: TopOut) -> Lock {
+        board.lock(Placement { piece: Piece::I, turns: 1, x: 3, y: 0 }.dropped_on(board), top_out)
+    }
+
+    #[test]
+    fn rows_clear_around_one_that_is_not_full() {
+        let mut stack = board("#... ###. .##. ###.").unwrap();
+        assert_eq!(drop_upright_i(&mut stack, TopOut::Overflow).lines, 2);
+        assert_eq!(stack, board("#..# .###").unwrap());
+    }
+
+    #[test]
+    fn a_clear_saves_an_overflow_under_one_rule_only() {
+        for (top_out, lines, overflowed) in [
+            (TopOut::Overflow, 0, true),
+            (TopOut::BlockedSpawn, 0, true),
+            (TopOut::OverflowAfterClears, 1, false),
+        ] {
+            let mut stack = board("###. .### .###").unwrap();
+            assert_eq!(drop_upright_i(&mut stack, top_out), Lock { lines, overflowed });
+        }
+    }
+
+    #[test]
+    fn bad_drawings_name_the_line_and_cause() {
+        assert_eq!(board("#... #x..").unwrap_err(), "line 2: 'x' is neither `.` nor `#`");
+        assert_eq!(board("#..").unwrap_err(), "line 1: 3 cells, but the board is 4 wide");
+        assert!(board("####").unwrap_err().contains("full"));
+        assert!(board(&".... ".repeat(6)).unwrap_err().starts_with("6 rows"));
+    }
+}

@@ -1,0 +1,154 @@
+//! The seven pieces and their shapes, which are those of the Super Rotation System.
+
+use std::{fmt, str::FromStr};
+
+/// A tetromino.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Piece {
+    I,
+    J,
+    L,
+    O,
+    S,
+    T,
+    Z,
+}
+
+/// A piece in one rotation, trimmed to its cells.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub width: u8,
+    pub height: u8,
+    /// Four rows of each column. As on the board, the highest bit is the lowest row.
+    pub columns: [u8; 4],
+    /// The row of each column's lowest cell. Past the width, it is too high to touch anything.
+    pub bottoms: [u8; 4],
+    /// Where the trimmed shape lies in the box that the piece turns in, from the bottom left.
+    pub inset: (u8, u8),
+}
+
+impl Piece {
+    pub const ALL: [Self; 7] = [Self::I, Self::J, Self::L, Self::O, Self::S, Self::T, Self::Z];
+
+    /// The shape after `turns` quarter turns clockwise.
+    #[inline]
+    pub fn shape(self, turns: u8) -> &'static Shape {
+        &SHAPES[self as usize][usize::from(turns % 4)]
+    }
+
+    /// How many rotations differ in more than position.
+    pub fn distinct_rotations(self) -> u8 {
+        match self {
+            Self::O => 1,
+            Self::I | Self::S | Self::Z => 2,
+            Self::J | Self::L | Self::T => 4,
+        }
+    }
+
+    /// The piece as it spawns, in the square box that it turns in, top row first.
+    const fn drawing(self) -> &'static [&'static str] {
+        match self {
+            Self::I => &["....", "####", "....", "...."],
+            Self::J => &["#..", "###", "..."],
+            Self::L => &["..#", "###", "..."],
+            Self::O => &["##", "##"],
+            Self::S => &[".##", "##.", "..."],
+            Self::T => &[".#.", "###", "..."],
+            Self::Z => &["##.", ".##", "..."],
+        }
+    }
+}
+
+static SHAPES: [[Shape; 4]; 7] = {
+    let mut shapes = [[Shape::of(Piece::O, 0); 4]; 7];
+    let mut index = 0;
+    while index < 28 {
+        shapes[index / 4][index % 4] = Shape::of(Piece::ALL[index / 4], index % 4);
+        index += 1;
+    }
+    shapes
+};
+
+impl Shape {
+    const fn of(piece: Piece, turns: usize) -> Self {
+        let drawing = piece.drawing();
+        let size = drawing.len();
+        // The turned box, a bitmask per column.
+        let mut boxed = [0u8; 8];
+        let mut cell = 0;
+        while cell < size * size {
+            let (mut x, mut y) = (cell % size, cell / size);
+            let filled = drawing[size - 1 - y].as_bytes()[x] == b'#';
+            let mut turn = 0;
+            while turn < turns {
+                (x, y) = (y, size - 1 - x);
+                turn += 1;
+            }
+            boxed[x] |= (filled as u8) << (3 - y);
+            cell += 1;
+        }
+
+        let rows = boxed[0] | boxed[1] | boxed[2] | boxed[3];
+        let bottom = rows.leading_zeros() as u8 - 4;
+        let left = u64::from_le_bytes(boxed).trailing_zeros() as usize / 8;
+        let (mut columns, mut bottoms, mut width) = ([0; 4], [64; 4], 0);
+        while boxed[left + width] != 0 {
+            columns[width] = boxed[left + width] << bottom;
+            bottoms[width] = columns[width].leading_zeros() as u8 - 4;
+            width += 1;
+        }
+        let height = rows.count_ones() as u8;
+        Self { width: width as u8, height, columns, bottoms, inset: (left as u8, bottom) }
+    }
+
+    /// The four cells as (x, y), column by column from the bottom left.
+    pub fn cells(&self) -> [(u8, u8); 4] {
+        let mut cells = (0..16)
+            .map(|cell| (cell / 4, cell % 4))
+            .filter(|&(x, y)| self.columns[usize::from(x)] & 8 >> y != 0);
+        std::array::from_fn(|_| cells.next().expect("a tetromino has four cells"))
+    }
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+impl FromStr for Piece {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::ALL
+            .into_iter()
+            .find(|piece| piece.to_string().eq_ignore_ascii_case(text.trim()))
+            .ok_or_else(|| {
+                format!("`{text}` is not a piece; the pieces are I, J, L, O, S, T and Z")
+            })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turn_is_clockwise_within_the_box() {
+        let turned = Piece::J.shape(1);
+        assert_eq!(turned.cells(), [(0, 0), (0, 1), (0, 2), (1, 2)]);
+        assert_eq!((turned.inset, turned.bottoms[1]), ((1, 0), 2));
+        assert_eq!([0, 1, 2, 3].map(|t| Piece::I.shape(t).inset), [(0, 2), (2, 0), (0, 1), (1, 0)]);
+    }
+
+    #[test]
+    fn distinct_rotations_are_the_first_ones() {
+        for piece in Piece::ALL {
+            let distinct = piece.distinct_rotations();
+            for (a, b) in (0..16).map(|pair| (pair / 4, pair % 4)) {
+                let same = piece.shape(a).columns == piece.shape(b).columns;
+                assert_eq!(same, a % distinct == b % distinct, "{piece} {a} {b}");
+            }
+        }
+    }
+}
