@@ -1,1 +1,21 @@
-//! The features layer.
+//! What a player sees of a placement.
+//!
+//! A vector lane is one candidate placement. [`Batch`] fills the lanes, and each feature is a small
+//! function of [`Afterstates`], named in the catalogue.
+
+mod afterstates;
+mod batch;
+mod catalogue;
+mod drops;
+mod heights;
+mod holes;
+#[cfg(test)]
+pub(crate) mod reference;
+mod rows;
+mod surface;
+mod wells;
+
+use afterstates::Afterstates;
+pub(crate) use batch::{BATCH_LANES, Batch, Measured, Position};
+pub(crate) use catalogue::Feature;
+pub(crate) use drops::Drops;

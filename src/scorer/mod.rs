@@ -1,1 +1,7 @@
-//! The scorer layer.
+//! Linear and neural scorers over a flat weight vector. Knows no Tetris.
+
+mod architecture;
+mod network;
+
+pub(crate) use architecture::{Activation, Architecture};
+pub(crate) use network::Scorer;

@@ -1,0 +1,217 @@
+//! Packs the placements of many positions into full vectors, and measures them.
+//!
+//! A piece has 9, 17 or 34 drops, so alone it would leave a third of the lanes idle. Positions are
+//! therefore written end to end, and read back sixteen lanes at a time.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Afterstates, Drops, Feature};
+use crate::{
+    game::{Board, MAX_WIDTH, Piece, Rules},
+    lanes::{Bits, Flags, Int, Ints, LANES, compiled_for},
+};
+
+/// Enough for a dozen positions, and small enough to stay in the first-level cache.
+pub(crate) const BATCH_LANES: usize = 20 * LANES;
+
+/// A board, and the piece to place on it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Position {
+    pub board: Board,
+    pub piece: Piece,
+    /// Counted into `lines_cleared`, when two moves are judged by their last board.
+    pub earlier_lines: u8,
+}
+
+/// Whether board features are measured with or without the rows that the piece completed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Measured {
+    AfterClear,
+    BeforeClear,
+}
+
+/// Placements of several positions, with their feature values once measured.
+pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
+    isa: B::Isa,
+    rules: Rules,
+    measured: Measured,
+    /// Each feature, and where its values go among a vector's inputs.
+    features: Vec<(Feature, Range<usize>)>,
+    input_count: usize,
+    lanes: usize,
+    placed: Box<Placed<B::Word>>,
+    afterstates: Vec<Afterstates<B, WIDTH>>,
+    inputs: Vec<Int<B>>,
+}
+
+/// The boards with their pieces locked, a lane after the other.
+#[repr(align(64))]
+struct Placed<Word> {
+    columns: [[Word; BATCH_LANES]; MAX_WIDTH],
+    bottom: [i16; BATCH_LANES],
+    top: [i16; BATCH_LANES],
+    shape: [i16; BATCH_LANES],
+    filled_cells: [i16; BATCH_LANES],
+    earlier_lines: [i16; BATCH_LANES],
+}
+
+impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
+    pub fn new(isa: B::Isa, rules: &Rules, features: &[Feature], measured: Measured) -> Self {
+        let features: Vec<_> = Feature::layout(features, rules.width).collect();
+        let input_count = features.last().map_or(0, |(_, inputs)| inputs.end);
+        let (zeros, vectors) = ([0; BATCH_LANES], BATCH_LANES / LANES);
+        Self {
+            isa,
+            rules: *rules,
+            measured,
+            features,
+            input_count,
+            lanes: 0,
+            placed: Box::new(Placed {
+                columns: [[B::Word::default(); BATCH_LANES]; MAX_WIDTH],
+                bottom: zeros,
+                top: zeros,
+                shape: zeros,
+                filled_cells: zeros,
+                earlier_lines: zeros,
+            }),
+            afterstates: vec![Afterstates::blank(isa, rules.width, rules.height); vectors],
+            inputs: vec![Ints::splat(isa, 0); vectors * input_count],
+        }
+    }
+
+    /// Whether any piece lands on `board` within this batch's lanes.
+    #[inline(always)]
+    pub fn holds(board: &Board) -> bool {
+        board.max_height() + 4 <= B::ROWS
+    }
+
+    pub fn clear(&mut self) {
+        self.lanes = 0;
+    }
+
+    /// Adds every drop of a position and returns their lanes, or `None` if the batch is too full.
+    #[inline(always)]
+    pub fn push(&mut self, position: &Position, drops: &Drops) -> Option<Range<usize>> {
+        let (isa, placed, board) = (self.isa, &mut *self.placed, &position.board);
+        let width = self.afterstates[0].width();
+        let start = self.lanes;
+        for (index, drop) in drops.vectors(position.piece).iter().enumerate() {
+            let lane = start + index * LANES;
+            if lane > BATCH_LANES - LANES {
+                return None;
+            }
+            let mut bottom = Ints::splat(isa, 0);
+            for dx in 0..4 {
+                let height = Ints::load(isa, &drop.columns[dx]).look_up(board.heights());
+                bottom = bottom.max(height - Ints::load(isa, &drop.bottoms[dx]));
+            }
+            for x in 0..width {
+                let piece = B::from_nibbles(Ints::load(isa, &drop.nibbles[x]), bottom);
+                (B::splat(isa, board.columns()[x]) | piece).store(&mut placed.columns[x][lane..]);
+            }
+            bottom.store(&mut placed.bottom[lane..]);
+            (bottom + Ints::load(isa, &drop.height)).store(&mut placed.top[lane..]);
+            Ints::load(isa, &drop.shape).store(&mut placed.shape[lane..]);
+            Ints::splat(isa, board.filled_cells() as i16).store(&mut placed.filled_cells[lane..]);
+            Ints::splat(isa, position.earlier_lines.into())
+                .store(&mut placed.earlier_lines[lane..]);
+        }
+        self.lanes += drops.of(position.piece).len();
+        Some(start..self.lanes)
+    }
+
+    /// Clears rows and computes the features, for every lane in use.
+    pub fn measure(&mut self) {
+        let vectors = self.vectors();
+        compiled_for(
+            self.isa,
+            #[inline(always)]
+            || {
+                for vector in 0..vectors {
+                    self.settle(vector);
+                }
+            },
+        );
+        // A feature at a time, so that choosing its function is paid once for the whole batch.
+        for (feature, inputs) in &self.features {
+            feature.measure(
+                &self.afterstates[..vectors],
+                &mut self.inputs,
+                self.input_count,
+                inputs,
+            );
+        }
+    }
+
+    /// How many vectors are in use.
+    #[inline(always)]
+    pub fn vectors(&self) -> usize {
+        self.lanes.div_ceil(LANES)
+    }
+
+    /// The feature values of a measured vector, as whole numbers: see [`Feature::denominator`].
+    #[inline(always)]
+    pub fn inputs(&self, vector: usize) -> &[Int<B>] {
+        &self.inputs[vector * self.input_count..][..self.input_count]
+    }
+
+    /// The placements of a measured vector that overflow.
+    #[inline(always)]
+    pub fn fatal(&self, vector: usize) -> Flags<B::Isa> {
+        self.afterstates[vector].fatal
+    }
+
+    /// Finds the full rows of one vector, removes them, and takes the column heights.
+    #[inline(always)]
+    fn settle(&mut self, vector: usize) {
+        let (isa, placed, after) = (self.isa, &*self.placed, &mut self.afterstates[vector]);
+        let (width, lane) = (after.width(), vector * LANES);
+        after.piece_bottom = Ints::load(isa, &placed.bottom[lane..]);
+        after.piece_top = Ints::load(isa, &placed.top[lane..]);
+        after.piece_shape = Ints::load(isa, &placed.shape[lane..]);
+        after.earlier_lines = Ints::load(isa, &placed.earlier_lines[lane..]);
+        after.filled_cells = Ints::load(isa, &placed.filled_cells[lane..]) + 4;
+
+        let mut full = !after.no_cells();
+        for x in 0..width {
+            full = full & B::load(isa, &placed.columns[x][lane..]);
+        }
+        let overflow = after.piece_top - i16::from(self.rules.height);
+        if !self.rules.top_out.clears_first() {
+            full = full.unless(overflow.above(0));
+        }
+        after.full_rows = full;
+        after.lines = full.count();
+        after.fatal = overflow.above(after.lines);
+
+        let mut to_clear = after.no_cells();
+        if self.measured == Measured::AfterClear {
+            to_clear = full;
+            after.filled_cells = after.filled_cells - after.lines * width as i16;
+        }
+        // Adding the cells above a removed row doubles them, which moves them down. The first row
+        // is taken without asking, since half of all vectors have one and a branch would guess badly.
+        let mut above = to_clear.sky();
+        for x in 0..width {
+            let column = B::load(isa, &placed.columns[x][lane..]) ^ to_clear;
+            after.all_columns[x] = column + (column & above);
+        }
+        loop {
+            to_clear = to_clear.without_highest();
+            if !to_clear.any() {
+                break;
+            }
+            above = to_clear.sky();
+            for column in &mut after.all_columns[..width] {
+                *column = *column + (*column & above);
+            }
+        }
+        for x in 0..width {
+            after.all_heights[x] = after.all_columns[x].shadow().count();
+        }
+    }
+}

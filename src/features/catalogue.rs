@@ -1,0 +1,188 @@
+//! The list of features. A new one takes a function, an entry here, and its cell-by-cell twin in
+//! `reference.rs`, which the tests hold it to.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Afterstates, heights, holes, rows, surface, wells};
+use crate::lanes::{Bits, Int, compiled_for};
+
+/// Each entry reads: `Variant("name", typical size) = function`, with `[length]` after the function
+/// of a list. Its documentation is what `evomino features` prints.
+macro_rules! catalogue {
+    ($width:ident; $(
+        $(#[doc = $doc:literal])+
+        $variant:ident($name:literal, $size:literal) = $module:ident::$function:ident $([$length:expr])?;
+    )+) => {
+        /// Something measured of a placement: one number, or a list of them.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub(crate) enum Feature {
+            $($(#[doc = $doc])+ #[serde(rename = $name)] $variant,)+
+        }
+
+        impl Feature {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)+ }
+            }
+
+            pub fn description(self) -> &'static str {
+                match self { $(Self::$variant => concat!($($doc),+).trim(),)+ }
+            }
+
+            /// What scaled inputs are divided by. It is the same on every board, so that weights
+            /// keep their meaning from one height to another.
+            pub fn typical_size(self) -> u8 {
+                match self { $(Self::$variant => $size,)+ }
+            }
+
+            /// The length of a list on a board this wide; `None` for a single number.
+            pub fn list_length(self, $width: u8) -> Option<usize> {
+                let $width = usize::from($width);
+                match self { $(Self::$variant => None$(.or(Some($length)))?,)+ }
+            }
+
+            /// Measures each vector into `place` among its `stride` inputs.
+            pub(super) fn measure<B: Bits, const W: usize>(
+                self,
+                vectors: &[Afterstates<B, W>],
+                inputs: &mut [Int<B>],
+                stride: usize,
+                place: &Range<usize>,
+            ) {
+                let Some(first) = vectors.first() else { return };
+                match self {$(
+                    Self::$variant => compiled_for(first.isa, #[inline(always)] || {
+                        let mut start = place.start;
+                        for after in vectors {
+                            let out = &mut inputs[start..][..place.len()];
+                            catalogue!(@call $module::$function(after, out) $($length)?);
+                            start += stride;
+                        }
+                    }),
+                )+}
+            }
+        }
+    };
+    (@call $module:ident::$function:ident($after:ident, $out:ident)) => {
+        $out[0] = $module::$function($after)
+    };
+    (@call $module:ident::$function:ident($after:ident, $out:ident) $length:expr) => {
+        $module::$function($after, $out)
+    };
+}
+
+catalogue! { width;
+    /// Midpoint of the piece's lowest and highest row
+    LandingHeight("landing_height", 4) = heights::landing_height;
+    /// Rows completed
+    LinesCleared("lines_cleared", 1) = rows::lines_cleared;
+    /// Rows completed, times the piece's cells in those rows
+    ErodedCells("eroded_cells", 4) = rows::eroded_cells;
+    /// Sum of the column heights
+    AggregateHeight("aggregate_height", 32) = heights::aggregate_height;
+    /// Mean column height
+    MeanHeight("mean_height", 4) = heights::aggregate_height;
+    /// Largest column height
+    MaxHeight("max_height", 4) = heights::max_height;
+    /// Smallest column height
+    MinHeight("min_height", 4) = heights::min_height;
+    /// Largest minus smallest column height
+    HeightRange("height_range", 4) = heights::height_range;
+    /// Sum of the absolute height differences of neighbouring columns
+    Bumpiness("bumpiness", 8) = surface::bumpiness;
+    /// Empty cells with a filled cell anywhere above
+    Holes("holes", 2) = holes::holes;
+    /// Rows that hold a hole
+    RowsWithHoles("rows_with_holes", 2) = holes::rows_with_holes;
+    /// Filled cells directly above a hole
+    Blockades("blockades", 2) = holes::blockades;
+    /// Filled cells with a hole anywhere below
+    HoleDepth("hole_depth", 8) = holes::hole_depth;
+    /// Summed depth of the columns at least 2 lower than both neighbours; walls are infinitely high
+    WellDepths("well_depths", 4) = wells::well_depths;
+    /// Filled/empty changes along every row of the board, with filled walls
+    RowTransitions("row_transitions", 8) = rows::row_transitions;
+    /// Filled/empty changes up every column, with a filled floor and an empty sky
+    ColumnTransitions("column_transitions", 4) = holes::column_transitions;
+    /// Over the empty cells with both sides filled: the length of the empty run from each down
+    CumulativeWells("cumulative_wells", 8) = wells::cumulative_wells;
+    /// Over the vertical empty runs: d(d+1)/2, with d counted from the highest well cell down
+    TriangularWells("triangular_wells", 8) = wells::triangular_wells;
+    /// How many of -2, -1, 0, 1 and 2 occur among the signed steps between columns
+    PatternDiversity("pattern_diversity", 2) = surface::pattern_diversity;
+    /// Each column's height
+    ColumnHeights("column_heights", 8) = heights::column_heights[width];
+    /// Each absolute height difference of neighbouring columns
+    HeightDifferences("height_differences", 4) = surface::height_differences[width - 1];
+    /// Rows with 0, 1, ... `width` filled cells
+    RowFillCounts("row_fill_counts", 2) = rows::row_fill_counts[width + 1];
+    /// Vertical runs of holes of length 1, 2, 3, 4, and 5 or more
+    HoleRunCounts("hole_run_counts", 2) = holes::hole_run_counts[5];
+    /// Neighbouring columns whose heights differ by 0, 1, 2, 3, and 4 or more
+    StepCounts("step_counts", 2) = surface::step_counts[5];
+    /// 1 if the board has any hole
+    HasHoles("has_holes", 1) = holes::has_holes;
+    /// Height of the highest hole, counting the floor row as 1
+    HighestHole("highest_hole", 4) = holes::highest_hole;
+    /// Rows with a filled cell anywhere above a hole
+    CoveringRows("covering_rows", 2) = holes::covering_rows;
+    /// Rows that must be cleared to open the highest row with holes
+    LidRows("lid_rows", 2) = holes::lid_rows;
+    /// Empty cells in the rows that `lid_rows` counts
+    LidGaps("lid_gaps", 8) = holes::lid_gaps;
+    /// Horizontal empty runs in the rows that hold a hole
+    HoledRowGaps("holed_row_gaps", 4) = rows::holed_row_gaps;
+    /// Columns at least 3 lower than both neighbours
+    DeepWells("deep_wells", 1) = wells::deep_wells;
+    /// Summed distance of the column heights from their mean
+    HeightSpread("height_spread", 8) = heights::height_spread;
+    /// Parity
+    Parity("parity", 2) = surface::parity;
+    /// Each column's height plus its mirror image's, from the walls inwards
+    MirroredHeights("mirrored_heights", 8) = heights::mirrored_heights[width.div_ceil(2)];
+    /// Columns with 0, 1, 2 and 3 free rows above them
+    HeadroomCounts("headroom_counts", 2) = heights::headroom_counts[4];
+    /// Edge columns that stand -2, -1, 0, 1, and 2 or more above their neighbours
+    EdgeSteps("edge_steps", 1) = surface::edge_steps[5];
+    /// Inner columns by how far their two neighbours stand above them
+    StepPairs("step_pairs", 2) = surface::step_pairs[28];
+    /// Fits
+    PieceFits("piece_fits", 1) = surface::piece_fits[12];
+    /// Next line
+    NextLine("next_line", 2) = rows::next_line[3];
+}
+
+impl Feature {
+    /// How many inputs the feature gives a scorer.
+    pub fn len(self, width: u8) -> usize {
+        self.list_length(width).unwrap_or(1)
+    }
+
+    /// A name for each input: `holes`, or `step_counts[0]`, `step_counts[1]` and so on.
+    pub fn input_names(self, width: u8) -> Vec<String> {
+        match self.list_length(width) {
+            None => vec![self.name().to_owned()],
+            Some(length) => (0..length).map(|index| format!("{}[{index}]", self.name())).collect(),
+        }
+    }
+
+    /// Lanes hold whole numbers. The feature's value is that number over this one.
+    pub fn denominator(self, width: u8) -> u8 {
+        match self {
+            Self::LandingHeight => 2,
+            Self::MeanHeight | Self::HeightSpread => width,
+            _ => 1,
+        }
+    }
+
+    /// Each of `features`, with the range of inputs that it takes.
+    pub fn layout(features: &[Self], width: u8) -> impl Iterator<Item = (Self, Range<usize>)> {
+        features.iter().scan(0, move |end, &feature| {
+            let start = std::mem::replace(end, *end + feature.len(width));
+            Some((feature, start..*end))
+        })
+    }
+}

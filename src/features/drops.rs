@@ -1,0 +1,67 @@
+//! Each piece's straight drops, laid out in lanes.
+
+use crate::{
+    game::{MAX_WIDTH, Piece, Placement},
+    lanes::LANES,
+};
+
+/// The drops of every piece on a board of one width, in the order that breaks ties.
+pub(crate) struct Drops {
+    placements: [Vec<Placement>; 7],
+    vectors: [Vec<DropVector>; 7],
+}
+
+/// Sixteen drops of one piece. The last vector of a piece repeats its last drop.
+#[repr(align(32))]
+pub(super) struct DropVector {
+    /// The four rows of the piece in each column of the board.
+    pub nibbles: [[i16; LANES]; MAX_WIDTH],
+    /// For each of the piece's four columns: where it is on the board, and its lowest cell.
+    pub columns: [[i16; LANES]; 4],
+    pub bottoms: [[i16; LANES]; 4],
+    pub height: [i16; LANES],
+    pub shape: [i16; LANES],
+}
+
+impl Drops {
+    pub fn new(width: u8) -> Self {
+        let placements = Piece::ALL.map(|piece| Placement::drops(piece, width).collect::<Vec<_>>());
+        let vectors =
+            placements.each_ref().map(|drops| drops.chunks(LANES).map(DropVector::of).collect());
+        Self { placements, vectors }
+    }
+
+    /// The drops of `piece`, still to be lowered onto a board.
+    #[inline]
+    pub fn of(&self, piece: Piece) -> &[Placement] {
+        &self.placements[piece as usize]
+    }
+
+    #[inline]
+    pub(super) fn vectors(&self, piece: Piece) -> &[DropVector] {
+        &self.vectors[piece as usize]
+    }
+}
+
+impl DropVector {
+    fn of(drops: &[Placement]) -> Self {
+        use std::array::from_fn;
+        let lanes = |value: &dyn Fn(Placement) -> i16| {
+            from_fn(|lane| value(drops[lane.min(drops.len() - 1)]))
+        };
+        let nibble = |drop: Placement, x: usize| {
+            let column = drop.shape().columns.get(x.wrapping_sub(drop.x.into()));
+            column.map_or(0, |&bits| bits.into())
+        };
+        let shape = |drop: Placement| {
+            drop.shape().columns.iter().fold(0, |shape, &bits| shape << 4 | i16::from(bits))
+        };
+        Self {
+            nibbles: from_fn(|x| lanes(&|drop| nibble(drop, x))),
+            columns: from_fn(|dx| lanes(&|drop| ((usize::from(drop.x) + dx) % MAX_WIDTH) as i16)),
+            bottoms: from_fn(|dx| lanes(&|drop| drop.shape().bottoms[dx].into())),
+            height: lanes(&|drop| drop.shape().height.into()),
+            shape: lanes(&shape),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Features of how high the piece and the columns stand.
+
+use super::{Afterstates, afterstates::exactly};
+use crate::lanes::{Bits, Int};
+
+/// In half rows.
+#[inline(always)]
+pub(super) fn landing_height<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    after.piece_bottom + after.piece_top - 1
+}
+
+#[inline(always)]
+pub(super) fn aggregate_height<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let mut sum = after.int(0);
+    for &height in after.heights() {
+        sum += height;
+    }
+    sum
+}
+
+#[inline(always)]
+pub(super) fn max_height<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let mut max = after.heights()[0];
+    for &height in after.heights() {
+        max = max.max(height);
+    }
+    max
+}
+
+#[inline(always)]
+pub(super) fn min_height<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let mut min = after.heights()[0];
+    for &height in after.heights() {
+        min = min.min(height);
+    }
+    min
+}
+
+#[inline(always)]
+pub(super) fn height_range<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    max_height(after) - min_height(after)
+}
+
+#[inline(always)]
+pub(super) fn column_heights<B: Bits, const W: usize>(
+    after: &Afterstates<B, W>,
+    out: &mut [Int<B>],
+) {
+    out.copy_from_slice(after.heights());
+}
+
+#[inline(always)]
+pub(super) fn mirrored_heights<B: Bits, const W: usize>(
+    after: &Afterstates<B, W>,
+    out: &mut [Int<B>],
+) {
+    let heights = after.heights();
+    for x in 0..heights.len().div_ceil(2) {
+        out[x] = heights[x] + heights[heights.len() - 1 - x];
+    }
+}
+
+#[inline(always)]
+pub(super) fn height_spread<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let (sum, width) = (aggregate_height(after), after.width() as i16);
+    let mut spread = after.int(0);
+    for &height in after.heights() {
+        spread += (height * width - sum).abs();
+    }
+    spread
+}
+
+#[inline(always)]
+pub(super) fn headroom_counts<B: Bits, const W: usize>(
+    after: &Afterstates<B, W>,
+    out: &mut [Int<B>],
+) {
+    // From the lowest band to the highest, so that the last takes in any overflow.
+    let mut at_least = [after.int(0); 4];
+    for &height in after.heights() {
+        for (band, count) in (0..).zip(&mut at_least) {
+            *count += height.above(i16::from(after.board_height) - 4 + band).ones();
+        }
+    }
+    exactly::<B>(&at_least, out);
+    out.reverse();
+}

@@ -1,0 +1,115 @@
+//! Features of holes: empty cells with a filled cell anywhere above.
+
+use super::{Afterstates, afterstates::exactly, heights::aggregate_height};
+use crate::lanes::{Bits, Int};
+
+#[inline(always)]
+fn holes_of<B: Bits>(column: B) -> B {
+    column.shadow() & !column
+}
+
+/// The rows that hold a hole.
+#[inline(always)]
+pub(super) fn hole_rows<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> B {
+    let mut rows = after.no_cells();
+    for &column in after.columns() {
+        rows = rows | holes_of(column);
+    }
+    rows
+}
+
+#[inline(always)]
+pub(super) fn holes<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    aggregate_height(after) - after.filled_cells
+}
+
+#[inline(always)]
+pub(super) fn has_holes<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    holes(after).min(1)
+}
+
+#[inline(always)]
+pub(super) fn rows_with_holes<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    hole_rows(after).count()
+}
+
+#[inline(always)]
+pub(super) fn blockades<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let mut blockades = after.int(0);
+    for &column in after.columns() {
+        blockades += (column & (!column).up(1)).count();
+    }
+    blockades
+}
+
+/// A column changes once at its top, and twice for each run of holes.
+#[inline(always)]
+pub(super) fn column_transitions<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    blockades(after) * 2 + after.width() as i16
+}
+
+/// Every cell has a hole below it but those in the unbroken run on the floor.
+#[inline(always)]
+pub(super) fn hole_depth<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let mut depth = after.filled_cells;
+    for &column in after.columns() {
+        depth = depth - column.ground();
+    }
+    depth
+}
+
+#[inline(always)]
+pub(super) fn hole_run_counts<B: Bits, const W: usize>(
+    after: &Afterstates<B, W>,
+    out: &mut [Int<B>],
+) {
+    let mut at_least = [after.int(0); 5];
+    for &column in after.columns() {
+        // A marker sinks from the cell over each run for as long as the run lasts.
+        let mut markers = column;
+        for count in &mut at_least {
+            markers = markers.down(1) & !column;
+            *count += markers.count();
+        }
+    }
+    exactly::<B>(&at_least, out);
+}
+
+#[inline(always)]
+pub(super) fn highest_hole<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    hole_rows(after).shadow().count()
+}
+
+/// The rows with a cell over a hole of the highest holed row.
+#[inline(always)]
+fn lid<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> B {
+    let rows = hole_rows(after);
+    let (top_row, mut lid) = (rows & !rows.without_highest(), after.no_cells());
+    for &column in after.columns() {
+        lid = lid | (column & (top_row & !column).sky());
+    }
+    lid
+}
+
+#[inline(always)]
+pub(super) fn lid_rows<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    lid(after).count()
+}
+
+#[inline(always)]
+pub(super) fn lid_gaps<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let (lid, mut gaps) = (lid(after), after.int(0));
+    for &column in after.columns() {
+        gaps += (lid & !column).count();
+    }
+    gaps
+}
+
+#[inline(always)]
+pub(super) fn covering_rows<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let mut rows = after.no_cells();
+    for &column in after.columns() {
+        rows = rows | (column & (!column).rising());
+    }
+    rows.count()
+}

@@ -1,0 +1,77 @@
+//! Features of whole rows.
+
+use super::{Afterstates, holes::hole_rows};
+use crate::lanes::{Bits, Int};
+
+#[inline(always)]
+pub(super) fn lines_cleared<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    after.lines + after.earlier_lines
+}
+
+#[inline(always)]
+pub(super) fn eroded_cells<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let full_in_each_column = after.full_rows.nibbles(after.piece_bottom) * 0x1111;
+    after.lines * (after.piece_shape & full_in_each_column).count_ones()
+}
+
+/// Counts the empty runs along `rows` by their left ends. Neighbouring cells cannot both be one, so
+/// two columns share a count.
+#[inline(always)]
+fn gaps_in<B: Bits, const W: usize>(after: &Afterstates<B, W>, rows: B) -> Int<B> {
+    let mut gaps = after.int(0);
+    for pair in 0..after.width().div_ceil(2) {
+        let before = after.column_or_wall((2 * pair).wrapping_sub(1));
+        let (left, right) = (after.columns()[2 * pair], after.column_or_wall(2 * pair + 1));
+        gaps += (((before & !left) | (left & !right)) & rows).count();
+    }
+    gaps
+}
+
+/// Between filled walls, each empty run makes two transitions.
+#[inline(always)]
+pub(super) fn row_transitions<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    (gaps_in(after, after.board_rows()) + after.unseen_rows()) * 2
+}
+
+#[inline(always)]
+pub(super) fn holed_row_gaps<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    gaps_in(after, hole_rows(after))
+}
+
+#[inline(always)]
+pub(super) fn row_fill_counts<B: Bits, const W: usize>(
+    after: &Afterstates<B, W>,
+    out: &mut [Int<B>],
+) {
+    // Every row's fill as a binary number, a mask for each digit.
+    let mut digits = [after.no_cells(); 5];
+    for &column in after.columns() {
+        let mut carry = column;
+        for digit in &mut digits {
+            (*digit, carry) = (*digit ^ carry, *digit & carry);
+        }
+    }
+    for (fill, count) in out[..=after.width()].iter_mut().enumerate() {
+        let mut rows = after.board_rows();
+        for (place, &digit) in digits.iter().enumerate() {
+            rows = rows & if fill >> place & 1 == 1 { digit } else { !digit };
+        }
+        *count = rows.count();
+    }
+    out[0] = out[0] + after.unseen_rows();
+}
+
+#[inline(always)]
+pub(super) fn next_line<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+    let row = hole_rows(after).ground();
+    let (mut empty, mut gaps, mut in_gap) = (after.int(0), after.int(0), row.below(0));
+    for &height in after.heights() {
+        let open = !height.above(row);
+        empty += open.ones();
+        gaps += (open & !in_gap).ones();
+        in_gap = open;
+    }
+    out[0] = empty;
+    out[1] = gaps;
+    out[2] = (gaps.equals(1) & empty.below(4)).ones();
+}

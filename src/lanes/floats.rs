@@ -1,0 +1,92 @@
+//! An `f32` in each lane. No operation is fused or approximated by the processor.
+
+use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
+
+use super::{Flags, Ints, Isa, LANES, operators};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Floats<S: Isa>(f32x16<S>);
+
+operators!(Floats: Add add, Sub sub, Mul mul, Div div);
+
+impl<S: Isa> Floats<S> {
+    #[inline(always)]
+    pub fn splat(isa: S, value: f32) -> Self {
+        Self(f32x16::splat(isa, value))
+    }
+
+    /// `value` in every lane of a vector like this one.
+    #[inline(always)]
+    pub fn all(self, value: f32) -> Self {
+        Self::splat(self.0.simd, value)
+    }
+
+    #[inline(always)]
+    pub fn from_ints(ints: Ints<S>) -> Self {
+        Self(widen(ints).to_float())
+    }
+
+    #[inline(always)]
+    pub fn load(isa: S, values: &[f32]) -> Self {
+        Self(f32x16::from_slice(isa, &values[..LANES]))
+    }
+
+    #[inline(always)]
+    pub fn store(self, values: &mut [f32]) {
+        self.0.store_slice(&mut values[..LANES]);
+    }
+
+    /// The larger of the two, and `floor` for NaN. A plain maximum treats NaN by instruction set.
+    #[inline(always)]
+    pub fn at_least(self, floor: Self) -> Self {
+        Self(self.0.simd_gt(floor.0).select(self.0, floor.0))
+    }
+
+    /// The smaller of the two, and `ceiling` for NaN.
+    #[inline(always)]
+    pub fn at_most(self, ceiling: Self) -> Self {
+        Self(self.0.simd_lt(ceiling.0).select(self.0, ceiling.0))
+    }
+
+    /// Puts `value` in the flagged lanes.
+    #[inline(always)]
+    pub fn replace(self, flags: Flags<S>, value: f32) -> Self {
+        let flags = widen(Ints(flags.0.to_vector()));
+        Self(fearless_simd::mask32x16::from_vector(flags).select(self.all(value).0, self.0))
+    }
+
+    /// The largest lane. None may be NaN.
+    #[inline(always)]
+    pub fn largest(self) -> f32 {
+        self.0.reduce_max()
+    }
+
+    /// A bit for each lane that equals `value`.
+    #[inline(always)]
+    pub fn lanes_equal_to(self, value: f32) -> u64 {
+        self.0.simd_eq(value).to_bitmask()
+    }
+
+    /// e^x to about six digits, with x held to ±80.
+    #[inline(always)]
+    pub fn exp(self) -> Self {
+        use std::f32::consts::{LN_2, LOG2_E};
+        // Adding this rounds to a whole number, and leaves that number in the low bits.
+        let rounder = self.all(12_582_912.0);
+        let x = self.at_least(self.all(-80.0)).at_most(self.all(80.0));
+        let shifted = x * x.all(LOG2_E) + rounder;
+        let rest = x - (shifted - rounder) * x.all(LN_2);
+        let mut taylor = x.all(1.0 / 720.0);
+        for factorial in [120.0, 24.0, 6.0, 2.0, 1.0, 1.0] {
+            taylor = taylor * rest + x.all(1.0 / factorial);
+        }
+        let exponent = shifted.0.bitcast::<u32x16<S>>() << 23;
+        Self((taylor.0.bitcast::<u32x16<S>>() + exponent).bitcast())
+    }
+}
+
+#[inline(always)]
+pub(super) fn widen<S: Isa>(ints: Ints<S>) -> i32x16<S> {
+    let (low, high) = ints.0.widen();
+    low.combine(high)
+}

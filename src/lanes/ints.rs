@@ -1,0 +1,140 @@
+//! A small whole number, or a yes or no, in each lane.
+
+use std::ops::{Add, AddAssign, BitAnd, BitOr, Mul, Not, Sub};
+
+use fearless_simd::{i16x16, mask16x16, prelude::*, u8x16, u8x32};
+
+use super::{Isa, LANES, operators};
+
+/// An `i16` in each lane: a height, a count, a feature's value.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Ints<S: Isa>(pub(super) i16x16<S>);
+
+/// The outcome of a comparison in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Flags<S: Isa>(pub(super) mask16x16<S>);
+
+/// The right side of an operation: a vector, or one number for all lanes.
+pub(crate) trait Operand<S: Isa>: Copy {
+    fn lanes(self, isa: S) -> i16x16<S>;
+}
+
+impl<S: Isa> Operand<S> for Ints<S> {
+    #[inline(always)]
+    fn lanes(self, _: S) -> i16x16<S> {
+        self.0
+    }
+}
+
+impl<S: Isa> Operand<S> for i16 {
+    #[inline(always)]
+    fn lanes(self, isa: S) -> i16x16<S> {
+        i16x16::splat(isa, self)
+    }
+}
+
+macro_rules! with_operand {
+    ($($name:ident -> $output:ident = $method:ident;)+) => {$(
+        #[inline(always)]
+        pub fn $name(self, other: impl Operand<S>) -> $output<S> {
+            $output(self.0.$method(other.lanes(self.0.simd)))
+        }
+    )+};
+}
+
+impl<S: Isa> Ints<S> {
+    #[inline(always)]
+    pub fn splat(isa: S, value: i16) -> Self {
+        Self(value.lanes(isa))
+    }
+
+    #[inline(always)]
+    pub fn load(isa: S, values: &[i16]) -> Self {
+        Self(i16x16::from_slice(isa, &values[..LANES]))
+    }
+
+    #[inline(always)]
+    pub fn store(self, values: &mut [i16]) {
+        self.0.store_slice(&mut values[..LANES]);
+    }
+
+    pub fn lane(self, index: usize) -> i16 {
+        self.0[index]
+    }
+
+    with_operand! {
+        min -> Ints = min;
+        max -> Ints = max;
+        equals -> Flags = simd_eq;
+        above -> Flags = simd_gt;
+        below -> Flags = simd_lt;
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    #[inline(always)]
+    pub fn count_ones(self) -> Self {
+        Self(self.0.count_ones())
+    }
+
+    /// `table[self]`, for lanes from 0 to 15.
+    #[inline(always)]
+    pub fn look_up(self, table: &[u8; 16]) -> Self {
+        Self(look_up_bytes(self.0.bitcast(), table).bitcast::<i16x16<S>>() & 0xff)
+    }
+}
+
+/// `table[index]` in each of 32 bytes.
+#[inline(always)]
+pub(super) fn look_up_bytes<S: Isa>(indices: u8x32<S>, table: &[u8; 16]) -> u8x32<S> {
+    u8x32::block_splat(u8x16::load_array_ref(indices.simd, table))
+        .swizzle_dyn_within_blocks(indices)
+}
+
+impl<S: Isa> Flags<S> {
+    /// `yes` in the lanes that are set, and `no` in the rest.
+    #[inline(always)]
+    pub fn select(self, yes: impl Operand<S>, no: impl Operand<S>) -> Ints<S> {
+        let isa = self.0.token();
+        Ints(self.0.select(yes.lanes(isa), no.lanes(isa)))
+    }
+
+    /// One in the lanes that are set, and zero in the rest.
+    #[inline(always)]
+    pub fn ones(self) -> Ints<S> {
+        Ints(-self.0.to_vector())
+    }
+}
+
+operators!(Flags: BitAnd bitand, BitOr bitor);
+
+macro_rules! arithmetic {
+    ($($operator:ident $method:ident),+) => {$(
+        impl<S: Isa, T: Operand<S>> $operator<T> for Ints<S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: T) -> Self {
+                Self(self.0.$method(other.lanes(self.0.simd)))
+            }
+        }
+    )+};
+}
+arithmetic!(Add add, Sub sub, Mul mul, BitAnd bitand, BitOr bitor);
+
+impl<S: Isa> AddAssign for Ints<S> {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl<S: Isa> Not for Flags<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}

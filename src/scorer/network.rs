@@ -1,0 +1,218 @@
+//! The scorer at work on vectors.
+//!
+//! A unit starts from its bias and adds weight times input, input by input, in `f32` and never
+//! fused. The linear path then adds its terms to the output in the same way.
+
+use ndarray::{ArrayView2, Axis};
+
+use super::{Activation, Architecture};
+use crate::lanes::{Floats, Ints, Isa};
+
+/// Hidden units are summed this many at a time, so that no addition waits for the one before.
+const BLOCK: usize = 4;
+
+/// Weights laid out for speed, and room for the values in between.
+pub(crate) struct Scorer<S: Isa> {
+    isa: S,
+    activation: Activation,
+    /// For each hidden layer: block by block, a row for each input and then one of biases.
+    hidden: Vec<Layer>,
+    /// The output unit's weights and then its bias; empty for a linear scorer.
+    output: Vec<f32>,
+    linear: Vec<f32>,
+    /// The inputs, and then each hidden layer's outputs.
+    values: Vec<Floats<S>>,
+}
+
+struct Layer {
+    inputs: usize,
+    /// The number of units, rounded up to whole blocks.
+    room: usize,
+    rows: Vec<[f32; BLOCK]>,
+}
+
+impl<S: Isa> Scorer<S> {
+    /// Each input is taken to be its lane over its entry in `divisors`. The division is done here,
+    /// once, on the weights that the input meets.
+    pub fn new(isa: S, architecture: &Architecture, weights: &[f32], divisors: &[f32]) -> Self {
+        let mut linear = weights[architecture.linear_path()].to_vec();
+        linear.iter_mut().zip(divisors).for_each(|(weight, divisor)| *weight /= divisor);
+
+        let mut shapes = architecture.layers();
+        let output = shapes.pop().map_or(Vec::new(), |layer| weights[layer.weights].to_vec());
+        let mut hidden = Vec::new();
+        for shape in shapes {
+            let size = (shape.units, shape.inputs + 1);
+            let units = ArrayView2::from_shape(size, &weights[shape.weights]);
+            let mut units = units.expect("a layer's range holds all its units").to_owned();
+            if hidden.is_empty() {
+                let mut on_inputs = units.slice_axis_mut(Axis(1), (..shape.inputs).into());
+                on_inputs /= &ndarray::aview1(divisors);
+            }
+            let row = |first, input| {
+                std::array::from_fn(|unit| units.get((first + unit, input)).copied().unwrap_or(0.0))
+            };
+            let blocks = (0..shape.units).step_by(BLOCK);
+            let rows = blocks.flat_map(|first| (0..size.1).map(move |input| row(first, input)));
+            let room = shape.units.next_multiple_of(BLOCK);
+            hidden.push(Layer { inputs: shape.inputs, room, rows: rows.collect() });
+        }
+
+        let room = architecture.inputs + hidden.iter().map(|layer| layer.room).sum::<usize>();
+        let values = vec![Floats::splat(isa, 0.0); room];
+        Self { isa, activation: architecture.activation, hidden, output, linear, values }
+    }
+
+    /// The score of each lane. It is always finite: an overflow is held to the range of `f32`.
+    #[inline(always)]
+    pub fn score(&mut self, inputs: &[Ints<S>]) -> Floats<S> {
+        let mut score = Floats::splat(self.isa, 0.0);
+        if let Some((&bias, weights)) = self.output.split_last() {
+            let (mut before, mut rest) = self.values.split_at_mut(inputs.len());
+            for (value, &input) in before.iter_mut().zip(inputs) {
+                *value = Floats::from_ints(input);
+            }
+            for layer in &self.hidden {
+                let outputs;
+                (outputs, rest) = rest.split_at_mut(layer.room);
+                layer.apply(self.isa, self.activation, &before[..layer.inputs], outputs);
+                before = outputs;
+            }
+            score = score.all(bias);
+            for (&weight, &value) in weights.iter().zip(&*before) {
+                score = score + score.all(weight) * value;
+            }
+        }
+        for (&weight, &input) in self.linear.iter().zip(inputs) {
+            score = score + score.all(weight) * Floats::from_ints(input);
+        }
+        score.at_least(score.all(f32::MIN)).at_most(score.all(f32::MAX))
+    }
+}
+
+impl Layer {
+    #[inline(always)]
+    fn apply<S: Isa>(
+        &self,
+        isa: S,
+        activation: Activation,
+        inputs: &[Floats<S>],
+        outputs: &mut [Floats<S>],
+    ) {
+        let (zero, one) = (Floats::splat(isa, 0.0), Floats::splat(isa, 1.0));
+        let mut rows = &self.rows[..];
+        for block in outputs.as_chunks_mut::<BLOCK>().0 {
+            let mut sums = [zero; BLOCK];
+            for (sum, &bias) in sums.iter_mut().zip(&rows[inputs.len()]) {
+                *sum = zero.all(bias);
+            }
+            for (row, &input) in rows.iter().zip(inputs) {
+                for (sum, &weight) in sums.iter_mut().zip(row) {
+                    *sum = *sum + input.all(weight) * input;
+                }
+            }
+            // Other activations are rare and large, so they get a pass of their own.
+            for (output, sum) in block.iter_mut().zip(sums) {
+                *output = if activation == Activation::Relu { sum.at_least(zero) } else { sum };
+            }
+            rows = &rows[inputs.len() + 1..];
+        }
+        if activation != Activation::Relu {
+            for output in outputs {
+                *output = match activation {
+                    Activation::Tanh => one - (one + one) / (one + (*output + *output).exp()),
+                    _ => one / (one + (zero - *output).exp()),
+                };
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        lanes::{LANES, Level, WithIsa},
+        random,
+    };
+
+    struct Case<'a>(Architecture<'a>, &'a [f32], &'a [i16]);
+
+    impl WithIsa for Case<'_> {
+        type Output = f32;
+
+        fn run<S: Isa, const MAINSTREAM: bool>(self, isa: S) -> f32 {
+            let Self(architecture, weights, inputs) = self;
+            let mut scorer = Scorer::new(isa, &architecture, weights, &vec![1.0; inputs.len()]);
+            let inputs: Vec<_> = inputs.iter().map(|&input| Ints::splat(isa, input)).collect();
+            let mut scores = [0.0; LANES];
+            scorer.score(&inputs).store(&mut scores);
+            scores[LANES - 1]
+        }
+    }
+
+    /// The score, having checked that every level gives the same bits.
+    fn score(architecture: Architecture, weights: &[f32], inputs: &[i16]) -> f32 {
+        let at = |level: Level| level.dispatch(Case(architecture, weights, inputs));
+        let scores: Vec<_> = Level::available().into_iter().map(at).collect();
+        assert!(scores.iter().all(|score| score.to_bits() == scores[0].to_bits()), "{scores:?}");
+        scores[0]
+    }
+
+    #[test]
+    fn matches_the_outputs_of_the_original_network() {
+        #[derive(serde::Deserialize)]
+        struct Recorded {
+            hidden: Vec<usize>,
+            weights: Vec<f32>,
+            cases: Vec<Output>,
+        }
+        #[derive(serde::Deserialize)]
+        struct Output {
+            inputs: Vec<i16>,
+            output: f32,
+        }
+        let Recorded { hidden, weights, cases } =
+            serde_json::from_str(include_str!("../../tests/data/network.json")).unwrap();
+        let shape =
+            Architecture { inputs: 5, hidden: &hidden, activation: Activation::Relu, skip: false };
+        assert_eq!((shape.weight_count(), cases.len()), (29, 20));
+        for Output { inputs, output } in cases {
+            assert!((score(shape, &weights, &inputs) - output).abs() < 1e-5, "{inputs:?}");
+        }
+    }
+
+    #[test]
+    fn matches_the_plain_statement_for_any_shape() {
+        let mut stream = random::stream(1);
+        for case in 0..300 {
+            let hidden: Vec<_> = (0..case % 4).map(|_| 1 + random::below(&mut stream, 9)).collect();
+            let activation = [Activation::Relu, Activation::Tanh, Activation::Sigmoid][case % 3];
+            let shape = Architecture {
+                inputs: 1 + case % 7,
+                hidden: &hidden,
+                activation,
+                skip: case % 5 == 0,
+            };
+            let weight = |_| random::unit(&mut stream) as f32 * 2.0 - 1.0;
+            let weights: Vec<_> = (0..shape.weight_count()).map(weight).collect();
+            let inputs: Vec<_> =
+                (0..shape.inputs).map(|_| random::below(&mut stream, 9) as i16 - 2).collect();
+
+            let floats: Vec<f32> = inputs.iter().map(|&input| input.into()).collect();
+            let expected = shape.activations(&weights, &floats).pop().unwrap()[0];
+            let tolerance = if activation == Activation::Relu { 0.0 } else { 1e-5 };
+            assert!((score(shape, &weights, &inputs) - expected).abs() <= tolerance, "{shape:?}");
+        }
+    }
+
+    #[test]
+    fn an_overflow_still_gives_a_finite_score() {
+        for activation in [Activation::Relu, Activation::Tanh, Activation::Sigmoid] {
+            let shape = Architecture { inputs: 2, hidden: &[2], activation, skip: true };
+            let weights =
+                [1.0, -1.0, 0.0, 1.0, 1.0, 0.0, 1.0, -1.0, 0.0, 1.0, -1.0].map(|w| w * f32::MAX);
+            assert!(score(shape, &weights, &[9, 9]).is_finite());
+        }
+    }
+}
