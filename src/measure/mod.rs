@@ -1,1 +1,22 @@
-//! The measure layer.
+//! How good a player is: many games, their statistics, and splitting for games too long to play.
+
+mod course;
+mod estimate;
+mod executor;
+mod games;
+mod job;
+mod lab;
+mod levels;
+mod monitor;
+mod splitting;
+pub(crate) mod stats;
+mod summary;
+
+pub(crate) use estimate::{Estimate, Splitting};
+pub(crate) use executor::{Executor, Threads};
+pub(crate) use games::{Ending, GameRecord};
+pub(crate) use job::{Job, Outcome};
+pub(crate) use lab::Lab;
+pub(crate) use levels::Danger;
+pub(crate) use monitor::Monitor;
+pub(crate) use summary::Summary;

@@ -1,1 +1,15 @@
-//! The player layer.
+//! Choosing a move. A [`Model`] is a player, its weights and its rules.
+
+mod builtin;
+mod choice;
+mod explain;
+mod kernel;
+mod model;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use choice::Player;
+pub(crate) use explain::Explanation;
+pub use model::Model;
+pub(crate) use settings::{LookaheadValue, PlayerSettings};

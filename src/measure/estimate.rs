@@ -1,0 +1,225 @@
+//! Lines per game by splitting: independent repeats, until their interval is narrow enough.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Danger, Job, Lab, Outcome, Summary,
+    levels::Pilot,
+    splitting::Repeat,
+    stats::{mean, standard_deviation, t_quantile},
+};
+use crate::{
+    Result,
+    error::Invalid,
+    player::Model,
+    random::{self, Purpose},
+};
+
+/// With fewer, the spread between repeats is too uncertain to stop on.
+const FIRST_REPEATS: usize = 16;
+const FIRST_GAMES: usize = 200;
+
+/// How to make an [`Estimate`].
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Splitting {
+    pub danger: Danger,
+    /// The wanted half-width of the 95% interval, as a share of the estimate.
+    pub precision: f64,
+    /// No further repeats are begun once this many pieces have been played.
+    pub max_pieces: u64,
+}
+
+/// A player's mean lines per game, without a cap.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Estimate {
+    pub mean_lines: f64,
+    /// The 95% interval. Without an upper end, `mean_lines` is only a lower bound.
+    pub mean_lines_ci: (f64, Option<f64>),
+    pub pieces: u64,
+    /// Zero if plain games were played instead.
+    pub repeats: usize,
+    pub note: Option<String>,
+}
+
+/// One repeat's estimate: noisy, but as cheap for a strong player as for a middling one.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Rough {
+    /// Of one more than the lines per game, so that no lines give zero.
+    pub log10_lines: f64,
+    pub pieces: u64,
+}
+
+impl Default for Splitting {
+    fn default() -> Self {
+        Self { danger: Danger::default(), precision: 0.1, max_pieces: 10_000_000_000 }
+    }
+}
+
+impl Splitting {
+    pub fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_in("precision", self.precision, 0.005..=1.0)?;
+        Invalid::unless_in("max_pieces", self.max_pieces, 1..=u64::MAX)
+    }
+
+    /// How many samples to have next, if `have` of them at a cost of `pieces` gave this half-width.
+    fn next_size(&self, have: usize, half_width: f64, pieces: u64) -> Option<usize> {
+        let shortfall = half_width / self.precision;
+        let affordable = self.max_pieces as f64 / pieces as f64;
+        let growth = (shortfall * shortfall).clamp(1.2, 3.0).min(affordable);
+        // An even number keeps at least two cores busy to the end.
+        (shortfall > 1.0 && growth > 1.0)
+            .then(|| ((have as f64 * growth).ceil() as usize).next_multiple_of(2))
+    }
+
+    fn shortfall_note(&self, half_width: f64) -> Option<String> {
+        let limit = self.max_pieces;
+        (half_width > self.precision)
+            .then(|| format!("stopped at the limit of {limit} pieces, short of the precision"))
+    }
+}
+
+impl Lab<'_> {
+    /// Estimates a model's lines per game.
+    pub fn estimate(&self, model: &Model, settings: &Splitting, seed: u64) -> Result<Estimate> {
+        let Pilot { levels, weak, mut pieces } = self.pilot(model, settings.danger, seed)?;
+        if weak {
+            return self.estimate_by_games(model, settings, seed, pieces);
+        }
+        // A repeat's variance grows with the levels, and a skewed repeat would spoil the interval.
+        let states_per_level = (0.5 / (settings.precision * settings.precision)).clamp(12.0, 200.0);
+        let states = states_per_level as u32 * (levels.rising.len() as u32 + 1).max(4);
+
+        let (mut repeats, mut wanted) = (Vec::new(), FIRST_REPEATS);
+        loop {
+            let job = |index| {
+                let seed = random::derive(seed, Purpose::Trial, 0, index as u64);
+                Job::Splitting { model: model.clone(), levels: levels.clone(), states, seed }
+            };
+            let fresh = self.repeats(&(repeats.len()..wanted).map(job).collect::<Vec<_>>())?;
+            pieces += fresh.iter().map(|repeat| repeat.pieces).sum::<u64>();
+            repeats.extend(fresh);
+
+            let (mean_lines, half_width) = pool(&repeats);
+            let complete = repeats.iter().all(|repeat| repeat.complete);
+            if let Some(more) = settings.next_size(wanted, half_width, pieces).filter(|_| complete)
+            {
+                wanted = more;
+                continue;
+            }
+            let factor = libm::exp(half_width);
+            let bound = "a lower bound only: the player all but never got past one of the levels";
+            return Ok(Estimate {
+                mean_lines,
+                mean_lines_ci: (mean_lines / factor, complete.then_some(mean_lines * factor)),
+                pieces,
+                repeats: wanted,
+                note: if complete {
+                    settings.shortfall_note(half_width)
+                } else {
+                    Some(bound.into())
+                },
+            });
+        }
+    }
+
+    /// One repeat for each model, all on the levels that suit `guide`. The pilot's pieces are
+    /// shared out among them.
+    pub fn rough_estimates(
+        &self,
+        models: &[Model],
+        guide: &Model,
+        danger: Danger,
+        states: u32,
+        seed: u64,
+    ) -> Result<Vec<Rough>> {
+        let Pilot { levels, pieces, .. } = self.pilot(guide, danger, seed)?;
+        let (states, seed) = (states.max(2), random::derive(seed, Purpose::Trial, 0, 0));
+        let job = |model: &Model| Job::Splitting {
+            model: model.clone(),
+            levels: levels.clone(),
+            states,
+            seed,
+        };
+        let rough = |repeat: Repeat| Rough {
+            log10_lines: libm::log10(
+                1.0 + repeat.lines_per_climb / repeat.death_chance.max(1e-200),
+            ),
+            pieces: repeat.pieces + pieces / models.len() as u64,
+        };
+        Ok(self
+            .repeats(&models.iter().map(job).collect::<Vec<_>>())?
+            .into_iter()
+            .map(rough)
+            .collect())
+    }
+
+    fn estimate_by_games(
+        &self,
+        model: &Model,
+        settings: &Splitting,
+        seed: u64,
+        pilot_pieces: u64,
+    ) -> Result<Estimate> {
+        let (mut games, mut wanted) = (Vec::new(), FIRST_GAMES);
+        loop {
+            let seed = |index| random::derive(seed, Purpose::Trial, 1, index as u64);
+            let seeds: Vec<_> = (games.len()..wanted).map(seed).collect();
+            games.extend(self.play(std::slice::from_ref(model), &seeds, u64::MAX)?.concat());
+
+            let Summary { mean_lines, mean_lines_ci: [low, high], pieces, .. } =
+                Summary::of(&games);
+            // A player that hardly clears a line is measured to within a share of one line.
+            let (half_width, pieces) =
+                ((high - low) / 2.0 / mean_lines.max(1.0), pilot_pieces + pieces);
+            if let Some(more) = settings.next_size(wanted, half_width, pieces) {
+                wanted = more;
+                continue;
+            }
+            let plain = format!(
+                "measured by {wanted} plain games, since the player seldom gets back to calm"
+            );
+            let notes: Vec<_> =
+                [plain].into_iter().chain(settings.shortfall_note(half_width)).collect();
+            let note = Some(notes.join("; "));
+            return Ok(Estimate {
+                mean_lines,
+                mean_lines_ci: (low, Some(high)),
+                pieces,
+                repeats: 0,
+                note,
+            });
+        }
+    }
+
+    fn pilot(&self, model: &Model, danger: Danger, seed: u64) -> Result<Pilot> {
+        let job = Job::Pilot {
+            model: model.clone(),
+            danger,
+            seed: random::derive(seed, Purpose::Pilot, 0, 0),
+        };
+        let open = |outcome| if let Outcome::Pilot(pilot) = outcome { Some(pilot) } else { None };
+        Ok(self.run(&[job], open)?.remove(0))
+    }
+
+    fn repeats(&self, jobs: &[Job]) -> Result<Vec<Repeat>> {
+        self.run(
+            jobs,
+            |outcome| if let Outcome::Splitting(repeat) = outcome { Some(repeat) } else { None },
+        )
+    }
+}
+
+/// Lines per game from all the repeats, and the half-width of the 95% interval of its logarithm.
+///
+/// Chances are averaged before dividing, since it is they that are unbiased.
+fn pool(repeats: &[Repeat]) -> (f64, f64) {
+    let average = |part: fn(&Repeat) -> f64| mean(&repeats.iter().map(part).collect::<Vec<_>>());
+    let (lines, chance) =
+        (average(|repeat| repeat.lines_per_climb), average(|repeat| repeat.death_chance));
+    let error = |repeat: &Repeat| {
+        repeat.lines_per_climb / lines.max(f64::MIN_POSITIVE) - repeat.death_chance / chance
+    };
+    let (errors, count): (Vec<_>, _) = (repeats.iter().map(error).collect(), repeats.len() as f64);
+    (lines / chance, t_quantile(0.975, count - 1.0) * standard_deviation(&errors) / count.sqrt())
+}

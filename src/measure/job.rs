@@ -1,0 +1,45 @@
+//! Work as plain data. A job carries its own rules, weights and seeds, so it gives the same outcome
+//! wherever and whenever it runs.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Danger, GameRecord, Monitor, games,
+    levels::{self, Levels, Pilot},
+    splitting::{self, Repeat},
+};
+use crate::{Result, player::Model};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Job {
+    /// A game from each seed.
+    Games { model: Model, seeds: Vec<u64>, max_pieces: u64 },
+    /// Finds levels for splitting.
+    Pilot { model: Model, danger: Danger, seed: u64 },
+    /// One repeat of splitting.
+    Splitting { model: Model, levels: Levels, states: u32, seed: u64 },
+}
+
+/// What the [`Job`] of the same name gives.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Outcome {
+    Games(Vec<GameRecord>),
+    Pilot(Pilot),
+    Splitting(Repeat),
+}
+
+impl Job {
+    pub fn run(&self, monitor: &Monitor) -> Result<Outcome> {
+        match *self {
+            Self::Games { ref model, ref seeds, max_pieces } => {
+                games::play(model, seeds, max_pieces, monitor).map(Outcome::Games)
+            }
+            Self::Pilot { ref model, danger, seed } => {
+                levels::pilot(model, danger, seed, monitor).map(Outcome::Pilot)
+            }
+            Self::Splitting { ref model, ref levels, states, seed } => {
+                splitting::repeat(model, levels, states, seed, monitor).map(Outcome::Splitting)
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What a set of games says about a player.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Ending, GameRecord,
+    stats::{gamma_quantile, mean, standard_deviation, t_quantile},
+};
+
+/// Totals, means and 95% intervals over some games.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    pub games: u64,
+    pub deaths: u64,
+    pub pieces: u64,
+    pub lines: u64,
+    pub max_lines: u64,
+    /// Of the games as played: a capped game counts with the lines it had.
+    pub mean_lines: f64,
+    pub mean_lines_ci: [f64; 2],
+    pub mean_score: f64,
+    pub mean_score_ci: [f64; 2],
+    /// All lines over all deaths, which a cap does not bias. `None` if no game died.
+    pub lines_per_death: Option<f64>,
+    /// Takes deaths to come at a steady rate. With none, there is only a lower end.
+    pub lines_per_death_ci: (f64, Option<f64>),
+}
+
+impl Summary {
+    pub fn of(games: &[GameRecord]) -> Self {
+        let deaths = games.iter().filter(|game| game.ended == Ending::Died).count() as u64;
+        let lines = games.iter().map(|game| game.lines).sum();
+        let (mean_lines, mean_lines_ci) = mean_with_interval(games, |game| game.lines);
+        let (mean_score, mean_score_ci) = mean_with_interval(games, |game| game.score);
+        let per = |deaths: f64| lines as f64 / deaths;
+        Self {
+            games: games.len() as u64,
+            deaths,
+            pieces: games.iter().map(|game| game.pieces).sum(),
+            lines,
+            max_lines: games.iter().map(|game| game.lines).max().unwrap_or(0),
+            mean_lines,
+            mean_lines_ci,
+            mean_score,
+            mean_score_ci,
+            lines_per_death: (deaths > 0).then(|| per(deaths as f64)),
+            lines_per_death_ci: (
+                per(gamma_quantile(0.975, deaths + 1)),
+                (deaths > 0).then(|| per(gamma_quantile(0.025, deaths))),
+            ),
+        }
+    }
+
+    /// Whether so many games were capped that the means fall well short of the player's own. They
+    /// do by about the share capped.
+    pub fn cap_hides_result(&self) -> bool {
+        (self.games - self.deaths) * 10 > self.games
+    }
+}
+
+/// Game lengths are skewed like an exponential, so the interval is taken on the logarithm of the
+/// mean, whose spread does not depend on the mean.
+fn mean_with_interval(games: &[GameRecord], figure: fn(&GameRecord) -> u64) -> (f64, [f64; 2]) {
+    let values: Vec<_> = games.iter().map(|game| figure(game) as f64).collect();
+    if values.iter().all(|&value| value == 0.0) {
+        return (0.0, [0.0; 2]);
+    }
+    let (mean, count) = (mean(&values), values.len() as f64);
+    if let [only] = values[..] {
+        return (mean, [0.975, 0.025].map(|p| only / gamma_quantile(p, 1)));
+    }
+    let error = standard_deviation(&values) / count.sqrt() / mean;
+    // The logarithm of a mean runs low by half its variance.
+    let (shift, half_width) = (error * error / 2.0, t_quantile(0.975, count - 1.0) * error);
+    (mean, [-half_width, half_width].map(|side| mean * libm::exp(shift + side)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::{self, Stream};
+
+    /// Games of a player whose true mean is 1,000 lines.
+    fn games(count: usize, cap: u64, stream: &mut Stream) -> Vec<GameRecord> {
+        let game = |_| {
+            let lines = (-1000.0 * libm::log(1.0 - random::unit(stream))).round() as u64;
+            let ended = if lines > cap { Ending::Capped } else { Ending::Died };
+            GameRecord { seed: 0, lines: lines.min(cap), score: 0, pieces: 0, ended }
+        };
+        (0..count).map(game).collect()
+    }
+
+    #[test]
+    fn intervals_cover_the_true_mean_of_few_skewed_games() {
+        let mut stream = random::stream(1);
+        for count in [1, 3, 10, 30] {
+            let covers = |_: &usize| {
+                let [low, high] = Summary::of(&games(count, u64::MAX, &mut stream)).mean_lines_ci;
+                (low..high).contains(&1000.0)
+            };
+            let covered = (0..2000).filter(covers).count();
+            assert!((1840..1950).contains(&covered), "{covered} of 2000 with {count} games");
+        }
+    }
+
+    #[test]
+    fn lines_per_death_see_through_a_cap() {
+        let summary = Summary::of(&games(5000, 200, &mut random::stream(2)));
+        let (low, high) = summary.lines_per_death_ci;
+        assert!(summary.cap_hides_result() && summary.mean_lines < 200.0);
+        assert!(900.0 < low && low < 1000.0 && (1000.0..1150.0).contains(&high.unwrap()));
+    }
+
+    #[test]
+    fn no_deaths_give_only_a_lower_bound() {
+        let game =
+            GameRecord { seed: 0, lines: 3689, score: 0, pieces: 9000, ended: Ending::Capped };
+        let Summary { lines_per_death, lines_per_death_ci: (low, high), .. } = Summary::of(&[game]);
+        assert_eq!((lines_per_death, low.round(), high), (None, 1000.0, None));
+    }
+}

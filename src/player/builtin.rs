@@ -1,0 +1,33 @@
+//! The models that are built in, from the files in `models/`.
+
+use super::Model;
+use crate::settings::{Document, canonical};
+
+macro_rules! embedded {
+    ($($name:literal),+ $(,)?) => {
+        &[$(($name, include_str!(concat!("../../models/", $name, ".json")))),+]
+    };
+}
+
+const FILES: &[(&str, &str)] =
+    embedded!["dellacherie", "bcts", "dt-10", "dt-20", "rv-ce", "lee", "tetro"];
+
+impl Model {
+    /// A published or evolved player by name, such as `dt-20`. `evomino models` lists them.
+    pub fn builtin(name: &str) -> Option<Self> {
+        FILES
+            .iter()
+            .find(|(known, _)| canonical(known) == canonical(name))
+            .map(|file| parse(file).1)
+    }
+
+    pub(crate) fn builtins() -> impl Iterator<Item = (&'static str, Self)> {
+        FILES.iter().map(parse)
+    }
+}
+
+fn parse(&(name, text): &(&'static str, &str)) -> (&'static str, Model) {
+    let model =
+        Document::from_json(text, name).and_then(|document| Model::from_document(&document));
+    (name, model.expect("the tests read every built-in model"))
+}

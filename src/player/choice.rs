@@ -1,0 +1,151 @@
+//! From scores to a move, with or without a look at the next piece.
+
+use super::{
+    LookaheadValue, Model,
+    kernel::{self, Kernel, Scored},
+};
+use crate::{
+    features::Position,
+    game::{Board, Game, Piece, Placement, Rules},
+    lanes::Level,
+};
+
+/// A model ready to play. It holds the kernel's working memory, so a move allocates nothing.
+pub(crate) struct Player {
+    pub(super) kernel: Box<dyn Kernel>,
+    rules: Rules,
+    lookahead: Option<LookaheadValue>,
+    avoid_fatal: bool,
+    positions: Vec<Position>,
+    best: Vec<Scored>,
+    firsts: Vec<Scored>,
+    candidates: Vec<Candidate>,
+}
+
+/// A placement, as weighed against the others.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Candidate {
+    pub placement: Placement,
+    pub fatal: bool,
+    pub score: f32,
+    /// The score, with lookahead taken in.
+    pub value: f32,
+    standing: Standing,
+}
+
+/// Counts for more than any value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Fatal,
+    /// Leaves the next piece no move that is not fatal.
+    Doomed,
+    Safe,
+}
+
+impl Player {
+    pub fn new(model: &Model) -> Self {
+        Self::at_level(model, Level::in_use())
+    }
+
+    pub(super) fn at_level(model: &Model, level: Level) -> Self {
+        Self {
+            kernel: kernel::compile(model, level),
+            rules: model.game,
+            lookahead: (model.player.lookahead > 0).then_some(model.player.lookahead_value),
+            avoid_fatal: model.player.avoid_fatal,
+            positions: Vec::new(),
+            best: Vec::new(),
+            firsts: Vec::new(),
+            candidates: Vec::new(),
+        }
+    }
+
+    pub fn looks_ahead(&self) -> bool {
+        self.lookahead.is_some()
+    }
+
+    /// The move for the piece in hand.
+    pub fn choose(&mut self, game: &Game) -> Placement {
+        let chosen = self.weigh(game.board(), game.piece(), Some(game.preview()));
+        self.candidates[chosen].placement
+    }
+
+    /// Plays a move in each game. Without lookahead the games share vectors, which is much faster
+    /// than one by one; with it, the pairs of a single game fill them.
+    pub fn advance(&mut self, games: &mut [Game]) {
+        if self.looks_ahead() {
+            for game in games {
+                game.place(self.choose(game));
+            }
+            return;
+        }
+        let position =
+            |game: &Game| Position { board: *game.board(), piece: game.piece(), earlier_lines: 0 };
+        self.positions.clear();
+        self.positions.extend(games.iter().map(position));
+        self.find_best();
+        let drops = self.kernel.drops();
+        for (game, best) in games.iter_mut().zip(&self.best) {
+            game.place(drops.of(game.piece())[best.index].dropped_on(game.board()));
+        }
+    }
+
+    /// The candidates of the last call to [`Self::weigh`].
+    pub(super) fn candidates(&self) -> &[Candidate] {
+        &self.candidates
+    }
+
+    /// Weighs every drop of `piece`, and returns the index of the first that none beats.
+    pub(super) fn weigh(&mut self, board: &Board, piece: Piece, next: Option<Piece>) -> usize {
+        let lookahead = self.lookahead.zip(next);
+        self.kernel.all(&Position { board: *board, piece, earlier_lines: 0 }, &mut self.firsts);
+        self.positions.clear();
+        self.candidates.clear();
+        for (drop, first) in self.kernel.drops().of(piece).iter().zip(&self.firsts) {
+            let (placement, mut board) = (drop.dropped_on(board), *board);
+            let lock = board.lock(placement, self.rules.top_out);
+            let standing = if first.shunned { Standing::Fatal } else { Standing::Safe };
+            let (fatal, score) = (lock.overflowed, first.score);
+            self.candidates.push(Candidate { placement, fatal, score, value: score, standing });
+            if let Some((value, piece)) = lookahead.filter(|_| !fatal) {
+                let earlier_lines = if value == LookaheadValue::Last { lock.lines } else { 0 };
+                self.positions.push(Position { board, piece, earlier_lines });
+            }
+        }
+        if let Some((value, _)) = lookahead {
+            self.look_ahead(value);
+        }
+
+        let rank = |index: usize| (self.candidates[index].standing, self.candidates[index].value);
+        (1..self.candidates.len())
+            .fold(0, |best, index| if rank(index) > rank(best) { index } else { best })
+    }
+
+    /// Takes the best placement of the next piece into each candidate's value.
+    fn look_ahead(&mut self, value: LookaheadValue) {
+        self.find_best();
+        let mut seconds = self.positions.iter().zip(&self.best);
+        for candidate in &mut self.candidates {
+            // Nothing follows a fatal move, so its own score stands in for the second.
+            let mut second = candidate.score;
+            if !candidate.fatal
+                && let Some((position, best)) = seconds.next()
+            {
+                second = best.score;
+                let blocked = self.rules.blocks_spawn(&position.board, position.piece);
+                if best.shunned || (blocked && self.avoid_fatal) {
+                    candidate.standing = Standing::Doomed;
+                }
+            }
+            candidate.value = match value {
+                LookaheadValue::Summed => (candidate.score + second).clamp(f32::MIN, f32::MAX),
+                LookaheadValue::Last => second,
+            };
+        }
+    }
+
+    fn find_best(&mut self) {
+        self.best.resize(self.positions.len(), Scored::default());
+        self.kernel.best(&self.positions, &mut self.best);
+    }
+}
