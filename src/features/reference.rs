@@ -1,1 +1,192 @@
+//! The rules and every feature again, cell by cell, with no trick. The tests hold the kernel to it.
 
+use super::Feature;
+use crate::game::{Board, Piece, Placement, TopOut};
+
+/// Rows above any board, so that an overflow has somewhere to go.
+const SKY: usize = 8;
+
+/// A board as rows of cells, the floor first.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Grid {
+    rows: Vec<Vec<bool>>,
+    width: usize,
+    height: usize,
+}
+
+/// A piece locked on a grid.
+pub(crate) struct Move {
+    pub cells: [(u8, u8); 4],
+    pub before_clear: Grid,
+    pub after_clear: Grid,
+    pub full_rows: Vec<usize>,
+    pub fatal: bool,
+}
+
+fn count<T>(items: impl IntoIterator<Item = T>, test: impl Fn(T) -> bool) -> i64 {
+    items.into_iter().map(|item| i64::from(test(item))).sum()
+}
+
+impl Grid {
+    pub fn of(board: &Board) -> Self {
+        let row = |y| (0..board.width()).map(|x| board.is_filled(x, y)).collect();
+        let rows = (0..board.height() + SKY as u8).map(row).collect();
+        Self { rows, width: board.width().into(), height: board.height().into() }
+    }
+
+    /// Every straight drop of `piece`, found by lowering it a row at a time.
+    pub fn drops(&self, piece: Piece, top_out: TopOut) -> Vec<Move> {
+        let fits =
+            |drop: Placement| drop.cells().iter().all(|&(x, y)| !self.filled(x.into(), y.into()));
+        let lock = |drop| {
+            let fall = (0..=self.height as u8).rev().map(|y| Placement { y, ..drop });
+            self.lock(fall.take_while(|&drop| fits(drop)).last().unwrap().cells(), top_out)
+        };
+        Placement::drops(piece, self.width as u8).map(lock).collect()
+    }
+
+    /// Whether `piece` would spawn on a filled cell.
+    pub fn blocks(&self, piece: Piece) -> bool {
+        let shape = piece.shape(0);
+        let (x, y) = ((self.width as u8 - shape.width) / 2, self.height as u8 - shape.height);
+        shape.cells().iter().any(|&(dx, dy)| self.filled((x + dx).into(), (y + dy).into()))
+    }
+
+    fn lock(&self, cells: [(u8, u8); 4], top_out: TopOut) -> Move {
+        let mut before_clear = self.clone();
+        cells.iter().for_each(|&(x, y)| before_clear.rows[usize::from(y)][usize::from(x)] = true);
+        let overflows =
+            |grid: &Self| grid.rows[self.height..].iter().any(|row| row.contains(&true));
+        let clears = top_out == TopOut::OverflowAfterClears || !overflows(&before_clear);
+        let is_full = |&y: &usize| clears && !before_clear.rows[y].contains(&false);
+        let full_rows: Vec<_> = (0..self.rows.len()).filter(is_full).collect();
+        let mut after_clear = before_clear.clone();
+        for &y in full_rows.iter().rev() {
+            after_clear.rows.remove(y);
+            after_clear.rows.push(vec![false; self.width]);
+        }
+        Move { cells, fatal: overflows(&after_clear), before_clear, after_clear, full_rows }
+    }
+
+    /// The walls and the floor are filled.
+    fn filled(&self, x: i64, y: i64) -> bool {
+        y < 0 || self.rows[y as usize].get(x as usize).copied().unwrap_or(true)
+    }
+
+    fn xs(&self) -> std::ops::Range<i64> {
+        0..self.width as i64
+    }
+
+    fn ys(&self) -> std::ops::Range<i64> {
+        0..self.rows.len() as i64 - 1
+    }
+
+    fn cells(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.xs().flat_map(|x| self.ys().map(move |y| (x, y)))
+    }
+
+    fn column_height(&self, x: i64) -> i64 {
+        self.ys().rev().find(|&y| self.filled(x, y)).map_or(0, |y| y + 1)
+    }
+
+    fn is_hole(&self, x: i64, y: i64) -> bool {
+        !self.filled(x, y) && y < self.column_height(x)
+    }
+
+    fn has_hole_in_row(&self, y: i64) -> bool {
+        self.xs().any(|x| self.is_hole(x, y))
+    }
+
+    fn covers_hole(&self, x: i64, y: i64) -> bool {
+        self.filled(x, y) && (0..y).any(|below| self.is_hole(x, below))
+    }
+
+    fn is_well(&self, x: i64, y: i64) -> bool {
+        !self.filled(x, y) && self.filled(x - 1, y) && self.filled(x + 1, y)
+    }
+
+    /// The length of the empty run from a cell down.
+    fn fall(&self, x: i64, y: i64) -> i64 {
+        (0..=y).rev().take_while(|&y| !self.filled(x, y)).count() as i64
+    }
+
+    fn well_depth(&self, x: i64) -> i64 {
+        let side = |x| if self.xs().contains(&x) { self.column_height(x) } else { i64::MAX };
+        side(x - 1).min(side(x + 1)) - self.column_height(x)
+    }
+}
+
+impl Move {
+    /// A feature's values, with board features measured on `grid`, one of this move's two.
+    pub fn values(&self, feature: Feature, grid: &Grid) -> Vec<f64> {
+        let whole = self.whole_values(feature, grid).into_iter().map(|value| value as f64);
+        let over = match feature {
+            Feature::LandingHeight => 2.0,
+            Feature::MeanHeight | Feature::HeightSpread => grid.width as f64,
+            _ => 1.0,
+        };
+        whole.map(|value| value / over).collect()
+    }
+
+    fn whole_values(&self, feature: Feature, grid: &Grid) -> Vec<i64> {
+        use Feature::*;
+        let (width, height) = (grid.width as i64, grid.height as i64);
+        let heights: Vec<_> = grid.xs().map(|x| grid.column_height(x)).collect();
+        let steps: Vec<_> = heights.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        let (lowest, highest) = (*heights.iter().min().unwrap(), *heights.iter().max().unwrap());
+        let piece_rows = self.cells.map(|(_, y)| i64::from(y));
+        let lines = self.full_rows.len() as i64;
+        let holes = || grid.cells().filter(|&(x, y)| grid.is_hole(x, y));
+        let wells = || grid.cells().filter(|&(x, y)| grid.is_well(x, y));
+        let histogram = |bins: std::ops::RangeInclusive<i64>, values: &[i64]| {
+            bins.clone().map(|bin| count(values, |&value| value.min(*bins.end()) == bin)).collect()
+        };
+
+        let value = match feature {
+            LandingHeight => piece_rows.iter().min().unwrap() + piece_rows.iter().max().unwrap(),
+            LinesCleared => lines,
+            ErodedCells => lines * count(piece_rows, |y| self.full_rows.contains(&(y as usize))),
+            AggregateHeight | MeanHeight => heights.iter().sum(),
+            MaxHeight => highest,
+            MinHeight => lowest,
+            HeightRange => highest - lowest,
+            Bumpiness => steps.iter().map(|step| step.abs()).sum(),
+            Holes => holes().count() as i64,
+            RowsWithHoles => count(grid.ys(), |y| grid.has_hole_in_row(y)),
+            Blockades => count(holes(), |(x, y)| grid.filled(x, y + 1)),
+            HoleDepth => count(grid.cells(), |(x, y)| grid.covers_hole(x, y)),
+            WellDepths => grid.xs().map(|x| grid.well_depth(x)).filter(|&depth| depth >= 2).sum(),
+            RowTransitions => {
+                let in_row = |y| count(-1..width, |x| grid.filled(x, y) != grid.filled(x + 1, y));
+                (0..height).map(in_row).sum()
+            }
+            ColumnTransitions => {
+                count(grid.cells(), |(x, y)| grid.filled(x, y) != grid.filled(x, y - 1))
+            }
+            CumulativeWells => wells().map(|(x, y)| grid.fall(x, y)).sum(),
+            TriangularWells => {
+                let tops_its_run = |&(x, y): &(i64, i64)| {
+                    let mut above = (y + 1..grid.ys().end).take_while(|&y| !grid.filled(x, y));
+                    !above.any(|y| grid.is_well(x, y))
+                };
+                wells().filter(tops_its_run).map(|(x, y)| (1..=grid.fall(x, y)).sum::<i64>()).sum()
+            }
+            PatternDiversity => count(-2..=2, |step| steps.contains(&step)),
+            ColumnHeights => return heights,
+            HeightDifferences => return steps.iter().map(|step| step.abs()).collect(),
+            RowFillCounts => {
+                let fill = |y| count(grid.xs(), |x| grid.filled(x, y));
+                return histogram(0..=width, &(0..height).map(fill).collect::<Vec<_>>());
+            }
+            HoleRunCounts => {
+                let tops = holes().filter(|&(x, y)| grid.filled(x, y + 1));
+                return histogram(1..=5, &tops.map(|(x, y)| grid.fall(x, y)).collect::<Vec<_>>());
+            }
+            StepCounts => {
+                return histogram(0..=4, &steps.iter().map(|step| step.abs()).collect::<Vec<_>>());
+            }
+            _ => return vec![],
+        };
+        vec![value]
+    }
+}

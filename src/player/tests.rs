@@ -1,1 +1,294 @@
+//! Holds the kernel and the choice of move to recorded cases and to the cell-by-cell reference.
 
+use serde_json::Value;
+
+use super::{settings::Inputs, *};
+use crate::{
+    features::{
+        Feature, Measured,
+        reference::{Grid, Move},
+    },
+    game::{Board, Game, Piece, Randomizer, Rules, TopOut},
+    lanes::Level,
+    random::{self, Stream, below},
+};
+
+fn pick<T: Copy>(stream: &mut Stream, choices: &[T]) -> T {
+    choices[below(stream, choices.len())]
+}
+
+/// A player of every feature, whose weights do not matter.
+fn observer(rules: Rules, measured: Measured) -> Model {
+    let player = PlayerSettings {
+        features: Feature::ALL.to_vec(),
+        hidden: vec![],
+        measured,
+        ..Default::default()
+    };
+    Model::new(rules, player.clone(), vec![0.0; player.weight_count(&rules)]).unwrap()
+}
+
+fn random_rules(stream: &mut Stream) -> Rules {
+    let any_width = 4 + below(stream, 13) as u8;
+    Rules {
+        width: pick(stream, &[10, any_width, any_width]),
+        height: 4 + below(stream, 25) as u8,
+        top_out: pick(
+            stream,
+            &[TopOut::Overflow, TopOut::OverflowAfterClears, TopOut::BlockedSpawn],
+        ),
+        pieces: pick(stream, &[Randomizer::Uniform, Randomizer::Bag]),
+        ..Rules::default()
+    }
+}
+
+/// A stack of any height, from ragged to nearly solid, with a shaft so that rows can be cleared.
+fn random_board(stream: &mut Stream, rules: &Rules) -> Board {
+    let (width, height) = (usize::from(rules.width), usize::from(rules.height));
+    let (base, relief) = (below(stream, height + 1), pick(stream, &[1, 2, 4, height]));
+    let mut tops: Vec<_> = (0..width).map(|_| base + below(stream, relief)).collect();
+    tops[below(stream, width)] = base.saturating_sub(below(stream, 6));
+    let density = pick(stream, &[0.5, 0.9, 1.0]);
+    let row = |y| {
+        let cell = |&top: &usize| if y < top && random::unit(stream) < density { '#' } else { '.' };
+        let mut row: Vec<_> = tops.iter().map(cell).collect();
+        if !row.contains(&'.') {
+            row[below(stream, width)] = '.';
+        }
+        row.into_iter().chain(['\n'])
+    };
+    Board::parse(&(0..height).rev().flat_map(row).collect::<String>(), rules).unwrap()
+}
+
+/// Weights in quarters, so that ties are common and sums exact.
+fn random_model(stream: &mut Stream, rules: Rules) -> Model {
+    use Feature::*;
+    let features =
+        [LinesCleared, LandingHeight, Holes, Bumpiness, MaxHeight, ErodedCells, StepCounts];
+    let player = PlayerSettings {
+        features: features[..1 + below(stream, features.len())].to_vec(),
+        measured: pick(stream, &[Measured::AfterClear, Measured::BeforeClear]),
+        inputs: pick(stream, &[Inputs::Raw, Inputs::Scaled]),
+        hidden: pick(stream, &[&[][..], &[3], &[5, 2]]).to_vec(),
+        skip: pick(stream, &[false, true]),
+        lookahead: pick(stream, &[0, 1, 1]),
+        lookahead_value: pick(stream, &[LookaheadValue::Summed, LookaheadValue::Last]),
+        avoid_fatal: pick(stream, &[false, true, true]),
+        ..Default::default()
+    };
+    let weights =
+        (0..player.weight_count(&rules)).map(|_| below(stream, 9) as f32 / 4.0 - 1.0).collect();
+    Model::new(rules, player, weights).unwrap()
+}
+
+fn reference_values(step: &Move, feature: Feature, measured: Measured) -> Vec<f64> {
+    step.values(
+        feature,
+        if measured == Measured::AfterClear { &step.after_clear } else { &step.before_clear },
+    )
+}
+
+fn reference_score(model: &Model, step: &Move, earlier_lines: usize) -> f32 {
+    let inputs = model.player.features.iter().flat_map(|&feature| {
+        let extra = if feature == Feature::LinesCleared { earlier_lines as f64 } else { 0.0 };
+        let values = reference_values(step, feature, model.player.measured).into_iter();
+        values.map(move |value| (value + extra) as f32 / model.player.scale(feature))
+    });
+    let inputs: Vec<_> = inputs.collect();
+    model.player.architecture(&model.game).activations(&model.weights, &inputs).pop().unwrap()[0]
+}
+
+/// The standing (higher is better) and value of a move, straight from the written rules.
+fn reference_rank(model: &Model, step: &Move, next: Piece) -> (u8, f32) {
+    let PlayerSettings { lookahead, lookahead_value, avoid_fatal, .. } = model.player;
+    let (score, last) = (reference_score(model, step, 0), lookahead_value == LookaheadValue::Last);
+    let value = |second: f32| if last { second } else { score + second };
+    if lookahead == 0 || step.fatal {
+        return (
+            if step.fatal && avoid_fatal { 0 } else { 2 },
+            if lookahead == 0 { score } else { value(score) },
+        );
+    }
+    let earlier_lines = if last { step.full_rows.len() } else { 0 };
+    let rank = |second: &Move| {
+        (!(second.fatal && avoid_fatal), reference_score(model, second, earlier_lines))
+    };
+    let seconds = step.after_clear.drops(next, model.game.top_out);
+    let (safe, best) = seconds.iter().map(rank).max_by(|a, b| a.partial_cmp(b).unwrap()).unwrap();
+    let blocked = model.game.top_out == TopOut::BlockedSpawn && step.after_clear.blocks(next);
+    (if safe && !(blocked && avoid_fatal) { 2 } else { 1 }, value(best))
+}
+
+#[test]
+fn features_match_the_recorded_cases() {
+    let mut compared = 0;
+    for line in include_str!("../../tests/data/features.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let size = |key: &str| case[key].as_u64().unwrap() as u8;
+        let rules = Rules { width: size("width"), height: size("height"), ..Rules::default() };
+        let board = |key: &str| {
+            let rows: Vec<String> = serde_json::from_value(case[key].clone()).unwrap();
+            Board::parse(&rows.join("\n"), &rules).unwrap()
+        };
+        let piece: Piece = case["piece"].as_str().unwrap().parse().unwrap();
+        let mut cells: [(u8, u8); 4] = serde_json::from_value(case["cells"].clone()).unwrap();
+        cells.sort_unstable();
+
+        let before = case.get("before_clear").unwrap_or(&case["after_clear"]);
+        for (measured, recorded) in
+            [(Measured::AfterClear, &case["after_clear"]), (Measured::BeforeClear, before)]
+        {
+            let explanation = observer(rules, measured).explain(&board("board"), piece, None);
+            let found = explanation.placements.iter().find(|found| found.cells == cells).unwrap();
+            for (feature, values) in &found.features {
+                let expected: Vec<_> = match &recorded[feature.name()] {
+                    Value::Null => continue,
+                    Value::Array(list) => list.iter().filter_map(Value::as_f64).collect(),
+                    number => vec![number.as_f64().unwrap()],
+                };
+                assert_eq!(values, &expected, "{} of {line}", feature.name());
+                compared += 1;
+            }
+            let mut after = board("board");
+            after.lock(found.placement, rules.top_out);
+            assert_eq!(after, board("board_after"));
+        }
+    }
+    assert_eq!(compared, 200 * 2 * 24);
+}
+
+#[test]
+fn features_match_the_reference_on_any_board_at_every_level() {
+    let (mut stream, mut clears_seen) = (random::stream(1), [0; 5]);
+    for case in 0..13 * 25 {
+        let mut rules = random_rules(&mut stream);
+        (rules.width, rules.height) = (4 + (case % 13) as u8, 4 + (case / 13) as u8);
+        for rules in [rules, Rules { width: 10, ..rules }] {
+            let (board, piece) =
+                (random_board(&mut stream, &rules), pick(&mut stream, &Piece::ALL));
+            let measured = pick(&mut stream, &[Measured::AfterClear, Measured::BeforeClear]);
+            let model = observer(rules, measured);
+            let explain =
+                |level| model.explain_with(Player::at_level(&model, level), &board, piece, None);
+            let explanations: Vec<_> = Level::available().into_iter().map(explain).collect();
+
+            for (index, step) in Grid::of(&board).drops(piece, rules.top_out).iter().enumerate() {
+                let mut after = board;
+                after.lock(explanations[0].placements[index].placement, rules.top_out);
+                assert_eq!(Grid::of(&after), step.after_clear);
+                clears_seen[step.full_rows.len()] += 1;
+                for (place, &feature) in Feature::ALL.iter().enumerate() {
+                    let expected = reference_values(step, feature, measured);
+                    if expected.is_empty() {
+                        continue;
+                    }
+                    for found in
+                        explanations.iter().map(|explanation| &explanation.placements[index])
+                    {
+                        assert_eq!((found.cells, found.fatal), (step.cells, step.fatal));
+                        assert_eq!(
+                            found.features[place].1, expected,
+                            "{feature:?} {:?} on\n{board}",
+                            step.cells
+                        );
+                    }
+                }
+            }
+        }
+    }
+    assert!(clears_seen.iter().all(|&seen| seen > 0), "{clears_seen:?}");
+}
+
+#[test]
+fn the_choice_matches_the_reference_with_and_without_lookahead() {
+    let (mut stream, mut standings_seen) = (random::stream(2), [0; 3]);
+    for _ in 0..200 {
+        let rules = random_rules(&mut stream);
+        let (model, board) = (random_model(&mut stream, rules), random_board(&mut stream, &rules));
+        let (piece, next) = (pick(&mut stream, &Piece::ALL), pick(&mut stream, &Piece::ALL));
+        let steps = Grid::of(&board).drops(piece, rules.top_out);
+        let ranks: Vec<_> = steps.iter().map(|step| reference_rank(&model, step, next)).collect();
+        let chosen = ranks.iter().position(|rank| ranks.iter().all(|other| rank >= other)).unwrap();
+        ranks.iter().for_each(|&(standing, _)| standings_seen[usize::from(standing)] += 1);
+
+        for level in Level::available() {
+            let found =
+                model.explain_with(Player::at_level(&model, level), &board, piece, Some(next));
+            let values: Vec<_> = found.placements.iter().map(|placement| placement.value).collect();
+            assert_eq!(
+                values,
+                ranks.iter().map(|rank| rank.1).collect::<Vec<_>>(),
+                "{model:?}\n{board}"
+            );
+            assert_eq!(found.chosen, chosen, "{model:?}\n{board}");
+        }
+    }
+    assert!(standings_seen.iter().all(|&seen| seen > 20), "{standings_seen:?}");
+}
+
+#[test]
+fn games_played_abreast_go_as_they_would_alone() {
+    let mut stream = random::stream(3);
+    for case in 0..60 {
+        let rules = random_rules(&mut stream);
+        let mut model = if case % 2 == 0 {
+            random_model(&mut stream, rules)
+        } else {
+            Model::builtin("dt-10").unwrap()
+        };
+        (model.game, model.player.lookahead) = (rules, 0);
+        let (mut abreast, mut alone) =
+            (Player::at_level(&model, pick(&mut stream, &Level::available())), Player::new(&model));
+        let mut games: Vec<_> = (0..30).map(|seed| Game::new(&rules, seed)).collect();
+        for _ in 0..80 {
+            let mut expected = games.clone();
+            for game in &mut expected {
+                game.place(alone.choose(game));
+            }
+            abreast.advance(&mut games);
+            assert!(games.iter().map(Game::board).eq(expected.iter().map(Game::board)));
+            games.retain(|game| !game.is_over());
+        }
+    }
+}
+
+#[test]
+fn a_wider_player_started_from_a_model_scores_as_it_does() {
+    let mut stream = random::stream(4);
+    for _ in 0..50 {
+        let rules = random_rules(&mut stream);
+        let (model, board) = (random_model(&mut stream, rules), random_board(&mut stream, &rules));
+        let mut wider =
+            PlayerSettings { inputs: Inputs::Scaled, skip: true, ..model.player.clone() };
+        wider.features.insert(0, Feature::ColumnHeights);
+        wider.features.reverse();
+        if wider.hidden.is_empty() {
+            wider.hidden.push(2);
+        }
+        let wider =
+            Model::new(rules, wider.clone(), model.weights_for(&rules, &wider).unwrap()).unwrap();
+        let scores = |model: &Model| {
+            model
+                .explain(&board, Piece::T, None)
+                .placements
+                .iter()
+                .map(|found| found.score)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(scores(&wider), scores(&model));
+    }
+    let error =
+        Model::builtin("lee").unwrap().weights_for(&Rules::default(), &PlayerSettings::default());
+    assert!(error.unwrap_err().contains("player.skip"));
+}
+
+#[test]
+fn built_in_models_survive_saving_and_loading() {
+    for (name, model) in Model::builtins() {
+        let document = crate::settings::Document::from_json(&model.to_json(), name).unwrap();
+        assert_eq!(
+            (name, Model::from_document(&document).unwrap()),
+            (model.name.as_str(), model.clone())
+        );
+    }
+}
