@@ -1,5 +1,27 @@
-//! Neuroevolution research on Tetris.
+//! Neuroevolution research on Tetris: fast, reproducible, with honest error bars.
+//!
+//! An [`Experiment`] says what to evolve. [`run`] evolves it in a folder, which [`resume`] continues
+//! and [`reproduce`] checks. The champion is a [`Model`], and [`evaluate`] measures any model. To
+//! search in your own way, implement [`Optimizer`] and pass it in the [`Options`].
+//!
+//! ```
+//! use evomino::{Evaluation, Experiment, Model, Options};
+//!
+//! let mut experiment = Experiment::preset("linear")?;
+//! experiment.set(&["game.height=6", "evolution.population=30", "evolution.generations=3"])?;
+//!
+//! let folder = tempfile::tempdir()?;
+//! let run = evomino::run(&experiment, &folder, Options::default())?;
+//! assert_eq!(run.generations.len(), 3);
+//!
+//! let champion = Model::load(&folder)?;
+//! let result = evomino::evaluate(&champion, &Evaluation::games(50), Options::default())?;
+//! println!("{:.0} lines a game, 95% interval {:.0?}", result.mean_lines(), result.mean_lines_ci());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod api;
+#[doc(hidden)]
 pub mod cli;
 mod codec;
 mod error;
@@ -15,4 +37,10 @@ mod report;
 mod scorer;
 mod settings;
 
+pub use api::{Options, Stopper, evaluate, reproduce, resume, run};
 pub use error::{Error, Result};
+pub use evolve::Optimizer;
+pub use experiment::{
+    Difference, Evaluation, Event, Experiment, GenerationRow, Measurement, Reproduction, RunFiles,
+};
+pub use player::Model;

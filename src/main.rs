@@ -1,1 +1,5 @@
-fn main() {}
+//! The `evomino` command.
+
+fn main() -> std::process::ExitCode {
+    evomino::cli::main(std::env::args_os()).into()
+}

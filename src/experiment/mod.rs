@@ -1,1 +1,43 @@
-//! The experiment layer.
+//! Experiments: their settings, the generation loop, and the folder that a run leaves.
+//!
+//! `run` drives it. `training` plays one generation, by way of `scoring` and `validation`, and
+//! `champion` ends the run. `journal` keeps finished generations safe in the `folder`, and `files`
+//! reads a folder back.
+
+mod atomic;
+mod champion;
+mod checkpoint;
+mod config;
+mod evaluation;
+mod event;
+mod files;
+mod folder;
+mod journal;
+mod log;
+mod manifest;
+mod reproduce;
+mod run;
+mod scoring;
+mod source;
+mod tables;
+mod training;
+mod validation;
+
+pub(crate) use self::{
+    atomic::write_atomic,
+    config::{Metric, Objective, PRESETS, UseSplitting, preset_text},
+    event::Context,
+    folder::{EXPERIMENT, REPORT},
+    reproduce::reproduce,
+    run::Run,
+    source::{find_model, model_hint},
+    tables::to_csv,
+};
+pub use self::{
+    config::Experiment,
+    evaluation::{Evaluation, Measurement},
+    event::Event,
+    files::RunFiles,
+    reproduce::{Difference, Reproduction},
+    tables::GenerationRow,
+};

@@ -1,0 +1,82 @@
+//! Arguments that several commands share.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Model, Result, experiment::find_model, settings::Document};
+
+#[derive(clap::Args)]
+pub(super) struct Format {
+    /// Print one JSON value on standard output
+    #[arg(long)]
+    pub json: bool,
+    /// Show no progress
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+/// For the commands that play games.
+#[derive(clap::Args)]
+pub(super) struct Work {
+    /// Threads to play on; results do not depend on it [default: one per core]
+    #[arg(long, value_name = "N", value_parser = setting::<usize>)]
+    pub threads: Option<usize>,
+    #[command(flatten)]
+    pub format: Format,
+}
+
+/// What turns a MODEL argument into a model.
+#[derive(clap::Args)]
+pub(super) struct ModelChoice {
+    /// Of a run folder, take this generation's leader instead of the champion
+    #[arg(long, value_name = "N", value_parser = setting::<u64>)]
+    generation: Option<u64>,
+    /// Override a key of the model, such as game.height=10; repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl ModelChoice {
+    pub fn load(&self, source: &Path) -> Result<Model> {
+        find_model(source, Path::new(""), self.generation, &self.set)
+    }
+}
+
+/// Reads an argument as a file's value is read, so that `1e4` and `10_000` are counts here too.
+pub(super) fn setting<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    #[derive(serde::Deserialize)]
+    struct Argument<T> {
+        value: T,
+    }
+    let parse = || {
+        let mut document = Document::from_toml("", "")?;
+        document.set(&format!("value={text}"))?;
+        document.parse::<Argument<T>>()
+    };
+    parse().map(|argument| argument.value).map_err(|error| {
+        // Clap names the argument itself.
+        let message = error.to_string();
+        message.split_once(": ").map_or(&*message, |(_, problem)| problem).into()
+    })
+}
+
+/// Words a failed check as a fault of the option that is named like its key.
+pub(super) fn blame_option(invalid: crate::error::Invalid) -> Error {
+    Error::Input(format!("--{}: {}", invalid.key.replace('_', "-"), invalid.problem))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_are_read_as_people_write_them() {
+        for text in ["10000", "10_000", "1e4", " 10000 "] {
+            assert_eq!(setting::<u64>(text), Ok(10_000));
+        }
+        for text in ["1.5", "-1", "ten", "", "nan", "1e30"] {
+            assert!(setting::<u64>(text).is_err(), "{text}");
+        }
+    }
+}

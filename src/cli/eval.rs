@@ -1,0 +1,224 @@
+//! `evomino eval`.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{
+    args::{ModelChoice, Work, blame_option, setting},
+    figures::{self, count, counted},
+    output::{self, table},
+    progress::Progress,
+};
+use crate::{
+    Error, Evaluation, Model, Result,
+    experiment::{to_csv, write_atomic},
+    game::Rules,
+    measure::{Danger, Ending, Estimate, GameRecord, Lab, Splitting, Summary},
+    player::PlayerSettings,
+    random::{self, Purpose},
+};
+
+/// Measure players, by playing games or by splitting
+///
+/// Several models meet the same seeds, each under its own rules, and are shown side by side.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  evomino eval my-run
+  evomino eval dellacherie dt-10 --set game.height=10 --games 400 --csv games.csv
+  evomino eval dt-20 --splitting --precision 0.2")]
+pub(super) struct Args {
+    /// A built-in model (see `evomino models`), a model file or a run folder
+    #[arg(value_name = "MODEL", required = true)]
+    models: Vec<PathBuf>,
+    /// Games to play
+    #[arg(long, value_name = "N", value_parser = setting::<u64>, conflicts_with = "splitting",
+        default_value_t = Evaluation::DEFAULT.games)]
+    games: u64,
+    /// What the games' seeds derive from; no run trains, validates or tests on them
+    #[arg(long, value_name = "N", value_parser = setting::<u64>,
+        default_value_t = Evaluation::DEFAULT.seed)]
+    seed: u64,
+    /// The cap on each game [default: 100000]; with --splitting, the budget of the whole estimate
+    #[arg(long, value_name = "N", value_parser = setting::<u64>)]
+    max_pieces: Option<u64>,
+    /// Write a row per game to this file
+    #[arg(long, value_name = "FILE", conflicts_with = "splitting")]
+    csv: Option<PathBuf>,
+    /// Estimate lines per game by multilevel splitting, for players that almost never die
+    #[arg(long)]
+    splitting: bool,
+    /// The danger measure whose levels splitting climbs
+    #[arg(long, value_name = "NAME", value_parser = setting::<Danger>, requires = "splitting")]
+    danger: Option<Danger>,
+    /// Stop once the 95% interval is within this share of the estimate [default: 0.1]
+    #[arg(long, value_name = "SHARE", value_parser = setting::<f64>, requires = "splitting")]
+    precision: Option<f64>,
+    #[command(flatten)]
+    choice: ModelChoice,
+    #[command(flatten)]
+    work: Work,
+}
+
+/// One model's result, with the conditions it holds under.
+#[derive(Serialize)]
+struct Measured<'a, T> {
+    model: String,
+    rules: Rules,
+    player: &'a PlayerSettings,
+    seed: u64,
+    max_pieces: u64,
+    #[serde(flatten)]
+    result: T,
+}
+
+#[derive(Serialize)]
+struct CsvRow<'a> {
+    model: &'a str,
+    seed: u64,
+    lines: u64,
+    score: u64,
+    pieces: u64,
+    ended: Ending,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        let models = self.models.iter().map(|source| self.choice.load(source));
+        let models = models.collect::<Result<Vec<_>>>()?;
+        if self.splitting { self.estimate(&models) } else { self.play(&models) }
+    }
+
+    fn play(&self, models: &[Model]) -> Result<()> {
+        let max_pieces = self.max_pieces.unwrap_or(Evaluation::DEFAULT.max_pieces);
+        let evaluation = Evaluation { games: self.games, seed: self.seed, max_pieces };
+        evaluation.check().map_err(blame_option)?;
+        self.csv.as_deref().map(check_destination).transpose()?;
+
+        let mut games = Vec::new();
+        let results = self.measure(models, max_pieces, |model, lab| {
+            let played = evaluation.play(model, lab)?;
+            let summary = Summary::of(&played);
+            games.push(played);
+            Ok(summary)
+        })?;
+        let written =
+            self.csv.as_ref().map(|path| write_atomic(path, games_csv(&results, &games)?));
+
+        let (games, cap) = (counted(self.games, "game"), count(max_pieces));
+        let heading = format!("{games} of at most {cap} pieces");
+        self.print(&heading, &results, figures::of_games)?;
+        for Measured { model, result, .. } in &results {
+            if result.cap_hides_result() {
+                output::note(&format!(
+                    "warning: {} of {games} of {model} reached the cap, which hides how good it is; \
+                     use --splitting, or raise --max-pieces",
+                    count(result.games - result.deaths),
+                ));
+            }
+        }
+        written.unwrap_or(Ok(()))
+    }
+
+    fn estimate(&self, models: &[Model]) -> Result<()> {
+        let default = Splitting::default();
+        let splitting = Splitting {
+            danger: self.danger.unwrap_or(default.danger),
+            precision: self.precision.unwrap_or(default.precision),
+            max_pieces: self.max_pieces.unwrap_or(default.max_pieces),
+        };
+        splitting.check().map_err(blame_option)?;
+        let seed = random::derive(self.seed, Purpose::Evaluation, 1, 0);
+        let results = self.measure(models, splitting.max_pieces, |model, lab| {
+            lab.estimate(model, &splitting, seed)
+        })?;
+        self.print("Estimated by splitting", &results, |estimate: &Estimate| {
+            let pieces = count(estimate.pieces);
+            vec![("Lines per game", figures::of_estimate(estimate)), ("Pieces simulated", pieces)]
+        })?;
+        for Measured { model, result, .. } in &results {
+            result.note.iter().for_each(|note| output::note(&format!("note: {model}: {note}")));
+        }
+        Ok(())
+    }
+
+    fn measure<'a, T>(
+        &self,
+        models: &'a [Model],
+        max_pieces: u64,
+        mut measure: impl FnMut(&Model, &Lab) -> Result<T>,
+    ) -> Result<Vec<Measured<'a, T>>> {
+        let progress = Progress::new(self.work.format.quiet, None);
+        self.work.carry_out(&progress, |context| {
+            let one = |(source, model): (&PathBuf, &'a Model)| {
+                let name = source.display().to_string();
+                progress.begin(name.clone());
+                let result = measure(model, context.lab)?;
+                let (rules, player) = (model.game, &model.player);
+                Ok(Measured { model: name, rules, player, seed: self.seed, max_pieces, result })
+            };
+            self.models.iter().zip(models).map(one).collect()
+        })
+    }
+
+    /// A column per model, and then each one's rules.
+    fn print<T: Serialize>(
+        &self,
+        heading: &str,
+        results: &[Measured<T>],
+        figures: impl Fn(&T) -> Vec<(&'static str, String)>,
+    ) -> Result<()> {
+        match (self.work.format.json, results) {
+            (true, [only]) => return output::print_json(only),
+            (true, _) => return output::print_json(&results),
+            (false, _) => {}
+        }
+        let mut rows = vec![vec![String::new()]];
+        let mut rules = Vec::new();
+        for measured in results {
+            rows[0].push(measured.model.clone());
+            for (index, (label, figure)) in (1..).zip(figures(&measured.result)) {
+                if index == rows.len() {
+                    rows.push(vec![label.into()]);
+                }
+                rows[index].push(figure);
+            }
+            let words = format!("{}; {}", measured.rules, measured.player);
+            rules.push(vec![format!("{}:", measured.model), words]);
+        }
+        let (seed, figures, rules) = (self.seed, table(rows), table(rules));
+        output::print(&format!("{heading}, seed {seed}, with 95% intervals:\n\n{figures}\n{rules}"))
+    }
+}
+
+/// A slip in the path should cost a moment, not the whole evaluation.
+fn check_destination(path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let problem = match folder {
+        _ if path.is_dir() => "it is a folder".into(),
+        Some(folder) if !folder.is_dir() => format!("there is no folder {}", folder.display()),
+        _ => return Ok(()),
+    };
+    Err(Error::Input(format!("--csv: cannot write {}: {problem}", path.display())))
+}
+
+fn games_csv(results: &[Measured<Summary>], games: &[Vec<GameRecord>]) -> Result<Vec<u8>> {
+    // A spreadsheet would run a name that starts like a formula.
+    let as_text = |name: &str| {
+        let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+        format!("{guard}{name}")
+    };
+    let names: Vec<String> = results.iter().map(|measured| as_text(&measured.model)).collect();
+    let rows = names.iter().zip(games).flat_map(|(model, games)| {
+        games.iter().map(move |&GameRecord { seed, lines, score, pieces, ended }| CsvRow {
+            model,
+            seed,
+            lines,
+            score,
+            pieces,
+            ended,
+        })
+    });
+    to_csv(rows, true)
+}

@@ -1,0 +1,98 @@
+//! `evomino explain`.
+
+use std::path::PathBuf;
+
+use super::{
+    args::{Format, ModelChoice},
+    output::{self, table},
+};
+use crate::{
+    Error, Result,
+    game::{Board, Piece},
+    player::Explanation,
+    settings::read_text,
+};
+
+const MAX_BOARD_BYTES: u64 = 1 << 16;
+
+/// Show each placement's features and score, and the one that is played
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  evomino explain dellacherie --board board.txt --piece T")]
+pub(super) struct Args {
+    /// A built-in model (see `evomino models`), a model file or a run folder
+    model: PathBuf,
+    /// Rows of `.` and `#`, top row first; rows left out at the top are empty
+    #[arg(long, value_name = "FILE")]
+    board: PathBuf,
+    /// The piece to place: I, J, L, O, S, T or Z
+    #[arg(long, value_name = "P")]
+    piece: Piece,
+    /// The next piece, for a player with lookahead
+    #[arg(long, value_name = "P")]
+    next: Option<Piece>,
+    #[command(flatten)]
+    choice: ModelChoice,
+    #[command(flatten)]
+    format: Format,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        let model = self.choice.load(&self.model)?;
+        let board = Board::parse(&read_text(&self.board, MAX_BOARD_BYTES)?, &model.game)
+            .map_err(|problem| Error::Input(format!("{}: {problem}", self.board.display())))?;
+        match (model.player.lookahead > 0, self.next) {
+            (true, None) => output::note("note: without --next, this player cannot look ahead"),
+            (false, Some(_)) => output::note("note: this player has no lookahead to use --next"),
+            _ => {}
+        }
+
+        let explanation = model.explain(&board, self.piece, self.next);
+        if self.format.json {
+            return output::print_json(&explanation);
+        }
+        let picture = picture(&board, explanation.placements[explanation.chosen].cells);
+        output::print(&format!("{}\nThe move that is played:\n{picture}", ranking(&explanation)))
+    }
+}
+
+/// The placements, from the one that is played down to the worst.
+fn ranking(Explanation { placements, chosen }: &Explanation) -> String {
+    let mut order: Vec<usize> = (0..placements.len()).collect();
+    order.sort_by(|&a, &b| placements[b].value.total_cmp(&placements[a].value));
+    order.sort_by_key(|index| (index != chosen, placements[*index].fatal));
+
+    let names = placements[*chosen].features.iter().map(|(feature, _)| feature.name());
+    let heading = ["", "turns", "column", "value", "score"].into_iter().chain(names);
+    let rows = order.into_iter().map(|index| {
+        let explained = &placements[index];
+        let mark = match explained.fatal {
+            _ if index == *chosen => "played",
+            true => "fatal",
+            false => "",
+        };
+        let mut row = vec![mark.into()];
+        row.extend([explained.placement.turns, explained.placement.x].map(|n| n.to_string()));
+        row.extend([explained.value, explained.score].map(|score| format!("{score:.3}")));
+        row.extend(explained.features.iter().map(|(_, values)| {
+            let short = |value: &f64| ((value * 1000.0).round() / 1000.0).to_string();
+            values.iter().map(short).collect::<Vec<_>>().join(",")
+        }));
+        row
+    });
+    table([heading.map(String::from).collect()].into_iter().chain(rows))
+}
+
+/// The stack, with the piece as `@`.
+fn picture(board: &Board, cells: [(u8, u8); 4]) -> String {
+    let top = cells.iter().map(|&(_, y)| y + 1).fold(board.max_height(), u8::max);
+    let cell = |x, y| match board.is_filled(x, y) {
+        _ if cells.contains(&(x, y)) => '@',
+        true => '#',
+        false => '.',
+    };
+    let row = |y| (0..board.width()).map(|x| cell(x, y)).collect::<String>();
+    (0..top).rev().map(|y| format!("  {}\n", row(y))).collect()
+}

@@ -1,0 +1,72 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::{Error, Result};
+
+/// Prints a result, ending it with one line break.
+pub(super) fn print(text: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    writeln!(out, "{}", text.trim_end()).and_then(|()| out.flush()).map_err(stdout_failed)
+}
+
+pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
+    let text = serde_json::to_string_pretty(value);
+    print(&text.map_err(|cause| Error::Failed(format!("cannot format JSON: {cause}")))?)
+}
+
+/// Prints names with their descriptions.
+pub(super) fn print_list(entries: Vec<(String, String)>, as_json: bool) -> Result<()> {
+    let entries = entries.into_iter();
+    if as_json {
+        let objects = entries.map(|(name, text)| json!({"name": name, "description": text}));
+        print_json(&objects.collect::<Vec<_>>())
+    } else {
+        print(&table(entries.map(|(name, description)| vec![name, description])))
+    }
+}
+
+pub(super) fn stdout_failed(cause: io::Error) -> Error {
+    Error::Failed(format!("cannot write to standard output: {cause}"))
+}
+
+/// Prints a line for whoever is watching. If no one is, the work goes on.
+pub(super) fn note(line: &str) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Lines of left-aligned columns.
+pub(super) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let width = |column: usize| {
+        let cells = rows.iter().filter_map(|row| row.get(column));
+        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  "));
+        cells.collect::<String>().trim_end().to_string() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+/// A path as it can be pasted into a shell.
+pub(super) fn quoted(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into() };
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_.:/".contains(c) || std::path::is_separator(c);
+    if text.chars().all(is_plain) {
+        text
+    } else if cfg!(windows) {
+        format!("\"{text}\"")
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,33 @@
+//! `evomino resume`.
+
+use std::path::PathBuf;
+
+use super::{
+    args::{Work, setting},
+    run,
+};
+use crate::{Result, experiment::Run};
+
+/// Continue a stopped run, or extend a finished one
+///
+/// The results are byte-identical to those of a run that was never stopped.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  evomino resume my-run
+  evomino resume my-run --generations 30")]
+pub(super) struct Args {
+    /// The run folder
+    dir: PathBuf,
+    /// End the run after this many generations in all, and update its experiment.toml
+    #[arg(long, value_name = "N", value_parser = setting::<u64>)]
+    generations: Option<u64>,
+    #[command(flatten)]
+    work: Work,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        run::finish(&self.dir, &self.work, || Run::reopen(&self.dir, self.generations, None))
+    }
+}

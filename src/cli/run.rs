@@ -1,0 +1,116 @@
+//! `evomino run`, and the closing summary that `resume` shares.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::{
+    args::{Work, setting},
+    figures::{self, count, counted},
+    output::{self, quoted, table},
+    progress::Progress,
+};
+use crate::{
+    Experiment, Result, RunFiles, api,
+    experiment::{REPORT, Run},
+    measure::Summary,
+};
+
+/// Evolve a player
+///
+/// The same command given again continues the run, or reports that it is finished.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  evomino run
+  evomino run linear --seed 2 --out my-run
+  evomino run mine.toml --set player.hidden=8 --set evolution.generations=30")]
+pub(super) struct Args {
+    /// A preset (see `evomino presets`) or an experiment file
+    #[arg(value_name = "PRESET or FILE", default_value = "neuro")]
+    experiment: PathBuf,
+    /// The seed that all of the run's randomness derives from [default: the experiment's]
+    #[arg(long, value_name = "N", value_parser = setting::<u64>)]
+    seed: Option<u64>,
+    /// The run folder [default: results/runs/NAME-seedN-HASH]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Override a key of the experiment, such as evolution.population=50; repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    #[command(flatten)]
+    work: Work,
+}
+
+impl Args {
+    pub fn execute(mut self) -> Result<()> {
+        self.set.extend(self.seed.map(|seed| format!("seed={seed}")));
+        let experiment = Experiment::find(&self.experiment, &self.set)?;
+        let dir = self.out.map_or_else(|| experiment.default_folder(), Ok)?;
+        finish(&dir, &self.work, || Run::open(&experiment, &dir, None))
+    }
+}
+
+/// Takes a run to its end, and says how it went.
+pub(super) fn finish(dir: &Path, work: &Work, open: impl FnOnce() -> Result<Run>) -> Result<()> {
+    let progress = Progress::new(work.format.quiet, Some(dir));
+    let files = work.carry_out(&progress, |context| api::finish(open()?, context))?;
+    let test = Summary::of(&files.games);
+    if !work.format.json {
+        if !work.format.quiet {
+            output::note("");
+        }
+        return output::print(&closing_summary(dir, &files, &test));
+    }
+    output::print_json(&json!({
+        "folder": dir.to_string_lossy(),
+        "name": files.experiment.name,
+        "seed": files.experiment.seed,
+        "generations": files.generations.len(),
+        "training_pieces": files.generations.last().map(|row| row.pieces),
+        "champion_generation": files.champion_generation,
+        "rules": files.experiment.game,
+        "test": test,
+        "estimate": files.estimate,
+    }))
+}
+
+fn closing_summary(dir: &Path, files: &RunFiles, test: &Summary) -> String {
+    let experiment = &files.experiment;
+    let generations = files.generations.len() as u64;
+    let ended_early = experiment.evolution.generations != Some(generations);
+    let mut text = String::new();
+    if ended_early {
+        let pieces = files.generations.last().map_or(0, |row| row.pieces);
+        let spent = experiment.evolution.max_pieces.is_some_and(|budget| pieces >= budget);
+        let reason = if spent { "spent its budget of pieces" } else { "reached its target" };
+        text += &format!("The run {reason} in generation {generations}.\n");
+    }
+    text += &format!(
+        "The champion is the leader of generation {} of {generations}.\n\
+         In {} of at most {} pieces, with 95% intervals:\n",
+        files.champion_generation.unwrap_or(generations),
+        counted(test.games, "test game"),
+        count(experiment.champion.max_pieces),
+    );
+    let mut rows = figures::of_games(test);
+    if let Some(estimate) = &files.estimate {
+        rows.insert(0, ("Lines, by splitting", figures::of_estimate(estimate)));
+        rows.extend(estimate.note.clone().map(|note| ("Note", note)));
+    }
+    rows.push(("Rules", experiment.game.to_string()));
+    text += &table(rows.into_iter().map(|(label, figure)| vec![format!("  {label}"), figure]));
+
+    let dir_word = quoted(dir);
+    text += &format!("\nThe files are in {}. Open {} to see them.\n", dir.display(), REPORT);
+    text += "\nNext:\n";
+    text += &if test.cap_hides_result() {
+        format!("  evomino eval {dir_word} --splitting    # the cap hides how good it is\n")
+    } else {
+        format!("  evomino eval {dir_word} --games 400\n")
+    };
+    if !ended_early {
+        text += &format!("  evomino resume {dir_word} --generations {}\n", 2 * generations);
+    }
+    text + &format!("  evomino reproduce {dir_word}\n")
+}
