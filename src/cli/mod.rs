@@ -5,6 +5,7 @@ mod eval;
 mod explain;
 mod features;
 mod figures;
+mod import;
 mod models;
 mod output;
 mod presets;
@@ -53,6 +54,7 @@ enum Command {
     Presets(presets::Args),
     Models(models::Args),
     Features(features::Args),
+    Import(import::Args),
 }
 
 impl Command {
@@ -68,6 +70,7 @@ impl Command {
             Self::Presets(args) => args.execute(),
             Self::Models(args) => args.execute(),
             Self::Features(args) => args.execute(),
+            Self::Import(args) => args.execute(),
         }
     }
 }

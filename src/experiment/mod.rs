@@ -12,6 +12,7 @@ mod evaluation;
 mod event;
 mod files;
 mod folder;
+mod import;
 mod journal;
 mod log;
 mod manifest;
@@ -28,6 +29,7 @@ pub(crate) use self::{
     config::{Metric, Objective, PRESETS, UseSplitting, preset_text},
     event::Context,
     folder::{EXPERIMENT, REPORT},
+    import::{Choices, Product, import},
     reproduce::reproduce,
     run::Run,
     source::{find_model, model_hint},

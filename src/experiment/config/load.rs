@@ -16,6 +16,11 @@ use crate::{
 pub(crate) const PRESETS: &[(&str, &str)] = &[
     ("neuro", include_str!("../../../experiments/neuro.toml")),
     ("linear", include_str!("../../../experiments/linear.toml")),
+    ("hard-drop", include_str!("../../../experiments/hard-drop.toml")),
+    ("tetro", include_str!("../../../experiments/tetro.toml")),
+    ("lee", include_str!("../../../experiments/lee.toml")),
+    ("cross-entropy", include_str!("../../../experiments/cross-entropy.toml")),
+    ("cma-es", include_str!("../../../experiments/cma-es.toml")),
 ];
 
 /// A preset's TOML, with its comments.

@@ -1,0 +1,104 @@
+//! Tetro's `properties.txt`: `key=value` lines that set the board and the genetic algorithm.
+
+use super::lines::{Fault, Line, excerpt};
+use crate::{
+    experiment::Experiment,
+    settings::{canonical, nearest},
+};
+
+/// Each property, and the setting that it becomes.
+const KEYS: [(&str, &str); 5] = [
+    ("grid_width", "game.width"),
+    ("grid_height", "game.height"),
+    ("population_size", "evolution.population"),
+    ("selection_size", "evolution.ga.parent_share"),
+    ("mutate_rate", "evolution.ga.mutation_rate"),
+];
+
+pub(super) fn is_properties(lines: &[Line]) -> bool {
+    lines
+        .iter()
+        .filter_map(|line| line.text.split_once('='))
+        .any(|(key, _)| position(key).is_some())
+}
+
+/// The `tetro` preset with these properties. Those left out keep the preset's values.
+pub(super) fn read(lines: &[Line], mut experiment: Experiment) -> Result<Experiment, Fault> {
+    let given = values(lines)?;
+    let [width, height, population, selection, rate] = given;
+    let (game, evolution) = (&mut experiment.game, &mut experiment.evolution);
+    let ga = evolution.ga.get_or_insert_default();
+    let usual_parents = (ga.parent_share * evolution.population as f64).round() as usize;
+
+    game.width = count(width)?.unwrap_or(game.width);
+    game.height = count(height)?.unwrap_or(game.height);
+    evolution.population = count(population)?.unwrap_or(evolution.population);
+    let members = evolution.population;
+    let parents = count(selection)?.unwrap_or(usual_parents.min(members));
+    if let Some((line, _)) = selection.filter(|_| members >= 2 && !(2..=members).contains(&parents))
+    {
+        return Err(line.fault(format_args!(
+            "{parents} parents cannot come from {members} members; use 2 to {members}"
+        )));
+    }
+    ga.parent_share = parents as f64 / members as f64;
+    ga.mutation_rate = rate.map_or(ga.mutation_rate, |(_, rate)| rate);
+
+    experiment.check().map_err(|invalid| {
+        let source = KEYS.iter().zip(given).find(|((_, setting), _)| *setting == invalid.key);
+        match source {
+            Some(((key, _), Some((line, _)))) => {
+                line.fault(format_args!("`{key}`: {}", invalid.problem))
+            }
+            _ => Fault(invalid.to_string()),
+        }
+    })?;
+    Ok(experiment)
+}
+
+/// A property's value with its line, if the file has it.
+type Given<'a> = Option<(Line<'a>, f64)>;
+
+/// The properties in the order of [`KEYS`].
+fn values<'a>(lines: &[Line<'a>]) -> Result<[Given<'a>; 5], Fault> {
+    let mut given = [None; 5];
+    for &line in lines {
+        let (key, value) = line.text.split_once('=').ok_or_else(|| {
+            line.fault(format_args!("expected key=value, not `{}`", excerpt(line.text)))
+        })?;
+        let index = position(key).ok_or_else(|| line.fault(unknown(key.trim())))?;
+        let value: f64 = line.number_in(value.trim().trim_matches(['"', '\'']))?;
+        if let Some((earlier, old)) = given[index].replace((line, value))
+            && old != value
+        {
+            let (key, earlier) = (KEYS[index].0, earlier.number);
+            return Err(
+                line.fault(format_args!("`{key}` is {value} here, but {old} on line {earlier}"))
+            );
+        }
+    }
+    Ok(given)
+}
+
+fn position(key: &str) -> Option<usize> {
+    let key = canonical(key);
+    KEYS.iter().position(|&(known, _)| known == key)
+}
+
+fn unknown(key: &str) -> String {
+    let keys = KEYS.map(|(key, _)| key);
+    let hint = match nearest(key, keys) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("the keys are {}", keys.join(", ")),
+    };
+    format!("unknown key `{}`; {hint}", excerpt(key))
+}
+
+fn count<T: std::str::FromStr>(given: Given) -> Result<Option<T>, Fault> {
+    // A float prints without a point exactly when it is whole.
+    let read = |(line, value): (Line, f64)| {
+        let problem = format!("`{}` needs a whole number within range", excerpt(line.text));
+        value.to_string().parse().map_err(|_| line.fault(problem))
+    };
+    given.map(read).transpose()
+}
