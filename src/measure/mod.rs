@@ -1,5 +1,6 @@
 //! How good a player is: many games, their statistics, and splitting for games too long to play.
 
+pub(crate) mod compare;
 mod course;
 mod estimate;
 mod executor;

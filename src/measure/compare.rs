@@ -1,0 +1,225 @@
+//! Statistics across training runs. The unit is the run: games of one champion are not independent
+//! evidence about the method that produced it.
+
+use serde::Serialize;
+
+use super::stats::{mean, normal_quantile, standard_deviation, t_quantile};
+
+/// The most that the chance of naming any false winner may be, over all the pairs of a study.
+pub(crate) const SIGNIFICANCE: f64 = 0.05;
+/// The chance of a verdict that [`Verdict::seeds_to_settle`] aims for.
+const POWER: f64 = 0.8;
+/// No study has more seeds than this.
+pub(crate) const MAX_SEEDS: usize = 1000;
+
+/// What one run achieved. Higher is better, and no figure is negative.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub(crate) struct Figure {
+    pub value: f64,
+    /// The truth is only known to be at least `value`.
+    pub is_bound: bool,
+}
+
+impl Figure {
+    pub fn measured(value: f64) -> Self {
+        Self { value, is_bound: false }
+    }
+
+    pub fn at_least(value: f64) -> Self {
+        Self { value, is_bound: true }
+    }
+
+    /// 1 if this is known to beat `other`, a half for a tie, else 0. Nothing beats a bound.
+    fn points_against(self, other: Self) -> f64 {
+        match (self.is_bound, other.is_bound) {
+            (_, false) if self.value > other.value => 1.0,
+            (_, false) if self.value == other.value => 0.5,
+            _ => 0.0,
+        }
+    }
+}
+
+/// The mean of the runs that remain when the best and the worst quarter are set aside.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub(crate) struct InterquartileMean {
+    pub value: f64,
+    /// Some run that counts gave only a lower bound, so this is one too.
+    pub is_bound: bool,
+    /// 95%. There is none for a single run or for a bound.
+    pub interval: Option<[f64; 2]>,
+}
+
+impl InterquartileMean {
+    /// `None` without figures.
+    pub fn of(figures: &[Figure]) -> Option<Self> {
+        let mut sorted = figures.to_vec();
+        sorted.sort_by(|a, b| a.value.total_cmp(&b.value));
+        let trimmed = sorted.len() / 4;
+        let (counted, _) = sorted.split_at(sorted.len() - trimmed);
+        // A bound in the top quarter does no harm: it would stay there however high it really is.
+        let is_bound = counted.iter().any(|figure| figure.is_bound);
+        let middle: Vec<f64> = counted[trimmed..].iter().map(|figure| figure.value).collect();
+        let (&low, &high) = (middle.first()?, middle.last()?);
+        let value = mean(&middle);
+
+        // Tukey and McLaughlin's interval, from the winsorized variance, and on a log scale, as
+        // results are positive and skewed. Of the two ways to get a relative error it takes the
+        // larger: either alone covers too seldom when one run is several times another.
+        let interval = (middle.len() > 1 && !is_bound).then(|| {
+            let winsorized: Vec<f64> = sorted.iter().map(|f| f.value.clamp(low, high)).collect();
+            let logs: Vec<f64> = winsorized.iter().copied().map(libm::log).collect();
+            let spreads = [standard_deviation(&winsorized) / value, standard_deviation(&logs)];
+            let spread = spreads.into_iter().filter(|spread| spread.is_finite()).fold(0.0, f64::max);
+            let (all, kept) = (sorted.len() as f64, middle.len() as f64);
+            let error = spread * ((all - 1.0) / (kept * (kept - 1.0))).sqrt();
+            let factor = libm::exp(t_quantile(0.975, kept - 1.0) * error);
+            [value / factor, value * factor]
+        });
+        Some(Self { value, is_bound, interval })
+    }
+}
+
+/// What the runs of two arms show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Finding {
+    FirstWins,
+    SecondWins,
+    /// A single run says nothing about a method.
+    OneSeed,
+    /// The champions that outlived their games could tip the result.
+    HiddenByBounds,
+    Inconclusive,
+}
+
+/// The evidence about one pair of arms.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Verdict {
+    pub finding: Finding,
+    /// The share of pairings, of a run from each arm, that each arm wins, with ties split. The two
+    /// fall short of 1 by the pairings that bounds leave undecided.
+    pub chances: [f64; 2],
+    /// Of the two-sided Mann-Whitney test.
+    pub p_value: f64,
+    /// After Holm's correction for the number of pairs.
+    pub adjusted_p_value: f64,
+    /// The seeds an arm that would likely give a verdict, if the difference is as it now looks.
+    /// `None` when there is a verdict, or when more seeds are unlikely to bring one.
+    pub seeds_to_settle: Option<usize>,
+}
+
+/// Judges each pair of arms, which are given by their indices.
+pub(crate) fn judge(arms: &[Vec<Figure>], pairs: &[[usize; 2]]) -> Vec<Verdict> {
+    let tallies: Vec<Tally> = pairs.iter().map(|&[a, b]| Tally::of(&arms[a], &arms[b])).collect();
+    let p_values: Vec<f64> = tallies.iter().map(|tally| tally.p_value(tally.lead())).collect();
+    let level = SIGNIFICANCE / pairs.len() as f64;
+    let judge_one = |((tally, &p_value), adjusted_p_value): ((&Tally, &f64), f64)| {
+        let [first, second] = tally.points;
+        let if_bounds_fell_one_way = tally.pairings() - first.min(second);
+        let finding = if tally.runs.iter().any(|&runs| runs < 2) {
+            Finding::OneSeed
+        } else if adjusted_p_value <= SIGNIFICANCE {
+            if first > second { Finding::FirstWins } else { Finding::SecondWins }
+        } else if if_bounds_fell_one_way - tally.lead() > tally.pairings() / 10.0 {
+            Finding::HiddenByBounds
+        } else {
+            Finding::Inconclusive
+        };
+        Verdict {
+            finding,
+            chances: tally.points.map(|points| points / tally.pairings().max(1.0)),
+            p_value,
+            adjusted_p_value,
+            seeds_to_settle: tally.seeds_for(level).filter(|_| finding == Finding::Inconclusive),
+        }
+    };
+    tallies.iter().zip(&p_values).zip(holm(&p_values)).map(judge_one).collect()
+}
+
+/// Every run of one arm set against every run of another.
+struct Tally {
+    runs: [usize; 2],
+    points: [f64; 2],
+}
+
+impl Tally {
+    fn of(first: &[Figure], second: &[Figure]) -> Self {
+        let points = |us: &[Figure], them: &[Figure]| {
+            let pairings = us.iter().flat_map(|a| them.iter().map(|&b| a.points_against(b)));
+            pairings.fold(0.0, |sum, points| sum + points)
+        };
+        Self {
+            runs: [first.len(), second.len()],
+            points: [points(first, second), points(second, first)],
+        }
+    }
+
+    fn pairings(&self) -> f64 {
+        (self.runs[0] * self.runs[1]) as f64
+    }
+
+    /// The points of the arm in front. Undecided pairings count against it, so a bound can hide a
+    /// winner but never make one.
+    fn lead(&self) -> f64 {
+        self.points[0].max(self.points[1])
+    }
+
+    /// The chance that either arm would get so many points if both were the same method.
+    fn p_value(&self, points: f64) -> f64 {
+        // The number of orderings fits an i128 up to here.
+        const EXACT_RUNS: usize = 100;
+        let [m, n] = self.runs;
+        let tail = if m + n <= EXACT_RUNS {
+            let counts = orderings_by_points(m, n);
+            counts[points as usize..].iter().sum::<i128>() as f64
+                / counts.iter().sum::<i128>() as f64
+        } else {
+            let deviation = (self.pairings() * (m + n + 1) as f64 / 12.0).sqrt();
+            let z = (points.floor() - 0.5 - self.pairings() / 2.0) / deviation;
+            libm::erfc(z / std::f64::consts::SQRT_2) / 2.0
+        };
+        (2.0 * tail).min(1.0)
+    }
+
+    /// Noether's sample size for the Mann-Whitney test at a level.
+    fn seeds_for(&self, level: f64) -> Option<usize> {
+        // One more win and one more loss, or a clean sweep of few runs would count as certainty.
+        let edge = (self.lead() + 1.0) / (self.pairings() + 2.0) - 0.5;
+        let z = normal_quantile(1.0 - level / 2.0) + normal_quantile(POWER);
+        let seeds = (z * z / (6.0 * edge * edge)).ceil();
+        let seeds = (seeds as usize).max(self.runs[0].min(self.runs[1]) + 1);
+        (edge > 0.0 && seeds <= MAX_SEEDS).then_some(seeds)
+    }
+}
+
+/// How many orderings of `m` and `n` runs give the first arm 0, 1, ... `m * n` points. These are
+/// the coefficients of the product of (1 - q^(n+i)) / (1 - q^i) for i from 1 to `m`.
+fn orderings_by_points(m: usize, n: usize) -> Vec<i128> {
+    let mut counts = vec![0; m * n + 1];
+    counts[0] = 1;
+    for i in 1..=m {
+        for points in (n + i..counts.len()).rev() {
+            counts[points] -= counts[points - n - i];
+        }
+        for points in i..counts.len() {
+            counts[points] += counts[points - i];
+        }
+    }
+    counts
+}
+
+/// Holm's step-down correction, in the order given.
+fn holm(p_values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..p_values.len()).collect();
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    let mut adjusted = vec![0.0; order.len()];
+    let mut highest: f64 = 0.0;
+    for (rank, &index) in order.iter().enumerate() {
+        highest = highest.max(p_values[index] * (order.len() - rank) as f64);
+        adjusted[index] = highest.min(1.0);
+    }
+    adjusted
+}
+
+#[cfg(test)]
+mod tests;
