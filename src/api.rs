@@ -4,9 +4,10 @@ use std::{path::Path, sync::Arc};
 
 use crate::{
     Evaluation, Event, Experiment, Measurement, Model, Optimizer, Reproduction, Result, RunFiles,
-    experiment::{self, Context, Run},
+    experiment::{self, Context, REPORT, Run},
     lanes,
     measure::{Lab, Monitor, Threads},
+    report,
 };
 
 /// How to carry out a job. Apart from a custom optimizer, nothing here changes a result.
@@ -98,5 +99,9 @@ pub fn evaluate(model: &Model, evaluation: &Evaluation, options: Options) -> Res
 pub(crate) fn finish(mut run: Run, context: Context) -> Result<RunFiles> {
     run.complete(context)?;
     let dir = run.dir();
+    // A run that had work left has no report: it was removed with the old results.
+    if !dir.join(REPORT).exists() {
+        report::write_run(dir, dir)?;
+    }
     RunFiles::load(dir)
 }

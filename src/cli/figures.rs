@@ -1,8 +1,7 @@
 //! Measurements in words, each with its uncertainty.
 
-use indicatif::HumanCount;
-
 use crate::measure::{Estimate, Summary};
+pub(super) use crate::report::wording::{counted, grouped as count};
 
 /// At least three significant digits of a figure above 1, with its thousands grouped.
 pub(super) fn number(value: f64) -> String {
@@ -12,15 +11,6 @@ pub(super) fn number(value: f64) -> String {
         size if size < 1e15 && value > 0.0 => count(value.round() as u64),
         _ => format!("{value:.2e}"),
     }
-}
-
-pub(super) fn count(value: u64) -> String {
-    HumanCount(value).to_string()
-}
-
-/// A count and its noun, as in "1 game" and "2 games".
-pub(super) fn counted(value: u64, noun: &str) -> String {
-    format!("{} {noun}{}", count(value), if value == 1 { "" } else { "s" })
 }
 
 fn with_interval(value: f64, [low, high]: [f64; 2]) -> String {

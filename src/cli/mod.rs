@@ -1,6 +1,7 @@
 //! The command line: arguments, progress and printing. Each command has a file.
 
 mod args;
+mod compare;
 mod eval;
 mod explain;
 mod features;
@@ -8,6 +9,7 @@ mod figures;
 mod import;
 mod models;
 mod output;
+mod plot;
 mod presets;
 mod progress;
 mod reproduce;
@@ -49,8 +51,10 @@ enum Command {
     Run(run::Args),
     Resume(resume::Args),
     Reproduce(reproduce::Args),
+    Compare(compare::Args),
     Eval(eval::Args),
     Explain(explain::Args),
+    Plot(plot::Args),
     Presets(presets::Args),
     Models(models::Args),
     Features(features::Args),
@@ -65,8 +69,10 @@ impl Command {
             Self::Run(args) => args.execute(),
             Self::Resume(args) => args.execute(),
             Self::Reproduce(args) => args.execute(),
+            Self::Compare(args) => args.execute(),
             Self::Eval(args) => args.execute(),
             Self::Explain(args) => args.execute(),
+            Self::Plot(args) => args.execute(),
             Self::Presets(args) => args.execute(),
             Self::Models(args) => args.execute(),
             Self::Features(args) => args.execute(),

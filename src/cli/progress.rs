@@ -67,7 +67,7 @@ impl Progress {
         self.bar.suspend(|| note(&format!("warning: {warning}")));
     }
 
-    fn say(&self, line: &str) {
+    pub fn say(&self, line: &str) {
         if !self.quiet {
             self.bar.suspend(|| note(line));
         }

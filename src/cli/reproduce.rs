@@ -4,10 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{args::Work, output, progress::Progress};
-use crate::{Error, Reproduction, Result, experiment};
+use super::{args::Work, compare, output, progress::Progress};
+use crate::{
+    Error, Reproduction, Result,
+    experiment::{self, Study},
+};
 
-/// Run a run again from its settings, and name the first difference
+/// Play a run or a study again from its settings, and name the first difference
 ///
 /// Nothing in the folder changes. The exit status is 1 if there is a difference.
 #[derive(clap::Args)]
@@ -15,7 +18,7 @@ use crate::{Error, Reproduction, Result, experiment};
 Example:
   evomino reproduce my-run --threads 1")]
 pub(super) struct Args {
-    /// The run folder
+    /// The folder of a run or a study
     dir: PathBuf,
     #[command(flatten)]
     work: Work,
@@ -23,6 +26,9 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
+        if Study::is_in(&self.dir) {
+            return compare::reproduce(&self.dir, &self.work);
+        }
         let progress = Progress::new(self.work.format.quiet, None);
         let Reproduction { files, difference } = self
             .work

@@ -4,11 +4,14 @@ use std::path::PathBuf;
 
 use super::{
     args::{Work, setting},
-    run,
+    compare, run,
 };
-use crate::{Result, experiment::Run};
+use crate::{
+    Result,
+    experiment::{Run, Study, StudyRun},
+};
 
-/// Continue a stopped run, or extend a finished one
+/// Continue a stopped run or study, or extend a finished one
 ///
 /// The results are byte-identical to those of a run that was never stopped.
 #[derive(clap::Args)]
@@ -17,7 +20,7 @@ Examples:
   evomino resume my-run
   evomino resume my-run --generations 30")]
 pub(super) struct Args {
-    /// The run folder
+    /// The folder of a run or a study
     dir: PathBuf,
     /// End the run after this many generations in all, and update its experiment.toml
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
@@ -28,6 +31,10 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
+        if Study::is_in(&self.dir) {
+            let open = || StudyRun::reopen(&self.dir, self.generations);
+            return compare::finish(&self.dir, &self.work, open);
+        }
         run::finish(&self.dir, &self.work, || Run::reopen(&self.dir, self.generations, None))
     }
 }

@@ -68,6 +68,11 @@ impl RunFiles {
         Ok(files)
     }
 
+    /// The pieces credited to members in all the generations.
+    pub(crate) fn training_pieces(&self) -> u64 {
+        self.generations.last().map_or(0, |row| row.pieces)
+    }
+
     /// How the champion did on test seeds.
     pub fn test(&self) -> Option<Measurement> {
         self.champion.is_some().then(|| Measurement::of(&self.games))

@@ -19,25 +19,46 @@ pub(crate) const REPORT: &str = "report.html";
 pub(crate) const MANIFEST: &str = "manifest.json";
 pub(crate) const CHECKPOINT: &str = "checkpoint.bin";
 pub(crate) const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.bin";
-const LOCK: &str = ".lock";
+pub(super) const LOCK: &str = ".lock";
 
 /// The files that gain a row each generation.
 pub(crate) const LOGS: [&str; 2] = [GENERATIONS, LEADERS];
 /// The files written when a run ends, in that order.
 pub(crate) const FINALS: [&str; 3] = [CHAMPION, GAMES, SUMMARY];
 
-const HEADER: &str = "# The settings of the evomino run in this folder, with defaults filled in.\n";
+/// What a folder is for.
+pub(super) struct Kind {
+    pub noun: &'static str,
+    /// The first file written there.
+    pub settings: &'static str,
+    /// The first line of that file, which tells it from a person's own.
+    pub header: &'static str,
+    /// Any of these beside that file also shows the folder to be ours.
+    pub signs: &'static [&'static str],
+}
+
+pub(super) const RUN: Kind = Kind {
+    noun: "run",
+    settings: EXPERIMENT,
+    header: "# The settings of the evomino run in this folder, with defaults filled in.\n",
+    signs: &[MANIFEST, CHECKPOINT],
+};
 
 impl Experiment {
     /// Where this run goes unless told otherwise: `results/runs/NAME-seedN-HASH`. The hash covers
     /// every setting but the number of generations.
     pub fn default_folder(&self) -> Result<PathBuf> {
-        let words = self.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        let name: String = words.collect::<Vec<_>>().join("-").chars().take(40).collect();
-        let name = if name.is_empty() { "run" } else { &name };
+        let name = slug(&self.name);
         let hash = crc32fast::hash(self.identity()?.as_bytes());
         Ok(Path::new("results").join("runs").join(format!("{name}-seed{}-{hash:08x}", self.seed)))
     }
+}
+
+/// A name as part of a folder's.
+pub(super) fn slug(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(40).collect();
+    if slug.is_empty() { "run".into() } else { slug }
 }
 
 /// Reads the settings of the run in `dir`.
@@ -62,18 +83,19 @@ pub(super) struct Folder {
 }
 
 impl Folder {
-    /// Takes a folder that is new, empty or a run's.
-    pub fn claim(dir: &Path) -> Result<Self> {
+    /// Takes a folder that is new, empty or already of this kind.
+    pub fn claim(dir: &Path, kind: &Kind) -> Result<Self> {
         if dir.as_os_str().is_empty() || dir.exists() && !dir.is_dir() {
             return Err(Error::Input(format!("`{}` is not a folder", dir.display())));
         }
         fs::create_dir_all(dir).map_err(Error::io("create", dir))?;
         let names = names_in(dir)?;
-        if let Some(stranger) = stranger(dir, &names) {
+        if let Some(stranger) = stranger(dir, &names, kind) {
             return Err(Error::Input(format!(
-                "{} is not a run folder and is not empty (it holds `{stranger}`), so nothing was \
+                "{} is not a {} folder and is not empty (it holds `{stranger}`), so nothing was \
                  written; choose a new or empty folder",
-                dir.display()
+                dir.display(),
+                kind.noun
             )));
         }
 
@@ -104,7 +126,7 @@ impl Folder {
     }
 
     pub fn write_experiment(&self, experiment: &Experiment) -> Result<()> {
-        self.write(EXPERIMENT, format!("{HEADER}{}", experiment.to_toml()?))
+        self.write(EXPERIMENT, format!("{}{}", RUN.header, experiment.to_toml()?))
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {
@@ -125,21 +147,21 @@ fn names_in(dir: &Path) -> Result<Vec<String>> {
 
 /// A file that shows the folder to be someone else's. A person's own `experiment.toml` is one: only
 /// ours starts with the header or has a checkpoint or manifest beside it.
-fn stranger<'a>(dir: &Path, names: &'a [String]) -> Option<&'a String> {
+fn stranger<'a>(dir: &Path, names: &'a [String], kind: &Kind) -> Option<&'a String> {
     let has = |wanted| names.iter().any(|name| name == wanted);
-    if has(EXPERIMENT) && (has(MANIFEST) || has(CHECKPOINT)) {
+    if has(kind.settings) && kind.signs.iter().any(|&sign| has(sign)) {
         return None;
     }
     names.iter().find(|name| match name.as_str() {
         LOCK | ".DS_Store" => false,
-        EXPERIMENT => !starts_with_header(&dir.join(EXPERIMENT)),
+        name if name == kind.settings => !starts_with(&dir.join(name), kind.header),
         name => !atomic::is_draft(name),
     })
 }
 
-fn starts_with_header(path: &Path) -> bool {
-    let mut start = [0; HEADER.len()];
+fn starts_with(path: &Path, header: &str) -> bool {
+    let mut start = vec![0; header.len()];
     let read =
         File::open(path).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start));
-    read.is_ok() && start == HEADER.as_bytes()
+    read.is_ok() && start == header.as_bytes()
 }

@@ -2,12 +2,13 @@
 //!
 //! `run` drives it. `training` plays one generation, by way of `scoring` and `validation`, and
 //! `champion` ends the run. `journal` keeps finished generations safe in the `folder`, and `files`
-//! reads a folder back.
+//! reads a folder back. A `study` is many runs, and their comparison.
 
 mod atomic;
 mod champion;
 mod checkpoint;
 mod config;
+mod criterion;
 mod evaluation;
 mod event;
 mod files;
@@ -20,6 +21,7 @@ mod reproduce;
 mod run;
 mod scoring;
 mod source;
+mod study;
 mod tables;
 mod training;
 mod validation;
@@ -27,12 +29,14 @@ mod validation;
 pub(crate) use self::{
     atomic::write_atomic,
     config::{Metric, Objective, PRESETS, UseSplitting, preset_text},
+    criterion::Criterion,
     event::Context,
     folder::{EXPERIMENT, REPORT},
     import::{Choices, Product, import},
     reproduce::reproduce,
     run::Run,
     source::{find_model, model_hint},
+    study::{ArmResult, Cell, Comparison, PairResult, STUDY, Study, StudyFiles, StudyRun},
     tables::to_csv,
 };
 pub use self::{

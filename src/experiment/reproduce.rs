@@ -90,13 +90,24 @@ pub(crate) fn reproduce(
     let mut run = Run::open(&experiment, scratch.path(), custom)?;
     if finished { run.complete(context) } else { run.train(context) }?;
 
-    for &file in &files {
-        let (stored, fresh) = (read(&dir.join(file))?, read(&scratch.path().join(file))?);
+    let difference = first_difference(dir, scratch.path(), &files, line_limit)?;
+    Ok(Reproduction { files, difference })
+}
+
+/// Compares the first `line_limit` lines of some files in two folders.
+pub(super) fn first_difference(
+    stored: &Path,
+    fresh: &Path,
+    files: &[&'static str],
+    line_limit: usize,
+) -> Result<Option<Difference>> {
+    for &file in files {
+        let (stored, fresh) = (read(&stored.join(file))?, read(&fresh.join(file))?);
         if let Some(difference) = compare(file, &stored, &fresh, line_limit) {
-            return Ok(Reproduction { files, difference: Some(difference) });
+            return Ok(Some(difference));
         }
     }
-    Ok(Reproduction { files, difference: None })
+    Ok(None)
 }
 
 /// A missing file reads as empty, and so differs at its first line.

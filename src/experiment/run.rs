@@ -44,7 +44,7 @@ impl Run {
             Error::Input(format!("`evolution.optimizer` {problem}"))
         })?;
 
-        let folder = Folder::claim(dir)?;
+        let folder = Folder::claim(dir, &folder::RUN)?;
         let mut is_stored = false;
         if folder.path(EXPERIMENT).exists() {
             let stored = folder::stored_experiment(dir)?;

@@ -69,7 +69,8 @@ impl InterquartileMean {
             let winsorized: Vec<f64> = sorted.iter().map(|f| f.value.clamp(low, high)).collect();
             let logs: Vec<f64> = winsorized.iter().copied().map(libm::log).collect();
             let spreads = [standard_deviation(&winsorized) / value, standard_deviation(&logs)];
-            let spread = spreads.into_iter().filter(|spread| spread.is_finite()).fold(0.0, f64::max);
+            let spread =
+                spreads.into_iter().filter(|spread| spread.is_finite()).fold(0.0, f64::max);
             let (all, kept) = (sorted.len() as f64, middle.len() as f64);
             let error = spread * ((all - 1.0) / (kept * (kept - 1.0))).sqrt();
             let factor = libm::exp(t_quantile(0.975, kept - 1.0) * error);

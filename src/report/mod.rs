@@ -1,1 +1,47 @@
-//! The report layer.
+//! Plots and the HTML report, drawn from the files of a run or a study alone.
+
+mod curves;
+mod draw;
+mod fitness;
+mod overlay;
+mod page;
+mod run;
+mod study;
+mod weights;
+pub(crate) mod wording;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use self::{
+    page::Table,
+    study::{arms_table, pairs_table, verdicts},
+};
+use crate::{
+    Error, Result,
+    experiment::{EXPERIMENT, RunFiles, Study, StudyFiles},
+};
+
+/// Writes the plots and the page of the run in `dir` to `out`, and returns their paths.
+pub(crate) fn write_run(dir: &Path, out: &Path) -> Result<Vec<PathBuf>> {
+    run::page(&RunFiles::load(dir)?)?.write(out)
+}
+
+/// Writes a plot and a page that show several runs together.
+pub(crate) fn write_overlay(dirs: &[PathBuf], out: &Path) -> Result<Vec<PathBuf>> {
+    let runs = dirs.iter().map(RunFiles::load).collect::<Result<Vec<_>>>()?;
+    if out.join(EXPERIMENT).exists() || Study::is_in(out) {
+        let problem =
+            "has a report of its own, which an overlay would replace; choose another folder";
+        return Err(Error::Input(format!("{} {problem}", out.display())));
+    }
+    overlay::page(&runs, dirs)?.write(out)
+}
+
+/// Writes the plots and the page of a study.
+pub(crate) fn write_study(files: &StudyFiles, out: &Path) -> Result<Vec<PathBuf>> {
+    if files.runs.iter().all(Vec::is_empty) {
+        let name = &files.study.name;
+        return Err(Error::Input(format!("the folder of `{name}` has no finished run to draw")));
+    }
+    study::page(files)?.write(out)
+}

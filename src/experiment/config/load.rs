@@ -80,7 +80,7 @@ impl Experiment {
         }
     }
 
-    fn from_preset(name: &str, overrides: &[String]) -> Result<Self> {
+    pub(crate) fn from_preset(name: &str, overrides: &[String]) -> Result<Self> {
         let document = Document::from_toml(preset_text(name)?, &format!("preset {name}"))?;
         Self::from_document(document, Path::new(""), overrides)
     }
@@ -95,7 +95,11 @@ impl Experiment {
     }
 
     /// `folder` is what a path in the document is relative to.
-    fn from_document(mut base: Document, mut folder: &Path, overrides: &[String]) -> Result<Self> {
+    pub(crate) fn from_document(
+        mut base: Document,
+        mut folder: &Path,
+        overrides: &[String],
+    ) -> Result<Self> {
         // An override that picks another optimizer or start retires what went with the old one.
         let overridden = apply(base.clone(), overrides)?;
         if optimizer_name(&overridden) != optimizer_name(&base) {

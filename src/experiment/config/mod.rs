@@ -31,7 +31,7 @@ pub(crate) const MAX_GAMES: u64 = 1_000_000;
 /// The highest cap on one game: weeks of play on one core.
 pub(crate) const MAX_CAP: u64 = 1_000_000_000_000;
 /// TOML's largest integer.
-const MAX_INTEGER: u64 = i64::MAX as u64;
+pub(crate) const MAX_INTEGER: u64 = i64::MAX as u64;
 const MAX_GAMES_PER_GENERATION: u64 = 10_000_000;
 const MAX_WEIGHTS_PER_GENERATION: u64 = 50_000_000;
 const MAX_STAGES: usize = 100;

@@ -1,0 +1,205 @@
+//! What a study's runs show, worked out from their files alone.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{Arm, Study};
+use crate::{
+    Error, Result,
+    experiment::{Criterion, EXPERIMENT, Experiment, RunFiles},
+    measure::{
+        compare::{self, Figure, Finding, InterquartileMean},
+        stats,
+    },
+};
+
+const FORMAT: u32 = 1;
+/// Training efforts within this factor of each other count as equal.
+const EQUAL_EFFORT: f64 = 1.25;
+
+/// A study as its folder tells it.
+pub(crate) struct StudyFiles {
+    pub study: Study,
+    /// For each arm, its finished runs.
+    pub runs: Vec<Vec<RunFiles>>,
+}
+
+/// `comparison.json`, and the output of `compare --json`.
+#[derive(Debug, Serialize)]
+pub(crate) struct Comparison {
+    format: u32,
+    pub name: String,
+    pub metric: Criterion,
+    pub seeds: usize,
+    pub finished: bool,
+    pub arms: Vec<ArmResult>,
+    /// Empty until the study has finished: a test repeated as runs come in finds false winners.
+    pub verdicts: Vec<PairResult>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ArmResult {
+    pub name: String,
+    pub interquartile_mean: Option<InterquartileMean>,
+    pub mean_training_pieces: Option<f64>,
+    /// One for each finished run, in the order of the seeds.
+    pub figures: Vec<Figure>,
+}
+
+/// A row of `verdicts.csv`.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct PairResult {
+    pub a: String,
+    pub b: String,
+    pub winner: Option<String>,
+    pub finding: Finding,
+    pub probability_a_beats_b: f64,
+    pub probability_b_beats_a: f64,
+    pub p_value: f64,
+    pub adjusted_p_value: f64,
+    pub seeds_to_settle: Option<usize>,
+    pub rules_differ: bool,
+}
+
+impl StudyFiles {
+    pub fn load(dir: &Path) -> Result<Self> {
+        let study = Study::stored(dir)?;
+        let mut runs = vec![Vec::new(); study.arms.len()];
+        for cell in study.cells(dir).filter(|cell| cell.dir.join(EXPERIMENT).exists()) {
+            let run = RunFiles::load(&cell.dir)?;
+            if run.experiment.identity()? != cell.experiment.identity()? {
+                let (dir, arm) = (cell.dir.display(), &study.arms[cell.arm].name);
+                return Err(Error::Input(format!("{dir} is not a run of the study's arm `{arm}`")));
+            }
+            // A run that the study has yet to extend has finished, but not as the study asks.
+            if run.champion.is_some() && run.experiment == cell.experiment {
+                runs[cell.arm].push(run);
+            }
+        }
+        Ok(Self { study, runs })
+    }
+
+    /// Each arm with its finished runs.
+    pub fn arms(&self) -> impl Iterator<Item = (&Arm, &[RunFiles])> {
+        self.study.arms.iter().zip(self.runs.iter().map(Vec::as_slice))
+    }
+
+    pub fn compare(&self) -> Comparison {
+        let study = &self.study;
+        let arms: Vec<ArmResult> = self.arms().map(|(arm, runs)| self.result(arm, runs)).collect();
+        let finished = self.runs.iter().all(|runs| runs.len() == study.seeds);
+        let pairs = if finished { study.pairs.as_slice() } else { &[] };
+        let figures: Vec<_> = arms.iter().map(|arm| arm.figures.clone()).collect();
+        let verdicts = compare::judge(&figures, pairs).into_iter().zip(pairs);
+        let verdicts = verdicts.map(|(verdict, pair)| {
+            let [a, b] = pair.map(|index| &study.arms[index]);
+            PairResult {
+                a: a.name.clone(),
+                b: b.name.clone(),
+                winner: match verdict.finding {
+                    Finding::FirstWins => Some(a.name.clone()),
+                    Finding::SecondWins => Some(b.name.clone()),
+                    _ => None,
+                },
+                finding: verdict.finding,
+                probability_a_beats_b: verdict.chances[0],
+                probability_b_beats_a: verdict.chances[1],
+                p_value: verdict.p_value,
+                adjusted_p_value: verdict.adjusted_p_value,
+                seeds_to_settle: verdict.seeds_to_settle,
+                rules_differ: a.experiment.game != b.experiment.game,
+            }
+        });
+        Comparison {
+            format: FORMAT,
+            name: study.name.clone(),
+            metric: study.criterion,
+            seeds: study.seeds,
+            finished,
+            verdicts: verdicts.collect(),
+            warnings: [study.warnings(), self.effort_warning(&arms).into_iter().collect()].concat(),
+            arms,
+        }
+    }
+
+    fn result(&self, arm: &Arm, runs: &[RunFiles]) -> ArmResult {
+        let figures: Vec<_> =
+            runs.iter().filter_map(|r| self.study.criterion.of_champion(r)).collect();
+        let pieces: Vec<f64> = runs.iter().map(|run| run.training_pieces() as f64).collect();
+        ArmResult {
+            name: arm.name.clone(),
+            interquartile_mean: InterquartileMean::of(&figures),
+            mean_training_pieces: (!runs.is_empty()).then(|| stats::mean(&pieces)),
+            figures,
+        }
+    }
+
+    fn effort_warning(&self, arms: &[ArmResult]) -> Option<String> {
+        let ordered = self.study.pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+        let ratios = ordered.filter_map(|(a, b)| {
+            Some((arms[a].mean_training_pieces? / arms[b].mean_training_pieces?, a, b))
+        });
+        let (ratio, more, less) = ratios.max_by(|x, y| x.0.total_cmp(&y.0))?;
+        let advice = match self.study.budget() {
+            Some(_) => "Runs stopped short of the budget, or far past it in one long generation",
+            None => "For equal effort, set a `budget`",
+        };
+        (ratio > EQUAL_EFFORT).then(|| {
+            let (more, less) = (&arms[more].name, &arms[less].name);
+            format!("{more} trained on {ratio:.1} times as many pieces as {less}. {advice}.")
+        })
+    }
+}
+
+impl Study {
+    /// What is wrong with the comparison, as far as the settings show it.
+    pub fn warnings(&self) -> Vec<String> {
+        let pairs = || self.pairs.iter().map(|pair| pair.map(|index| &self.arms[index]));
+        let mut warnings = Vec::new();
+        if pairs().any(|[a, b]| a.experiment.game != b.experiment.game) {
+            warnings.push(format!(
+                "The arms' rules differ, so a result may be due to the rules and not the method. {}",
+                self.rules().join(" ")
+            ));
+        }
+        let cap = |arm: &Arm| arm.experiment.champion.max_pieces;
+        let capped = self.criterion != Criterion::LinesPerDeath;
+        if let Some([a, b]) = pairs().find(|[a, b]| capped && cap(a) != cap(b)) {
+            warnings.push(format!(
+                "{} and {} are tested under different caps, which limit the {}.",
+                a.name,
+                b.name,
+                self.criterion.label()
+            ));
+        }
+        let unnamed = |arm: &Arm| Experiment {
+            name: String::new(),
+            description: String::new(),
+            ..arm.experiment.clone()
+        };
+        if let Some([a, b]) = pairs().find(|[a, b]| unnamed(a) == unnamed(b)) {
+            let (a, b) = (&a.name, &b.name);
+            warnings.push(format!("{a} and {b} have the same settings, and so the same results."));
+        }
+        warnings
+    }
+
+    /// A sentence for each set of rules, naming the arms that play by it.
+    pub fn rules(&self) -> Vec<String> {
+        let mut sentences: Vec<String> = Vec::new();
+        for rules in self.arms.iter().map(|arm| arm.experiment.game) {
+            let players = self.arms.iter().filter(|arm| arm.experiment.game == rules);
+            let names: Vec<&str> = players.map(|arm| arm.name.as_str()).collect();
+            let sentence = match names.len() == self.arms.len() {
+                true => format!("Rules: {rules}."),
+                false => format!("Rules of {}: {rules}.", names.join(", ")),
+            };
+            if !sentences.contains(&sentence) {
+                sentences.push(sentence);
+            }
+        }
+        sentences
+    }
+}

@@ -1,0 +1,93 @@
+//! A run's rows as points to draw.
+
+use super::draw::{Marker, Pen, Point, Series, Shape};
+use crate::{
+    experiment::{Criterion, Experiment, GenerationRow},
+    measure::compare::Figure,
+};
+
+/// More points than this along a panel are a smear.
+const MOST_POINTS: usize = 250;
+
+/// How many generations in a row are drawn as one.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Stride(usize);
+
+impl Stride {
+    pub fn for_rows(rows: usize) -> Self {
+        Self(rows.div_ceil(MOST_POINTS).max(1))
+    }
+
+    pub fn note(self) -> String {
+        match self.0 {
+            1 => String::new(),
+            stride => format!("Each point is the median of {stride} generations."),
+        }
+    }
+
+    /// For each span of rows, the median of the values that `read` finds, ranked by `rank`.
+    fn medians<T: Copy>(
+        self,
+        rows: &[GenerationRow],
+        read: impl Fn(&GenerationRow) -> Option<T>,
+        rank: impl Fn(T) -> f64,
+    ) -> Vec<(f64, T)> {
+        let median = |span: &[GenerationRow]| {
+            let mut values: Vec<T> = span.iter().filter_map(&read).collect();
+            values.sort_by(|&a, &b| rank(a).total_cmp(&rank(b)));
+            Some((span[span.len() / 2].generation as f64, *values.get(values.len() / 2)?))
+        };
+        rows.chunks(self.0).filter_map(median).collect()
+    }
+
+    /// A column against the generation.
+    pub fn column(self, rows: &[GenerationRow], read: fn(&GenerationRow) -> f64) -> Vec<Point> {
+        self.medians(rows, |row| Some(read(row)), |value| value)
+    }
+
+    pub fn band(
+        self,
+        rows: &[GenerationRow],
+        [low, high]: [fn(&GenerationRow) -> f64; 2],
+        opacity: f64,
+    ) -> Shape {
+        let spans = self.column(rows, low).into_iter().zip(self.column(rows, high));
+        Shape::Band(spans.map(|((x, low), (_, high))| (x, low, high)).collect(), opacity)
+    }
+
+    /// The leader's validation result against the generation.
+    pub fn validation(
+        self,
+        rows: &[GenerationRow],
+        experiment: &Experiment,
+        criterion: Criterion,
+    ) -> Vec<(f64, Figure)> {
+        self.medians(rows, |row| criterion.of_leader(row, experiment), |figure| figure.value)
+    }
+}
+
+pub(super) fn line(figures: &[(f64, Figure)]) -> Shape {
+    Shape::Line(figures.iter().map(|(x, figure)| (*x, figure.value)).collect())
+}
+
+/// Marks the figures that are bounds, or else those that are not.
+pub(super) fn markers(figures: &[(f64, Figure)], bounds: bool) -> Shape {
+    let chosen = figures.iter().filter(|(_, figure)| figure.is_bound == bounds);
+    let marker = if bounds { Marker::Above } else { Marker::Dot };
+    Shape::Markers(chosen.map(|(x, figure)| (*x, figure.value)).collect(), marker)
+}
+
+/// A named line with its bounds marked, for a panel that holds several.
+pub(super) fn among_others(name: &str, figures: &[(f64, Figure)], pen: Pen) -> [Series; 2] {
+    [Series::new(name, line(figures), pen), Series::new("", markers(figures, true), pen)]
+}
+
+/// What the markers of [`among_others`] mean, if there are any.
+pub(super) fn bounds_note<'a>(
+    mut figures: impl Iterator<Item = &'a (f64, Figure)>,
+) -> &'static str {
+    match figures.any(|(_, figure)| figure.is_bound) {
+        true => "A triangle is a lower bound, from games in which nothing died.",
+        false => "",
+    }
+}

@@ -1,0 +1,188 @@
+//! Panels of curves, stacked over one horizontal axis.
+
+use super::{Align, Area, Axis, MARGIN, Marker, Pen, Picture, Point, Spacing, Type, WIDTH};
+
+/// Where the panels start; their labels and numbers lie to the left.
+const PANEL_LEFT: f64 = 92.0;
+const KEY_WIDTH: f64 = 28.0;
+
+#[derive(Debug, Clone)]
+pub enum Shape {
+    Line(Vec<Point>),
+    /// Each value holds until the next point.
+    Steps(Vec<Point>),
+    Markers(Vec<Point>, Marker),
+    /// `(x, low, high)`, and the opacity.
+    Band(Vec<(f64, f64, f64)>, f64),
+    /// Nothing is drawn, but the axes reach these points.
+    Extent(Vec<Point>),
+}
+
+impl Shape {
+    /// The points that the axes must hold; for a band, its outline.
+    fn points(&self) -> Vec<Point> {
+        let mut points = match self {
+            Self::Line(points) | Self::Markers(points, _) | Self::Extent(points) => points.clone(),
+            Self::Steps(points) => {
+                let steps = points.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
+                points.first().copied().into_iter().chain(steps).collect()
+            }
+            Self::Band(spans, _) => {
+                let lows = spans.iter().map(|&(x, low, _)| (x, low));
+                lows.chain(spans.iter().rev().map(|&(x, _, high)| (x, high))).collect()
+            }
+        };
+        points.retain(|(x, y)| x.is_finite() && y.is_finite());
+        points
+    }
+
+    /// Draws this kind of shape through positions on the picture.
+    fn draw(&self, picture: &mut Picture, positions: Vec<Point>, pen: Pen) {
+        match (self, positions.as_slice()) {
+            (Self::Extent(_), _) => {}
+            (Self::Markers(_, marker), _) => {
+                let radius = if positions.len() > 60 { 2.0 } else { 3.0 };
+                let radius = if *marker == Marker::Ring { 7.5 } else { radius };
+                positions.iter().for_each(|&at| picture.marker(*marker, at, radius, pen.colour));
+            }
+            (Self::Band(_, opacity), &[(x, low), (_, high)]) => {
+                let bar = vec![(x - 8.0, low), (x + 8.0, low), (x + 8.0, high), (x - 8.0, high)];
+                picture.fill(bar, pen.colour, *opacity);
+            }
+            (Self::Band(_, opacity), _) => picture.fill(positions, pen.colour, *opacity),
+            (_, &[alone]) => picture.disc(alone, 3.0, pen.colour),
+            _ => picture.line(&positions, pen),
+        }
+    }
+
+    /// Draws the sample of a legend, starting at a point.
+    fn draw_key(&self, picture: &mut Picture, (x, y): Point, pen: Pen) {
+        let end = x + KEY_WIDTH;
+        let positions = match self {
+            Self::Line(_) | Self::Steps(_) | Self::Extent(_) => vec![(x, y), (end, y)],
+            Self::Markers(..) => vec![(end - 8.0, y)],
+            Self::Band(..) => vec![(x, y - 5.0), (end, y - 5.0), (end, y + 5.0), (x, y + 5.0)],
+        };
+        self.draw(picture, positions, pen);
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Series {
+    /// Its entry in the legend; none if empty.
+    pub name: String,
+    pub shape: Shape,
+    pub pen: Pen,
+}
+
+impl Series {
+    pub fn new(name: impl Into<String>, shape: Shape, pen: Pen) -> Self {
+        Self { name: name.into(), shape, pen }
+    }
+}
+
+#[derive(Debug)]
+pub struct Panel {
+    pub label: String,
+    pub spacing: Spacing,
+    pub height: f64,
+    /// Drawn in this order, but bands go under everything else.
+    pub series: Vec<Series>,
+}
+
+#[derive(Debug)]
+pub struct Chart {
+    pub title: String,
+    pub subtitle: String,
+    pub x_label: String,
+    pub x_spacing: Spacing,
+    pub panels: Vec<Panel>,
+    /// Labelled lines across all panels.
+    pub dividers: Vec<(f64, String)>,
+    pub note: String,
+}
+
+impl Chart {
+    pub fn draw(&self) -> Picture {
+        let mut picture = Picture::new(WIDTH, &self.title, &self.subtitle);
+        let points = self.panels.iter().flat_map(Panel::points);
+        let x_axis = Axis::fit(points.map(|point| point.0), self.x_spacing);
+        for (index, panel) in self.panels.iter().enumerate() {
+            panel.draw_legend(&mut picture);
+            let area = picture.extend(panel.height);
+            let area = Area { left: PANEL_LEFT, right: area.right - 8.0, ..area };
+            x_axis.draw_below(&mut picture, area, index + 1 == self.panels.len());
+            panel.draw(&mut picture, area, x_axis);
+            self.draw_dividers(&mut picture, area, x_axis, index == 0);
+            picture.extend(14.0);
+        }
+        let strip = picture.extend(36.0);
+        let middle = ((PANEL_LEFT + strip.right) / 2.0, strip.top + 20.0);
+        picture.text(&self.x_label, middle, Type::LABEL.aligned(Align::Middle));
+        picture.note(&self.note);
+        picture
+    }
+
+    fn draw_dividers(&self, picture: &mut Picture, area: Area, axis: Axis, labelled: bool) {
+        for (index, (value, label)) in self.dividers.iter().enumerate() {
+            let x = axis.x(*value, area);
+            picture.line(&[(x, area.top), (x, area.bottom)], Pen::AXIS.dashed());
+            let next = self.dividers.get(index + 1).map_or(WIDTH, |next| axis.x(next.0, area));
+            if labelled && Type::NOTE.width(label) + 8.0 < next - x {
+                picture.text(label, (x + 5.0, area.bottom - 10.0), Type::NOTE);
+            }
+        }
+    }
+}
+
+impl Panel {
+    fn points(&self) -> impl Iterator<Item = Point> {
+        self.series.iter().flat_map(|series| series.shape.points())
+    }
+
+    fn draw(&self, picture: &mut Picture, area: Area, x_axis: Axis) {
+        let y_axis = Axis::fit(self.points().map(|point| point.1), self.spacing);
+        y_axis.draw_beside(picture, area);
+
+        let style = Type { turned: true, ..Type::LABEL.aligned(Align::Middle) };
+        let lines = style.wrap(&self.label, self.height + 16.0);
+        for (index, line) in lines.iter().enumerate() {
+            let x = MARGIN + 20.0 - 15.0 * (lines.len() - 1 - index) as f64;
+            picture.text(line, (x, (area.top + area.bottom) / 2.0), style);
+        }
+
+        let (bands, others): (Vec<_>, Vec<_>) =
+            self.series.iter().partition(|series| matches!(series.shape, Shape::Band(..)));
+        for Series { shape, pen, .. } in bands.into_iter().chain(others) {
+            let place = |(x, y)| (x_axis.x(x, area), y_axis.y(y, area));
+            shape.draw(picture, shape.points().into_iter().map(place).collect(), *pen);
+        }
+    }
+
+    /// Lists each name once, above the panel, where the legend can hide no data.
+    fn draw_legend(&self, picture: &mut Picture) {
+        let mut entries: Vec<&Series> = Vec::new();
+        for series in &self.series {
+            let listed = entries.iter().any(|entry| entry.name == series.name);
+            if !listed && !series.name.is_empty() && !series.shape.points().is_empty() {
+                entries.push(series);
+            }
+        }
+        let room = WIDTH - MARGIN - PANEL_LEFT;
+        let name = |entry: &Series| Type::SMALL.shorten(&entry.name, room - KEY_WIDTH - 22.0);
+        let width = |entry: &Series| KEY_WIDTH + Type::SMALL.width(&name(entry)) + 22.0;
+        // Entries that need several rows line up in columns.
+        let one_row = entries.iter().map(|entry| width(entry)).sum::<f64>() <= room + 16.0;
+        let column = entries.iter().map(|entry| width(entry)).fold(0.0, f64::max);
+        let per_row = if one_row { entries.len() } else { ((room + 16.0) / column) as usize };
+        for row in entries.chunks(per_row.max(1)) {
+            let (mut x, y) = (PANEL_LEFT, picture.extend(19.0).top + 8.0);
+            for entry in row {
+                entry.shape.draw_key(picture, (x, y), entry.pen);
+                picture.text(&name(entry), (x + KEY_WIDTH + 6.0, y), Type::SMALL);
+                x += if one_row { width(entry) } else { column };
+            }
+        }
+        picture.extend(3.0);
+    }
+}

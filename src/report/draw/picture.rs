@@ -1,0 +1,228 @@
+//! A drawing as a list of marks, so that one routine serves both PNG and SVG.
+
+use super::{
+    MARGIN, font,
+    palette::{self, Colour},
+};
+
+/// A position in points from the top left corner.
+pub type Point = (f64, f64);
+
+/// A rectangle of a picture.
+#[derive(Debug, Clone, Copy)]
+pub struct Area {
+    pub left: f64,
+    pub right: f64,
+    pub top: f64,
+    pub bottom: f64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Pen {
+    pub colour: Colour,
+    pub width: f64,
+    pub dashed: bool,
+}
+
+impl Pen {
+    pub const AXIS: Self = Self::new(palette::FAINT_INK, 1.0);
+    pub const GRID: Self = Self::new(palette::GRID, 1.0);
+
+    pub const fn new(colour: Colour, width: f64) -> Self {
+        Self { colour, width, dashed: false }
+    }
+
+    pub const fn dashed(self) -> Self {
+        Self { dashed: true, ..self }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Marker {
+    Dot,
+    /// A hollow triangle that points up, for a value known only to be at least this high.
+    Above,
+    /// The same on a horizontal axis.
+    Beyond,
+    Ring,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Align {
+    Start,
+    Middle,
+    End,
+}
+
+/// How text is set. Its position is at half the height of a digit.
+#[derive(Debug, Clone, Copy)]
+pub struct Type {
+    pub size: f64,
+    pub colour: Colour,
+    pub align: Align,
+    /// Reads from the bottom up.
+    pub turned: bool,
+}
+
+impl Type {
+    pub const LABEL: Self =
+        Self { size: 13.0, colour: palette::INK, align: Align::Start, turned: false };
+    pub const TITLE: Self = Self { size: 17.0, ..Self::LABEL };
+    pub const SMALL: Self = Self { size: 12.0, ..Self::LABEL };
+    pub const NOTE: Self = Self { size: 11.5, colour: palette::FAINT_INK, ..Self::LABEL };
+
+    pub const fn aligned(self, align: Align) -> Self {
+        Self { align, ..self }
+    }
+
+    pub fn width(self, text: &str) -> f64 {
+        font::width(text, self.size)
+    }
+
+    /// The text, with its middle left out if it is wider than `room`. The names of runs and inputs
+    /// tend to differ at their ends.
+    pub fn shorten(self, text: &str, room: f64) -> String {
+        const MOST_CHARACTERS: usize = 200;
+        let characters: Vec<char> = text.chars().collect();
+        if characters.len() <= MOST_CHARACTERS && self.width(text) <= room {
+            return text.to_owned();
+        }
+        let ends = |keep: usize| -> String {
+            let tail = &characters[characters.len() - keep..];
+            characters[..keep].iter().chain(&['…']).chain(tail).collect()
+        };
+        let longest = characters.len().min(MOST_CHARACTERS) / 2;
+        (0..longest).rev().map(ends).find(|short| self.width(short) <= room).unwrap_or_default()
+    }
+
+    /// The text broken into lines no wider than `room`.
+    pub fn wrap(self, text: &str, room: f64) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split_whitespace() {
+            match lines.last_mut() {
+                Some(line) if self.width(&format!("{line} {word}")) <= room => {
+                    *line = format!("{line} {word}");
+                }
+                _ => lines.push(self.shorten(word, room)),
+            }
+        }
+        lines
+    }
+}
+
+#[derive(Debug)]
+pub(super) enum Mark {
+    Stroke { points: Vec<Point>, colour: Colour, width: f64 },
+    Fill { points: Vec<Point>, colour: Colour, opacity: f64 },
+    Block { area: Area, colour: Colour },
+    Disc { centre: Point, radius: f64, colour: Colour },
+    Text { text: String, at: Point, style: Type },
+}
+
+/// A figure, which grows downwards as its parts are added.
+#[derive(Debug)]
+pub struct Picture {
+    pub(super) width: f64,
+    pub(super) height: f64,
+    pub(super) marks: Vec<Mark>,
+}
+
+impl Picture {
+    pub fn new(width: f64, title: &str, subtitle: &str) -> Self {
+        let mut picture = Self { width, height: MARGIN - 4.0, marks: Vec::new() };
+        let area = picture.extend(26.0);
+        let title = Type::TITLE.shorten(title, area.right - area.left);
+        picture.text(&title, (area.left, area.top + 12.0), Type::TITLE);
+        picture.note(subtitle);
+        picture.extend(8.0);
+        picture
+    }
+
+    /// Adds a blank strip at the bottom, and returns it without the margins.
+    pub fn extend(&mut self, height: f64) -> Area {
+        let top = self.height;
+        self.height += height;
+        Area { left: MARGIN, right: self.width - MARGIN, top, bottom: self.height }
+    }
+
+    /// Adds a paragraph of small print at the bottom.
+    pub fn note(&mut self, text: &str) {
+        for line in Type::NOTE.wrap(text, self.width - 2.0 * MARGIN) {
+            let area = self.extend(16.0);
+            self.text(&line, (area.left, area.top + 8.0), Type::NOTE);
+        }
+    }
+
+    pub fn text(&mut self, text: &str, at: Point, style: Type) {
+        // XML cannot hold these, even escaped.
+        let unfit = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+        self.marks.push(Mark::Text { text: text.replace(unfit, " "), at, style });
+    }
+
+    pub fn line(&mut self, points: &[Point], Pen { colour, width, dashed }: Pen) {
+        let strokes =
+            if dashed { dashes(points, 3.0 + 2.5 * width) } else { vec![points.to_vec()] };
+        let strokes = strokes.into_iter().filter(|points| points.len() > 1);
+        self.marks.extend(strokes.map(|points| Mark::Stroke { points, colour, width }));
+    }
+
+    pub fn fill(&mut self, points: Vec<Point>, colour: Colour, opacity: f64) {
+        if points.len() > 2 {
+            self.marks.push(Mark::Fill { points, colour, opacity });
+        }
+    }
+
+    pub fn block(&mut self, area: Area, colour: Colour) {
+        self.marks.push(Mark::Block { area, colour });
+    }
+
+    pub fn disc(&mut self, centre: Point, radius: f64, colour: Colour) {
+        self.marks.push(Mark::Disc { centre, radius, colour });
+    }
+
+    pub fn marker(&mut self, marker: Marker, (x, y): Point, radius: f64, colour: Colour) {
+        let (long, short) = (1.5 * radius, 1.2 * radius);
+        let [a, b, c] = match marker {
+            Marker::Dot => return self.disc((x, y), radius, colour),
+            Marker::Ring => {
+                self.disc((x, y), radius + 0.75, colour);
+                return self.disc((x, y), radius - 0.75, palette::WHITE);
+            }
+            Marker::Above => [(x, y - long), (x + short, y + radius), (x - short, y + radius)],
+            Marker::Beyond => [(x + long, y), (x - radius, y + short), (x - radius, y - short)],
+        };
+        self.fill(vec![a, b, c], palette::WHITE, 1.0);
+        self.line(&[a, b, c, a], Pen::new(colour, 1.25));
+    }
+}
+
+/// Cuts a path into dashes of the given length, with gaps a little over half as long.
+fn dashes(path: &[Point], length: f64) -> Vec<Vec<Point>> {
+    let Some(&start) = path.first() else { return Vec::new() };
+    let mut dashes = Vec::new();
+    let mut dash = Some(vec![start]);
+    let mut to_go = length;
+    for pair in path.windows(2) {
+        let (mut from, to) = (pair[0], pair[1]);
+        let mut rest = libm::hypot(to.0 - from.0, to.1 - from.1);
+        while rest > to_go {
+            let share = to_go / rest;
+            from = (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
+            rest -= to_go;
+            (dash, to_go) = match dash {
+                Some(mut finished) => {
+                    finished.push(from);
+                    dashes.push(finished);
+                    (None, 0.6 * length)
+                }
+                None => (Some(vec![from]), length),
+            };
+        }
+        to_go -= rest;
+        if let Some(dash) = &mut dash {
+            dash.push(to);
+        }
+    }
+    dashes.extend(dash);
+    dashes
+}

@@ -1,0 +1,182 @@
+//! Turns a picture into PNG and SVG, through plotters.
+
+use plotters::{
+    coord::Shift,
+    prelude::*,
+    style::text_anchor::{HPos, Pos, VPos},
+};
+
+use super::{
+    MARGIN, font,
+    picture::{Align, Mark, Picture, Point, Type},
+};
+use crate::{Error, Result};
+
+/// Plotters draws on whole units and hardly smooths edges, so it gets this many units a point, and
+/// the bitmap is then halved.
+const UNITS_PER_POINT: f64 = 4.0;
+
+/// From the middle of a digit down to the baseline, in ems.
+const BASELINE: f64 = 0.36;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Medium {
+    Bitmap,
+    Vector,
+}
+
+type Painted<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+
+impl Picture {
+    pub fn to_svg(&self) -> Result<String> {
+        let (width, height) = self.size();
+        let scale = UNITS_PER_POINT as u32;
+        let mut svg = String::new();
+        let backend = SVGBackend::with_string(&mut svg, (width * scale, height * scale));
+        self.paint(backend, Medium::Vector).map_err(failure)?;
+        // The view box stays in units; the size on the page is in points.
+        let in_units = format!(r#"width="{}" height="{}""#, width * scale, height * scale);
+        let in_points = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
+        Ok(svg.replacen(&in_units, &in_points, 1))
+    }
+
+    /// Two pixels a point: about 220 dots an inch across a printed page.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let (width, height) = self.size();
+        let scale = UNITS_PER_POINT as u32;
+        let (width, height) = (width * scale, height * scale);
+        let mut pixels = vec![0; width as usize * height as usize * 3];
+        let backend = BitMapBackend::with_buffer(&mut pixels, (width, height));
+        self.paint(backend, Medium::Bitmap).map_err(failure)?;
+
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, width / 2, height / 2);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_filter(png::Filter::Up);
+        let mut writer = encoder.write_header().map_err(failure)?;
+        writer.write_image_data(&halve(&pixels, width as usize)).map_err(failure)?;
+        writer.finish().map_err(failure)?;
+        Ok(bytes)
+    }
+
+    fn size(&self) -> (u32, u32) {
+        (self.width.ceil() as u32, (self.height + MARGIN / 2.0).ceil() as u32)
+    }
+
+    fn paint<B: DrawingBackend>(&self, backend: B, medium: Medium) -> Painted<B> {
+        let sheet = backend.into_drawing_area();
+        sheet.fill(&WHITE)?;
+        for mark in &self.marks {
+            match mark {
+                Mark::Stroke { points, colour, width } => {
+                    stroke(&sheet, &path(points), *colour, units(*width), medium)?;
+                }
+                Mark::Fill { points, colour, opacity } => {
+                    sheet.draw(&Polygon::new(path(points), colour.mix(*opacity)))?;
+                }
+                Mark::Block { area, colour } => {
+                    let corners = [at((area.left, area.top)), at((area.right, area.bottom))];
+                    sheet.draw(&Rectangle::new(corners, colour.filled()))?;
+                }
+                Mark::Disc { centre, radius, colour } => {
+                    sheet.draw(&Circle::new(at(*centre), units(*radius), colour.filled()))?;
+                }
+                Mark::Text { text, at: anchor, style } => match medium {
+                    Medium::Bitmap => rasterize(&sheet, text, at(*anchor), *style)?,
+                    Medium::Vector => sheet.draw_text(text, &svg_style(*style), at(*anchor))?,
+                },
+            }
+        }
+        sheet.present()
+    }
+}
+
+fn stroke<B: DrawingBackend>(
+    sheet: &DrawingArea<B, Shift>,
+    path: &[(i32, i32)],
+    colour: RGBColor,
+    width: i32,
+    medium: Medium,
+) -> Painted<B> {
+    let style = colour.stroke_width(width as u32);
+    if medium == Medium::Vector {
+        return sheet.draw(&PathElement::new(path, style));
+    }
+    // On a bitmap, plotters leaves holes where a wide path folds over itself.
+    for (index, segment) in path.windows(2).enumerate() {
+        sheet.draw(&PathElement::new(segment, style))?;
+        if index > 0 {
+            sheet.draw(&Circle::new(segment[0], width / 2, colour.filled()))?;
+        }
+    }
+    Ok(())
+}
+
+fn rasterize<B: DrawingBackend>(
+    sheet: &DrawingArea<B, Shift>,
+    text: &str,
+    (x, y): (i32, i32),
+    style: Type,
+) -> Painted<B> {
+    let before = match style.align {
+        Align::Start => 0,
+        Align::Middle => units(style.width(text) / 2.0),
+        Align::End => units(style.width(text)),
+    };
+    let baseline = units(BASELINE * style.size);
+    let mut painted = Ok(());
+    font::rasterize(text, style.size * UNITS_PER_POINT, |along, down, coverage| {
+        let (along, down) = (along - before, down + baseline);
+        let pixel = if style.turned { (x + down, y - along) } else { (x + along, y + down) };
+        if let Err(error) = sheet.draw_pixel(pixel, &style.colour.mix(f64::from(coverage))) {
+            painted = Err(error);
+        }
+    });
+    painted
+}
+
+fn svg_style(style: Type) -> TextStyle<'static> {
+    // Plotters measures a font by its line, which it takes to be this many ems.
+    const LINE: f64 = 1.24;
+    let size = style.size * UNITS_PER_POINT * LINE;
+    let turn = if style.turned { FontTransform::Rotate270 } else { FontTransform::None };
+    let align = match style.align {
+        Align::Start => HPos::Left,
+        Align::Middle => HPos::Center,
+        Align::End => HPos::Right,
+    };
+    let font = FontDesc::new(FontFamily::Name(font::FAMILY), size, FontStyle::Normal);
+    font.transform(turn).color(&style.colour).pos(Pos::new(align, VPos::Center))
+}
+
+fn units(points: f64) -> i32 {
+    (points * UNITS_PER_POINT).round() as i32
+}
+
+fn at((x, y): Point) -> (i32, i32) {
+    (units(x), units(y))
+}
+
+fn path(points: &[Point]) -> Vec<(i32, i32)> {
+    points.iter().copied().map(at).collect()
+}
+
+/// Averages each 2 x 2 block of an RGB image.
+fn halve(pixels: &[u8], width: usize) -> Vec<u8> {
+    let mut half = Vec::with_capacity(pixels.len() / 4);
+    for rows in pixels.chunks_exact(2 * 3 * width) {
+        let (upper, lower) = rows.split_at(3 * width);
+        for (upper, lower) in upper.as_chunks::<6>().0.iter().zip(lower.as_chunks::<6>().0) {
+            half.extend([0, 1, 2].map(|channel| {
+                let block =
+                    [upper[channel], upper[channel + 3], lower[channel], lower[channel + 3]];
+                (block.map(u16::from).iter().sum::<u16>() / 4) as u8
+            }));
+        }
+    }
+    half
+}
+
+fn failure(cause: impl std::fmt::Display) -> Error {
+    Error::Failed(format!("cannot draw a figure: {cause}"))
+}

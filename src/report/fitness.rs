@@ -1,0 +1,118 @@
+//! A run by generation: training fitness, validation, and the cap, each in a panel of its own.
+
+use super::{
+    curves::{self, Stride},
+    draw::{Chart, Marker, Panel, Pen, Picture, Series, Shape, Spacing, palette},
+    wording::{self, capitalised, counted},
+};
+use crate::experiment::{Criterion, GenerationRow, Objective, RunFiles};
+
+pub(super) fn draw(run: &RunFiles) -> Picture {
+    let RunFiles { experiment, generations, .. } = run;
+    let stride = Stride::for_rows(generations.len());
+    let stages: Vec<&[GenerationRow]> = generations.chunk_by(|a, b| a.stage == b.stage).collect();
+
+    // Stages share a panel only if their fitness is in the same unit.
+    let mut panels: Vec<Panel> = Vec::new();
+    for rows in &stages {
+        let objective = experiment.training(rows[0].stage).1.objective;
+        let label = format!("Training: {}", objective.label());
+        let series = population(rows, stride);
+        match panels.iter_mut().find(|panel| panel.label == label) {
+            Some(panel) => panel.series.extend(series),
+            None => {
+                panels.push(Panel { label, spacing: spacing(objective), height: 220.0, series })
+            }
+        }
+    }
+    panels.push(validation(run, stride));
+    panels.extend(cap(run));
+
+    let divider = |rows: &&[GenerationRow]| {
+        let (generation, stage) = (rows[0].generation as f64, rows[0].stage);
+        let height = experiment.training(stage).0.height;
+        (generation - 0.5, format!("stage {stage}: {height} rows"))
+    };
+    let population = counted(experiment.evolution.population as u64, "member");
+    let games = counted(experiment.champion.validation_games, "game");
+    Chart {
+        title: format!("{}, seed {}", experiment.name, experiment.seed),
+        subtitle: format!("{}; {}", capitalised(&wording::player(experiment)), experiment.game),
+        x_label: "Generation".into(),
+        x_spacing: Spacing::Whole,
+        panels,
+        dividers: if stages.len() > 1 { stages.iter().map(divider).collect() } else { Vec::new() },
+        note: format!(
+            "The best fitness of {population} is partly luck. Validation plays the leader on {games} \
+             that training never sees. {}",
+            stride.note()
+        ),
+    }
+    .draw()
+}
+
+/// A splitting fitness is a logarithm already.
+pub(super) fn spacing(objective: Objective) -> Spacing {
+    if objective == Objective::Splitting { Spacing::Linear } else { Spacing::Log }
+}
+
+fn population(rows: &[GenerationRow], stride: Stride) -> Vec<Series> {
+    let (best, median) = (Pen::new(palette::VERMILION, 1.5), Pen::new(palette::BLUE, 2.25));
+    let quartiles = stride.band(rows, [|row| row.q25_fitness, |row| row.q75_fitness], 0.22);
+    vec![
+        Series::new("best", Shape::Line(stride.column(rows, |row| row.best_fitness)), best),
+        Series::new(
+            "mean",
+            Shape::Line(stride.column(rows, |row| row.mean_fitness)),
+            Pen::new(palette::FAINT_INK, 1.25).dashed(),
+        ),
+        Series::new("median", Shape::Line(stride.column(rows, |row| row.median_fitness)), median),
+        Series::new("middle half of the members", quartiles, median),
+    ]
+}
+
+fn validation(run: &RunFiles, stride: Stride) -> Panel {
+    let criterion = Criterion::from(run.experiment.champion.metric);
+    let figures = stride.validation(&run.generations, &run.experiment, criterion);
+    let champion =
+        run.generations.iter().find(|row| Some(row.generation) == run.champion_generation);
+    let champion = champion.and_then(|row| {
+        Some((row.generation as f64, criterion.of_leader(row, &run.experiment)?.value))
+    });
+    let pen = Pen::new(palette::GREEN, 1.25);
+    Panel {
+        label: format!("Validation: {}", criterion.label()),
+        spacing: Spacing::Log,
+        height: 170.0,
+        series: vec![
+            Series::new("", curves::line(&figures), pen),
+            Series::new("leader", curves::markers(&figures, false), pen),
+            Series::new("lower bound: no game died", curves::markers(&figures, true), pen),
+            Series::new(
+                "champion",
+                Shape::Markers(champion.into_iter().collect(), Marker::Ring),
+                Pen::new(palette::INK, 1.0),
+            ),
+        ],
+    }
+}
+
+/// `None` if no generation had a cap, as under splitting.
+fn cap(run: &RunFiles) -> Option<Panel> {
+    let capped = |row: &&GenerationRow| {
+        run.experiment.training(row.stage).1.objective != Objective::Splitting
+    };
+    let rows: Vec<&GenerationRow> = run.generations.iter().filter(capped).collect();
+    let level = |a: &&GenerationRow, b: &&GenerationRow| a.max_pieces == b.max_pieces;
+    let unbroken = rows.chunk_by(|a, b| a.generation + 1 == b.generation);
+    let steps = unbroken.map(|rows| {
+        let ends = rows.chunk_by(level).flat_map(|rows| [rows[0], rows[rows.len() - 1]]);
+        let mut points: Vec<_> =
+            ends.map(|row| (row.generation as f64, row.max_pieces as f64)).collect();
+        points.dedup();
+        Series::new("", Shape::Steps(points), Pen::new(palette::PURPLE, 2.0))
+    });
+    let series: Vec<Series> = steps.collect();
+    let label = "Cap: pieces per game".into();
+    (!series.is_empty()).then_some(Panel { label, spacing: Spacing::Log, height: 90.0, series })
+}

@@ -1,0 +1,117 @@
+//! A report: figures as PNG and SVG, and one page that holds them all and needs no network.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::draw::Picture;
+use crate::{
+    Error, Result,
+    experiment::{REPORT, write_atomic},
+};
+
+/// Whatever text a page is given, a browser will run no script and fetch nothing for it.
+const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+
+pub(super) struct Plot {
+    /// The file name, without an extension.
+    pub stem: &'static str,
+    /// For those who cannot see it.
+    pub description: &'static str,
+    pub picture: Picture,
+}
+
+/// Text in rows under headings.
+pub(crate) struct Table {
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl maud::Render for Table {
+    fn render(&self) -> Markup {
+        html! {
+            .table { table {
+                tr { @for heading in &self.headings { th { (heading) } } }
+                @for row in &self.rows { tr { @for cell in row { td { (cell) } } } }
+            } }
+        }
+    }
+}
+
+pub(super) struct Page {
+    pub title: String,
+    pub description: String,
+    pub verdict: Vec<String>,
+    pub warnings: Vec<String>,
+    pub tables: Vec<Table>,
+    pub plots: Vec<Plot>,
+    /// Everything needed to run it again.
+    pub settings: Markup,
+}
+
+impl Page {
+    /// Writes the figures and then the page, so a page on disk means that its figures are too.
+    pub fn write(&self, out: &Path) -> Result<Vec<PathBuf>> {
+        fs::create_dir_all(out).map_err(Error::io("create", out))?;
+        let mut written = Vec::new();
+        let mut write = |name: String, bytes: &[u8]| {
+            written.push(out.join(&name));
+            write_atomic(out.join(name), bytes)
+        };
+        let mut images = Vec::new();
+        for Plot { stem, description, picture } in &self.plots {
+            let svg = picture.to_svg()?;
+            write(format!("{stem}.png"), &picture.to_png()?)?;
+            write(format!("{stem}.svg"), svg.as_bytes())?;
+            let source = format!("data:image/svg+xml;base64,{}", STANDARD.encode(svg));
+            images.push(html! { img src=(source) alt=(description); });
+        }
+        write(REPORT.into(), self.html(&images).into_string().as_bytes())?;
+        Ok(written)
+    }
+
+    fn html(&self, images: &[Markup]) -> Markup {
+        html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    link rel="icon" href="data:,";
+                    title { (self.title) }
+                    style { (PreEscaped(include_str!("page.css"))) }
+                }
+                body {
+                    h1 { (self.title) }
+                    @if !self.description.is_empty() { p.description { (self.description) } }
+                    .verdict { @for sentence in &self.verdict { p { (sentence) } } }
+                    @if !self.warnings.is_empty() {
+                        .warning { @for sentence in &self.warnings { p { (sentence) } } }
+                    }
+                    @for table in &self.tables { (table) }
+                    @for image in images { (image) }
+                    (self.settings)
+                    footer { "Made by evomino " (env!("CARGO_PKG_VERSION")) "." }
+                }
+            }
+        }
+    }
+}
+
+/// The sections that let a reader repeat the work: `command` is the one that runs `file`.
+pub(super) fn recipe(command: &str, file: &str, settings: &str) -> Markup {
+    html! {
+        h2 { "Reproduce" }
+        p { "In the folder of results, this plays everything again and names any difference:" }
+        pre { "evomino reproduce ." }
+        p { "With only this page, save the settings below as " code { (file) } " and run:" }
+        pre { "evomino " (command) " " (file) }
+        h2 { "Settings" }
+        details open[settings.lines().count() < 120] { summary { (file) } pre { (settings) } }
+    }
+}

@@ -1,0 +1,98 @@
+//! The report of one run.
+
+use super::{
+    fitness,
+    page::{Page, Plot, Table, recipe},
+    weights::Scorer,
+    wording::{self, capitalised, counted, grouped, rounded, span},
+};
+use crate::{
+    Result,
+    experiment::{EXPERIMENT, RunFiles},
+    measure::Summary,
+};
+
+pub(super) fn page(run: &RunFiles) -> Result<Page> {
+    let experiment = &run.experiment;
+    let mut plots = vec![Plot {
+        stem: "fitness",
+        description: "Training fitness, validation results and the piece cap, by generation",
+        picture: fitness::draw(run),
+    }];
+    plots.extend(weights(run));
+    Ok(Page {
+        title: format!("{}, seed {}", experiment.name, experiment.seed),
+        description: experiment.description.clone(),
+        verdict: vec![verdict(run), format!("Rules: {}.", experiment.game)],
+        warnings: cap_warning(run).into_iter().collect(),
+        tables: vec![facts(run)],
+        plots,
+        settings: recipe("run", EXPERIMENT, &experiment.to_toml()?),
+    })
+}
+
+fn weights(run: &RunFiles) -> Option<Plot> {
+    let (model, generation) = (run.champion.as_ref()?, run.champion_generation?);
+    let inputs = model.player.input_names(&model.game);
+    let scorer = Scorer { inputs: &inputs, hidden: &model.player.hidden, weights: &model.weights };
+    let title = format!("The champion of {}, seed {}", run.experiment.name, run.experiment.seed);
+    let player = capitalised(&wording::player(&run.experiment));
+    let picture = scorer.draw(&title, &format!("{player}, from generation {generation}"));
+    Some(Plot { stem: "weights", description: "The champion's weights", picture })
+}
+
+/// How good the champion is, in a sentence.
+pub(super) fn verdict(run: &RunFiles) -> String {
+    if run.champion.is_none() {
+        let generations = counted(run.generations.len() as u64, "generation");
+        return format!("This run has no champion yet: it has finished {generations}.");
+    }
+    let test = Summary::of(&run.games);
+    let games = format!("{} of {} died", grouped(test.deaths), counted(test.games, "test game"));
+    let (lines, interval, method) = match &run.estimate {
+        Some(estimate) => (Some(estimate.mean_lines), estimate.mean_lines_ci, ", by splitting"),
+        None => (test.lines_per_death, test.lines_per_death_ci, ""),
+    };
+    match (lines, interval) {
+        (Some(lines), (low, Some(high))) => format!(
+            "The champion clears {} lines per death{method} (95% interval {}); {games}.",
+            rounded(lines),
+            span([low, high])
+        ),
+        (_, (low, _)) => format!(
+            "The champion clears at least {} lines per death{method} (a lower bound); {games}.",
+            rounded(low)
+        ),
+    }
+}
+
+fn cap_warning(run: &RunFiles) -> Option<String> {
+    let hidden = !run.games.is_empty() && Summary::of(&run.games).cap_hides_result();
+    (hidden && run.estimate.is_none()).then(|| {
+        format!(
+            "Many test games reached the cap of {} pieces, so their means understate the champion. \
+             To measure it, run: evomino eval champion.json --splitting",
+            grouped(run.experiment.champion.max_pieces)
+        )
+    })
+}
+
+fn facts(run: &RunFiles) -> Table {
+    let mut rows = vec![
+        ("Player", wording::player(&run.experiment)),
+        ("Generations", grouped(run.generations.len() as u64)),
+        ("Training pieces", grouped(run.training_pieces())),
+    ];
+    if let Some(generation) = run.champion_generation {
+        let test = Summary::of(&run.games);
+        let mean = |mean, interval| format!("{} (95% interval {})", rounded(mean), span(interval));
+        rows.extend([
+            ("Champion", format!("the leader of generation {generation}")),
+            ("Cap on a test game", counted(run.experiment.champion.max_pieces, "piece")),
+            ("Mean lines in a test game", mean(test.mean_lines, test.mean_lines_ci)),
+            ("Mean score in a test game", mean(test.mean_score, test.mean_score_ci)),
+        ]);
+    }
+    let rows = rows.into_iter().map(|(name, value)| vec![name.into(), value]).collect();
+    Table { headings: Vec::new(), rows }
+}

@@ -1,0 +1,121 @@
+//! How the champions did on test seeds: an interval plot, and survival curves.
+
+use super::subtitle;
+use crate::{
+    experiment::{Comparison, Study, StudyFiles},
+    measure::{Ending, GameRecord},
+    report::{
+        draw::{
+            Area, Axis, Chart, Marker, Panel, Pen, Picture, Point, RowFrame, Series, Shape,
+            Spacing, WIDTH, palette,
+        },
+        wording::capitalised,
+    },
+};
+
+/// An interval from very few runs can be vast. The axis holds it up to this factor from its mean.
+const WIDEST_INTERVAL: f64 = 20.0;
+/// The most steps in a survival curve.
+const STEPS: usize = 200;
+
+pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
+    let arms = &comparison.arms;
+    let mut picture =
+        Picture::new(WIDTH, &format!("{}: the champions", study.name), &subtitle(study));
+    let area = picture.extend((400.0 / arms.len() as f64).clamp(32.0, 64.0) * arms.len() as f64);
+    picture.extend(RowFrame::FOOT);
+
+    let figures = || arms.iter().flat_map(|arm| &arm.figures);
+    let ends = arms.iter().filter_map(|arm| arm.interquartile_mean).flat_map(|mean| {
+        let (least, most) = (mean.value / WIDEST_INTERVAL, mean.value * WIDEST_INTERVAL);
+        mean.interval.into_iter().flatten().map(move |end| end.max(least).min(most))
+    });
+    let axis = Axis::fit(figures().map(|figure| figure.value).chain(ends), Spacing::Log);
+    let names: Vec<String> = arms.iter().map(|arm| arm.name.clone()).collect();
+    let label = capitalised(&format!("{} on test seeds", study.criterion.label()));
+    let area = Area { right: area.right - 8.0, ..area };
+    let frame = RowFrame::draw(&mut picture, area, &names, axis, &label);
+
+    for (row, arm) in arms.iter().enumerate() {
+        let (y, colour) = (frame.y(row), palette::series_pen(row).colour);
+        for figure in &arm.figures {
+            let marker = if figure.is_bound { Marker::Beyond } else { Marker::Dot };
+            picture.marker(marker, (frame.x(figure.value), y + 9.0), 2.5, colour);
+        }
+        let Some(mean) = arm.interquartile_mean else { continue };
+        let (x, y) = (frame.x(mean.value), y - 3.0);
+        if let Some(interval) = mean.interval {
+            let bar = Pen::new(palette::tint(colour, 0.5), 10.0);
+            picture.line(&interval.map(|end| (frame.x(end), y)), bar);
+        }
+        if mean.is_bound {
+            picture.marker(Marker::Beyond, (x, y), 5.0, palette::INK);
+        } else {
+            picture.line(&[(x, y - 7.0), (x, y + 7.0)], Pen::new(palette::INK, 2.0));
+        }
+    }
+    let bounds = figures().any(|figure| figure.is_bound);
+    picture.note(&format!(
+        "A dot is one run. The stroke is the interquartile mean, and the bar its 95% interval. {}",
+        if bounds { "A triangle is a lower bound, from games in which nothing died." } else { "" }
+    ));
+    picture
+}
+
+pub(super) fn survival(files: &StudyFiles) -> Picture {
+    let games: Vec<Vec<&GameRecord>> =
+        files.runs.iter().map(|runs| runs.iter().flat_map(|run| &run.games).collect()).collect();
+    let shortest = games.iter().flatten().map(|game| game.pieces).min().unwrap_or(0);
+    let curves = files.study.arms.iter().zip(&games).enumerate().map(|(index, (arm, games))| {
+        let steps = Shape::Steps(share_alive(games, shortest as f64 / 2.0));
+        Series::new(&arm.name, steps, palette::series_pen(index))
+    });
+    let floor = Series::new("", Shape::Extent(vec![(shortest as f64, 0.0)]), Pen::GRID);
+    Chart {
+        title: format!("{}: survival", files.study.name),
+        subtitle: subtitle(&files.study),
+        x_label: "Pieces played".into(),
+        x_spacing: Spacing::Log,
+        panels: vec![Panel {
+            label: "Test games still alive (%)".into(),
+            spacing: Spacing::Linear,
+            height: 320.0,
+            series: curves.chain([floor]).collect(),
+        }],
+        dividers: Vec::new(),
+        note: "The games of all of an arm's champions together. A curve that ends above zero has \
+               reached the cap."
+            .into(),
+    }
+    .draw()
+}
+
+/// The percentage of games alive, from `start` pieces on. An arm's games share one cap, so this is
+/// the Kaplan-Meier estimate.
+fn share_alive(games: &[&GameRecord], start: f64) -> Vec<Point> {
+    let Some(longest) = games.iter().map(|game| game.pieces).max() else { return Vec::new() };
+    let deaths = games.iter().filter(|game| game.ended == Ending::Died);
+    let mut deaths: Vec<u64> = deaths.map(|game| game.pieces).collect();
+    deaths.sort_unstable();
+    let alive = |dead: usize| 100.0 * (games.len() - dead) as f64 / games.len() as f64;
+    let steps = deaths.iter().enumerate().map(|(index, &pieces)| (pieces as f64, alive(index + 1)));
+    let steps = steps.step_by(games.len().div_ceil(STEPS));
+    [(start, 100.0)]
+        .into_iter()
+        .chain(steps)
+        .chain([(longest as f64, alive(deaths.len()))])
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_capped_game_is_not_a_death() {
+        let game = |pieces, ended| GameRecord { seed: 0, lines: 0, score: 0, pieces, ended };
+        let (died, capped) = ([30, 10].map(|n| game(n, Ending::Died)), game(99, Ending::Capped));
+        let curve = share_alive(&[&died[0], &capped, &died[1], &capped], 5.0);
+        assert_eq!(curve, [(5.0, 100.0), (10.0, 75.0), (30.0, 50.0), (99.0, 50.0)]);
+    }
+}

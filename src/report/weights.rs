@@ -1,0 +1,242 @@
+//! A scorer's weights: bars if it is linear, a diagram of a small network, grids for a large one.
+
+use super::{
+    draw::{
+        Align, Area, Axis, MARGIN, Marker, Pen, Picture, Point, RowFrame, Spacing, Type, WIDTH,
+        palette,
+    },
+    wording::rounded,
+};
+
+/// A network with more inputs, units in a layer, or layers than this is a tangle as a diagram.
+const DIAGRAM_UNITS: usize = 12;
+const DIAGRAM_LAYERS: usize = 4;
+/// A grid shows the first so many inputs and units of the first so many layers.
+const GRID_INPUTS: usize = 128;
+const GRID_UNITS: usize = 32;
+const GRID_LAYERS: usize = 5;
+
+/// A scorer, as far as a picture needs it.
+pub(super) struct Scorer<'a> {
+    pub inputs: &'a [String],
+    pub hidden: &'a [usize],
+    /// In the order of a model file.
+    pub weights: &'a [f32],
+}
+
+/// The weights into one layer: for each unit, one per input and then its bias.
+struct Layer<'a> {
+    inputs: usize,
+    weights: &'a [f32],
+}
+
+impl Layer<'_> {
+    fn units(&self) -> impl ExactSizeIterator<Item = &[f32]> {
+        self.weights.chunks(self.inputs + 1)
+    }
+}
+
+impl Scorer<'_> {
+    pub fn draw(&self, title: &str, subtitle: &str) -> Picture {
+        let mut picture = Picture::new(WIDTH, title, subtitle);
+        let widest = self.hidden.iter().fold(self.inputs.len(), |most, &units| most.max(units));
+        if self.hidden.is_empty() {
+            self.bars(&mut picture, self.weights, "Weight");
+            picture.note("The placement with the highest weighted sum is played.");
+            return picture;
+        }
+        let (layers, skip) = self.layers();
+        if widest <= DIAGRAM_UNITS && layers.len() <= DIAGRAM_LAYERS {
+            self.diagram(&mut picture, &layers);
+        } else {
+            self.grids(&mut picture, &layers);
+        }
+        if !skip.is_empty() {
+            picture.extend(16.0);
+            self.bars(&mut picture, skip, "Skip weight");
+        }
+        picture
+    }
+
+    /// The layers, and what follows them: the weights straight from the inputs to the score.
+    fn layers(&self) -> (Vec<Layer<'_>>, &[f32]) {
+        let (mut inputs, mut rest) = (self.inputs.len(), self.weights);
+        let mut layers = Vec::new();
+        for &units in self.hidden.iter().chain(&[1]) {
+            let weights;
+            (weights, rest) = rest.split_at((inputs + 1) * units);
+            layers.push(Layer { inputs, weights });
+            inputs = units;
+        }
+        (layers, rest)
+    }
+
+    fn bars(&self, picture: &mut Picture, weights: &[f32], label: &str) {
+        let columns = if weights.len() > 32 { 2 } else { 1 };
+        let rows = weights.len().div_ceil(columns);
+        let row_height = (300.0 / rows as f64).clamp(15.0, 34.0);
+        let strip = picture.extend(row_height * rows as f64);
+        picture.extend(RowFrame::FOOT);
+        let axis = Axis::fit(weights.iter().map(|&w| f64::from(w)).chain([0.0]), Spacing::Linear);
+        let width = (strip.right - strip.left + MARGIN) / columns as f64;
+        let parts = weights.chunks(rows).zip(self.inputs.chunks(rows));
+        for (column, (weights, names)) in parts.enumerate() {
+            let left = strip.left + column as f64 * width;
+            let edge = left + width - MARGIN;
+            let bottom = strip.top + row_height * weights.len() as f64;
+            let area = Area { left, right: edge - 56.0, bottom, ..strip };
+            let frame = RowFrame::draw(picture, area, names, axis, label);
+            let zero = frame.x(0.0);
+            for (row, weight) in weights.iter().map(|&weight| f64::from(weight)).enumerate() {
+                let (x, y, half) = (frame.x(weight), frame.y(row), 0.32 * row_height);
+                let (left, right) = (x.min(zero), x.max(zero));
+                let bar = Area { left, right, top: y - half, bottom: y + half };
+                picture.block(bar, palette::of_sign(weight));
+                picture.text(&rounded(weight), (edge, y), Type::NOTE.aligned(Align::End));
+            }
+            picture.line(&[(zero, area.top), (zero, area.bottom)], Pen::AXIS);
+        }
+    }
+
+    fn diagram(&self, picture: &mut Picture, layers: &[Layer]) {
+        let widest = layers.iter().map(|layer| layer.inputs).max().unwrap_or(1);
+        let area = picture.extend((46.0 * widest as f64).max(280.0));
+        let left = area.left + self.widest_name(Type::LABEL) + 20.0;
+        let gap = (area.right - 76.0 - left) / layers.len() as f64;
+        let node = |column: usize, index: usize, count: usize| -> Point {
+            let share = (index as f64 + 0.5) / count as f64;
+            (left + gap * column as f64, area.top + share * (area.bottom - area.top))
+        };
+
+        let mut edges = Vec::new();
+        for (column, layer) in layers.iter().enumerate() {
+            for (unit, weights) in layer.units().enumerate() {
+                let to = node(column + 1, unit, layer.units().len());
+                let weights = weights[..layer.inputs].iter().enumerate();
+                edges.extend(weights.map(|(i, &w)| (w, [node(column, i, layer.inputs), to])));
+            }
+        }
+        edges.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
+        let largest = largest(edges.iter().map(|edge| &edge.0));
+        for (weight, ends) in edges {
+            picture.line(&ends, edge_pen(f64::from(weight) / largest));
+        }
+
+        for (index, name) in self.inputs.iter().enumerate() {
+            let (x, y) = node(0, index, self.inputs.len());
+            picture.marker(Marker::Ring, (x, y), 7.0, palette::INK);
+            picture.text(name, (x - 14.0, y), Type::LABEL.aligned(Align::End));
+        }
+        for (column, layer) in layers.iter().enumerate() {
+            for (unit, weights) in layer.units().enumerate() {
+                let at = node(column + 1, unit, layer.units().len());
+                let bias = rounded_to_fit(f64::from(weights[layer.inputs]));
+                picture.marker(Marker::Ring, at, 20.0, palette::INK);
+                picture.text(&bias, at, Type { size: 10.5, ..Type::SMALL.aligned(Align::Middle) });
+            }
+        }
+        let (x, y) = node(layers.len(), 0, 1);
+        picture.text("score", (x + 28.0, y), Type::LABEL);
+
+        draw_key(picture, largest, |picture, (x, y), strength| {
+            picture.line(&[(x, y), (x + 32.0, y)], edge_pen(strength));
+        });
+        picture.note("Each unit shows its bias. The placement with the highest score is played.");
+    }
+
+    /// A grid per layer, with a row for each input and a column for each unit.
+    fn grids(&self, picture: &mut Picture, layers: &[Layer]) {
+        const ROW: f64 = 13.0;
+        const GAP: f64 = 50.0;
+        let style = Type { size: 10.5, ..Type::SMALL.aligned(Align::End) };
+        let shown = &layers[..layers.len().min(GRID_LAYERS)];
+        let shape = |layer: &Layer| match layer.inputs {
+            inputs if inputs == self.inputs.len() => inputs.min(GRID_INPUTS),
+            inputs => inputs.min(GRID_UNITS),
+        };
+        let rows = shown.iter().map(shape).max().unwrap_or(0) + 1;
+        let columns: usize = shown.iter().map(|layer| layer.units().len().min(GRID_UNITS)).sum();
+        let area = picture.extend(ROW * rows as f64 + 30.0);
+        let mut left = area.left + self.widest_name(style).max(24.0) + 6.0;
+        let room = area.right - 16.0 - left - GAP * (shown.len() - 1) as f64;
+        let cell = (room / columns as f64).min(40.0);
+        let largest = largest(layers.iter().flat_map(|layer| layer.weights));
+
+        for (depth, layer) in shown.iter().enumerate() {
+            let width = cell * layer.units().len().min(GRID_UNITS) as f64;
+            let last = depth + 1 == layers.len();
+            let heading = if last { "score".into() } else { format!("layer {}", depth + 1) };
+            let middle = (left + width / 2.0, area.top + 8.0);
+            picture.text(&heading, middle, Type::SMALL.aligned(Align::Middle));
+            for (row, input) in (0..shape(layer)).chain([layer.inputs]).enumerate() {
+                let top = area.top + 20.0 + ROW * row as f64;
+                let name = match depth {
+                    _ if input == layer.inputs => "bias".into(),
+                    0 => self.inputs[input].clone(),
+                    _ => (input + 1).to_string(),
+                };
+                picture.text(&name, (left - 5.0, top + ROW / 2.0), style);
+                for (unit, weights) in layer.units().take(GRID_UNITS).enumerate() {
+                    let left = left + cell * unit as f64;
+                    let area =
+                        Area { left, right: left + cell - 1.0, top, bottom: top + ROW - 1.0 };
+                    picture.block(area, shade(f64::from(weights[input]) / largest));
+                }
+            }
+            left += width + GAP;
+        }
+
+        draw_key(picture, largest, |picture, (x, y), strength| {
+            let area = Area { left: x, right: x + 32.0, top: y - 6.0, bottom: y + 6.0 };
+            picture.block(area, shade(strength));
+        });
+        picture.note("Each column is a unit, and each row one of its inputs.");
+        let cut = |layer: &Layer| shape(layer) < layer.inputs || layer.units().len() > GRID_UNITS;
+        if shown.len() < layers.len() || shown.iter().any(cut) {
+            picture.note(&format!(
+                "Only the first {GRID_INPUTS} inputs, {GRID_LAYERS} layers and {GRID_UNITS} units \
+                 of a layer are shown."
+            ));
+        }
+    }
+
+    fn widest_name(&self, style: Type) -> f64 {
+        self.inputs.iter().map(|name| style.width(name)).fold(0.0, f64::max)
+    }
+}
+
+/// The largest magnitude, or 1 if all are zero.
+fn largest<'a>(weights: impl Iterator<Item = &'a f32>) -> f64 {
+    let largest = weights.fold(0.0, |most: f32, weight| most.max(weight.abs()));
+    if largest > 0.0 { f64::from(largest) } else { 1.0 }
+}
+
+/// `strength` runs from -1 to 1, here and below.
+fn edge_pen(strength: f64) -> Pen {
+    let colour = palette::tint(palette::of_sign(strength), 0.25 + 0.75 * strength.abs());
+    Pen::new(if strength == 0.0 { palette::GRID } else { colour }, 0.5 + 4.5 * strength.abs())
+}
+
+fn shade(strength: f64) -> palette::Colour {
+    if strength == 0.0 {
+        return palette::tint(palette::GRID, 0.5);
+    }
+    palette::tint(palette::of_sign(strength), 0.05 + 0.95 * strength.abs())
+}
+
+fn draw_key(picture: &mut Picture, largest: f64, sample: impl Fn(&mut Picture, Point, f64)) {
+    let strip = picture.extend(32.0);
+    let y = strip.top + 14.0;
+    picture.text("Weight", (strip.left, y), Type::SMALL);
+    for (index, strength) in [-1.0, -0.5, 0.0, 0.5, 1.0].into_iter().enumerate() {
+        let x = strip.left + 62.0 + 104.0 * index as f64;
+        sample(picture, (x, y), strength);
+        picture.text(&rounded(strength * largest), (x + 38.0, y), Type::SMALL);
+    }
+}
+
+/// At most five characters, for any bias of a usual size.
+fn rounded_to_fit(value: f64) -> String {
+    let decimals = [9.995, 99.95].iter().filter(|&&limit| value.abs() < limit).count();
+    format!("{value:.decimals$}").replace('-', "−")
+}

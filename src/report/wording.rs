@@ -1,0 +1,77 @@
+//! Numbers and names as a reader wants them.
+
+use std::path::Path;
+
+use indicatif::HumanCount;
+
+use crate::experiment::Experiment;
+
+/// Three significant digits: "0.0312", "15,300", "31.4 million".
+pub(crate) fn rounded(value: f64) -> String {
+    let sign = if value < 0.0 { "−" } else { "" };
+    let scientific = format!("{:.2e}", value.abs());
+    let size: f64 = scientific.parse().unwrap_or(f64::NAN);
+    let power = scientific.split_once('e').and_then(|(_, power)| power.parse::<i32>().ok());
+    let digits = |size: f64, power: i32| format!("{size:.*}", (2 - power) as usize);
+    let text = match power {
+        _ if size == 0.0 => "0".into(),
+        Some(power @ -3..3) => digits(size, power),
+        Some(3..6) => grouped(size as u64),
+        Some(power @ 6..9) => digits(size / 1e6, power - 6) + " million",
+        Some(power @ 9..12) => digits(size / 1e9, power - 9) + " billion",
+        _ => scientific,
+    };
+    format!("{sign}{text}")
+}
+
+/// "1,234,567".
+pub(crate) fn grouped(count: u64) -> String {
+    HumanCount(count).to_string()
+}
+
+/// "1 game", "30 games".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// "1,200 to 3,400".
+pub(crate) fn span([low, high]: [f64; 2]) -> String {
+    format!("{} to {}", rounded(low), rounded(high))
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// "5-4-1 network with lookahead".
+pub(super) fn player(experiment: &Experiment) -> String {
+    let Experiment { player, game, .. } = experiment;
+    let inputs = player.input_names(game).len();
+    let scorer = if player.hidden.is_empty() {
+        format!("linear scorer of {}", counted(inputs as u64, "input"))
+    } else {
+        let hidden: String = player.hidden.iter().map(|units| format!("-{units}")).collect();
+        format!("{inputs}{hidden}-1 network")
+    };
+    format!("{scorer} {} lookahead", if player.lookahead == 0 { "without" } else { "with" })
+}
+
+/// The last part of a folder's path. A page names no more of it, as it may be passed around.
+pub(super) fn folder_name(dir: &Path) -> String {
+    let whole = dir.canonicalize().unwrap_or_else(|_| dir.into());
+    whole.file_name().unwrap_or(whole.as_os_str()).to_string_lossy().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn three_digits_at_every_size() {
+        let values = [0.0, 0.031_23, -7.0, 99.96, 15_349.0, 999_700.0, 3.141e7, 2e9, 5e13];
+        let expected =
+            "0; 0.0312; −7.00; 100; 15,300; 1.00 million; 31.4 million; 2.00 billion; 5.00e13";
+        assert_eq!(values.map(rounded).join("; "), expected);
+    }
+}
