@@ -36,6 +36,7 @@ mod random;
 mod report;
 mod scorer;
 mod settings;
+mod viewer;
 
 pub use api::{Options, Stopper, evaluate, reproduce, resume, run};
 pub use error::{Error, Result};

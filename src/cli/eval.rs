@@ -193,7 +193,7 @@ impl Args {
 }
 
 /// A slip in the path should cost a moment, not the whole evaluation.
-fn check_destination(path: &Path) -> Result<()> {
+pub(super) fn check_destination(path: &Path) -> Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let problem = match folder {
         _ if path.is_dir() => "it is a folder".into(),

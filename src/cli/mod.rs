@@ -2,6 +2,7 @@
 
 mod args;
 mod compare;
+mod completions;
 mod eval;
 mod explain;
 mod features;
@@ -9,6 +10,7 @@ mod figures;
 mod import;
 mod models;
 mod output;
+mod play;
 mod plot;
 mod presets;
 mod progress;
@@ -16,6 +18,7 @@ mod reproduce;
 mod resume;
 mod run;
 mod signals;
+mod watch;
 mod workshop;
 
 use std::ffi::OsString;
@@ -54,11 +57,14 @@ enum Command {
     Compare(compare::Args),
     Eval(eval::Args),
     Explain(explain::Args),
+    Watch(watch::Args),
+    Play(play::Args),
     Plot(plot::Args),
     Presets(presets::Args),
     Models(models::Args),
     Features(features::Args),
     Import(import::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -72,11 +78,14 @@ impl Command {
             Self::Compare(args) => args.execute(),
             Self::Eval(args) => args.execute(),
             Self::Explain(args) => args.execute(),
+            Self::Watch(args) => args.execute(),
+            Self::Play(args) => args.execute(),
             Self::Plot(args) => args.execute(),
             Self::Presets(args) => args.execute(),
             Self::Models(args) => args.execute(),
             Self::Features(args) => args.execute(),
             Self::Import(args) => args.execute(),
+            Self::Completions(args) => args.execute(),
         }
     }
 }

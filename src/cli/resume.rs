@@ -7,7 +7,7 @@ use super::{
     compare, run,
 };
 use crate::{
-    Result,
+    Error, Result,
     experiment::{Run, Study, StudyRun},
 };
 
@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// End the run after this many generations in all, and update its experiment.toml
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
     generations: Option<u64>,
+    /// Show the run live in the terminal; results do not depend on it
+    #[arg(long, conflicts_with = "json")]
+    watch: bool,
     #[command(flatten)]
     work: Work,
 }
@@ -32,9 +35,14 @@ pub(super) struct Args {
 impl Args {
     pub fn execute(self) -> Result<()> {
         if Study::is_in(&self.dir) {
+            if self.watch {
+                return Err(Error::Input("--watch shows one run, not a comparison".into()));
+            }
             let open = || StudyRun::reopen(&self.dir, self.generations);
             return compare::finish(&self.dir, &self.work, open);
         }
-        run::finish(&self.dir, &self.work, || Run::reopen(&self.dir, self.generations, None))
+        run::finish(&self.dir, &self.work, self.watch, || {
+            Run::reopen(&self.dir, self.generations, None)
+        })
     }
 }

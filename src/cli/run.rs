@@ -9,11 +9,13 @@ use super::{
     figures::{self, count, counted},
     output::{self, quoted, table},
     progress::Progress,
+    watch::need_terminal,
 };
 use crate::{
     Experiment, Result, RunFiles, api,
-    experiment::{REPORT, Run},
+    experiment::{Context, REPORT, Run},
     measure::Summary,
+    viewer,
 };
 
 /// Evolve a player
@@ -23,6 +25,7 @@ use crate::{
 #[command(after_help = "\
 Examples:
   evomino run
+  evomino run --watch
   evomino run linear --seed 2 --out my-run
   evomino run mine.toml --set player.hidden=8 --set evolution.generations=30")]
 pub(super) struct Args {
@@ -38,6 +41,9 @@ pub(super) struct Args {
     /// Override a key of the experiment, such as evolution.population=50; repeatable
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Show the run live in the terminal; results do not depend on it
+    #[arg(long, conflicts_with = "json")]
+    watch: bool,
     #[command(flatten)]
     work: Work,
 }
@@ -47,14 +53,25 @@ impl Args {
         self.set.extend(self.seed.map(|seed| format!("seed={seed}")));
         let experiment = Experiment::find(&self.experiment, &self.set)?;
         let dir = self.out.map_or_else(|| experiment.default_folder(), Ok)?;
-        finish(&dir, &self.work, || Run::open(&experiment, &dir, None))
+        finish(&dir, &self.work, self.watch, || Run::open(&experiment, &dir, None))
     }
 }
 
 /// Takes a run to its end, and says how it went.
-pub(super) fn finish(dir: &Path, work: &Work, open: impl FnOnce() -> Result<Run>) -> Result<()> {
-    let progress = Progress::new(work.format.quiet, Some(dir));
-    let files = work.carry_out(&progress, |context| api::finish(open()?, context))?;
+pub(super) fn finish(
+    dir: &Path,
+    work: &Work,
+    watch: bool,
+    open: impl FnOnce() -> Result<Run>,
+) -> Result<()> {
+    if watch {
+        need_terminal("--watch", "leave it out, and film the champion with `evomino watch --gif`")?;
+    }
+    let progress = Progress::new(work.format.quiet || watch, Some(dir));
+    let run = |context: Context| api::finish(open()?, context);
+    let files = work.carry_out(&progress, |context| {
+        if watch { viewer::watch_run(dir, context, run) } else { run(context) }
+    })?;
     let test = Summary::of(&files.games);
     if !work.format.json {
         if !work.format.quiet {
@@ -103,7 +120,7 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Summary) -> String {
 
     let dir_word = quoted(dir);
     text += &format!("\nThe files are in {}. Open {} to see them.\n", dir.display(), REPORT);
-    text += "\nNext:\n";
+    text += &format!("\nNext:\n  evomino watch {dir_word}\n");
     text += &if test.cap_hides_result() {
         format!("  evomino eval {dir_word} --splitting    # the cap hides how good it is\n")
     } else {

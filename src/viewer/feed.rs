@@ -1,0 +1,109 @@
+//! What a run in progress tells its live view. The run never waits for a frame to be drawn.
+
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use crate::{
+    Result,
+    experiment::{Event, Experiment, GenerationRow, RunFiles},
+    measure::{Executor, Job, Monitor, Outcome},
+    player::Model,
+};
+
+/// The latest state of a run. It is cheap to copy.
+#[derive(Clone, Default)]
+pub(super) struct Bulletin {
+    pub experiment: Option<Arc<Experiment>>,
+    pub phase: Phase,
+    /// The generation that is playing, or that played last.
+    pub generation: u64,
+    pub members: Arc<[Model]>,
+    /// The seed of the members' first game.
+    pub seed: u64,
+    pub max_pieces: u64,
+    /// How many different models play in the present batch of jobs.
+    pub contestants: usize,
+    pub rows: Arc<Vec<GenerationRow>>,
+    /// With its generation.
+    pub leader: Option<(u64, Arc<Model>)>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Phase {
+    #[default]
+    Opening,
+    Playing,
+    Validating,
+    Playoff,
+    Testing,
+    Over,
+}
+
+#[derive(Default)]
+pub(super) struct Feed(Mutex<Bulletin>);
+
+impl Feed {
+    pub fn read(&self) -> Bulletin {
+        self.edit(|bulletin| bulletin.clone())
+    }
+
+    pub fn edit<T>(&self, change: impl FnOnce(&mut Bulletin) -> T) -> T {
+        change(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Takes in an event of the run in `dir`.
+    pub fn hear(&self, event: Event<'_>, dir: &Path) {
+        self.edit(|bulletin| match event {
+            Event::Started { experiment, generations } => {
+                bulletin.experiment = Some(Arc::new(experiment.clone()));
+                bulletin.generation = generations;
+                // Without the earlier generations, the chart merely starts later.
+                let earlier =
+                    RunFiles::load(dir).map(|files| files.generations).unwrap_or_default();
+                let finished = earlier.into_iter().filter(|row| row.generation <= generations);
+                bulletin.rows = Arc::new(finished.collect());
+            }
+            Event::Playing { generation, members, seeds, max_pieces } => {
+                bulletin.phase = Phase::Playing;
+                bulletin.generation = generation;
+                bulletin.members = members.into();
+                bulletin.seed = seeds.first().copied().unwrap_or_default();
+                bulletin.max_pieces = max_pieces;
+            }
+            Event::Finished { row, leader } => {
+                Arc::make_mut(&mut bulletin.rows).push(row.clone());
+                bulletin.leader = Some((row.generation, Arc::new(leader.clone())));
+            }
+            Event::Validating => bulletin.phase = Phase::Validating,
+            Event::Playoff => bulletin.phase = Phase::Playoff,
+            Event::Testing => bulletin.phase = Phase::Testing,
+            Event::Warning(warning) => bulletin.warnings.push(warning.into()),
+            _ => {}
+        });
+    }
+}
+
+/// Counts the models in each batch of jobs, and passes the batch on untouched.
+pub(super) struct Turnstile<'a> {
+    pub feed: &'a Feed,
+    pub executor: &'a dyn Executor,
+}
+
+impl Executor for Turnstile<'_> {
+    fn execute(&self, jobs: &[Job], monitor: &Monitor) -> Result<Vec<Outcome>> {
+        let same_model = |a: &Job, b: &Job| match (a, b) {
+            (Job::Games { model: a, .. }, Job::Games { model: b, .. }) => a == b,
+            _ => false,
+        };
+        let contestants = jobs.chunk_by(same_model).count();
+        self.feed.edit(|bulletin| bulletin.contestants = contestants);
+        self.executor.execute(jobs, monitor)
+    }
+
+    fn workers(&self) -> usize {
+        self.executor.workers()
+    }
+}

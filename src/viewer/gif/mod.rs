@@ -1,0 +1,41 @@
+//! Films a replay as an animated GIF, with no terminal.
+
+mod canvas;
+mod frame;
+mod reel;
+
+use frame::Set;
+use reel::Reel;
+
+use super::replay::Replay;
+use crate::{Error, Result, measure::Monitor};
+
+const BEAT_CENTISECONDS: u16 = 4;
+/// The last frame stays a while before the film loops.
+const HOLD_CENTISECONDS: u16 = 200;
+
+/// The bytes of a GIF of the next `pieces` pieces of `replay`, or of as many as the game has left.
+pub(crate) fn film(
+    name: &str,
+    replay: &mut Replay,
+    pieces: u64,
+    monitor: &Monitor,
+) -> Result<Vec<u8>> {
+    let failed = |cause| Error::Failed(format!("cannot encode the GIF: {cause}"));
+    replay.arrive(monitor)?;
+    let placed = |replay: &Replay| replay.game().pieces;
+    let last = placed(replay).saturating_add(pieces);
+    let mut set = Set::new(name, replay);
+    let mut reel = Reel::new(set.shoot(replay)).map_err(failed)?;
+    while replay.ending().is_none() && placed(replay) < last {
+        monitor.check()?;
+        reel.add(set.shoot(replay), BEAT_CENTISECONDS).map_err(failed)?;
+        let before = placed(replay);
+        replay.beat();
+        if placed(replay) > before {
+            set = Set::new(name, replay);
+        }
+    }
+    reel.add(set.shoot(replay), HOLD_CENTISECONDS).map_err(failed)?;
+    reel.finish().map_err(failed)
+}

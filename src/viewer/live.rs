@@ -1,0 +1,226 @@
+//! The screen of a run in progress. It replays members on its own, so it cannot touch a result.
+
+use std::time::Duration;
+
+use ratatui::{
+    buffer::Buffer,
+    crossterm::event::KeyCode,
+    layout::{Constraint, Layout, Rect, Size},
+    style::Stylize,
+    text::Line,
+};
+
+use super::{
+    feed::{Bulletin, Feed, Phase},
+    figures::{brief, count},
+    pace::Pace,
+    replay::Replay,
+    theme,
+    widgets::{self, Inspector, Stage},
+    window::{Binding, Screen, bind},
+};
+use crate::{measure::Monitor, player::Model};
+
+/// A leader gets this long before a newer one takes the board, however quick the generations are.
+const LEAST_SHOWING: Duration = Duration::from_secs(6);
+/// How long an ended game stays in view.
+const LAST_LOOK: Duration = Duration::from_secs(1);
+/// From this height on there is room for the chart and the scorer together.
+const TALL: u16 = 34;
+
+/// Whose game is on the board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Billing {
+    generation: u64,
+    /// An index into the generation, or `None` for its leader.
+    member: Option<usize>,
+}
+
+pub(super) struct Live<'a> {
+    feed: &'a Feed,
+    monitor: &'a Monitor,
+    bulletin: Bulletin,
+    /// The member that the user picked, or `None` to follow the leader.
+    picked: Option<usize>,
+    billing: Billing,
+    replay: Replay,
+    shown_for: Duration,
+    ended_for: Duration,
+    pace: Pace,
+    inspector: Inspector,
+    shows_scorer: bool,
+}
+
+impl<'a> Live<'a> {
+    /// The screen, once the run has someone to show.
+    pub fn new(feed: &'a Feed, monitor: &'a Monitor) -> Option<Self> {
+        let bulletin = feed.read();
+        let (billing, model) = cast(&bulletin, None)?;
+        Some(Self {
+            feed,
+            monitor,
+            picked: None,
+            billing,
+            replay: Replay::new(model, bulletin.seed, Some(bulletin.max_pieces)),
+            shown_for: Duration::ZERO,
+            ended_for: Duration::ZERO,
+            pace: Pace::frugal(),
+            inspector: Inspector::default(),
+            shows_scorer: false,
+            bulletin,
+        })
+    }
+
+    fn show(&mut self, picked: Option<usize>) {
+        if let Some((billing, model)) = cast(&self.bulletin, picked) {
+            self.replay = Replay::new(model, self.bulletin.seed, Some(self.bulletin.max_pieces));
+            (self.picked, self.billing) = (picked, billing);
+            (self.shown_for, self.ended_for) = Default::default();
+        }
+    }
+
+    /// The members whose games have not all ended.
+    fn alive(&self) -> u64 {
+        let (done, jobs) = self.monitor.jobs();
+        (self.bulletin.contestants as u64 * jobs.saturating_sub(done)).div_ceil(jobs.max(1))
+    }
+
+    fn draw_generation(&self, area: Rect, buffer: &mut Buffer) {
+        let Bulletin { experiment, phase, generation, contestants, rows, .. } = &self.bulletin;
+        let limit = experiment.as_ref().and_then(|experiment| experiment.evolution.generations);
+        let of = limit.map(|limit| format!(" of {limit}")).unwrap_or_default();
+        let entry = |label: &str, text: String| {
+            Line::from(vec![format!("{label:11}").fg(theme::MUTED), text.bold()])
+        };
+        let mut activity = entry("Alive", format!("{} of {contestants}", self.alive()));
+        let room =
+            usize::from(area.width).saturating_sub(17 + 2 * contestants.to_string().len() + 3);
+        let full = (room * self.alive() as usize).div_ceil(*contestants.max(&1)).min(room);
+        activity.push_span(
+            " ".repeat(usize::from(area.width).saturating_sub(4 + room + activity.width())),
+        );
+        activity
+            .extend(["━".repeat(full).fg(theme::ACCENT), "─".repeat(room - full).fg(theme::FAINT)]);
+        let activity = match phase {
+            Phase::Opening | Phase::Playing => activity,
+            Phase::Validating => entry("Now", "validating the leader".into()),
+            Phase::Playoff => entry("Now", "the finalists play off".into()),
+            Phase::Testing | Phase::Over => entry("Now", "testing the champion".into()),
+        };
+        let fitness = rows.last().map_or("-".into(), |row| {
+            format!("best {}, median {}", brief(row.best_fitness), brief(row.median_fitness))
+        });
+        let validation = rows.iter().rev().find_map(|row| row.validation_lines);
+        let validation =
+            validation.map_or("-".into(), |lines| format!("{} lines a game", brief(lines)));
+        let lines = vec![
+            activity,
+            entry("Fitness", fitness),
+            entry("Validation", validation),
+            entry("Cap", format!("{} pieces", count(self.bulletin.max_pieces))),
+        ];
+        let mut frame = widgets::panel(&format!("Generation {generation}{of}"));
+        if !self.bulletin.warnings.is_empty() {
+            frame = frame.title_bottom(" a warning follows the run ".fg(theme::HIGHLIGHT));
+        }
+        widgets::card(frame, lines, area, buffer);
+    }
+
+    fn draw_chart(&self, area: Rect, buffer: &mut Buffer) {
+        if let Some(experiment) = &self.bulletin.experiment {
+            widgets::fitness_chart(experiment, &self.bulletin.rows, area, buffer);
+        }
+    }
+}
+
+/// The picked member, or else the leader, or the first member while there is no leader yet.
+fn cast(bulletin: &Bulletin, picked: Option<usize>) -> Option<(Billing, &Model)> {
+    if let (None, Some((generation, leader))) = (picked, &bulletin.leader) {
+        return Some((Billing { generation: *generation, member: None }, leader));
+    }
+    let index = picked.unwrap_or(0);
+    let billing = Billing { generation: bulletin.generation, member: Some(index) };
+    Some((billing, bulletin.members.get(index)?))
+}
+
+impl Screen for Live<'_> {
+    const KEYS: &'static [Binding] = &[
+        bind("←→", "member", "watch another member of this generation"),
+        bind("l", "leader", "follow the leader again"),
+        bind("a", "activations", "show the scorer at work, or the chart"),
+        bind("w", "weights", "show the weights, or the chart"),
+        bind("+-", "speed", "the board faster or slower"),
+        bind("space", "pause", "pause the board; the run goes on"),
+        bind("↑↓", "", "scroll the weights"),
+    ];
+
+    fn title(&self) -> (String, String) {
+        let name = self.bulletin.experiment.as_ref().map_or("", |experiment| &experiment.name);
+        let who =
+            self.billing.member.map_or("leader".into(), |index| format!("member {}", index + 1));
+        let rules = self.replay.game().rules();
+        (format!("{name} · {who} of generation {}", self.billing.generation), rules.to_string())
+    }
+
+    fn least_size(&self) -> Size {
+        Stage::least_size(self.replay.game().rules())
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer) {
+        let side = Stage::of_replay(&self.replay, &self.pace).draw(area, buffer);
+        let [top, rest] =
+            side.layout(&Layout::vertical([Constraint::Length(6), Constraint::Fill(1)]));
+        self.draw_generation(top, buffer);
+        let (wiring, thought) = (self.replay.mind().wiring(), self.replay.thought());
+        if side.height >= TALL {
+            let [chart, scorer] = rest.layout(&Layout::vertical([Constraint::Fill(1); 2]));
+            self.draw_chart(chart, buffer);
+            self.inspector.draw_scorer(wiring, thought, scorer, buffer);
+        } else if self.shows_scorer || self.inspector.shows_weights {
+            self.inspector.draw_scorer(wiring, thought, rest, buffer);
+        } else {
+            self.draw_chart(rest, buffer);
+        }
+    }
+
+    fn press(&mut self, key: KeyCode) {
+        let (members, member) = (self.bulletin.members.len().max(1), self.billing.member);
+        match key {
+            KeyCode::Right => self.show(Some(member.map_or(0, |index| (index + 1) % members))),
+            KeyCode::Left => self.show(Some((member.unwrap_or(0) + members - 1) % members)),
+            KeyCode::Char('l') => self.show(None),
+            KeyCode::Char('a') => {
+                self.shows_scorer = !self.shows_scorer || self.inspector.shows_weights;
+                self.inspector.shows_weights = false;
+            }
+            KeyCode::Char(' ' | 'p') => self.pace.paused ^= true,
+            KeyCode::Char('+' | '=') => self.pace.faster(),
+            KeyCode::Char('-' | '_') => self.pace.slower(),
+            _ => {
+                self.shows_scorer &= key != KeyCode::Char('w');
+                self.inspector.press(key);
+            }
+        }
+    }
+
+    fn tick(&mut self, elapsed: Duration) {
+        self.bulletin = self.feed.read();
+        if self.pace.paused {
+            return;
+        }
+        self.pace.drive(&mut self.replay, elapsed);
+        self.shown_for += elapsed;
+        if self.replay.ending().is_some() {
+            self.ended_for += elapsed;
+        }
+        let replaced = cast(&self.bulletin, None).is_some_and(|(next, _)| next != self.billing);
+        let had_its_turn = self.shown_for >= LEAST_SHOWING || self.billing.member.is_some();
+        if self.ended_for >= LAST_LOOK || self.picked.is_none() && replaced && had_its_turn {
+            self.show(self.picked);
+        }
+    }
+
+    fn is_done(&self) -> bool {
+        self.feed.edit(|bulletin| bulletin.phase == Phase::Over)
+    }
+}

@@ -1,0 +1,142 @@
+//! A model at play, and what it was thinking.
+
+use crate::{
+    game::{Game, Key, Placement},
+    player::{Model, Player},
+};
+
+pub(super) struct Mind {
+    model: Model,
+    player: Player,
+    wiring: Wiring,
+}
+
+/// One decision.
+pub(super) struct Thought {
+    /// The move that is played, then the others from best to worst.
+    pub moves: Vec<Move>,
+    /// The features of the move that is played, before any scaling.
+    pub features: Vec<f32>,
+    /// For that move: the scorer's inputs, each hidden layer's outputs, and the score.
+    pub activations: Vec<Vec<f32>>,
+}
+
+pub(super) struct Move {
+    pub placement: Placement,
+    pub keys: Vec<Key>,
+    pub value: f32,
+    pub fatal: bool,
+}
+
+impl Mind {
+    pub fn new(model: &Model) -> Self {
+        Self { model: model.clone(), player: Player::new(model), wiring: Wiring::of(model) }
+    }
+
+    pub fn wiring(&self) -> &Wiring {
+        &self.wiring
+    }
+
+    /// The move alone, at full speed.
+    pub fn choose(&mut self, game: &Game) -> Placement {
+        self.player.choose(game)
+    }
+
+    /// The same move, with its reasons.
+    pub fn think(&self, game: &Game) -> Thought {
+        let explanation = self.model.explain(game.board(), game.piece(), Some(game.preview()));
+        let mut others = explanation.placements;
+        let chosen = others.remove(explanation.chosen);
+        others.sort_by(|a, b| a.fatal.cmp(&b.fatal).then(b.value.total_cmp(&a.value)));
+        let moves = std::iter::once(&chosen).chain(&others).map(|each| Move {
+            placement: each.placement,
+            keys: each.placement.keys(game.board()),
+            value: each.value,
+            fatal: each.fatal,
+        });
+        let features = chosen.features.iter().flat_map(|(_, values)| values);
+        Thought {
+            moves: moves.collect(),
+            features: features.map(|&value| value as f32).collect(),
+            activations: self.model.activations(&chosen),
+        }
+    }
+}
+
+impl Thought {
+    pub fn choice(&self) -> &Move {
+        &self.moves[0]
+    }
+
+    pub fn score(&self) -> f32 {
+        self.activations[self.activations.len() - 1][0]
+    }
+}
+
+/// A model's flat weights, sorted by what they connect.
+pub(super) struct Wiring {
+    pub input_names: Vec<String>,
+    /// The last layer is the one unit that gives the score. A linear scorer has no other.
+    pub layers: Vec<Vec<Unit>>,
+    /// A network's direct path from the inputs to the score.
+    pub skip: Option<Unit>,
+}
+
+pub(super) struct Unit {
+    pub weights: Vec<f32>,
+    pub bias: Option<f32>,
+}
+
+/// A weight at work, between units of neighbouring layers.
+pub(super) struct Link {
+    pub from: usize,
+    pub to: usize,
+    pub weight: f32,
+    /// The weight times the activation that it carries.
+    pub flow: f32,
+}
+
+impl Wiring {
+    fn of(model: &Model) -> Self {
+        let architecture = model.player.architecture(&model.game);
+        let unit = |weights: &[f32], inputs| Unit {
+            weights: weights[..inputs].to_vec(),
+            bias: weights.get(inputs).copied(),
+        };
+        let layers = architecture.layers().into_iter().map(|layer| {
+            let units = model.weights[layer.weights].chunks(layer.inputs + 1);
+            units.map(|weights| unit(weights, layer.inputs)).collect()
+        });
+        let mut layers: Vec<Vec<_>> = layers.collect();
+        let linear = &model.weights[architecture.linear_path()];
+        let mut skip = (!linear.is_empty()).then(|| unit(linear, linear.len()));
+        if layers.is_empty() {
+            layers.push(skip.take().into_iter().collect());
+        }
+        Self { input_names: model.player.input_names(&model.game), layers, skip }
+    }
+
+    pub fn is_linear(&self) -> bool {
+        self.layers.len() == 1
+    }
+
+    /// Such as `5-4-1`.
+    pub fn shape(&self) -> String {
+        let layers: String = self.layers.iter().map(|units| format!("-{}", units.len())).collect();
+        let skip = if self.skip.is_some() { " + skip" } else { "" };
+        format!("{}{layers}{skip}", self.input_names.len())
+    }
+
+    /// The links into layer `depth`.
+    pub fn links(&self, thought: &Thought, depth: usize) -> impl Iterator<Item = Link> {
+        self.layers[depth].iter().enumerate().flat_map(move |(to, unit)| {
+            let inputs = unit.weights.iter().zip(&thought.activations[depth]).enumerate();
+            inputs.map(move |(from, (&weight, input))| Link {
+                from,
+                to,
+                weight,
+                flow: weight * input,
+            })
+        })
+    }
+}

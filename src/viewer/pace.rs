@@ -1,0 +1,72 @@
+//! How fast a replay runs.
+
+use std::time::Duration;
+
+use super::replay::Replay;
+
+/// Turns elapsed time into whole events, and carries the remainder over.
+#[derive(Default)]
+pub(super) struct Metronome(f64);
+
+impl Metronome {
+    pub fn due(&mut self, elapsed: Duration, per_second: f64) -> u64 {
+        let owed = self.0 + elapsed.as_secs_f64() * per_second;
+        self.0 = owed.fract();
+        owed as u64
+    }
+}
+
+enum Rate {
+    /// Every key shows. A piece takes about ten beats.
+    Beats(f64),
+    Pieces(f64),
+}
+
+const SPEEDS: [(&str, Rate); 7] = [
+    ("slow", Rate::Beats(5.0)),
+    ("normal", Rate::Beats(15.0)),
+    ("brisk", Rate::Beats(30.0)),
+    ("fast", Rate::Beats(90.0)),
+    ("30/s", Rate::Pieces(30.0)),
+    ("1,000/s", Rate::Pieces(1000.0)),
+    ("flat out", Rate::Pieces(1e12)),
+];
+
+/// A speed from slow to flat out, or a pause.
+pub(super) struct Pace {
+    pub paused: bool,
+    speed: usize,
+    top_speed: usize,
+    metronome: Metronome,
+}
+
+impl Pace {
+    pub fn new() -> Self {
+        Self { paused: false, speed: 1, top_speed: SPEEDS.len() - 1, metronome: Metronome(0.0) }
+    }
+
+    /// For a replay that shares the processor with real work: brisk, and never costly.
+    pub fn frugal() -> Self {
+        Self { speed: 2, top_speed: 4, ..Self::new() }
+    }
+
+    pub fn faster(&mut self) {
+        self.speed = self.top_speed.min(self.speed + 1);
+    }
+
+    pub fn slower(&mut self) {
+        self.speed = self.speed.saturating_sub(1);
+    }
+
+    pub fn name(&self) -> &'static str {
+        SPEEDS[self.speed].0
+    }
+
+    pub fn drive(&mut self, replay: &mut Replay, elapsed: Duration) {
+        match SPEEDS[self.speed].1 {
+            _ if self.paused => {}
+            Rate::Beats(rate) => (0..self.metronome.due(elapsed, rate)).for_each(|_| replay.beat()),
+            Rate::Pieces(rate) => replay.skip(self.metronome.due(elapsed, rate)),
+        }
+    }
+}

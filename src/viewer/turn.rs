@@ -1,0 +1,64 @@
+//! One move of a model, acted out key by key.
+
+use super::{
+    mind::Thought,
+    scene::{Cell, Picture, Scene},
+};
+use crate::game::{Falling, Key, Placement};
+
+/// A drop is instant in the rules. Shown so, the eye would lose the piece.
+const ROWS_A_BEAT: usize = 4;
+const FLASH_BEATS: u8 = 3;
+
+/// A piece on its way to the placement that the model chose.
+pub(super) struct Turn {
+    pub thought: Thought,
+    falling: Falling,
+    /// How many of the move's keys have had their full effect.
+    pressed: usize,
+    flashed: u8,
+}
+
+impl Turn {
+    pub fn new(thought: Thought, scene: &Scene) -> Self {
+        let falling = Falling::enter(scene.game().board(), scene.game().piece());
+        Self { thought, falling, pressed: 0, flashed: 0 }
+    }
+
+    pub fn falling(&self) -> Falling {
+        self.falling
+    }
+
+    /// Acts out one beat. After the last, it returns the placement to lock.
+    pub fn beat(&mut self, scene: &Scene) -> Option<Placement> {
+        let (board, choice) = (scene.game().board(), self.thought.choice());
+        match choice.keys.get(self.pressed) {
+            Some(Key::Drop) => {
+                for _ in 0..ROWS_A_BEAT {
+                    self.falling = self.falling.pressed(Key::Down, board).unwrap_or(self.falling);
+                }
+                self.pressed += usize::from(self.falling.pressed(Key::Down, board).is_none());
+            }
+            Some(&key) => {
+                self.falling = self.falling.pressed(key, board).unwrap_or(self.falling);
+                self.pressed += 1;
+            }
+            None if self.flashed < FLASH_BEATS && scene.clears(choice.placement) => {
+                self.flashed += 1;
+            }
+            None => return Some(choice.placement),
+        }
+        None
+    }
+
+    pub fn picture(&self, scene: &Scene) -> Picture {
+        let mut picture = scene.picture();
+        let piece = scene.game().piece();
+        picture.paint(self.thought.choice().placement, Cell::Ghost(piece));
+        picture.paint(self.falling.placement(), Cell::Solid(piece));
+        if self.flashed > 0 {
+            picture.flash_full_rows();
+        }
+        picture
+    }
+}

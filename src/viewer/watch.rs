@@ -1,0 +1,121 @@
+//! The screen on which a model plays and shows its reasons.
+
+use std::time::Duration;
+
+use ratatui::{
+    buffer::Buffer,
+    crossterm::event::KeyCode,
+    layout::{Rect, Size},
+    style::Stylize,
+    text::Line,
+};
+
+use super::{
+    pace::Pace,
+    replay::{Moment, Replay},
+    theme,
+    widgets::{self, Inspector, Stage},
+    window::{Binding, Screen, bind},
+};
+
+/// Enough to see the mistake that a game ends with.
+const LAST_PIECES: u64 = 30;
+
+pub(super) struct Watch<'a> {
+    name: &'a str,
+    replay: &'a mut Replay,
+    pace: Pace,
+    inspector: Inspector,
+    /// The digits so far, while a piece number is being typed.
+    prompt: Option<String>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(name: &'a str, replay: &'a mut Replay) -> Self {
+        Self { name, replay, pace: Pace::new(), inspector: Inspector::default(), prompt: None }
+    }
+
+    fn pause_at(&mut self, pieces: u64) {
+        self.pace.paused = true;
+        self.replay.seek(Moment::After(pieces));
+        self.replay.pursue();
+    }
+
+    fn type_in_prompt(&mut self, mut digits: String, key: KeyCode) {
+        match key {
+            KeyCode::Esc => return,
+            KeyCode::Enter => return digits.parse().map_or((), |pieces| self.pause_at(pieces)),
+            KeyCode::Backspace => digits.truncate(digits.len().saturating_sub(1)),
+            KeyCode::Char(digit @ '0'..='9') if digits.len() < 15 => digits.push(digit),
+            _ => {}
+        }
+        self.prompt = Some(digits);
+    }
+}
+
+impl Screen for Watch<'_> {
+    const KEYS: &'static [Binding] = &[
+        bind("space", "pause", "pause or go on; stop a search"),
+        bind("←→", "step", "one piece back or forward"),
+        bind("+-", "speed", "faster or slower, from slow to flat out"),
+        bind("g", "go to", "go to a piece number"),
+        bind("e", "end", "go to the last 30 pieces of the game"),
+        bind("n", "new", "a new game, with the next seed"),
+        bind("w", "weights", "show the weights, or the activations again"),
+        bind("r", "restart", "the same game from its start"),
+        bind("↑↓", "", "scroll the weights"),
+    ];
+
+    fn title(&self) -> (String, String) {
+        let rules = self.replay.game().rules();
+        (format!("{} · seed {}", self.name, self.replay.seed()), rules.to_string())
+    }
+
+    fn least_size(&self) -> Size {
+        Stage::least_size(self.replay.game().rules())
+    }
+
+    fn draw(&self, area: Rect, buffer: &mut Buffer) {
+        let side = Stage::of_replay(self.replay, &self.pace).draw(area, buffer);
+        self.inspector.draw(self.replay.mind().wiring(), self.replay.thought(), side, buffer);
+        if let Some(digits) = &self.prompt {
+            let entry = Line::from(vec![digits.clone().bold(), "▏".fg(theme::ACCENT)]);
+            let advice = Line::from("enter to go, esc to cancel").fg(theme::MUTED);
+            widgets::dialog("Go to piece", vec![entry, advice], area, buffer);
+        }
+    }
+
+    fn press(&mut self, key: KeyCode) {
+        if let Some(digits) = self.prompt.take() {
+            return self.type_in_prompt(digits, key);
+        }
+        let (pieces, seed) = (self.replay.game().pieces, self.replay.seed());
+        match key {
+            KeyCode::Char(' ' | 'p') | KeyCode::Esc if self.replay.is_seeking() => {
+                self.replay.stop_seeking();
+                self.pace.paused = true;
+            }
+            KeyCode::Char(' ' | 'p') => self.pace.paused ^= true,
+            KeyCode::Right | KeyCode::Char('s' | '.') => self.pause_at(pieces + 1),
+            KeyCode::Left | KeyCode::Char(',') => self.pause_at(pieces.saturating_sub(1)),
+            KeyCode::Char('+' | '=') => self.pace.faster(),
+            KeyCode::Char('-' | '_') => self.pace.slower(),
+            KeyCode::Char('g') => self.prompt = Some(String::new()),
+            KeyCode::Char('e') => {
+                self.pace = Pace::new();
+                self.replay.seek(Moment::BeforeEnd(LAST_PIECES));
+            }
+            KeyCode::Char('n') => self.replay.restart(seed.wrapping_add(1)),
+            KeyCode::Char('r') => self.replay.restart(seed),
+            _ => self.inspector.press(key),
+        }
+    }
+
+    fn tick(&mut self, elapsed: Duration) {
+        if self.replay.is_seeking() {
+            self.replay.pursue();
+        } else if self.prompt.is_none() {
+            self.pace.drive(self.replay, elapsed);
+        }
+    }
+}

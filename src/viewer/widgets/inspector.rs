@@ -1,0 +1,85 @@
+//! Why the model moves as it does: its best moves, and what goes on inside it.
+
+use ratatui::{
+    buffer::Buffer,
+    crossterm::event::KeyCode,
+    layout::{Constraint, Layout, Rect},
+    style::Stylize,
+    text::Line,
+};
+
+use super::{card, network::network, panel, weights};
+use crate::{
+    game::Key,
+    viewer::{
+        figures::brief,
+        mind::{Move, Thought, Wiring},
+        theme,
+    },
+};
+
+/// The side panels, and which of their pages shows.
+#[derive(Default)]
+pub struct Inspector {
+    pub shows_weights: bool,
+    scroll: weights::Scroll,
+}
+
+impl Inspector {
+    pub fn press(&mut self, key: KeyCode) {
+        match key {
+            KeyCode::Char('w') => self.shows_weights ^= true,
+            KeyCode::Up => self.scroll.by(-1),
+            KeyCode::Down => self.scroll.by(1),
+            _ => {}
+        }
+    }
+
+    pub fn draw(&self, wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buffer) {
+        let listed = (area.height / 6).clamp(2, 6);
+        let rows = [Constraint::Fill(1), Constraint::Length(listed + 3)];
+        let [inside, below] = area.layout(&Layout::vertical(rows));
+        self.draw_scorer(wiring, thought, inside, buffer);
+        card(panel("Best moves"), moves(thought, below.width.saturating_sub(4)), below, buffer);
+    }
+
+    pub fn draw_scorer(&self, wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buffer) {
+        if self.shows_weights {
+            weights::table(wiring, &self.scroll, area, buffer);
+        } else if wiring.is_linear() {
+            weights::contributions(wiring, thought, &self.scroll, area, buffer);
+        } else {
+            network(wiring, thought, area, buffer);
+        }
+    }
+}
+
+fn moves(thought: &Thought, width: u16) -> Vec<Line<'static>> {
+    let keys_width = usize::from(width).saturating_sub(16);
+    let heading = format!("  {:keys_width$}{:>6}{:>8}", "keys", "value", "behind");
+    let row = |(rank, candidate): (usize, &Move)| {
+        let keys: String = candidate.keys.iter().copied().map(symbol).collect();
+        let behind = match rank {
+            _ if candidate.fatal => "fatal".fg(theme::ALERT),
+            0 => "".into(),
+            _ => brief(thought.choice().value - candidate.value).fg(theme::MUTED),
+        };
+        let mark = if rank == 0 { '▸' } else { ' ' };
+        let text = format!("{mark} {keys:keys_width$}{:>6}", brief(candidate.value));
+        let text = if rank == 0 { text.bold().fg(theme::ACCENT) } else { text.into() };
+        Line::from(vec![text, behind.clone().content(format!("{:>8}", behind.content))])
+    };
+    let rows = thought.moves.iter().enumerate().map(row);
+    std::iter::once(heading.fg(theme::MUTED).into()).chain(rows).collect()
+}
+
+fn symbol(key: Key) -> &'static str {
+    match key {
+        Key::Left => "←",
+        Key::Right => "→",
+        Key::TurnLeft => "↺ ",
+        Key::TurnRight => "↻ ",
+        Key::Down => "↓",
+        Key::Drop => "⇓",
+    }
+}

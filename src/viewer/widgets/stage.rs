@@ -1,0 +1,108 @@
+//! The game itself: the well, the next piece and the tally.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Constraint, Layout, Rect, Size},
+    style::Stylize,
+    text::Line,
+};
+
+use super::{
+    card, panel,
+    well::{Zoom, well},
+};
+use crate::{
+    game::{Piece, Rules},
+    measure::Ending,
+    viewer::{
+        figures::count,
+        pace::Pace,
+        replay::Replay,
+        scene::{Picture, Scene},
+        theme,
+    },
+};
+
+const TALLY_WIDTH: u16 = 15;
+const TALLY_HEIGHT: u16 = 16;
+/// The room beside the tally, for what each screen adds.
+const LEAST_SIDE_WIDTH: u16 = 30;
+const BEST_SIDE_WIDTH: u16 = 76;
+const BEST_SIDE_HEIGHT: u16 = 30;
+
+pub struct Stage<'a> {
+    pub scene: &'a Scene,
+    pub picture: Picture,
+    pub status: Line<'static>,
+    /// The last entry of the tally: a speed or a level.
+    pub dial: (&'static str, String),
+}
+
+impl<'a> Stage<'a> {
+    pub fn of_replay(replay: &'a Replay, pace: &Pace) -> Self {
+        let status = match replay.ending() {
+            _ if replay.is_seeking() => " seeking ".fg(theme::ACCENT),
+            Some(Ending::Died) => " game over ".fg(theme::ALERT),
+            Some(Ending::Capped) => " capped ".fg(theme::ACCENT),
+            None if pace.paused => " paused ".fg(theme::HIGHLIGHT),
+            None => "".into(),
+        };
+        let dial = ("Speed", pace.name().into());
+        Self { scene: replay.scene(), picture: replay.picture(), status: status.into(), dial }
+    }
+
+    pub fn least_size(rules: &Rules) -> Size {
+        let well = Zoom::Half.size(rules);
+        Size::new(well.width + TALLY_WIDTH + LEAST_SIDE_WIDTH, well.height.max(TALLY_HEIGHT))
+    }
+
+    /// Draws the stage, and returns the room beside it. Together they are centred in `area`.
+    pub fn draw(self, area: Rect, buffer: &mut Buffer) -> Rect {
+        let rules = self.scene.game().rules();
+        let width = area.width.saturating_sub(TALLY_WIDTH + LEAST_SIDE_WIDTH);
+        let zoom = Zoom::to_fit(rules, Size::new(width, area.height));
+        let size = zoom.size(rules);
+        let area = area.centered(
+            Constraint::Max(size.width + TALLY_WIDTH + BEST_SIDE_WIDTH),
+            Constraint::Max(size.height.max(BEST_SIDE_HEIGHT)),
+        );
+        let columns =
+            [Constraint::Length(size.width), Constraint::Length(TALLY_WIDTH), Constraint::Fill(1)];
+        let [left, middle, side] = area.layout(&Layout::horizontal(columns));
+        let middle = Rect { height: size.height.max(TALLY_HEIGHT), ..middle };
+        let rows = [Constraint::Length(4), Constraint::Fill(1)];
+        let [next, tally] = middle.layout(&Layout::vertical(rows));
+
+        card(panel("Next"), drawing(self.scene.game().preview()), next, buffer);
+        card(panel(""), self.tally(tally.height), tally, buffer);
+        well(&self.picture, zoom, self.status, Rect { height: size.height, ..left }, buffer);
+        side
+    }
+
+    fn tally(&self, height: u16) -> Vec<Line<'static>> {
+        let game = self.scene.game();
+        let entries = [
+            ("Score", count(game.score)),
+            ("Lines", count(game.lines)),
+            ("Tetrises", count(self.scene.tetrises())),
+            ("Pieces", count(game.pieces)),
+            self.dial.clone(),
+        ];
+        let gap = (usize::from(height) > 3 * entries.len() + 1).then(Line::default);
+        let lines = entries.into_iter().flat_map(|(label, figure)| {
+            let fits = figure.len() <= usize::from(TALLY_WIDTH - 4);
+            let figure = if fits { figure } else { figure.replace(',', "") };
+            [gap.clone(), Some(label.fg(theme::MUTED).into()), Some(figure.bold().into())]
+        });
+        lines.flatten().collect()
+    }
+}
+
+fn drawing(piece: Piece) -> Vec<Line<'static>> {
+    let shape = piece.shape(0);
+    let row = |y| {
+        let square = |x| if shape.cells().contains(&(x, y)) { "██" } else { "  " };
+        Line::from((0..shape.width).map(square).collect::<String>().fg(theme::piece(piece)))
+    };
+    (0..2).rev().map(|y| row(y).centered()).collect()
+}
