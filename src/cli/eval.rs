@@ -184,7 +184,8 @@ impl Args {
                 }
                 rows[index].push(figure);
             }
-            let words = format!("{}; {}", measured.rules, measured.player);
+            let scoring = format!("{:?}", measured.rules.scoring).to_lowercase();
+            let words = format!("{}, {scoring} scoring; {}", measured.rules, measured.player);
             rules.push(vec![format!("{}:", measured.model), words]);
         }
         let (seed, figures, rules) = (self.seed, table(rows), table(rules));

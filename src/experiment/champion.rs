@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{
     Context, Event, Experiment,
     config::UseSplitting,
-    folder::{CHAMPION, Folder, GAMES, SUMMARY},
+    folder::{CHAMPION, Folder, GAMES, REPORT, SUMMARY},
     tables,
     training::{State, Stop},
     validation::{Validation, admit, play, seeds},
@@ -105,6 +105,8 @@ pub(super) fn crown(
         test,
         estimate,
     };
+    // A report drawn while the run was under way would pass for the final one.
+    folder.remove(REPORT)?;
     folder.write(CHAMPION, champion.to_json())?;
     folder.write(GAMES, tables::to_csv(&games, true)?)?;
     folder.write(SUMMARY, to_json(&summary)?)

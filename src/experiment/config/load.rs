@@ -100,6 +100,10 @@ impl Experiment {
         mut folder: &Path,
         overrides: &[String],
     ) -> Result<Self> {
+        // First, since a later format may have keys that this one would call misspelt.
+        let format = base.get("format").and_then(Value::as_u64);
+        format.map_or(Ok(()), super::check_format).map_err(|invalid| base.blame(invalid))?;
+
         // An override that picks another optimizer or start retires what went with the old one.
         let overridden = apply(base.clone(), overrides)?;
         if optimizer_name(&overridden) != optimizer_name(&base) {

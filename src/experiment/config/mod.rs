@@ -137,10 +137,7 @@ impl Experiment {
     }
 
     pub(crate) fn check(&self) -> Result<(), Invalid> {
-        if self.format != FORMAT {
-            let problem = format!("this version reads format {FORMAT}, not {}", self.format);
-            return Err(Invalid::new("format", problem));
-        }
+        check_format(self.format.into())?;
         let printable = !self.name.trim().is_empty() && !self.name.contains(char::is_control);
         if !printable || self.name.chars().count() > 100 {
             return Err(Invalid::new("name", "must be one line of 1 to 100 characters"));
@@ -187,6 +184,13 @@ impl Experiment {
         );
         Err(Invalid::new("evolution.population", problem))
     }
+}
+
+fn check_format(format: u64) -> Result<(), Invalid> {
+    if format == u64::from(FORMAT) {
+        return Ok(());
+    }
+    Err(Invalid::new("format", format!("this version reads format {FORMAT}, not {format}")))
 }
 
 fn within(table: &str) -> impl Fn(Invalid) -> Invalid {

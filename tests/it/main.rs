@@ -1,0 +1,9 @@
+//! Tests of the real binary and of the public API. They form one binary, since linking is slow.
+
+mod bad_input;
+mod commands;
+mod faults;
+mod library;
+mod same_bytes;
+mod sandbox;
+mod search;

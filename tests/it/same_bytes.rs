@@ -1,0 +1,120 @@
+//! Nothing but the settings decides a run's results.
+
+use std::{fs, path::Path, thread, time::Duration};
+
+use crate::sandbox::{Outcome, Sandbox};
+
+/// Between them, these take every path through the generation loop.
+const SEARCHES: [&str; 3] = [
+    "small.toml",
+    "small.toml --set evolution.optimizer=cross_entropy --set fitness.objective=lines_per_death \
+     --set fitness.contenders=0.25 --set champion.validate_every=3",
+    "small.toml --set evolution.optimizer=cma_es --set evolution.leader=mean \
+     --set stages=[{generations=2,height=6},{generations=4,objective=splitting,states=10}] \
+     --set player.lookahead=0",
+];
+
+#[test]
+fn threads_and_extension_change_nothing() {
+    for search in SEARCHES {
+        let sandbox = Sandbox::new();
+        let ten = format!("run {search} --set evolution.generations=10");
+        sandbox.ok(&format!("{ten} --out one --threads 1"));
+        sandbox.ok(&format!("{ten} --out seven --threads 7"));
+        sandbox.assert_same_results("one", "seven");
+
+        sandbox.ok(&format!("run {search} --out extended --threads 2"));
+        assert_eq!(sandbox.generations("extended"), 5);
+        sandbox.ok("resume extended --generations 10 --threads 2");
+        sandbox.assert_same_results("one", "extended");
+    }
+}
+
+#[test]
+fn another_seed_changes_the_results() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run small.toml --seed 0 --out zero");
+    sandbox.ok("run small.toml --seed 1 --out one");
+    for name in ["generations.csv", "leaders.csv", "games.csv"] {
+        assert_ne!(sandbox.read(&format!("zero/{name}")), sandbox.read(&format!("one/{name}")));
+    }
+}
+
+#[test]
+fn every_simd_level_gives_the_same_results() {
+    let sandbox = Sandbox::new();
+    let at = |level: &str, line: &str| -> Outcome {
+        sandbox.command(line).env("EVOMINO_SIMD", level).output().unwrap().into()
+    };
+    // The refusal of an unknown level lists those that this machine has.
+    let refusal = at("none", "features").expect(2, &["EVOMINO_SIMD", "baseline"]).stderr;
+    let tall = "run small.toml --set game.height=20";
+    sandbox.ok(&format!("{tall} --out default"));
+    for level in ["avx2", "sse4.2", "baseline"] {
+        if refusal.contains(level) {
+            at(level, &format!("{tall} --out {level}")).expect(0, &[]);
+            assert!(sandbox.read(&format!("{level}/manifest.json")).contains(level));
+            sandbox.assert_same_results("default", level);
+        }
+    }
+}
+
+#[test]
+fn a_run_survives_being_killed_at_any_stage() {
+    for search in SEARCHES {
+        let sandbox = Sandbox::new();
+        let run = format!("run {search} --set evolution.generations=24 --out");
+        sandbox.ok(&format!("{run} straight"));
+
+        let again = format!("{run} killed");
+        let exists = |name: &str| sandbox.path("killed").join(name).exists();
+        drop(sandbox.start(&again, || exists("")));
+        drop(sandbox.start(&again, || exists("experiment.toml")));
+        for (generations, pause_micros) in [(1, 0), (3, 1700), (8, 300), (13, 900), (24, 0)] {
+            let _running = sandbox.start(&again, || sandbox.generations("killed") >= generations);
+            thread::sleep(Duration::from_micros(pause_micros));
+        }
+        drop(sandbox.start("resume killed", || exists("champion.json")));
+        drop(sandbox.start("resume killed", || exists("fitness.svg")));
+        sandbox.ok("resume killed");
+        sandbox.assert_same_results("straight", "killed");
+        assert_eq!(sandbox.snapshot("killed").len(), sandbox.snapshot("straight").len());
+    }
+}
+
+#[test]
+fn reproduce_passes_on_an_untouched_folder_and_names_an_edit() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run small.toml --out run");
+    let before = sandbox.snapshot("run");
+    assert_eq!(sandbox.json("reproduce run")["identical"], true);
+    assert!(before == sandbox.snapshot("run"));
+
+    for (name, column) in [("generations.csv", "generation"), ("games.csv", "seed")] {
+        let (path, original) = (format!("run/{name}"), sandbox.read(&format!("run/{name}")));
+        let mut lines: Vec<String> = original.lines().map(|line| format!("{line}\n")).collect();
+        lines[3].insert(0, '9');
+        sandbox.write(&path, lines.concat());
+        sandbox.run("reproduce run").expect(1, &[name, "row 3", column]);
+        sandbox.write(&path, original);
+    }
+    fs::remove_file(sandbox.path("run/champion.json")).unwrap();
+    sandbox.run("reproduce run").expect(1, &["champion.json"]);
+}
+
+/// `tests/data/run-v1` was written by version 0.1. Never regenerate it: it stands for people's runs.
+#[test]
+fn a_stored_run_of_format_1_opens_reproduces_and_resumes() {
+    let sandbox = Sandbox::new();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/run-v1");
+    for file in fs::read_dir(stored).unwrap().map(Result::unwrap) {
+        let name = file.file_name().into_string().unwrap();
+        sandbox.write(&format!("old/{name}"), fs::read(file.path()).unwrap());
+    }
+    sandbox.ok("eval old --games 2");
+    sandbox.ok("eval old --games 2 --generation 2");
+    sandbox.ok("plot old");
+    sandbox.ok("reproduce old");
+    sandbox.run("resume old --generations 8").expect(0, &["Continuing after generation 5"]);
+    sandbox.ok("reproduce old");
+}
