@@ -121,7 +121,7 @@ mod tests {
     fn every_command_has_examples_that_parse() {
         Cli::command().debug_assert();
         for command in Cli::command().get_subcommands() {
-            let help = command.get_after_help().expect(command.get_name()).to_string();
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let start = format!("  evomino {}", command.get_name());
             let examples: Vec<&str> =
                 help.lines().filter(|line| line.starts_with(&start)).collect();

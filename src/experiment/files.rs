@@ -59,9 +59,9 @@ impl RunFiles {
         };
         if dir.join(SUMMARY).exists() {
             let summary = read_summary(&dir.join(SUMMARY))?;
-            let games = settings::read_text(&dir.join(GAMES), MAX_FILE_BYTES)?;
+            let games = settings::read_text(dir.join(GAMES), MAX_FILE_BYTES)?;
             files.games = tables::from_csv(games.as_bytes(), &dir.join(GAMES))?;
-            files.champion = Some(Model::from_document(&Document::read(&dir.join(CHAMPION))?)?);
+            files.champion = Some(Model::from_document(&Document::read(dir.join(CHAMPION))?)?);
             files.champion_generation = Some(summary.champion_generation);
             files.estimate = summary.estimate;
         }

@@ -33,7 +33,7 @@ impl Manifest {
     /// Nothing depends on a manifest that cannot be worked out again, so a lost or damaged one
     /// reads as empty.
     pub fn read(dir: &Path) -> Self {
-        let text = settings::read_text(&dir.join(MANIFEST), MAX_BYTES).unwrap_or_default();
+        let text = settings::read_text(dir.join(MANIFEST), MAX_BYTES).unwrap_or_default();
         serde_json::from_str(&text).unwrap_or_default()
     }
 

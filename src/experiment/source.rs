@@ -34,7 +34,7 @@ pub(crate) fn find_model(
     let is_run = path.join(EXPERIMENT).exists();
     let builtin = Model::builtin(&name);
     let mut document = if is_run && generation.is_none() && path.join(CHAMPION).exists() {
-        Document::read(&path.join(CHAMPION))?
+        Document::read(path.join(CHAMPION))?
     } else if is_run || path.is_dir() && builtin.is_none() {
         Document::of(&leader(&path, generation)?, &name)?
     } else if generation.is_some() {
