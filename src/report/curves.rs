@@ -6,6 +6,7 @@ use crate::{
     measure::compare::Figure,
 };
 
+pub(super) const BOUNDS_NOTE: &str = "A triangle is a lower bound: no game died.";
 /// More points than this along a panel are a smear.
 const MOST_POINTS: usize = 250;
 
@@ -87,7 +88,7 @@ pub(super) fn bounds_note<'a>(
     mut figures: impl Iterator<Item = &'a (f64, Figure)>,
 ) -> &'static str {
     match figures.any(|(_, figure)| figure.is_bound) {
-        true => "A triangle is a lower bound, from games in which nothing died.",
+        true => BOUNDS_NOTE,
         false => "",
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     let mut panels: Vec<Panel> = Vec::new();
     for rows in &stages {
         let objective = experiment.training(rows[0].stage).1.objective;
-        let label = format!("Training: {}", objective.label());
+        let label = format!("Training\n{}", objective.label());
         let series = population(rows, stride);
         match panels.iter_mut().find(|panel| panel.label == label) {
             Some(panel) => panel.series.extend(series),
@@ -81,18 +81,18 @@ fn validation(run: &RunFiles, stride: Stride) -> Panel {
     });
     let pen = Pen::new(palette::GREEN, 1.25);
     Panel {
-        label: format!("Validation: {}", criterion.label()),
+        label: format!("Validation\n{}", criterion.label()),
         spacing: Spacing::Log,
         height: 170.0,
         series: vec![
-            Series::new("", curves::line(&figures), pen),
-            Series::new("leader", curves::markers(&figures, false), pen),
-            Series::new("lower bound: no game died", curves::markers(&figures, true), pen),
             Series::new(
                 "champion",
                 Shape::Markers(champion.into_iter().collect(), Marker::Ring),
                 Pen::new(palette::INK, 1.0),
             ),
+            Series::new("", curves::line(&figures), pen),
+            Series::new("leader", curves::markers(&figures, false), pen),
+            Series::new("lower bound: no game died", curves::markers(&figures, true), pen),
         ],
     }
 }
@@ -113,6 +113,6 @@ fn cap(run: &RunFiles) -> Option<Panel> {
         Series::new("", Shape::Steps(points), Pen::new(palette::PURPLE, 2.0))
     });
     let series: Vec<Series> = steps.collect();
-    let label = "Cap: pieces per game".into();
-    (!series.is_empty()).then_some(Panel { label, spacing: Spacing::Log, height: 90.0, series })
+    let label = "Cap\npieces per game".into();
+    (!series.is_empty()).then_some(Panel { label, spacing: Spacing::Log, height: 104.0, series })
 }

@@ -82,7 +82,7 @@ fn draw(runs: &[RunFiles], names: &[String], subtitle: String) -> Picture {
         curves::among_others(name, figures, palette::series_pen(index))
     });
     let mut panels = vec![Panel {
-        label: format!("Validation: {}", criterion.label()),
+        label: format!("Validation\n{}", criterion.label()),
         spacing: Spacing::Log,
         height: 240.0,
         series: curves.collect(),
@@ -90,7 +90,7 @@ fn draw(runs: &[RunFiles], names: &[String], subtitle: String) -> Picture {
     for (index, run) in runs.iter().enumerate() {
         for rows in run.generations.chunk_by(|a, b| a.stage == b.stage) {
             let objective = run.experiment.training(rows[0].stage).1.objective;
-            let label = format!("Training median: {}", objective.label());
+            let label = format!("Training, median\n{}", objective.label());
             let line = Shape::Line(stride.column(rows, |row| row.median_fitness));
             let series = vec![Series::new("", line, palette::series_pen(index))];
             match panels.iter_mut().find(|panel| panel.label == label) {

@@ -12,7 +12,7 @@ use super::{
 const DIAGRAM_UNITS: usize = 12;
 const DIAGRAM_LAYERS: usize = 4;
 /// A grid shows the first so many inputs and units of the first so many layers.
-const GRID_INPUTS: usize = 128;
+const GRID_INPUTS: usize = 200;
 const GRID_UNITS: usize = 32;
 const GRID_LAYERS: usize = 5;
 
@@ -79,13 +79,14 @@ impl Scorer<'_> {
         picture.extend(RowFrame::FOOT);
         let axis = Axis::fit(weights.iter().map(|&w| f64::from(w)).chain([0.0]), Spacing::Linear);
         let width = (strip.right - strip.left + MARGIN) / columns as f64;
+        let indent = RowFrame::indent(self.inputs, width / 2.0);
         let parts = weights.chunks(rows).zip(self.inputs.chunks(rows));
         for (column, (weights, names)) in parts.enumerate() {
             let left = strip.left + column as f64 * width;
             let edge = left + width - MARGIN;
             let bottom = strip.top + row_height * weights.len() as f64;
-            let area = Area { left, right: edge - 56.0, bottom, ..strip };
-            let frame = RowFrame::draw(picture, area, names, axis, label);
+            let area = Area { left, right: edge - 60.0, bottom, ..strip };
+            let frame = RowFrame::draw(picture, area, indent, names, axis, label);
             let zero = frame.x(0.0);
             for (row, weight) in weights.iter().map(|&weight| f64::from(weight)).enumerate() {
                 let (x, y, half) = (frame.x(weight), frame.y(row), 0.32 * row_height);
@@ -235,8 +236,32 @@ fn draw_key(picture: &mut Picture, largest: f64, sample: impl Fn(&mut Picture, P
     }
 }
 
-/// At most five characters, for any bias of a usual size.
+/// Few enough characters for a unit's circle, for any bias of a usual size.
 fn rounded_to_fit(value: f64) -> String {
     let decimals = [9.995, 99.95].iter().filter(|&&limit| value.abs() < limit).count();
     format!("{value:.decimals$}").replace('-', "−")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_input_is_named_however_the_scorer_is_drawn() {
+        let shapes: [(usize, &[usize], usize); 5] = [
+            (1, &[], 1),
+            (100, &[], 100),
+            (5, &[4], 29 + 5),
+            (100, &[40], 101 * 40 + 41),
+            (2, &[1; 7], 3 + 2 * 7),
+        ];
+        for (inputs, hidden, count) in shapes {
+            let inputs: Vec<String> = (0..inputs).map(|index| format!("input[{index}]")).collect();
+            let scorer = Scorer { inputs: &inputs, hidden, weights: &vec![0.0; count] };
+            let svg = scorer.draw("", "").to_svg().unwrap();
+            assert!(inputs.iter().all(|name| svg.contains(name)), "{hidden:?}");
+            assert_eq!(svg.contains("Skip weight"), hidden == [4]);
+            assert_eq!(svg.contains("Only the first"), hidden == [40] || hidden.len() == 7);
+        }
+    }
 }

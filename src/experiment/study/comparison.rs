@@ -9,6 +9,7 @@ use crate::{
     Error, Result,
     experiment::{Criterion, EXPERIMENT, Experiment, RunFiles},
     measure::{
+        Summary,
         compare::{self, Figure, Finding, InterquartileMean},
         stats,
     },
@@ -17,6 +18,8 @@ use crate::{
 const FORMAT: u32 = 1;
 /// Training efforts within this factor of each other count as equal.
 const EQUAL_EFFORT: f64 = 1.25;
+/// With fewer deaths, the interval of a run's lines per death spans a factor of over 7.
+const FEW_DEATHS: u64 = 5;
 
 /// A study as its folder tells it.
 pub(crate) struct StudyFiles {
@@ -112,6 +115,8 @@ impl StudyFiles {
                 rules_differ: a.experiment.game != b.experiment.game,
             }
         });
+        let mut warnings = study.warnings();
+        warnings.extend(self.effort_warning(&arms).into_iter().chain(self.few_deaths_warning()));
         Comparison {
             format: FORMAT,
             name: study.name.clone(),
@@ -119,7 +124,7 @@ impl StudyFiles {
             seeds: study.seeds,
             finished,
             verdicts: verdicts.collect(),
-            warnings: [study.warnings(), self.effort_warning(&arms).into_iter().collect()].concat(),
+            warnings: warnings,
             arms,
         }
     }
@@ -134,6 +139,20 @@ impl StudyFiles {
             mean_training_pieces: (!runs.is_empty()).then(|| stats::mean(&pieces)),
             figures,
         }
+    }
+
+    fn few_deaths_warning(&self) -> Option<String> {
+        let runs = || self.runs.iter().flatten();
+        let is_vague =
+            |run: &&RunFiles| run.estimate.is_none() && Summary::of(&run.games).deaths < FEW_DEATHS;
+        let (vague, all) = (runs().filter(is_vague).count(), runs().count());
+        (vague > 0 && self.study.criterion == Criterion::LinesPerDeath).then(|| {
+            format!(
+                "In {vague} of {all} runs, fewer than {FEW_DEATHS} test games died, so the figure \
+                 is rough or only a bound. Set champion.splitting=auto, or raise \
+                 champion.test_games and champion.max_pieces."
+            )
+        })
     }
 
     fn effort_warning(&self, arms: &[ArmResult]) -> Option<String> {

@@ -123,7 +123,7 @@ impl Axis {
         (self.scale.apply(value) - self.low) / (self.high - self.low)
     }
 
-    fn holds(&self, value: f64) -> bool {
+    pub fn holds(&self, value: f64) -> bool {
         (0.0..=1.0).contains(&self.share(value))
     }
 
@@ -189,6 +189,7 @@ fn label(value: f64, step: f64, size: f64) -> String {
     let decade = |number: f64| (libm::log10(number) + 1e-9).floor();
     let (unit, suffix) = match decade(size) as i32 {
         -4..3 => (1.0, String::new()),
+        3 if step < 1000.0 => (1.0, String::new()),
         3..6 => (1e3, "k".into()),
         6..9 => (1e6, "M".into()),
         9..12 => (1e9, "B".into()),
@@ -215,7 +216,7 @@ mod tests {
         assert_eq!(labels(&[180.0, 6000.0], Spacing::Log, 8), "200 500 1k 2k 5k");
         assert_eq!(labels(&[0.0, 30.0, 2e3], Spacing::Log, 6), "0 10 100 1k");
         assert_eq!(labels(&[-150.0, 10.0, 150.0], Spacing::Log, 6), "−100 −10 0 10 100");
-        assert_eq!(labels(&[4000.0, 5500.0], Spacing::Log, 4), "4.0k 4.5k 5.0k 5.5k");
+        assert_eq!(labels(&[4000.0, 5500.0], Spacing::Log, 4), "4000 4500 5000 5500");
         assert_eq!(labels(&[-0.4, 0.25], Spacing::Linear, 4), "−0.4 −0.2 0 0.2");
         assert_eq!(labels(&[1.0, 3.0], Spacing::Whole, 10), "1 2 3");
         assert_eq!(labels(&[1.0], Spacing::Whole, 10), "1");

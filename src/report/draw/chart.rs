@@ -83,6 +83,7 @@ impl Series {
 
 #[derive(Debug)]
 pub struct Panel {
+    /// One line, or two.
     pub label: String,
     pub spacing: Spacing,
     pub height: f64,
@@ -109,6 +110,9 @@ impl Chart {
         let x_axis = Axis::fit(points.map(|point| point.0), self.x_spacing);
         for (index, panel) in self.panels.iter().enumerate() {
             panel.draw_legend(&mut picture);
+            if index == 0 && !self.dividers.is_empty() {
+                picture.extend(18.0);
+            }
             let area = picture.extend(panel.height);
             let area = Area { left: PANEL_LEFT, right: area.right - 8.0, ..area };
             x_axis.draw_below(&mut picture, area, index + 1 == self.panels.len());
@@ -129,7 +133,7 @@ impl Chart {
             picture.line(&[(x, area.top), (x, area.bottom)], Pen::AXIS.dashed());
             let next = self.dividers.get(index + 1).map_or(WIDTH, |next| axis.x(next.0, area));
             if labelled && Type::NOTE.width(label) + 8.0 < next - x {
-                picture.text(label, (x + 5.0, area.bottom - 10.0), Type::NOTE);
+                picture.text(label, (x, area.top - 9.0), Type::NOTE);
             }
         }
     }
@@ -145,7 +149,7 @@ impl Panel {
         y_axis.draw_beside(picture, area);
 
         let style = Type { turned: true, ..Type::LABEL.aligned(Align::Middle) };
-        let lines = style.wrap(&self.label, self.height + 16.0);
+        let lines: Vec<&str> = self.label.lines().collect();
         for (index, line) in lines.iter().enumerate() {
             let x = MARGIN + 20.0 - 15.0 * (lines.len() - 1 - index) as f64;
             picture.text(line, (x, (area.top + area.bottom) / 2.0), style);

@@ -7,6 +7,8 @@ pub(super) mod palette;
 mod picture;
 mod render;
 mod rows;
+#[cfg(test)]
+mod tests;
 
 pub(super) use axis::{Axis, Spacing};
 pub(super) use chart::{Chart, Panel, Series, Shape};

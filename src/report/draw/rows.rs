@@ -2,6 +2,8 @@
 
 use super::{Align, Area, Axis, Picture, Type};
 
+const GAP: f64 = 8.0;
+
 #[derive(Debug, Clone, Copy)]
 pub struct RowFrame {
     /// The part to the right of the labels.
@@ -14,23 +16,31 @@ impl RowFrame {
     /// The room that the numbers and the label of the axis need below the frame.
     pub const FOOT: f64 = 50.0;
 
-    /// Draws the frame in `area`, with the labels down its left side.
+    /// The room that the labels need, up to `most`.
+    pub fn indent(labels: &[String], most: f64) -> f64 {
+        let widths = labels.iter().map(|label| Type::SMALL.width(label).ceil());
+        (widths.fold(0.0, f64::max) + GAP).min(most)
+    }
+
+    /// Draws the frame in `area`, with the labels in the first `indent` points of it.
     pub fn draw(
         picture: &mut Picture,
         area: Area,
+        indent: f64,
         labels: &[String],
         axis: Axis,
         axis_label: &str,
     ) -> Self {
         let style = Type::SMALL.aligned(Align::End);
-        let room = (area.right - area.left) * 0.55;
-        let labels: Vec<String> = labels.iter().map(|label| style.shorten(label, room)).collect();
-        let widest = labels.iter().map(|label| style.width(label)).fold(0.0, f64::max);
-        let area = Area { left: area.left + widest + 8.0, ..area };
+        let area = Area { left: area.left + indent, ..area };
         let frame = Self { area, axis, row_height: (area.bottom - area.top) / labels.len() as f64 };
         axis.draw_below(picture, area, true);
         for (row, label) in labels.iter().enumerate() {
-            picture.text(label, (area.left - 8.0, frame.y(row)), style);
+            picture.text(
+                &style.shorten(label, indent - GAP),
+                (area.left - GAP, frame.y(row)),
+                style,
+            );
         }
         let middle = ((area.left + area.right) / 2.0, area.bottom + 34.0);
         picture.text(axis_label, middle, Type::LABEL.aligned(Align::Middle));

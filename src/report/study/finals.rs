@@ -5,6 +5,7 @@ use crate::{
     experiment::{Comparison, Study, StudyFiles},
     measure::{Ending, GameRecord},
     report::{
+        curves::BOUNDS_NOTE,
         draw::{
             Area, Axis, Chart, Marker, Panel, Pen, Picture, Point, RowFrame, Series, Shape,
             Spacing, WIDTH, palette,
@@ -34,7 +35,8 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
     let names: Vec<String> = arms.iter().map(|arm| arm.name.clone()).collect();
     let label = capitalised(&format!("{} on test seeds", study.criterion.label()));
     let area = Area { right: area.right - 8.0, ..area };
-    let frame = RowFrame::draw(&mut picture, area, &names, axis, &label);
+    let indent = RowFrame::indent(&names, 0.45 * WIDTH);
+    let frame = RowFrame::draw(&mut picture, area, indent, &names, axis, &label);
 
     for (row, arm) in arms.iter().enumerate() {
         let (y, colour) = (frame.y(row), palette::series_pen(row).colour);
@@ -54,11 +56,16 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
             picture.line(&[(x, y - 7.0), (x, y + 7.0)], Pen::new(palette::INK, 2.0));
         }
     }
-    let bounds = figures().any(|figure| figure.is_bound);
-    picture.note(&format!(
-        "A dot is one run. The stroke is the interquartile mean, and the bar its 95% interval. {}",
-        if bounds { "A triangle is a lower bound, from games in which nothing died." } else { "" }
-    ));
+    picture.note(
+        "A dot is one run. The stroke is the interquartile mean, and the bar its 95% interval.",
+    );
+    if figures().any(|figure| figure.is_bound) {
+        picture.note(BOUNDS_NOTE);
+    }
+    let mut ends = arms.iter().filter_map(|arm| arm.interquartile_mean?.interval).flatten();
+    if ends.any(|end| !axis.holds(end)) {
+        picture.note("A bar that reaches the edge goes on beyond it.");
+    }
     picture
 }
 

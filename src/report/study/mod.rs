@@ -15,6 +15,7 @@ use crate::{
 
 /// With more pairs than this, the inconclusive ones are left to the table.
 const PAIRS_IN_WORDS: usize = 6;
+const ENOUGH_SEEDS: usize = 10;
 
 pub(super) fn page(files: &StudyFiles) -> Result<Page> {
     let (study, comparison) = (&files.study, files.compare());
@@ -56,12 +57,13 @@ pub(super) fn page(files: &StudyFiles) -> Result<Page> {
 
 /// What a figure must say about where it comes from.
 fn subtitle(study: &Study) -> String {
-    let budget = study.budget().map(|pieces| format!(" of {} pieces each", rounded(pieces as f64)));
+    let budget =
+        study.budget().map(|pieces| format!(", of {} pieces each", rounded(pieces as f64)));
     let rules = match &study.rules()[..] {
         [shared] => shared.clone(),
         _ => "The arms play by different rules.".into(),
     };
-    format!("{} an arm{}. {rules}", counted(study.seeds as u64, "run"), budget.unwrap_or_default())
+    format!("{} per arm{}. {rules}", counted(study.seeds as u64, "run"), budget.unwrap_or_default())
 }
 
 pub(crate) fn arms_table(comparison: &Comparison) -> Table {
@@ -94,15 +96,15 @@ pub(crate) fn pairs_table(comparison: &Comparison) -> Option<Table> {
             (Finding::FirstWins, _) => "A".into(),
             (Finding::SecondWins, _) => "B".into(),
             (Finding::HiddenByBounds, _) => "hidden by the cap".into(),
-            (_, Some(seeds)) => format!("unknown; try {seeds} seeds"),
-            (_, None) => "unknown".into(),
+            (_, Some(seeds)) => format!("inconclusive; try {seeds} seeds"),
+            (_, None) => "inconclusive".into(),
         };
         let flag = if pair.rules_differ { " (rules differ)" } else { "" };
         let chances =
             [pair.probability_a_beats_b, pair.probability_b_beats_a].map(percent).join(" : ");
         vec![pair.a.clone(), pair.b.clone(), chances, p_value(pair), outcome + flag]
     };
-    let headings = ["A", "B", "Wins, A : B", "Corrected p", "Better"].map(String::from).into();
+    let headings = ["A", "B", "Wins, A : B", "Corrected p", "Winner"].map(String::from).into();
     let worth_it = comparison.verdicts.len() > 1 && comparison.seeds > 1;
     worth_it.then(|| Table { headings, rows: comparison.verdicts.iter().map(row).collect() })
 }
@@ -122,13 +124,19 @@ fn findings(comparison: &Comparison) -> Vec<String> {
         return vec![format!("No verdict yet: {done} of {all} runs have finished.")];
     }
     if *seeds == 1 {
-        return vec!["No verdict: one seed says nothing about a method. Use 10 or more.".into()];
+        return vec![format!(
+            "No verdict: one seed says nothing about a method. Use {ENOUGH_SEEDS} or more."
+        )];
     }
     let told = |pair: &&PairResult| pair.winner.is_some() || verdicts.len() <= PAIRS_IN_WORDS;
     let mut sentences: Vec<String> = verdicts.iter().filter(told).map(sentence).collect();
     let (untold, all) = (verdicts.len() - sentences.len(), verdicts.len());
     if untold > 0 {
         sentences.push(format!("Inconclusive: {untold} of the {all} pairs; the table has each."));
+    }
+    if *seeds < ENOUGH_SEEDS && verdicts.iter().any(|pair| pair.winner.is_none()) {
+        sentences
+            .push(format!("So few seeds show only large differences. Use {ENOUGH_SEEDS} or more."));
     }
     sentences
 }
@@ -152,8 +160,7 @@ fn sentence(pair: &PairResult) -> String {
         }
         (Finding::HiddenByBounds, _) => format!(
             "Inconclusive between {a} and {b}: too many champions never died in their test games, \
-             so only lower bounds are known. Set champion.splitting=auto, or raise \
-             champion.max_pieces."
+             so only lower bounds are known."
         ),
         (_, Some(seeds)) => format!(
             "Inconclusive between {a} and {b}: {ahead} {evidence}. If that lead is real, about \

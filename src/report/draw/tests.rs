@@ -1,0 +1,53 @@
+use std::io::Cursor;
+
+use super::*;
+
+fn chart(title: &str, values: &[f64]) -> Picture {
+    let points: Vec<Point> = values.iter().enumerate().map(|(x, &y)| (x as f64, y)).collect();
+    let band = Shape::Band(points.iter().map(|&(x, y)| (x, y, 2.0 * y)).collect(), 0.2);
+    let pen = palette::series_pen(0);
+    let series = [band, Shape::Line(points)].map(|shape| Series::new("", shape, pen)).into();
+    Chart {
+        title: title.into(),
+        subtitle: String::new(),
+        x_label: "x".into(),
+        x_spacing: Spacing::Whole,
+        panels: vec![Panel { label: "y".into(), spacing: Spacing::Log, height: 80.0, series }],
+        dividers: Vec::new(),
+        note: String::new(),
+    }
+    .draw()
+}
+
+#[test]
+fn any_values_leave_a_visible_curve_and_none_leave_none() {
+    let jagged: Vec<f64> = (0..300).map(|n| f64::from(n % 7 * n)).collect();
+    let cases: [&[f64]; 7] = [
+        &[],
+        &[5.0],
+        &[0.0, 0.0],
+        &[-3.0, -3.0],
+        &[-1e9, 0.0, 1e-3],
+        &[f64::NAN, 1.0, 2.0],
+        &jagged,
+    ];
+    for values in cases {
+        let png = chart("", values).to_png().unwrap();
+        let mut reader = png::Decoder::new(Cursor::new(png)).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        let palette::Colour(red, green, blue) = palette::BLUE;
+        let has_curve = pixels.chunks(3).any(|pixel| pixel == [red, green, blue]);
+        assert_eq!(has_curve, !values.is_empty(), "{values:?}");
+    }
+}
+
+#[test]
+fn text_cannot_break_an_svg_or_run_off_it() {
+    let svg = chart("a\u{1}</text>&", &[1.0]).to_svg().unwrap();
+    assert!(svg.starts_with(r#"<svg width="760" "#) && svg.contains("a &lt;/text&gt;&amp;"));
+
+    let short = Type::LABEL.shorten(&format!("first {} last", "é".repeat(500)), 200.0);
+    assert!(short.starts_with("first") && short.ends_with("last"));
+    assert!(Type::LABEL.width(&short) <= 200.0);
+}
