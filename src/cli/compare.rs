@@ -104,11 +104,10 @@ fn run_cells(held: &StudyRun, dir: &Path, progress: &Progress, context: Context)
         let place = format!("run {}/{}", done.len() + index + 1, arms * study.seeds);
         let label = format!("{}, seed {}", study.arms[cell.arm].name, cell.experiment.seed);
         let (began, resumed) = (Instant::now(), Shared::new(false));
-        let expected = pace.expected(&to_do[index..]);
         let notify = |event: Event| match event {
             Event::Started { generations, .. } => resumed.set(generations > 0),
             Event::Playing { generation, .. } => {
-                let left = time_left(expected.map(|all| all.saturating_sub(began.elapsed())));
+                let left = pace.time_left(&to_do[index..], began.elapsed());
                 progress.begin(format!("{place}, generation {generation}{left}"));
             }
             Event::Warning(warning) => progress.say(&format!("warning: {label}: {warning}")),
@@ -119,7 +118,7 @@ fn run_cells(held: &StudyRun, dir: &Path, progress: &Progress, context: Context)
         if !resumed.get() {
             pace.runs[cell.arm].push(began.elapsed());
         }
-        let left = time_left(pace.expected(&to_do[index + 1..]));
+        let left = pace.time_left(&to_do[index + 1..], Duration::ZERO);
         progress.say(&format!("{place}: {label}: {}{left}", result(study, &files)));
     }
     Ok(())
@@ -140,11 +139,19 @@ impl Pace {
             self.runs.iter().map(|runs| mean(runs).unwrap_or(usual)).collect();
         Some(cells.iter().map(|cell| by_arm[cell.arm]).sum())
     }
-}
 
-fn time_left(time: Option<Duration>) -> String {
-    let time = time.filter(|time| !time.is_zero()).map(|time| time.max(Duration::from_secs(1)));
-    time.map_or(String::new(), |time| format!("; about {} left", HumanDuration(time)))
+    /// The end of a progress line, with the first of `cells` under way for the time `spent`.
+    fn time_left(&self, cells: &[Cell], spent: Duration) -> String {
+        let Some(all) = self.expected(cells).filter(|_| !cells.is_empty()) else {
+            return String::new();
+        };
+        let left = HumanDuration(all.saturating_sub(spent).max(Duration::from_secs(1)));
+        if cells.iter().any(|cell| self.runs[cell.arm].is_empty()) {
+            format!("; {left} left, at a guess")
+        } else {
+            format!("; about {left} left")
+        }
+    }
 }
 
 fn result(study: &Study, run: &RunFiles) -> String {

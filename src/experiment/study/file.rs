@@ -223,8 +223,8 @@ impl ArmEntry {
         match &self.experiment {
             Value::String(source) => {
                 let (beside, source) = (folder.join(source.trim()), source.trim());
-                let is_preset = !beside.is_file() && Experiment::preset(source).is_ok();
-                if is_preset {
+                let is_bare_word = !beside.exists() && !source.contains(['.', '/']);
+                if is_bare_word || !beside.is_file() && Experiment::preset(source).is_ok() {
                     Experiment::from_preset(source, overrides)
                 } else {
                     Experiment::find(&beside, overrides)
