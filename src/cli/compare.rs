@@ -75,6 +75,7 @@ pub(super) fn finish(
     let comparison = files.compare();
     if work.format.json {
         let mut value = json!(comparison);
+        value["warnings"] = json!(comparison.warnings);
         value["folder"] = dir.to_string_lossy().into();
         return output::print_json(&value);
     }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod compare;
 mod faults;
 mod library;
 mod same_bytes;

@@ -28,7 +28,7 @@ pub(crate) struct StudyFiles {
     pub runs: Vec<Vec<RunFiles>>,
 }
 
-/// `comparison.json`, and the output of `compare --json`.
+/// `comparison.json`, and most of the output of `compare --json`.
 #[derive(Debug, Serialize)]
 pub(crate) struct Comparison {
     format: u32,
@@ -39,6 +39,8 @@ pub(crate) struct Comparison {
     pub arms: Vec<ArmResult>,
     /// Empty until the study has finished: a test repeated as runs come in finds false winners.
     pub verdicts: Vec<PairResult>,
+    /// Not stored, so that a change of wording cannot make an old study fail to reproduce.
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
@@ -124,7 +126,7 @@ impl StudyFiles {
             seeds: study.seeds,
             finished,
             verdicts: verdicts.collect(),
-            warnings: warnings,
+            warnings,
             arms,
         }
     }

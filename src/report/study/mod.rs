@@ -167,8 +167,8 @@ fn sentence(pair: &PairResult) -> String {
              {seeds} seeds would likely settle it."
         ),
         (_, None) => format!(
-            "Inconclusive between {a} and {b}: {ahead} {evidence}. So small a lead would take over \
-             {MAX_SEEDS} seeds to settle."
+            "Inconclusive between {a} and {b}: {ahead} {evidence}. If they are as alike as that, \
+             even {MAX_SEEDS} seeds may not settle it."
         ),
     };
     sentence + if pair.rules_differ { " Their rules differ." } else { "" }
