@@ -1,6 +1,6 @@
 //! The board, a bitmask per column.
 
-use std::fmt;
+use std::{array::from_fn, fmt, ops::BitOr};
 
 use super::{Placement, Rules, TopOut};
 
@@ -41,7 +41,7 @@ impl Board {
         if rows.len() > rules.height.into() {
             return Err(format!("{} rows, but the board is {} high", rows.len(), rules.height));
         }
-        let mut board = Self::empty(rules);
+        let (mut board, mut columns) = (Self::empty(rules), [0; MAX_WIDTH]);
         for (y, &(line, row)) in (0..).zip(rows.iter().rev()) {
             if let Some(other) = row.chars().find(|cell| !matches!(cell, '.' | '#')) {
                 return Err(format!("line {line}: {other:?} is neither `.` nor `#`"));
@@ -54,10 +54,11 @@ impl Board {
                 return Err(format!("line {line}: the row is full, so it would have been cleared"));
             }
             for (x, _) in row.match_indices('#') {
-                board.add(x, row_bit(y));
+                columns[x] |= row_bit(y);
                 board.filled_cells += 1;
             }
         }
+        board.set_columns(columns);
         Ok(board)
     }
 
@@ -106,50 +107,49 @@ impl Board {
     /// Whether the placement is between the walls and on no filled cell. The sky is free.
     #[inline]
     pub fn fits(&self, placement: Placement) -> bool {
+        let overlap = |(column, piece): (&u32, u32)| column & piece;
         placement.x + placement.shape().width <= self.width
-            && column_bits(placement).all(|(x, bits)| self.columns[x] & bits == 0)
+            && self.columns.iter().zip(piece_columns(placement)).map(overlap).fold(0, BitOr::bitor) == 0
     }
 
     /// Adds a piece that fits and rests, and removes the rows that it completes.
+    ///
+    /// Each step runs over all sixteen columns without a branch, so that it compiles to a few vector
+    /// instructions. Whether a move clears a line is too close to a coin toss to branch on.
     #[inline]
     pub fn lock(&mut self, placement: Placement, top_out: TopOut) -> Lock {
-        for (x, bits) in column_bits(placement) {
-            self.add(x, bits);
+        static PAST_WALL: [[u32; MAX_WIDTH]; 2] = [[0; MAX_WIDTH], [!0; MAX_WIDTH]];
+        let past_wall = &PAST_WALL.as_flattened()[MAX_WIDTH - usize::from(self.width)..][..MAX_WIDTH];
+        let piece = piece_columns(placement);
+        let mut columns: [u32; MAX_WIDTH] = from_fn(|x| self.columns[x] | piece[x]);
+
+        let may_clear = top_out.clears_first() || placement.top() <= self.height;
+        let mut full = (0..MAX_WIDTH).fold(!0, |full, x| full & (columns[x] | past_wall[x]));
+        full *= u32::from(may_clear);
+        let mut lines = 0;
+        loop {
+            let row = full & full.wrapping_neg();
+            // Adding the cells above the row doubles them, which moves them down.
+            columns = columns.map(|column| (column & !row) + (column & row.saturating_sub(1)));
+            lines += u8::from(row != 0);
+            full ^= row;
+            if full == 0 {
+                break;
+            }
         }
-        self.filled_cells += 4;
-        let full = self.columns[..self.width.into()].iter().fold(!0, |full, column| full & column);
-        let overflowed = placement.top() > self.height;
-        if full == 0 || (overflowed && !top_out.clears_first()) {
-            return Lock { lines: 0, overflowed };
-        }
-        let lines = self.remove(full);
+        self.set_columns(columns);
+        self.filled_cells = self.filled_cells + 4 - u16::from(lines * self.width);
         Lock { lines, overflowed: placement.top() - lines > self.height }
     }
 
     #[inline]
-    fn add(&mut self, x: usize, bits: u32) {
-        self.columns[x] |= bits;
-        self.heights[x] = column_height(self.columns[x]);
-    }
-
-    /// Removes full rows, and counts them.
-    #[inline]
-    fn remove(&mut self, mut full: u32) -> u8 {
-        let mut lines = 0;
-        while full != 0 {
-            let row = full & full.wrapping_neg();
-            for column in &mut self.columns {
-                // Adding the cells above the row doubles them, which moves them down.
-                *column = (*column & !row) + (*column & (row - 1));
-            }
-            full ^= row;
-            lines += 1;
+    fn set_columns(&mut self, columns: [u32; MAX_WIDTH]) {
+        for (height, column) in self.heights.iter_mut().zip(columns) {
+            // The exponent of the top cell's bit, since no common vector instruction counts zeros.
+            let exponent = (((column & column.wrapping_neg()) as i32 as f32).to_bits() >> 23) as u8;
+            *height = (127 + 32 - exponent) & if exponent == 0 { 0 } else { !0 };
         }
-        for (height, &column) in self.heights.iter_mut().zip(&self.columns[..self.width.into()]) {
-            *height = column_height(column);
-        }
-        self.filled_cells -= u16::from(lines * self.width);
-        lines
+        self.columns = columns;
     }
 }
 
@@ -157,20 +157,12 @@ fn row_bit(y: u8) -> u32 {
     1 << 31 >> y
 }
 
+/// The placement's cells in each column of the board.
 #[inline]
-fn column_height(column: u32) -> u8 {
-    32 - column.trailing_zeros() as u8
-}
-
-/// The placement's cells in each of four columns. A narrow piece adds nothing to the last ones,
-/// which costs less than a loop whose length the processor cannot predict.
-#[inline]
-fn column_bits(placement: Placement) -> impl Iterator<Item = (usize, u32)> {
-    let Placement { x, y, .. } = placement;
-    (0..4).map(move |dx| {
-        let bits = u64::from(placement.shape().columns[dx]) << 28 >> y;
-        ((usize::from(x) + dx) % MAX_WIDTH, bits as u32)
-    })
+fn piece_columns(placement: Placement) -> [u32; MAX_WIDTH] {
+    let strip = &placement.shape().strip[MAX_WIDTH - usize::from(placement.x)..][..MAX_WIDTH];
+    // Only a falling piece can be above all 32 rows, and there it touches nothing.
+    from_fn(|x| strip[x].unbounded_shr(placement.y.into()))
 }
 
 /// The rows in the form that [`Board::parse`] reads.

@@ -2,6 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
+use super::MAX_WIDTH;
+
 /// A tetromino.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Piece {
@@ -21,6 +23,9 @@ pub(crate) struct Shape {
     pub height: u8,
     /// Four rows of each column. As on the board, the highest bit is the lowest row.
     pub columns: [u8; 4],
+    /// The same columns on the floor of a board, from the middle of an empty strip. A window into
+    /// it is the piece at any place.
+    pub(super) strip: [u32; 2 * MAX_WIDTH],
     /// The row of each column's lowest cell. Past the width, it is too high to touch anything.
     pub bottoms: [u8; 4],
     /// Where the trimmed shape lies in the box that the piece turns in, from the bottom left.
@@ -92,13 +97,15 @@ impl Shape {
         let bottom = rows.leading_zeros() as u8 - 4;
         let left = u64::from_le_bytes(boxed).trailing_zeros() as usize / 8;
         let (mut columns, mut bottoms, mut width) = ([0; 4], [64; 4], 0);
+        let mut strip = [0; 2 * MAX_WIDTH];
         while boxed[left + width] != 0 {
             columns[width] = boxed[left + width] << bottom;
+            strip[MAX_WIDTH + width] = (columns[width] as u32) << 28;
             bottoms[width] = columns[width].leading_zeros() as u8 - 4;
             width += 1;
         }
         let height = rows.count_ones() as u8;
-        Self { width: width as u8, height, columns, bottoms, inset: (left as u8, bottom) }
+        Self { width: width as u8, height, columns, strip, bottoms, inset: (left as u8, bottom) }
     }
 
     /// The four cells as (x, y), column by column from the bottom left.

@@ -36,16 +36,28 @@ impl<S: Isa> Floats<S> {
         self.0.store_slice(&mut values[..LANES]);
     }
 
-    /// The larger of the two, and `floor` for NaN. A plain maximum treats NaN by instruction set.
+    /// Raises lanes to `floor`, and replaces NaN with it.
     #[inline(always)]
-    pub fn at_least(self, floor: Self) -> Self {
-        Self(self.0.simd_gt(floor.0).select(self.0, floor.0))
+    pub fn at_least(self, floor: f32) -> Self {
+        Self(self.0.max_precise(floor))
     }
 
-    /// The smaller of the two, and `ceiling` for NaN.
+    /// Holds lanes to a range, and replaces NaN with its low end.
     #[inline(always)]
-    pub fn at_most(self, ceiling: Self) -> Self {
-        Self(self.0.simd_lt(ceiling.0).select(self.0, ceiling.0))
+    pub fn clamp(self, floor: f32, ceiling: f32) -> Self {
+        self.at_least(floor).min(self.all(ceiling))
+    }
+
+    /// No lane may be NaN, which instruction sets treat differently.
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
+
+    /// No lane may be NaN.
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
     }
 
     /// Puts `value` in the flagged lanes.
@@ -73,7 +85,7 @@ impl<S: Isa> Floats<S> {
         use std::f32::consts::{LN_2, LOG2_E};
         // Adding this rounds to a whole number, and leaves that number in the low bits.
         let rounder = self.all(12_582_912.0);
-        let x = self.at_least(self.all(-80.0)).at_most(self.all(80.0));
+        let x = self.clamp(-80.0, 80.0);
         let shifted = x * x.all(LOG2_E) + rounder;
         let rest = x - (shifted - rounder) * x.all(LN_2);
         let mut taylor = x.all(1.0 / 720.0);

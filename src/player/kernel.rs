@@ -238,7 +238,7 @@ impl<B: Bits, const WIDTH: usize> Pass<B, WIDTH> {
         let mut largest = Floats::splat(self.isa, SHUNNED);
         for start in (0..vectors * LANES).step_by(LANES) {
             let ceiling = Floats::load(self.isa, &ceilings[start..]);
-            largest = largest.at_least(Floats::load(self.isa, &scores[start..]).at_most(ceiling));
+            largest = largest.max(Floats::load(self.isa, &scores[start..]).min(ceiling));
         }
         let (largest, mut equal) = (largest.largest(), 0);
         for start in (0..vectors * LANES).step_by(LANES) {

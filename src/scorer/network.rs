@@ -86,7 +86,7 @@ impl<S: Isa> Scorer<S> {
         for (&weight, &input) in self.linear.iter().zip(inputs) {
             score = score + score.all(weight) * Floats::from_ints(input);
         }
-        score.at_least(score.all(f32::MIN)).at_most(score.all(f32::MAX))
+        score.clamp(f32::MIN, f32::MAX)
     }
 }
 
@@ -113,7 +113,7 @@ impl Layer {
             }
             // Other activations are rare and large, so they get a pass of their own.
             for (output, sum) in block.iter_mut().zip(sums) {
-                *output = if activation == Activation::Relu { sum.at_least(zero) } else { sum };
+                *output = if activation == Activation::Relu { sum.at_least(0.0) } else { sum };
             }
             rows = &rows[inputs.len() + 1..];
         }
