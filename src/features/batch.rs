@@ -51,12 +51,15 @@ pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
 #[repr(align(64))]
 struct Placed<Word> {
     columns: [[Word; BATCH_LANES]; MAX_WIDTH],
-    bottom: [i16; BATCH_LANES],
-    top: [i16; BATCH_LANES],
+    /// The piece's bottom row, plus its height times `PAIR`.
+    rows: [i16; BATCH_LANES],
     shape: [i16; BATCH_LANES],
-    filled_cells: [i16; BATCH_LANES],
-    earlier_lines: [i16; BATCH_LANES],
+    /// The earlier lines, plus the board's filled cells times `PAIR`.
+    counts: [i16; BATCH_LANES],
 }
+
+/// Packs two small numbers in a lane, since filling a batch is bound by its stores.
+const PAIR: i16 = 32;
 
 impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     pub fn new(isa: B::Isa, rules: &Rules, features: &[Feature], measured: Measured) -> Self {
@@ -72,11 +75,9 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             lanes: 0,
             placed: Box::new(Placed {
                 columns: [[B::Word::default(); BATCH_LANES]; MAX_WIDTH],
-                bottom: zeros,
-                top: zeros,
+                rows: zeros,
                 shape: zeros,
-                filled_cells: zeros,
-                earlier_lines: zeros,
+                counts: zeros,
             }),
             afterstates: vec![Afterstates::blank(isa, rules.width, rules.height); vectors],
             inputs: vec![Ints::splat(isa, 0); vectors * input_count],
@@ -99,6 +100,8 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         let (isa, placed, board) = (self.isa, &mut *self.placed, &position.board);
         let width = self.afterstates[0].width();
         let start = self.lanes;
+        let counts = i16::from(position.earlier_lines) + board.filled_cells() as i16 * PAIR;
+        let (counts, heights) = (Ints::splat(isa, counts), *board.heights());
         for (index, drop) in drops.vectors(position.piece).iter().enumerate() {
             let lane = start + index * LANES;
             if lane > BATCH_LANES - LANES {
@@ -106,19 +109,16 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             }
             let mut bottom = Ints::splat(isa, 0);
             for dx in 0..4 {
-                let height = Ints::load(isa, &drop.columns[dx]).look_up(board.heights());
+                let height = Ints::load(isa, &drop.columns[dx]).look_up(&heights);
                 bottom = bottom.max(height - Ints::load(isa, &drop.bottoms[dx]));
             }
             for x in 0..width {
                 let piece = B::from_nibbles(Ints::load(isa, &drop.nibbles[x]), bottom);
                 (B::splat(isa, board.columns()[x]) | piece).store(&mut placed.columns[x][lane..]);
             }
-            bottom.store(&mut placed.bottom[lane..]);
-            (bottom + Ints::load(isa, &drop.height)).store(&mut placed.top[lane..]);
+            (bottom + Ints::load(isa, &drop.height) * PAIR).store(&mut placed.rows[lane..]);
             Ints::load(isa, &drop.shape).store(&mut placed.shape[lane..]);
-            Ints::splat(isa, board.filled_cells() as i16).store(&mut placed.filled_cells[lane..]);
-            Ints::splat(isa, position.earlier_lines.into())
-                .store(&mut placed.earlier_lines[lane..]);
+            counts.store(&mut placed.counts[lane..]);
         }
         self.lanes += drops.of(position.piece).len();
         Some(start..self.lanes)
@@ -170,11 +170,13 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     fn settle(&mut self, vector: usize) {
         let (isa, placed, after) = (self.isa, &*self.placed, &mut self.afterstates[vector]);
         let (width, lane) = (after.width(), vector * LANES);
-        after.piece_bottom = Ints::load(isa, &placed.bottom[lane..]);
-        after.piece_top = Ints::load(isa, &placed.top[lane..]);
+        let piece_height;
+        (piece_height, after.piece_bottom) = Ints::load(isa, &placed.rows[lane..]).div_rem(PAIR);
+        after.piece_top = after.piece_bottom + piece_height;
         after.piece_shape = Ints::load(isa, &placed.shape[lane..]);
-        after.earlier_lines = Ints::load(isa, &placed.earlier_lines[lane..]);
-        after.filled_cells = Ints::load(isa, &placed.filled_cells[lane..]) + 4;
+        (after.filled_cells, after.earlier_lines) =
+            Ints::load(isa, &placed.counts[lane..]).div_rem(PAIR);
+        after.filled_cells = after.filled_cells + 4;
 
         let mut full = !after.no_cells();
         for x in 0..width {

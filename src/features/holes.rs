@@ -80,25 +80,14 @@ pub(super) fn highest_hole<B: Bits, const W: usize>(after: &Afterstates<B, W>) -
     hole_rows(after).shadow().count()
 }
 
-/// The rows with a cell over a hole of the highest holed row.
 #[inline(always)]
-fn lid<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> B {
+pub(super) fn lid_gaps<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
     let rows = hole_rows(after);
-    let (top_row, mut lid) = (rows & !rows.without_highest(), after.no_cells());
+    let (top_row, mut lid) = (rows ^ rows.without_highest(), after.no_cells());
     for &column in after.columns() {
         lid = lid | (column & (top_row & !column).sky());
     }
-    lid
-}
-
-#[inline(always)]
-pub(super) fn lid_rows<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    lid(after).count()
-}
-
-#[inline(always)]
-pub(super) fn lid_gaps<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    let (lid, mut gaps) = (lid(after), after.int(0));
+    let mut gaps = after.int(0);
     for &column in after.columns() {
         gaps += (lid & !column).count();
     }

@@ -110,6 +110,25 @@ impl Grid {
         (0..=y).rev().take_while(|&y| !self.filled(x, y)).count() as i64
     }
 
+    /// The columns from which a drop of `piece` makes no hole and stays on the board.
+    fn clean_places(&self, piece: Piece) -> i64 {
+        let heights: Vec<_> = self.xs().map(|x| self.column_height(x) as u8).collect();
+        let clean = |drop: Placement| {
+            let cells = drop.cells();
+            let undersides = cells.iter().filter(|&&(x, y)| y == 0 || !cells.contains(&(x, y - 1)));
+            usize::from(drop.top()) <= self.height
+                && undersides.into_iter().all(|&(x, y)| heights[usize::from(x)] == y)
+        };
+        let drops: Vec<_> = Placement::drops(piece, self.width as u8).collect();
+        count(0..self.width as u8, |x| {
+            let rows = heights[usize::from(x)].saturating_sub(2)..=heights[usize::from(x)];
+            drops
+                .iter()
+                .filter(|drop| drop.x == x)
+                .any(|&drop| rows.clone().any(|y| clean(Placement { y, ..drop })))
+        })
+    }
+
     fn well_depth(&self, x: i64) -> i64 {
         let side = |x| if self.xs().contains(&x) { self.column_height(x) } else { i64::MAX };
         side(x - 1).min(side(x + 1)) - self.column_height(x)
@@ -185,7 +204,45 @@ impl Move {
             StepCounts => {
                 return histogram(0..=4, &steps.iter().map(|step| step.abs()).collect::<Vec<_>>());
             }
-            _ => return vec![],
+            HasHoles => holes().count().min(1) as i64,
+            HighestHole => holes().map(|(_, y)| y + 1).max().unwrap_or(0),
+            CoveringRows => count(grid.ys(), |y| grid.xs().any(|x| grid.covers_hole(x, y))),
+            LidGaps => {
+                let Some(top) = holes().map(|(_, y)| y).max() else { return vec![0] };
+                let in_lid =
+                    |y| y > top && grid.xs().any(|x| grid.is_hole(x, top) && grid.filled(x, y));
+                count(grid.cells(), |(x, y)| !grid.filled(x, y) && in_lid(y))
+            }
+            DeepWells => count(grid.xs(), |x| grid.well_depth(x) >= 3),
+            HeightSpread => {
+                heights.iter().map(|h| (h * width - heights.iter().sum::<i64>()).abs()).sum()
+            }
+            MirroredHeights => {
+                let pairs =
+                    heights.iter().zip(heights.iter().rev()).map(|(left, right)| left + right);
+                return pairs.take(grid.width.div_ceil(2)).collect();
+            }
+            HeadroomCounts => {
+                return (0..4)
+                    .map(|free| count(&heights, |h| (height - h).max(0) == free))
+                    .collect();
+            }
+            EdgeSteps => return histogram(-2..=2, &[-steps[0], steps[steps.len() - 1]]),
+            PieceFits => {
+                use Piece::*;
+                let places = [&[O][..], &[S, Z], &[J, L], &[T]].map(|pieces| {
+                    pieces.iter().map(|&piece| grid.clean_places(piece)).collect::<Vec<_>>()
+                });
+                let fitting =
+                    |least| places.iter().map(move |places| count(places, |&n| n >= least));
+                return fitting(1).chain(fitting(2)).collect();
+            }
+            OpenLine => {
+                let row = grid.ys().find(|&y| !grid.has_hole_in_row(y)).unwrap();
+                let empty: Vec<_> = grid.xs().filter(|&x| !grid.filled(x, row)).collect();
+                let one_run = empty.windows(2).all(|pair| pair[1] == pair[0] + 1);
+                return (1..=4).map(|size| (one_run && empty.len() == size).into()).collect();
+            }
         };
         vec![value]
     }

@@ -14,28 +14,17 @@ pub(super) fn eroded_cells<B: Bits, const W: usize>(after: &Afterstates<B, W>) -
     after.lines * (after.piece_shape & full_in_each_column).count_ones()
 }
 
-/// Counts the empty runs along `rows` by their left ends. Neighbouring cells cannot both be one, so
-/// two columns share a count.
+/// Between filled walls, each empty run makes two transitions. Runs are counted by their left ends,
+/// and neighbouring cells cannot both be one, so two columns share a count.
 #[inline(always)]
-fn gaps_in<B: Bits, const W: usize>(after: &Afterstates<B, W>, rows: B) -> Int<B> {
-    let mut gaps = after.int(0);
+pub(super) fn row_transitions<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let mut runs = after.int(after.unseen_rows());
     for pair in 0..after.width().div_ceil(2) {
         let before = after.column_or_wall((2 * pair).wrapping_sub(1));
         let (left, right) = (after.columns()[2 * pair], after.column_or_wall(2 * pair + 1));
-        gaps += (((before & !left) | (left & !right)) & rows).count();
+        runs += (((before & !left) | (left & !right)) & after.board_rows()).count();
     }
-    gaps
-}
-
-/// Between filled walls, each empty run makes two transitions.
-#[inline(always)]
-pub(super) fn row_transitions<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    (gaps_in(after, after.board_rows()) + after.unseen_rows()) * 2
-}
-
-#[inline(always)]
-pub(super) fn holed_row_gaps<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    gaps_in(after, hole_rows(after))
+    runs * 2
 }
 
 #[inline(always)]
@@ -62,7 +51,7 @@ pub(super) fn row_fill_counts<B: Bits, const W: usize>(
 }
 
 #[inline(always)]
-pub(super) fn next_line<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+pub(super) fn open_line<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
     let row = hole_rows(after).ground();
     let (mut empty, mut gaps, mut in_gap) = (after.int(0), after.int(0), row.below(0));
     for &height in after.heights() {
@@ -71,7 +60,7 @@ pub(super) fn next_line<B: Bits, const W: usize>(after: &Afterstates<B, W>, out:
         gaps += (open & !in_gap).ones();
         in_gap = open;
     }
-    out[0] = empty;
-    out[1] = gaps;
-    out[2] = (gaps.equals(1) & empty.below(4)).ones();
+    for (size, open) in (1..).zip(&mut out[..4]) {
+        *open = (gaps.equals(1) & empty.equals(size)).ones();
+    }
 }

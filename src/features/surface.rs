@@ -58,86 +58,38 @@ pub(super) fn edge_steps<B: Bits, const W: usize>(after: &Afterstates<B, W>, out
     }
 }
 
-/// For each step from -3 (or less) to 3 (or more), a bit for each place where it occurs. The next
-/// place to the right is the next lower bit.
 #[inline(always)]
-fn step_places<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> [Int<B>; 7] {
-    let mut places = [after.int(0); 7];
-    for x in 0..after.width() - 1 {
-        let step = step(after, x).max(-3).min(3);
-        for (size, places) in (-3..).zip(&mut places) {
-            *places = *places + *places + step.equals(size).ones();
-        }
-    }
-    places
-}
-
-#[inline(always)]
-pub(super) fn step_pairs<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
-    let places = step_places(after);
-    let mut index = 0;
-    for left in 0..7 {
-        for right in left..7 {
-            // A column's neighbours stand `left - 3` and `right - 3` above it, either way round.
-            let one_way = places[6 - left] & (places[right] + places[right]);
-            let other_way = places[6 - right] & (places[left] + places[left]);
-            out[index] = (one_way | other_way).count_ones();
-            index += 1;
-        }
-    }
-}
-
-/// The lowest row on which each of O, S, Z, J, L and T can rest without making a hole or
-/// overflowing, or `NOWHERE`; and the number of such places.
-#[inline(always)]
-fn clean_places<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> [[Int<B>; 6]; 2] {
+pub(super) fn piece_fits<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
     let (heights, ceiling) = (after.heights(), i16::from(after.board_height));
-    let (mut lowest, mut places) = ([after.int(NOWHERE); 6], [after.int(0); 6]);
+    // For O, S, Z, J, L and T: the columns from which the piece matches the surface.
+    let mut places = [after.int(0); 6];
     for x in 0..after.width() - 1 {
         let (first, second) = (step(after, x), after.height_or_wall(x + 2) - heights[x + 1]);
-        let base = heights[x].min(heights[x + 1]);
         let (flat, up, down) = (first.equals(0), first.equals(1), first.equals(-1));
-        let (low, lower) = (base.below(ceiling - 1), base.below(ceiling - 2));
-        let wide = flat & second.equals(0) & low;
+        let (then_flat, then_up) = (second.equals(0), second.equals(1));
+        let room = after.int(ceiling) - heights[x].min(heights[x + 1]);
+        let (lying, upright) = (room.above(1), room.above(2));
+        let on_its_back = flat & then_flat & lying;
         let fits = [
-            flat & low,
-            (down & lower) | (flat & second.equals(1) & low),
-            (up & lower) | (down & second.equals(0) & low),
-            ((flat | first.equals(2)) & lower)
-                | wide
-                | (flat & second.equals(-1) & base.below(ceiling)),
-            ((flat | first.equals(-2)) & lower) | wide | (up & second.equals(0) & low),
-            ((up | down) & lower) | wide | (down & second.equals(1) & low),
+            flat & lying,
+            (down & upright) | (flat & then_up & lying),
+            (up & upright) | (down & then_flat & lying),
+            ((flat | first.equals(2)) & upright)
+                | on_its_back
+                | (flat & second.equals(-1) & room.above(0)),
+            ((flat | first.equals(-2)) & upright) | on_its_back | (up & then_flat & lying),
+            ((up | down) & upright) | on_its_back | (down & then_up & lying),
         ];
         for piece in 0..6 {
-            lowest[piece] = lowest[piece].min(fits[piece].select(base, NOWHERE));
             places[piece] += fits[piece].ones();
         }
     }
-    [lowest, places]
-}
-
-const NOWHERE: i16 = 99;
-
-#[inline(always)]
-pub(super) fn piece_fits<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
-    let [lowest, places] = clean_places(after);
-    let peak = super::heights::max_height(after);
-    let groups = [0, 1, 1, 2, 2, 3];
-    let mut values = [after.int(0); 12];
-    for piece in 0..6 {
-        values[groups[piece]] += places[piece].min(1);
-        values[4 + groups[piece]] += places[piece].above(1).ones();
-        values[8 + groups[piece]] += (peak - lowest[piece]).max(0);
+    let [o, s, z, j, l, t] = places;
+    for (spare, out) in (0..).zip(out[..8].as_chunks_mut().0) {
+        let mirrored = [
+            s.above(spare).ones() + z.above(spare).ones(),
+            j.above(spare).ones() + l.above(spare).ones(),
+        ];
+        *out = [o.above(spare).ones(), mirrored[0], mirrored[1], t.above(spare).ones()];
     }
-    out.copy_from_slice(&values);
-}
-
-#[inline(always)]
-pub(super) fn parity<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    let mut balance = after.int(0);
-    for (x, &height) in after.heights().iter().enumerate() {
-        balance = if x % 2 == 0 { balance + (height & 1) } else { balance - (height & 1) };
-    }
-    balance.abs()
 }

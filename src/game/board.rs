@@ -109,17 +109,19 @@ impl Board {
     pub fn fits(&self, placement: Placement) -> bool {
         let overlap = |(column, piece): (&u32, u32)| column & piece;
         placement.x + placement.shape().width <= self.width
-            && self.columns.iter().zip(piece_columns(placement)).map(overlap).fold(0, BitOr::bitor) == 0
+            && self.columns.iter().zip(piece_columns(placement)).map(overlap).fold(0, BitOr::bitor)
+                == 0
     }
 
     /// Adds a piece that fits and rests, and removes the rows that it completes.
     ///
     /// Each step runs over all sixteen columns without a branch, so that it compiles to a few vector
     /// instructions. Whether a move clears a line is too close to a coin toss to branch on.
-    #[inline]
+    #[inline(always)]
     pub fn lock(&mut self, placement: Placement, top_out: TopOut) -> Lock {
         static PAST_WALL: [[u32; MAX_WIDTH]; 2] = [[0; MAX_WIDTH], [!0; MAX_WIDTH]];
-        let past_wall = &PAST_WALL.as_flattened()[MAX_WIDTH - usize::from(self.width)..][..MAX_WIDTH];
+        let past_wall =
+            &PAST_WALL.as_flattened()[MAX_WIDTH - usize::from(self.width)..][..MAX_WIDTH];
         let piece = piece_columns(placement);
         let mut columns: [u32; MAX_WIDTH] = from_fn(|x| self.columns[x] | piece[x]);
 
@@ -142,7 +144,7 @@ impl Board {
         Lock { lines, overflowed: placement.top() - lines > self.height }
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_columns(&mut self, columns: [u32; MAX_WIDTH]) {
         for (height, column) in self.heights.iter_mut().zip(columns) {
             // The exponent of the top cell's bit, since no common vector instruction counts zeros.
@@ -158,7 +160,7 @@ fn row_bit(y: u8) -> u32 {
 }
 
 /// The placement's cells in each column of the board.
-#[inline]
+#[inline(always)]
 fn piece_columns(placement: Placement) -> [u32; MAX_WIDTH] {
     let strip = &placement.shape().strip[MAX_WIDTH - usize::from(placement.x)..][..MAX_WIDTH];
     // Only a falling piece can be above all 32 rows, and there it touches nothing.

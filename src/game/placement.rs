@@ -25,8 +25,9 @@ impl Placement {
     #[inline]
     pub fn dropped_on(self, board: &Board) -> Self {
         let bottoms = self.shape().bottoms;
-        let rest = |dx: u8| board.height_at(self.x + dx).saturating_sub(bottoms[usize::from(dx)]);
-        Self { y: rest(0).max(rest(1)).max(rest(2)).max(rest(3)), ..self }
+        let rest =
+            |dx: u8| i32::from(board.height_at(self.x + dx)) - i32::from(bottoms[usize::from(dx)]);
+        Self { y: rest(0).max(rest(1)).max(rest(2)).max(rest(3)) as u8, ..self }
     }
 
     #[inline]

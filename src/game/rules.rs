@@ -80,11 +80,10 @@ impl Scoring {
     /// The points for clearing `lines` rows, when the last clear took `previous_lines`.
     #[inline]
     pub fn points(self, lines: u8, previous_lines: u8) -> u64 {
-        match (self, lines, previous_lines) {
-            (Self::Lines, ..) => lines.into(),
-            (Self::Classic, 4, 4) => 1200,
-            (Self::Classic, 4, _) => 800,
-            (Self::Classic, ..) => 100 * u64::from(lines),
+        match self {
+            Self::Lines => lines.into(),
+            Self::Classic if lines == 4 && previous_lines == 4 => 1200,
+            Self::Classic => [0, 100, 200, 300, 800][usize::from(lines)],
         }
     }
 }

@@ -69,7 +69,7 @@ impl Game {
     }
 
     /// Locks the piece in hand where it rests, and returns the lines cleared.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, placement: Placement) -> u8 {
         debug_assert!(!self.over && placement.piece == self.piece() && self.board.fits(placement));
         let lock = self.board.lock(placement, self.rules.top_out);
@@ -85,7 +85,7 @@ impl Game {
         lock.lines
     }
 
-    #[inline]
+    #[inline(always)]
     fn draw_from(&mut self, first: usize) {
         for place in first..self.queue.len() {
             (self.queue[place], self.memories[place + 1]) =

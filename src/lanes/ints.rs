@@ -80,6 +80,12 @@ impl<S: Isa> Ints<S> {
         Self(self.0.count_ones())
     }
 
+    /// The quotient and the remainder by a power of two.
+    #[inline(always)]
+    pub fn div_rem(self, divisor: i16) -> (Self, Self) {
+        (Self(self.0 >> divisor.ilog2()), self & (divisor - 1))
+    }
+
     /// `table[self]`, for lanes from 0 to 15.
     #[inline(always)]
     pub fn look_up(self, table: &[u8; 16]) -> Self {

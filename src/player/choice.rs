@@ -84,10 +84,7 @@ impl Player {
         self.positions.clear();
         self.positions.extend(games.iter().map(position));
         self.find_best();
-        let drops = self.kernel.drops();
-        for (game, best) in games.iter_mut().zip(&self.best) {
-            game.place(drops.of(game.piece())[best.index].dropped_on(game.board()));
-        }
+        self.kernel.play(games, &self.best);
     }
 
     /// The candidates of the last call to [`Self::weigh`].

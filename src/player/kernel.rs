@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::Model;
 use crate::{
     features::{BATCH_LANES, Batch, Drops, Position},
+    game::Game,
     lanes::{Bits, Bits16, Bits32, Floats, Isa, LANES, Level, WithIsa, compiled_for},
     scorer::Scorer,
 };
@@ -23,6 +24,8 @@ pub(super) trait Kernel: Send {
     fn drops(&self) -> &Drops;
     /// The best drop of each position. It is shunned only if all are.
     fn best(&mut self, positions: &[Position], best: &mut [Scored]);
+    /// Plays the drop of each game that `best` names.
+    fn play(&self, games: &mut [Game], best: &[Scored]);
     /// Every drop of one position.
     fn all(&mut self, position: &Position, all: &mut Vec<Scored>);
     /// The whole numbers that each drop of one position gives the scorer.
@@ -91,6 +94,18 @@ impl<S: Isa, const WIDTH: usize> Kernel for Passes<S, WIDTH> {
         }
         self.low.best(&self.drops, &mut self.scorer, positions, best);
         self.tall.best(&self.drops, &mut self.scorer, positions, best);
+    }
+
+    fn play(&self, games: &mut [Game], best: &[Scored]) {
+        compiled_for(
+            self.low.isa,
+            #[inline(always)]
+            || {
+                for (game, best) in games.iter_mut().zip(best) {
+                    game.place(self.drops.of(game.piece())[best.index].dropped_on(game.board()));
+                }
+            },
+        );
     }
 
     fn all(&mut self, position: &Position, all: &mut Vec<Scored>) {

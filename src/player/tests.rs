@@ -179,9 +179,6 @@ fn features_match_the_reference_on_any_board_at_every_level() {
                 clears_seen[step.full_rows.len()] += 1;
                 for (place, &feature) in Feature::ALL.iter().enumerate() {
                     let expected = reference_values(step, feature, measured);
-                    if expected.is_empty() {
-                        continue;
-                    }
                     for found in
                         explanations.iter().map(|explanation| &explanation.placements[index])
                     {
