@@ -127,22 +127,18 @@ catalogue! { width;
     HasHoles("has_holes", 1) = holes::has_holes;
     /// Height of the highest hole, counting the floor row as 1
     HighestHole("highest_hole", 4) = holes::highest_hole;
-    /// Rows with a filled cell anywhere above a hole
-    CoveringRows("covering_rows", 2) = holes::covering_rows;
     /// Empty cells in the rows that must be cleared to open the highest row with holes
     LidGaps("lid_gaps", 8) = holes::lid_gaps;
     /// Columns at least 3 lower than both neighbours
     DeepWells("deep_wells", 1) = wells::deep_wells;
-    /// Summed distance of the column heights from their mean
-    HeightSpread("height_spread", 8) = heights::height_spread;
     /// Each column's height plus its mirror image's, from the walls inwards
     MirroredHeights("mirrored_heights", 8) = heights::mirrored_heights[width.div_ceil(2)];
     /// Columns with 0, 1, 2 and 3 free rows above them
     HeadroomCounts("headroom_counts", 2) = heights::headroom_counts[4];
     /// Edge columns that stand -2, -1, 0, 1, and 2 or more above their neighbours
     EdgeSteps("edge_steps", 1) = surface::edge_steps[5];
-    /// Of O; S and Z; J and L; T: the pieces that fit without a hole from one column or more; then from two
-    PieceFits("piece_fits", 1) = surface::piece_fits[8];
+    /// Whether O has a place that makes no hole, and how many of S and Z do; the same for two places
+    PieceFits("piece_fits", 1) = surface::piece_fits[4];
     /// Whether the lowest row without holes lacks just one run of 1, 2, 3 or 4 cells
     OpenLine("open_line", 1) = rows::open_line[4];
 }
@@ -165,7 +161,7 @@ impl Feature {
     pub fn denominator(self, width: u8) -> u8 {
         match self {
             Self::LandingHeight => 2,
-            Self::MeanHeight | Self::HeightSpread => width,
+            Self::MeanHeight => width,
             _ => 1,
         }
     }

@@ -61,16 +61,6 @@ pub(super) fn mirrored_heights<B: Bits, const W: usize>(
 }
 
 #[inline(always)]
-pub(super) fn height_spread<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    let (sum, width) = (aggregate_height(after), after.width() as i16);
-    let mut spread = after.int(0);
-    for &height in after.heights() {
-        spread += (height * width - sum).abs();
-    }
-    spread
-}
-
-#[inline(always)]
 pub(super) fn headroom_counts<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
     out: &mut [Int<B>],

@@ -93,12 +93,3 @@ pub(super) fn lid_gaps<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> In
     }
     gaps
 }
-
-#[inline(always)]
-pub(super) fn covering_rows<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    let mut rows = after.no_cells();
-    for &column in after.columns() {
-        rows = rows | (column & (!column).rising());
-    }
-    rows.count()
-}

@@ -110,22 +110,19 @@ impl Grid {
         (0..=y).rev().take_while(|&y| !self.filled(x, y)).count() as i64
     }
 
-    /// The columns from which a drop of `piece` makes no hole and stays on the board.
+    /// The drops of `piece` that make no hole and stay on the board.
     fn clean_places(&self, piece: Piece) -> i64 {
         let heights: Vec<_> = self.xs().map(|x| self.column_height(x) as u8).collect();
         let clean = |drop: Placement| {
             let cells = drop.cells();
-            let undersides = cells.iter().filter(|&&(x, y)| y == 0 || !cells.contains(&(x, y - 1)));
+            let mut undersides =
+                cells.iter().filter(|&&(x, y)| y == 0 || !cells.contains(&(x, y - 1)));
             usize::from(drop.top()) <= self.height
-                && undersides.into_iter().all(|&(x, y)| heights[usize::from(x)] == y)
+                && undersides.all(|&(x, y)| heights[usize::from(x)] == y)
         };
-        let drops: Vec<_> = Placement::drops(piece, self.width as u8).collect();
-        count(0..self.width as u8, |x| {
-            let rows = heights[usize::from(x)].saturating_sub(2)..=heights[usize::from(x)];
-            drops
-                .iter()
-                .filter(|drop| drop.x == x)
-                .any(|&drop| rows.clone().any(|y| clean(Placement { y, ..drop })))
+        count(Placement::drops(piece, self.width as u8), |drop| {
+            let left = heights[usize::from(drop.x)];
+            (left.saturating_sub(2)..=left).any(|y| clean(Placement { y, ..drop }))
         })
     }
 
@@ -141,7 +138,7 @@ impl Move {
         let whole = self.whole_values(feature, grid).into_iter().map(|value| value as f64);
         let over = match feature {
             Feature::LandingHeight => 2.0,
-            Feature::MeanHeight | Feature::HeightSpread => grid.width as f64,
+            Feature::MeanHeight => grid.width as f64,
             _ => 1.0,
         };
         whole.map(|value| value / over).collect()
@@ -206,7 +203,6 @@ impl Move {
             }
             HasHoles => holes().count().min(1) as i64,
             HighestHole => holes().map(|(_, y)| y + 1).max().unwrap_or(0),
-            CoveringRows => count(grid.ys(), |y| grid.xs().any(|x| grid.covers_hole(x, y))),
             LidGaps => {
                 let Some(top) = holes().map(|(_, y)| y).max() else { return vec![0] };
                 let in_lid =
@@ -214,9 +210,6 @@ impl Move {
                 count(grid.cells(), |(x, y)| !grid.filled(x, y) && in_lid(y))
             }
             DeepWells => count(grid.xs(), |x| grid.well_depth(x) >= 3),
-            HeightSpread => {
-                heights.iter().map(|h| (h * width - heights.iter().sum::<i64>()).abs()).sum()
-            }
             MirroredHeights => {
                 let pairs =
                     heights.iter().zip(heights.iter().rev()).map(|(left, right)| left + right);
@@ -229,13 +222,10 @@ impl Move {
             }
             EdgeSteps => return histogram(-2..=2, &[-steps[0], steps[steps.len() - 1]]),
             PieceFits => {
-                use Piece::*;
-                let places = [&[O][..], &[S, Z], &[J, L], &[T]].map(|pieces| {
-                    pieces.iter().map(|&piece| grid.clean_places(piece)).collect::<Vec<_>>()
-                });
-                let fitting =
-                    |least| places.iter().map(move |places| count(places, |&n| n >= least));
-                return fitting(1).chain(fitting(2)).collect();
+                let [o, s, z] =
+                    [Piece::O, Piece::S, Piece::Z].map(|piece| grid.clean_places(piece));
+                let fitting = |least| [count([o], |n| n >= least), count([s, z], |n| n >= least)];
+                return [fitting(1), fitting(2)].concat();
             }
             OpenLine => {
                 let row = grid.ys().find(|&y| !grid.has_hole_in_row(y)).unwrap();

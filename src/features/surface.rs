@@ -58,38 +58,21 @@ pub(super) fn edge_steps<B: Bits, const W: usize>(after: &Afterstates<B, W>, out
     }
 }
 
+/// The other four pieces nearly always fit somewhere, and evolution gave them no weight.
 #[inline(always)]
 pub(super) fn piece_fits<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
     let (heights, ceiling) = (after.heights(), i16::from(after.board_height));
-    // For O, S, Z, J, L and T: the columns from which the piece matches the surface.
-    let mut places = [after.int(0); 6];
+    let [mut o, mut s, mut z] = [after.int(0); 3];
     for x in 0..after.width() - 1 {
         let (first, second) = (step(after, x), after.height_or_wall(x + 2) - heights[x + 1]);
-        let (flat, up, down) = (first.equals(0), first.equals(1), first.equals(-1));
-        let (then_flat, then_up) = (second.equals(0), second.equals(1));
-        let room = after.int(ceiling) - heights[x].min(heights[x + 1]);
-        let (lying, upright) = (room.above(1), room.above(2));
-        let on_its_back = flat & then_flat & lying;
-        let fits = [
-            flat & lying,
-            (down & upright) | (flat & then_up & lying),
-            (up & upright) | (down & then_flat & lying),
-            ((flat | first.equals(2)) & upright)
-                | on_its_back
-                | (flat & second.equals(-1) & room.above(0)),
-            ((flat | first.equals(-2)) & upright) | on_its_back | (up & then_flat & lying),
-            ((up | down) & upright) | on_its_back | (down & then_up & lying),
-        ];
-        for piece in 0..6 {
-            places[piece] += fits[piece].ones();
-        }
+        let row = heights[x].min(heights[x + 1]);
+        let (room_lying, room_upright) = (row.below(ceiling - 1), row.below(ceiling - 2));
+        let (flat, down) = (first.equals(0) & room_lying, first.equals(-1));
+        o += flat.ones();
+        s += ((down & room_upright) | (flat & second.equals(1))).ones();
+        z += ((first.equals(1) & room_upright) | (down & second.equals(0) & room_lying)).ones();
     }
-    let [o, s, z, j, l, t] = places;
-    for (spare, out) in (0..).zip(out[..8].as_chunks_mut().0) {
-        let mirrored = [
-            s.above(spare).ones() + z.above(spare).ones(),
-            j.above(spare).ones() + l.above(spare).ones(),
-        ];
-        *out = [o.above(spare).ones(), mirrored[0], mirrored[1], t.above(spare).ones()];
+    for (spare, out) in (0..).zip(out[..4].as_chunks_mut().0) {
+        *out = [o.above(spare).ones(), s.above(spare).ones() + z.above(spare).ones()];
     }
 }

@@ -13,5 +13,5 @@ pub(crate) use keys::{Falling, Key};
 pub(crate) use piece::Piece;
 pub(crate) use placement::Placement;
 pub(crate) use randomizer::Randomizer;
-pub(crate) use rules::{Rules, Scoring, TopOut};
+pub(crate) use rules::{Rules, TopOut};
 pub(crate) use state::Game;

@@ -94,7 +94,7 @@ pub(crate) fn level_name() -> &'static str {
 }
 
 /// The names of this processor's levels, the best first.
-pub(crate) fn available_levels() -> Vec<&'static str> {
+fn available_levels() -> Vec<&'static str> {
     Level::available().into_iter().map(Level::name).collect()
 }
 

@@ -13,7 +13,7 @@ pub(crate) use bits::{Bits, Bits16, Bits32, Int};
 pub(crate) use fearless_simd::Simd as Isa;
 pub(crate) use floats::Floats;
 pub(crate) use ints::{Flags, Ints};
-pub(crate) use level::{Level, WithIsa, available_levels, check_level, level_name};
+pub(crate) use level::{Level, WithIsa, check_level, level_name};
 
 pub(crate) const LANES: usize = 16;
 
