@@ -21,6 +21,8 @@ pub(crate) const PRESETS: &[(&str, &str)] = &[
     ("lee", include_str!("../../../experiments/lee.toml")),
     ("cross-entropy", include_str!("../../../experiments/cross-entropy.toml")),
     ("cma-es", include_str!("../../../experiments/cma-es.toml")),
+    ("record-10", include_str!("../../../experiments/record-10.toml")),
+    ("record-20", include_str!("../../../experiments/record-20.toml")),
 ];
 
 /// A preset's TOML, with its comments.
