@@ -16,7 +16,6 @@ pub(crate) enum Purpose {
     Optimizer = 4,
     Pilot = 5,
     Trial = 6,
-    Statistics = 7,
 }
 
 const PURPOSE_BITS: u32 = 4;

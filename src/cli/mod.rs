@@ -1,6 +1,7 @@
 //! The command line: arguments, progress and printing. Each command has a file.
 
 mod args;
+mod bench;
 mod compare;
 mod completions;
 mod eval;
@@ -64,6 +65,7 @@ enum Command {
     Models(models::Args),
     Features(features::Args),
     Import(import::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
 }
 
@@ -85,6 +87,7 @@ impl Command {
             Self::Models(args) => args.execute(),
             Self::Features(args) => args.execute(),
             Self::Import(args) => args.execute(),
+            Self::Bench(args) => args.execute(),
             Self::Completions(args) => args.execute(),
         }
     }

@@ -60,6 +60,11 @@ impl Measurement {
         Self(Summary::of(games))
     }
 
+    /// The pieces played in all the games.
+    pub fn pieces(&self) -> u64 {
+        self.0.pieces
+    }
+
     /// How many games died before the cap.
     pub fn deaths(&self) -> u64 {
         self.0.deaths

@@ -12,6 +12,9 @@ mod monitor;
 mod splitting;
 pub(crate) mod stats;
 mod summary;
+#[cfg(test)]
+mod tests;
+mod workloads;
 
 pub(crate) use estimate::{Estimate, Splitting};
 pub(crate) use executor::{Executor, Threads};
@@ -21,3 +24,4 @@ pub(crate) use lab::Lab;
 pub(crate) use levels::Danger;
 pub(crate) use monitor::Monitor;
 pub(crate) use summary::Summary;
+pub(crate) use workloads::Workload;

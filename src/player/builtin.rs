@@ -10,7 +10,7 @@ macro_rules! embedded {
 }
 
 const FILES: &[(&str, &str)] =
-    embedded!["dellacherie", "bcts", "dt-10", "dt-20", "rv-ce", "lee", "tetro"];
+    embedded!["dellacherie", "bcts", "dt-10", "dt-20", "rv-ce", "lee", "tetro", "neuro"];
 
 impl Model {
     /// A published or evolved player by name, such as `dt-20`. `evomino models` lists them.

@@ -1,0 +1,92 @@
+//! Holds splitting to plain play, where plain play is affordable.
+
+use super::*;
+use crate::{game::Randomizer, player::Model};
+
+fn with_lab<T>(threads: usize, work: impl FnOnce(Lab) -> T) -> T {
+    work(Lab { executor: &Threads::new(Some(threads)).unwrap(), monitor: &Monitor::default() })
+}
+
+fn model(name: &str, height: u8, pieces: Randomizer) -> Model {
+    let mut model = Model::builtin(name).unwrap();
+    (model.game.height, model.game.pieces) = (height, pieces);
+    model
+}
+
+fn played(lab: &Lab, model: &Model, games: u64) -> f64 {
+    let seeds: Vec<_> = (0..games).collect();
+    Summary::of(&lab.play(std::slice::from_ref(model), &seeds, u64::MAX).unwrap()[0]).mean_lines
+}
+
+#[test]
+fn splitting_intervals_cover_the_played_mean() {
+    use Danger::*;
+    let cases = [
+        (model("dt-10", 8, Randomizer::Uniform), 3000, [AggregateHeight, MaxHeight], 10),
+        (model("dellacherie", 6, Randomizer::Bag), 3000, [FilledCells, AggregateHeight], 10),
+        (model("lee", 5, Randomizer::Uniform), 1500, [AggregateHeight, MaxHeight], 2),
+    ];
+    with_lab(2, |lab| {
+        let (mut trials, mut covered) = (0, 0);
+        for (model, games, dangers, seeds) in cases {
+            let (truth, mut total) = (played(&lab, &model, games), 0.0);
+            for (seed, danger) in (0..2 * seeds).zip(dangers.iter().cycle()) {
+                let settings =
+                    Splitting { danger: *danger, precision: 0.2, ..Splitting::default() };
+                let estimate = lab.estimate(&model, &settings, seed).unwrap();
+                let (low, high) = estimate.mean_lines_ci;
+                assert!(estimate.repeats > 0 && high.unwrap() / low < 1.5, "{estimate:?}");
+                trials += 1;
+                covered += usize::from(low < truth && truth < high.unwrap());
+                total += estimate.mean_lines;
+            }
+            let bias = total / (2 * seeds) as f64 / truth - 1.0;
+            assert!(bias.abs() < 0.1, "{} is off by {bias}", model.name);
+        }
+        assert!(covered * 100 >= trials * 88, "{covered} of {trials}");
+    });
+}
+
+#[test]
+fn a_weak_player_is_measured_by_plain_games() {
+    let mut weak = model("dellacherie", 20, Randomizer::Uniform);
+    weak.weights = vec![-1.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+    with_lab(2, |lab| {
+        let estimate = lab.estimate(&weak, &Splitting::default(), 1).unwrap();
+        assert!(estimate.repeats == 0 && estimate.note.unwrap().contains("plain games"));
+        assert!((estimate.mean_lines / played(&lab, &weak, 2000) - 1.0).abs() < 0.15);
+    });
+}
+
+#[test]
+fn an_estimate_does_not_depend_on_the_threads() {
+    let model = model("dt-20", 9, Randomizer::Uniform);
+    let settings = Splitting { precision: 0.3, ..Splitting::default() };
+    let [one, three] =
+        [1, 3].map(|threads| with_lab(threads, |lab| lab.estimate(&model, &settings, 0)).unwrap());
+    assert_eq!(one, three);
+}
+
+#[test]
+fn the_rough_estimate_ranks_players_that_never_die_in_a_test() {
+    let models = ["dellacherie", "dt-20"].map(|name| model(name, 16, Randomizer::Uniform));
+    with_lab(2, |lab| {
+        let rough =
+            lab.rough_estimates(&models, &models[1], Danger::AggregateHeight, 400, 1).unwrap();
+        assert!(
+            5.0 < rough[0].log10_lines && rough[0].log10_lines < rough[1].log10_lines,
+            "{rough:?}"
+        );
+    });
+}
+
+#[test]
+fn equal_models_are_played_once_and_answered_in_place() {
+    let [a, b] = ["dt-10", "bcts"].map(|name| model(name, 6, Randomizer::Uniform));
+    with_lab(2, |lab| {
+        let records = lab.play(&[a.clone(), b, a], &[1, 2, 3], 1000).unwrap();
+        assert!(records[0] == records[2] && records[0] != records[1]);
+        let pieces: u64 = records[..2].concat().iter().map(|game| game.pieces).sum();
+        assert_eq!(lab.monitor.pieces(), pieces);
+    });
+}
