@@ -79,10 +79,11 @@ impl<'a> Live<'a> {
         }
     }
 
-    /// The members whose games have not all ended.
-    fn alive(&self) -> u64 {
+    /// The members whose games have not all ended. Jobs are taken in order, member by member.
+    fn alive(&self) -> usize {
         let (done, jobs) = self.monitor.jobs();
-        (self.bulletin.contestants as u64 * jobs.saturating_sub(done)).div_ceil(jobs.max(1))
+        let unfinished = self.bulletin.contestants as u64 * jobs.saturating_sub(done);
+        unfinished.div_ceil(jobs.max(1)) as usize
     }
 
     fn draw_generation(&self, area: Rect, buffer: &mut Buffer) {
@@ -92,17 +93,14 @@ impl<'a> Live<'a> {
         let entry = |label: &str, text: String| {
             Line::from(vec![format!("{label:11}").fg(theme::MUTED), text.bold()])
         };
-        let mut activity = entry("Alive", format!("{} of {contestants}", self.alive()));
-        let room =
-            usize::from(area.width).saturating_sub(17 + 2 * contestants.to_string().len() + 3);
-        let full = (room * self.alive() as usize).div_ceil(*contestants.max(&1)).min(room);
-        activity.push_span(
-            " ".repeat(usize::from(area.width).saturating_sub(4 + room + activity.width())),
-        );
-        activity
-            .extend(["━".repeat(full).fg(theme::ACCENT), "─".repeat(room - full).fg(theme::FAINT)]);
         let activity = match phase {
-            Phase::Opening | Phase::Playing => activity,
+            Phase::Opening | Phase::Playing => {
+                let (alive, digits) = (self.alive(), contestants.to_string().len());
+                let mut line = entry("Alive", format!("{alive:digits$} of {contestants} "));
+                let room = usize::from(area.width).saturating_sub(line.width() + 4);
+                line.extend(widgets::gauge(alive, *contestants, room));
+                line
+            }
             Phase::Validating => entry("Now", "validating the leader".into()),
             Phase::Playoff => entry("Now", "the finalists play off".into()),
             Phase::Testing | Phase::Over => entry("Now", "testing the champion".into()),
@@ -121,7 +119,7 @@ impl<'a> Live<'a> {
         ];
         let mut frame = widgets::panel(&format!("Generation {generation}{of}"));
         if !self.bulletin.warnings.is_empty() {
-            frame = frame.title_bottom(" a warning follows the run ".fg(theme::HIGHLIGHT));
+            frame = frame.title_bottom(" warnings are kept until the end ".fg(theme::HIGHLIGHT));
         }
         widgets::card(frame, lines, area, buffer);
     }
@@ -196,10 +194,11 @@ impl Screen for Live<'_> {
             KeyCode::Char(' ' | 'p') => self.pace.paused ^= true,
             KeyCode::Char('+' | '=') => self.pace.faster(),
             KeyCode::Char('-' | '_') => self.pace.slower(),
-            _ => {
-                self.shows_scorer &= key != KeyCode::Char('w');
+            KeyCode::Char('w') => {
+                self.shows_scorer = false;
                 self.inspector.press(key);
             }
+            _ => self.inspector.press(key),
         }
     }
 

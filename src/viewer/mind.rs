@@ -24,6 +24,8 @@ pub(super) struct Thought {
 pub(super) struct Move {
     pub placement: Placement,
     pub keys: Vec<Key>,
+    pub score: f32,
+    /// The score, with lookahead taken in.
     pub value: f32,
     pub fatal: bool,
 }
@@ -51,6 +53,7 @@ impl Mind {
         let moves = std::iter::once(&chosen).chain(&others).map(|each| Move {
             placement: each.placement,
             keys: each.placement.keys(game.board()),
+            score: each.score,
             value: each.value,
             fatal: each.fatal,
         });

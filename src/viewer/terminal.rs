@@ -13,7 +13,10 @@ use std::{
 
 use ratatui::{
     DefaultTerminal,
-    crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers},
+    crossterm::{
+        event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers},
+        terminal::is_raw_mode_enabled,
+    },
 };
 
 use super::window::{Screen, Window};
@@ -96,7 +99,10 @@ impl Borrowed {
 
 impl Drop for Borrowed {
     fn drop(&mut self) {
-        restore();
+        // A panic has restored it already. Doing so twice would put the cursor over the message.
+        if is_raw_mode_enabled().unwrap_or(true) {
+            restore();
+        }
     }
 }
 

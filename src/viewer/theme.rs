@@ -26,6 +26,9 @@ pub(super) fn piece(piece: Piece) -> Color {
 /// Blue for positive and orange for negative, which colour-blind eyes tell apart too. `strength`
 /// runs from 0 to 1.
 pub(super) fn signed(value: f32, strength: f32) -> Color {
+    if value == 0.0 {
+        return MUTED;
+    }
     let ramp = if value < 0.0 { [94, 130, 166, 208] } else { [24, 25, 32, 39] };
     Color::Indexed(ramp[((strength * 4.0) as usize).min(3)])
 }

@@ -115,7 +115,7 @@ impl<'a, S: Screen> Window<'a, S> {
     fn draw_title(&self, area: Rect, buffer: &mut Buffer) {
         let (subject, detail) = self.screen.title();
         let left = Line::from(vec![" evomino ".bold().fg(theme::ACCENT), subject.bold()]);
-        let right = Line::from(format!("{detail} ")).fg(theme::MUTED).right_aligned();
+        let right = format!("{detail} ").fg(theme::MUTED).into_right_aligned_line();
         if left.width() + right.width() < area.width.into() {
             right.render(area, buffer);
         }

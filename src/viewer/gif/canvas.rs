@@ -117,7 +117,7 @@ impl Canvas {
             if distance < radius {
                 self.fill((x as f32, y as f32), (1.0, 1.0), inside);
             }
-            self.cover(x, y, 1.2 - (distance - radius).abs(), rim);
+            self.cover(x, y, 1.4 - (distance - radius).abs(), rim);
         }
     }
 

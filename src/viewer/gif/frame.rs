@@ -170,10 +170,11 @@ fn network(canvas: &mut Canvas, wiring: &Wiring, thought: &Thought, left: f32) {
         let labelled = depth > 0 && layer.len() <= 6 && wiring.layers.len() <= 4;
         for (unit, &activation) in layer.iter().enumerate() {
             let Some(centre) = place(depth, unit) else { break };
-            let (radius, glow) = if labelled { (20.0, 0.45) } else { (5.0, 1.0) };
-            let inside = Ink::signed(activation).faded(glow * scale(activation));
+            let (radius, glow) = if labelled { (21.0, 0.2) } else { (5.0, 1.0) };
+            let inside = Ink::signed(activation).faded(glow * scale(activation).sqrt());
             let ink = if activation == 0.0 { Ink::TEXT.faded(0.4) } else { Ink::TEXT };
-            canvas.disc(centre, radius, inside, ink);
+            let rim = Ink::signed(activation).faded(0.6 + 0.4 * scale(activation));
+            canvas.disc(centre, radius, inside, if activation == 0.0 { ink } else { rim });
             if labelled {
                 canvas.text(&brief(activation), centre, 13.5, Anchor::Middle, ink);
             }

@@ -2,7 +2,7 @@
 
 use ratatui::{
     buffer::Buffer,
-    layout::Rect,
+    layout::{Alignment, Rect},
     style::Stylize,
     symbols::Marker,
     text::Line,
@@ -55,7 +55,7 @@ pub fn fitness_chart(
     Chart::new(lines)
         .block(panel(&title).title_bottom(Line::from(legend).right_aligned()))
         .x_axis(across.style(theme::FAINT))
-        .y_axis(up.style(theme::FAINT).labels_alignment(ratatui::layout::Alignment::Right))
+        .y_axis(up.style(theme::FAINT).labels_alignment(Alignment::Right))
         .render(area, buffer);
 }
 

@@ -55,8 +55,13 @@ impl Inspector {
 }
 
 fn moves(thought: &Thought, width: u16) -> Vec<Line<'static>> {
-    let keys_width = usize::from(width).saturating_sub(16);
-    let heading = format!("  {:keys_width$}{:>6}{:>8}", "keys", "value", "behind");
+    let roomy = width >= 48;
+    let keys_width = usize::from(width).saturating_sub(if roomy { 33 } else { 16 });
+    let details = |columns: &str, score: &str| {
+        if roomy { format!("{columns:>7}{score:>8}  ") } else { String::new() }
+    };
+    let more = details("columns", "score");
+    let heading = format!("  {:keys_width$}{more}{:>6}{:>8}", "keys", "value", "behind");
     let row = |(rank, candidate): (usize, &Move)| {
         let keys: String = candidate.keys.iter().copied().map(symbol).collect();
         let behind = match rank {
@@ -65,7 +70,10 @@ fn moves(thought: &Thought, width: u16) -> Vec<Line<'static>> {
             _ => brief(thought.choice().value - candidate.value).fg(theme::MUTED),
         };
         let mark = if rank == 0 { '▸' } else { ' ' };
-        let text = format!("{mark} {keys:keys_width$}{:>6}", brief(candidate.value));
+        let (left, span) = (candidate.placement.x, candidate.placement.shape().width);
+        let right = if span > 1 { format!("-{}", left + span) } else { String::new() };
+        let more = details(&format!("{}{right}", left + 1), &brief(candidate.score));
+        let text = format!("{mark} {keys:keys_width$}{more}{:>6}", brief(candidate.value));
         let text = if rank == 0 { text.bold().fg(theme::ACCENT) } else { text.into() };
         Line::from(vec![text, behind.clone().content(format!("{:>8}", behind.content))])
     };

@@ -13,7 +13,7 @@ use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Rect},
     style::{Color, Stylize},
-    text::{Line, Text},
+    text::{Line, Span, Text},
     widgets::{Block, BorderType, Clear, Padding, Paragraph, Widget},
 };
 pub(super) use stage::Stage;
@@ -40,6 +40,13 @@ pub(super) fn dialog(title: &str, lines: Vec<Line<'_>>, area: Rect, buffer: &mut
     card(panel(title).border_style(theme::ACCENT), text.lines, area, buffer);
 }
 
+/// A bar of `room` characters, filled as far as `part` goes in `whole`.
+pub(super) fn gauge(part: usize, whole: usize, room: usize) -> [Span<'static>; 2] {
+    let full = (room * part).div_ceil(whole.max(1)).min(room);
+    ["━".repeat(full).fg(theme::ACCENT), "─".repeat(room - full).fg(theme::FAINT)]
+}
+
+/// The keys with their help, spaced out if there is room.
 pub(super) fn key_card(keys: &[Binding], area: Rect, buffer: &mut Buffer) {
     let spaced = usize::from(area.height) > 2 * keys.len() + 1;
     let lines = keys.iter().flat_map(|key| [spaced.then(Line::default), Some(key.explained())]);

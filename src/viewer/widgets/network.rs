@@ -7,7 +7,7 @@ use ratatui::{
     symbols::Marker,
     text::Line,
     widgets::{
-        Widget,
+        Clear, Widget,
         canvas::{Canvas, Context, Points},
     },
 };
@@ -22,8 +22,9 @@ use crate::viewer::{
     theme,
 };
 
-/// A link that carries less than this share of its layer's strongest is left out, for legibility.
-const FAINTEST: f32 = 0.12;
+/// The characters that a link needs to be told from its neighbours. Where there are fewer, only the
+/// links that carry the most are drawn.
+const ROOM_PER_LINK: usize = 14;
 
 pub fn network(wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buffer) {
     let inner = panel("").inner(area);
@@ -53,12 +54,11 @@ pub fn network(wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buff
             let Some((x, y)) = grid.place(depth, unit) else { break };
             let mut write = |x: u16, y: u16, line: Line<'_>| {
                 let room = Rect::new(inner.x + x, inner.y + y, line.width() as u16, 1);
+                Clear.render(room.intersection(inner), buffer);
                 line.render(room.intersection(inner), buffer);
             };
-            let (dot, colour) = match activation {
-                0.0 => ("○", theme::MUTED),
-                _ => ("●", theme::signed(activation, 0.5 + scale(activation) / 2.0)),
-            };
+            let dot = if activation == 0.0 { "○" } else { "●" };
+            let colour = theme::signed(activation, 0.5 + scale(activation) / 2.0);
             let figure = brief(activation);
             let centred = x.saturating_sub(figure.len() as u16 / 2);
             if depth == 0 {
@@ -78,14 +78,15 @@ pub fn network(wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buff
 fn links(wiring: &Wiring, thought: &Thought, depth: usize, grid: &Grid, context: &mut Context<'_>) {
     let scale = scale_of(wiring.links(thought, depth).map(|link| link.flow));
     let mut links: Vec<_> = (wiring.links(thought, depth))
-        .filter(|link| scale(link.flow) >= FAINTEST)
         .filter_map(|link| {
             Some((grid.place(depth, link.from)?, grid.place(depth + 1, link.to)?, link))
         })
         .collect();
     // A character has one colour, and the last link through it decides.
     links.sort_by(|a, b| a.2.flow.abs().total_cmp(&b.2.flow.abs()));
-    for (from, to, link) in links {
+    let width = links.first().map_or(0, |(from, to, _)| to.0 - from.0);
+    let legible = usize::from(width) * usize::from(grid.inner.height) / ROOM_PER_LINK;
+    for (from, to, link) in links.split_off(links.len().saturating_sub(legible.max(4))) {
         let dot = |(x, y): (u16, u16)| (f64::from(x) * 2.0 + 0.5, f64::from(y) * -4.0 - 1.5);
         let (from, to) = (dot(from), dot(to));
         let (dx, dy) = (to.0 - from.0, to.1 - from.1);

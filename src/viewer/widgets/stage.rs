@@ -28,7 +28,7 @@ const TALLY_HEIGHT: u16 = 16;
 /// The room beside the tally, for what each screen adds.
 const LEAST_SIDE_WIDTH: u16 = 30;
 const BEST_SIDE_WIDTH: u16 = 76;
-const BEST_SIDE_HEIGHT: u16 = 30;
+const BEST_SIDE_HEIGHT: u16 = 22;
 
 pub struct Stage<'a> {
     pub scene: &'a Scene,
@@ -69,7 +69,6 @@ impl<'a> Stage<'a> {
         let columns =
             [Constraint::Length(size.width), Constraint::Length(TALLY_WIDTH), Constraint::Fill(1)];
         let [left, middle, side] = area.layout(&Layout::horizontal(columns));
-        let middle = Rect { height: size.height.max(TALLY_HEIGHT), ..middle };
         let rows = [Constraint::Length(4), Constraint::Fill(1)];
         let [next, tally] = middle.layout(&Layout::vertical(rows));
 
