@@ -66,6 +66,17 @@ pub(super) fn blame_option(invalid: crate::error::Invalid) -> Error {
     Error::Input(format!("--{}: {}", invalid.key.replace('_', "-"), invalid.problem))
 }
 
+/// A slip in the path should cost a moment, not all the work.
+pub(super) fn check_destination(option: &str, path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let problem = match folder {
+        _ if path.is_dir() => "it is a folder".into(),
+        Some(folder) if !folder.is_dir() => format!("there is no folder {}", folder.display()),
+        _ => return Ok(()),
+    };
+    Err(Error::Input(format!("{option}: cannot write {}: {problem}", path.display())))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

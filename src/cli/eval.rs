@@ -1,17 +1,17 @@
 //! `evomino eval`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::{
-    args::{ModelChoice, Work, blame_option, setting},
+    args::{ModelChoice, Work, blame_option, check_destination, setting},
     figures::{self, count, counted},
     output::{self, table},
     progress::Progress,
 };
 use crate::{
-    Error, Evaluation, Model, Result,
+    Evaluation, Model, Result,
     experiment::{to_csv, write_atomic},
     game::Rules,
     measure::{Danger, Ending, Estimate, GameRecord, Lab, Splitting, Summary},
@@ -94,7 +94,7 @@ impl Args {
         let max_pieces = self.max_pieces.unwrap_or(Evaluation::DEFAULT.max_pieces);
         let evaluation = Evaluation { games: self.games, seed: self.seed, max_pieces };
         evaluation.check().map_err(blame_option)?;
-        self.csv.as_deref().map(check_destination).transpose()?;
+        self.csv.as_deref().map(|path| check_destination("--csv", path)).transpose()?;
 
         let mut games = Vec::new();
         let results = self.measure(models, max_pieces, |model, lab| {
@@ -191,17 +191,6 @@ impl Args {
         let (seed, figures, rules) = (self.seed, table(rows), table(rules));
         output::print(&format!("{heading}, seed {seed}, with 95% intervals:\n\n{figures}\n{rules}"))
     }
-}
-
-/// A slip in the path should cost a moment, not the whole evaluation.
-pub(super) fn check_destination(path: &Path) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let problem = match folder {
-        _ if path.is_dir() => "it is a folder".into(),
-        Some(folder) if !folder.is_dir() => format!("there is no folder {}", folder.display()),
-        _ => return Ok(()),
-    };
-    Err(Error::Input(format!("--csv: cannot write {}: {problem}", path.display())))
 }
 
 fn games_csv(results: &[Measured<Summary>], games: &[Vec<GameRecord>]) -> Result<Vec<u8>> {

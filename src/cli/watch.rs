@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    args::{Format, ModelChoice, Work, blame_option, setting},
-    eval::check_destination,
+    args::{Format, ModelChoice, Work, blame_option, check_destination, setting},
     figures::{count, counted},
     output,
     progress::Progress,
@@ -20,7 +19,7 @@ use crate::{
 
 /// The length of a GIF that was given none, and the most it may have.
 const GIF_PIECES: u64 = 500;
-const MOST_GIF_PIECES: u64 = 10_000;
+const MOST_GIF_PIECES: u64 = 2_000;
 
 /// Watch a player in the terminal, or film it as a GIF
 ///
@@ -93,7 +92,7 @@ impl Args {
     fn film(&self, name: &str, replay: &mut Replay, path: &Path) -> Result<()> {
         let to_the_cap = self.max_pieces.map(|cap| cap.saturating_sub(self.from.unwrap_or(0)));
         let pieces = self.last.or(to_the_cap).unwrap_or(GIF_PIECES).min(MOST_GIF_PIECES);
-        check_destination(path)?;
+        check_destination("--gif", path)?;
         let gif = until_stopped(|monitor| viewer::film(name, replay, pieces, monitor))?;
         write_atomic(path, &gif)?;
         if !self.quiet {

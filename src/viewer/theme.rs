@@ -1,5 +1,5 @@
 //! The terminal's colours. They come from the 256 that nearly every terminal has, and leave text
-//! and background to the user's own theme. Nothing is told by colour alone.
+//! and background to the user's own theme. The board reads without colour too.
 
 use ratatui::{buffer::Buffer, style::Color};
 

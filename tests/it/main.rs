@@ -8,3 +8,5 @@ mod library;
 mod same_bytes;
 mod sandbox;
 mod search;
+#[cfg(unix)]
+mod terminal;

@@ -46,7 +46,9 @@ pub fn fitness_chart(
     let across = Axis::default()
         .bounds(generations.map(|generation| generation as f64))
         .labels(generations.map(|generation| generation.to_string().fg(theme::MUTED)));
-    let labels = axis.ticks().map(|fitness| brief(fitness).fg(theme::MUTED));
+    // The frame, the axis and its labels take four rows.
+    let labels = axis.labels(area.height.saturating_sub(4).max(2).into());
+    let labels = labels.into_iter().map(|label| label.fg(theme::MUTED));
     let up = Axis::default().bounds([axis.bottom, axis.top]).labels(labels);
 
     let legend = vec![" ⠒⠒ best ".fg(best_colour), " ⠒⠒ median ".fg(median_colour)];
@@ -81,13 +83,19 @@ impl Scale {
         if self.logarithmic { libm::log10(fitness.max(1.0)) } else { fitness }
     }
 
-    /// Evenly spaced values from the bottom to the top.
-    fn ticks(&self) -> impl Iterator<Item = f64> {
+    /// A label for each of `rows` rows from the bottom up, blank unless a round value falls in it.
+    /// Left to space the round values itself, the chart would put some a row too low.
+    fn labels(&self, rows: usize) -> Vec<String> {
         let span = self.top - self.bottom;
-        let gaps = if self.logarithmic && span <= 8.0 { span as u8 } else { 2 };
-        (0..=gaps).map(move |tick| {
-            let height = self.bottom + span * f64::from(tick) / f64::from(gaps);
-            if self.logarithmic { libm::exp10(height).round() } else { height }
-        })
+        let gaps = if self.logarithmic { span as usize } else { 2 };
+        let mut labels = vec![String::new(); rows];
+        for tick in 0..=gaps {
+            let share = tick as f64 / gaps as f64;
+            let height = self.bottom + span * share;
+            let dot = (share * (4 * rows - 1) as f64).round() as usize;
+            labels[dot / 4] =
+                brief(if self.logarithmic { libm::exp10(height).round() } else { height });
+        }
+        labels
     }
 }

@@ -22,9 +22,11 @@ use crate::viewer::{
     theme,
 };
 
-/// The characters that a link needs to be told from its neighbours. Where there are fewer, only the
+/// A link needs a row this long to be told from its neighbours. Where there is less room, only the
 /// links that carry the most are drawn.
-const ROOM_PER_LINK: usize = 14;
+const ROOM_PER_LINK: u16 = 14;
+/// Layers that are closer than this have no room for their units' figures.
+const LABEL_WIDTH: usize = 8;
 
 pub fn network(wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buffer) {
     let inner = panel("").inner(area);
@@ -67,7 +69,7 @@ pub fn network(wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buff
             } else if depth == wiring.layers.len() {
                 write(x - 1, y.saturating_sub(1), "score".fg(theme::MUTED).into());
                 write(x - 1, y + 1, figure.bold().into());
-            } else if grid.pitch(depth) > 1 {
+            } else if grid.pitch(depth) > 1 && grid.spacing() >= LABEL_WIDTH {
                 write(centred, y + 1, figure.into());
             }
             write(x, y, dot.fg(colour).into());
@@ -85,7 +87,7 @@ fn links(wiring: &Wiring, thought: &Thought, depth: usize, grid: &Grid, context:
     // A character has one colour, and the last link through it decides.
     links.sort_by(|a, b| a.2.flow.abs().total_cmp(&b.2.flow.abs()));
     let width = links.first().map_or(0, |(from, to, _)| to.0 - from.0);
-    let legible = usize::from(width) * usize::from(grid.inner.height) / ROOM_PER_LINK;
+    let legible = usize::from(width.min(ROOM_PER_LINK) * grid.inner.height / ROOM_PER_LINK);
     for (from, to, link) in links.split_off(links.len().saturating_sub(legible.max(4))) {
         let dot = |(x, y): (u16, u16)| (f64::from(x) * 2.0 + 0.5, f64::from(y) * -4.0 - 1.5);
         let (from, to) = (dot(from), dot(to));
@@ -117,15 +119,20 @@ impl Grid<'_> {
             .clamp(1, 5)
     }
 
+    /// The columns from one layer to the next. The last has few links, and gets half as many.
+    fn spacing(&self) -> usize {
+        let span = usize::from(self.inner.width.saturating_sub(self.left + 5));
+        2 * span / (2 * self.activations.len() - 3)
+    }
+
     /// The column and row of a unit, unless there is no room for it.
     fn place(&self, depth: usize, unit: usize) -> Option<(u16, u16)> {
         let (height, pitch) = (usize::from(self.inner.height), self.pitch(depth));
         let extent = (self.activations[depth].len() - 1) * pitch + 1;
         let y = height.saturating_sub(extent) / 2 + unit * pitch;
-        let span = usize::from(self.inner.width.saturating_sub(self.left + 5));
-        // The last layer has one unit and few links, so it gets half a share of the width.
-        let halves = 2 * self.activations.len() - 3;
-        let x = self.left + (span * (2 * depth).min(halves) / halves) as u16;
+        let is_score = depth + 1 == self.activations.len();
+        let hidden = self.left + (depth * self.spacing()) as u16;
+        let x = if is_score { self.inner.width.saturating_sub(5) } else { hidden };
         (y < height).then_some((x, y as u16))
     }
 }

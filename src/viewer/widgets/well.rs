@@ -109,6 +109,7 @@ fn halves(lower: Cell, upper: Cell) -> (char, Style) {
         (Cell::Solid(_), Cell::Solid(_)) => ('▀', ink(upper).bg(colour(lower))),
         (Cell::Solid(_), _) => ('▄', ink(lower)),
         (_, Cell::Solid(_)) => ('▀', ink(upper)),
+        (Cell::Hint, _) | (_, Cell::Hint) => ('░', ink(Cell::Hint)),
         (Cell::Empty, Cell::Empty) => (' ', Style::new()),
         (_, Cell::Empty) => ('.', ink(lower)),
         (Cell::Empty, _) => ('˙', ink(upper)),
