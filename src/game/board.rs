@@ -1,6 +1,6 @@
 //! The board, a bitmask per column.
 
-use std::{array::from_fn, fmt, ops::BitOr};
+use std::{fmt, ops::BitOr};
 
 use super::{Placement, Rules, TopOut};
 
@@ -122,17 +122,20 @@ impl Board {
         static PAST_WALL: [[u32; MAX_WIDTH]; 2] = [[0; MAX_WIDTH], [!0; MAX_WIDTH]];
         let past_wall =
             &PAST_WALL.as_flattened()[MAX_WIDTH - usize::from(self.width)..][..MAX_WIDTH];
-        let piece = piece_columns(placement);
-        let mut columns: [u32; MAX_WIDTH] = from_fn(|x| self.columns[x] | piece[x]);
-
+        let (mut columns, mut full) = (piece_columns(placement), !0);
+        for x in 0..MAX_WIDTH {
+            columns[x] |= self.columns[x];
+            full &= columns[x] | past_wall[x];
+        }
         let may_clear = top_out.clears_first() || placement.top() <= self.height;
-        let mut full = (0..MAX_WIDTH).fold(!0, |full, x| full & (columns[x] | past_wall[x]));
         full *= u32::from(may_clear);
         let mut lines = 0;
         loop {
             let row = full & full.wrapping_neg();
-            // Adding the cells above the row doubles them, which moves them down.
-            columns = columns.map(|column| (column & !row) + (column & row.saturating_sub(1)));
+            for column in &mut columns {
+                // Adding the cells above the row doubles them, which moves them down.
+                *column = (*column & !row) + (*column & row.saturating_sub(1));
+            }
             lines += u8::from(row != 0);
             full ^= row;
             if full == 0 {
@@ -146,7 +149,7 @@ impl Board {
 
     #[inline(always)]
     fn set_columns(&mut self, columns: [u32; MAX_WIDTH]) {
-        for (height, column) in self.heights.iter_mut().zip(columns) {
+        for (height, column) in self.heights.iter_mut().zip(&columns) {
             // The exponent of the top cell's bit, since no common vector instruction counts zeros.
             let exponent = (((column & column.wrapping_neg()) as i32 as f32).to_bits() >> 23) as u8;
             *height = (127 + 32 - exponent) & if exponent == 0 { 0 } else { !0 };
@@ -163,8 +166,12 @@ fn row_bit(y: u8) -> u32 {
 #[inline(always)]
 fn piece_columns(placement: Placement) -> [u32; MAX_WIDTH] {
     let strip = &placement.shape().strip[MAX_WIDTH - usize::from(placement.x)..][..MAX_WIDTH];
-    // Only a falling piece can be above all 32 rows, and there it touches nothing.
-    from_fn(|x| strip[x].unbounded_shr(placement.y.into()))
+    let mut columns = [0; MAX_WIDTH];
+    for (column, cells) in columns.iter_mut().zip(strip) {
+        // Only a falling piece can be above all 32 rows, and there it touches nothing.
+        *column = cells.unbounded_shr(placement.y.into());
+    }
+    columns
 }
 
 /// The rows in the form that [`Board::parse`] reads.

@@ -2,7 +2,7 @@
 
 use super::{
     LookaheadValue, Model,
-    kernel::{self, Kernel, Scored},
+    kernel::{self, Kernel, Move, Scored},
 };
 use crate::{
     features::Position,
@@ -18,7 +18,7 @@ pub(crate) struct Player {
     avoid_fatal: bool,
     positions: Vec<Position>,
     best: Vec<Scored>,
-    firsts: Vec<Scored>,
+    firsts: Vec<Move>,
     candidates: Vec<Candidate>,
 }
 
@@ -94,23 +94,15 @@ impl Player {
 
     /// Weighs every drop of `piece`, and returns the index of the first that none beats.
     pub(super) fn weigh(&mut self, board: &Board, piece: Piece, next: Option<Piece>) -> usize {
-        let lookahead = self.lookahead.zip(next);
-        self.kernel.all(&Position { board: *board, piece, earlier_lines: 0 }, &mut self.firsts);
-        self.positions.clear();
+        let position = Position { board: *board, piece, earlier_lines: 0 };
+        self.kernel.all(&position, &mut self.firsts, &mut self.positions);
         self.candidates.clear();
-        for (drop, first) in self.kernel.drops().of(piece).iter().zip(&self.firsts) {
-            let (placement, mut board) = (drop.dropped_on(board), *board);
-            let lock = board.lock(placement, self.rules.top_out);
-            let standing = if first.shunned { Standing::Fatal } else { Standing::Safe };
-            let (fatal, score) = (lock.overflowed, first.score);
-            self.candidates.push(Candidate { placement, fatal, score, value: score, standing });
-            if let Some((value, piece)) = lookahead.filter(|_| !fatal) {
-                let earlier_lines = if value == LookaheadValue::Last { lock.lines } else { 0 };
-                self.positions.push(Position { board, piece, earlier_lines });
-            }
-        }
-        if let Some((value, _)) = lookahead {
-            self.look_ahead(value);
+        self.candidates.extend(self.firsts.iter().map(|&Move { placement, fatal, score }| {
+            let standing = if fatal && self.avoid_fatal { Standing::Fatal } else { Standing::Safe };
+            Candidate { placement, fatal, score, value: score, standing }
+        }));
+        if let Some((value, next)) = self.lookahead.zip(next) {
+            self.look_ahead(value, next);
         }
 
         let rank = |index: usize| (self.candidates[index].standing, self.candidates[index].value);
@@ -119,7 +111,11 @@ impl Player {
     }
 
     /// Takes the best placement of the next piece into each candidate's value.
-    fn look_ahead(&mut self, value: LookaheadValue) {
+    fn look_ahead(&mut self, value: LookaheadValue, next: Piece) {
+        for second in &mut self.positions {
+            second.piece = next;
+            second.earlier_lines *= u8::from(value == LookaheadValue::Last);
+        }
         self.find_best();
         let mut seconds = self.positions.iter().zip(&self.best);
         for candidate in &mut self.candidates {

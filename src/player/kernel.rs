@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Model;
 use crate::{
     features::{BATCH_LANES, Batch, Drops, Position},
-    game::Game,
+    game::{Game, Placement, TopOut},
     lanes::{Bits, Bits16, Bits32, Floats, Isa, LANES, Level, WithIsa, compiled_for},
     scorer::Scorer,
 };
@@ -19,15 +19,23 @@ pub(super) struct Scored {
     pub shunned: bool,
 }
 
+/// A drop, made and scored.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Move {
+    pub placement: Placement,
+    pub fatal: bool,
+    pub score: f32,
+}
+
 /// A model compiled for one instruction set.
 pub(super) trait Kernel: Send {
-    fn drops(&self) -> &Drops;
     /// The best drop of each position. It is shunned only if all are.
     fn best(&mut self, positions: &[Position], best: &mut [Scored]);
     /// Plays the drop of each game that `best` names.
     fn play(&self, games: &mut [Game], best: &[Scored]);
-    /// Every drop of one position.
-    fn all(&mut self, position: &Position, all: &mut Vec<Scored>);
+    /// Every drop of one position. `seconds` gets the position after each that is not fatal, with
+    /// its lines as the earlier lines.
+    fn all(&mut self, position: &Position, all: &mut Vec<Move>, seconds: &mut Vec<Position>);
     /// The whole numbers that each drop of one position gives the scorer.
     fn inputs(&mut self, position: &Position) -> Vec<Vec<i16>>;
 }
@@ -52,6 +60,7 @@ impl WithIsa for Compile<'_> {
 
 /// Low stacks go through 16-bit lanes, and the rest through 32-bit lanes.
 struct Passes<S: Isa, const WIDTH: usize> {
+    top_out: TopOut,
     drops: Drops,
     scorer: Scorer<S>,
     low: Pass<Bits16<S>, WIDTH>,
@@ -67,6 +76,7 @@ impl<S: Isa, const WIDTH: usize> Passes<S, WIDTH> {
             divisors.extend(std::iter::repeat_n(divisor, feature.len(rules.width)));
         }
         Self {
+            top_out: rules.top_out,
             drops: Drops::new(rules.width),
             scorer: Scorer::new(isa, &player.architecture(rules), &model.weights, &divisors),
             low: Pass::new(isa, model),
@@ -80,10 +90,6 @@ impl<S: Isa, const WIDTH: usize> Passes<S, WIDTH> {
 }
 
 impl<S: Isa, const WIDTH: usize> Kernel for Passes<S, WIDTH> {
-    fn drops(&self) -> &Drops {
-        &self.drops
-    }
-
     fn best(&mut self, positions: &[Position], best: &mut [Scored]) {
         self.low.waiting.clear();
         self.tall.waiting.clear();
@@ -108,15 +114,28 @@ impl<S: Isa, const WIDTH: usize> Kernel for Passes<S, WIDTH> {
         );
     }
 
-    fn all(&mut self, position: &Position, all: &mut Vec<Scored>) {
+    fn all(&mut self, position: &Position, all: &mut Vec<Move>, seconds: &mut Vec<Position>) {
         self.best(std::slice::from_ref(position), &mut [Scored::default()]);
         let scores = if Self::is_low(position) { &self.low.scores } else { &self.tall.scores };
+        let drops = self.drops.of(position.piece);
         all.clear();
-        all.extend((0..self.drops.of(position.piece).len()).map(|index| Scored {
-            index,
-            score: scores.plain[index],
-            shunned: scores.ranked[index] == SHUNNED,
-        }));
+        // Copied ahead and locked in place: reading a board that was just written stalls the processor.
+        seconds.clear();
+        seconds.resize(drops.len(), *position);
+        compiled_for(
+            self.low.isa,
+            #[inline(always)]
+            || {
+                for ((drop, &score), second) in drops.iter().zip(&scores.plain).zip(&mut *seconds) {
+                    let placement = drop.dropped_on(&position.board);
+                    let lock = second.board.lock(placement, self.top_out);
+                    second.earlier_lines = lock.lines;
+                    all.push(Move { placement, fatal: lock.overflowed, score });
+                }
+            },
+        );
+        let mut fatal = all.iter().map(|first| first.fatal);
+        seconds.retain(|_| fatal.next() == Some(false));
     }
 
     fn inputs(&mut self, position: &Position) -> Vec<Vec<i16>> {

@@ -6,7 +6,7 @@
 use ndarray::{ArrayView2, Axis};
 
 use super::{Activation, Architecture};
-use crate::lanes::{Floats, Ints, Isa};
+use crate::lanes::{Floats, Ints, Isa, compiled_for};
 
 /// Hidden units are summed this many at a time, so that no addition waits for the one before.
 const BLOCK: usize = 4;
@@ -15,20 +15,26 @@ const BLOCK: usize = 4;
 pub(crate) struct Scorer<S: Isa> {
     isa: S,
     activation: Activation,
-    /// For each hidden layer: block by block, a row for each input and then one of biases.
-    hidden: Vec<Layer>,
-    /// The output unit's weights and then its bias; empty for a linear scorer.
-    output: Vec<f32>,
+    hidden: Vec<Vec<Block>>,
+    /// The output unit's weights, a block at a time.
+    output: Vec<[f32; BLOCK]>,
+    output_bias: f32,
     linear: Vec<f32>,
     /// The inputs, and then each hidden layer's outputs.
     values: Vec<Floats<S>>,
 }
 
-struct Layer {
-    inputs: usize,
-    /// The number of units, rounded up to whole blocks.
-    room: usize,
-    rows: Vec<[f32; BLOCK]>,
+/// A few units of one layer. The last block of a layer is padded with units of zero weight.
+struct Block {
+    /// For each input, its weight in each unit.
+    weights: Vec<[f32; BLOCK]>,
+    biases: [f32; BLOCK],
+}
+
+/// Up to a block of values, padded with zeros.
+fn padded<'a>(values: impl IntoIterator<Item = &'a f32>) -> [f32; BLOCK] {
+    let mut values = values.into_iter();
+    std::array::from_fn(|_| values.next().copied().unwrap_or(0.0))
 }
 
 impl<S: Isa> Scorer<S> {
@@ -39,7 +45,9 @@ impl<S: Isa> Scorer<S> {
         linear.iter_mut().zip(divisors).for_each(|(weight, divisor)| *weight /= divisor);
 
         let mut shapes = architecture.layers();
-        let output = shapes.pop().map_or(Vec::new(), |layer| weights[layer.weights].to_vec());
+        let output = shapes.pop().map_or(&[][..], |layer| &weights[layer.weights]);
+        let (&output_bias, output) = output.split_last().unwrap_or((&0.0, &[]));
+        let output = output.chunks(BLOCK).map(padded).collect();
         let mut hidden = Vec::new();
         for shape in shapes {
             let size = (shape.units, shape.inputs + 1);
@@ -49,38 +57,49 @@ impl<S: Isa> Scorer<S> {
                 let mut on_inputs = units.slice_axis_mut(Axis(1), (..shape.inputs).into());
                 on_inputs /= &ndarray::aview1(divisors);
             }
-            let row = |first, input| {
-                std::array::from_fn(|unit| units.get((first + unit, input)).copied().unwrap_or(0.0))
+            let block = |units: ArrayView2<f32>| Block {
+                weights: (0..shape.inputs).map(|input| padded(units.column(input))).collect(),
+                biases: padded(units.column(shape.inputs)),
             };
-            let blocks = (0..shape.units).step_by(BLOCK);
-            let rows = blocks.flat_map(|first| (0..size.1).map(move |input| row(first, input)));
-            let room = shape.units.next_multiple_of(BLOCK);
-            hidden.push(Layer { inputs: shape.inputs, room, rows: rows.collect() });
+            hidden.push(units.axis_chunks_iter(Axis(0), BLOCK).map(block).collect::<Vec<_>>());
         }
 
-        let room = architecture.inputs + hidden.iter().map(|layer| layer.room).sum::<usize>();
+        let room = architecture.inputs + BLOCK * hidden.iter().map(Vec::len).sum::<usize>();
         let values = vec![Floats::splat(isa, 0.0); room];
-        Self { isa, activation: architecture.activation, hidden, output, linear, values }
+        Self {
+            isa,
+            activation: architecture.activation,
+            hidden,
+            output,
+            output_bias,
+            linear,
+            values,
+        }
     }
 
     /// The score of each lane. It is always finite: an overflow is held to the range of `f32`.
     #[inline(always)]
     pub fn score(&mut self, inputs: &[Ints<S>]) -> Floats<S> {
-        let mut score = Floats::splat(self.isa, 0.0);
-        if let Some((&bias, weights)) = self.output.split_last() {
+        let mut score = Floats::splat(self.isa, self.output_bias);
+        if let Some((last, earlier)) = self.hidden.split_last() {
             let (mut before, mut rest) = self.values.split_at_mut(inputs.len());
             for (value, &input) in before.iter_mut().zip(inputs) {
                 *value = Floats::from_ints(input);
             }
-            for layer in &self.hidden {
+            for layer in earlier {
                 let outputs;
-                (outputs, rest) = rest.split_at_mut(layer.room);
-                layer.apply(self.isa, self.activation, &before[..layer.inputs], outputs);
+                (outputs, rest) = rest.split_at_mut(layer.len() * BLOCK);
+                for (block, outputs) in layer.iter().zip(outputs.as_chunks_mut().0) {
+                    *outputs = block.outputs(self.isa, self.activation, before);
+                }
                 before = outputs;
             }
-            score = score.all(bias);
-            for (&weight, &value) in weights.iter().zip(&*before) {
-                score = score + score.all(weight) * value;
+            // The last hidden layer goes straight into the output, without a trip through memory.
+            for (block, weights) in last.iter().zip(&self.output) {
+                let outputs = block.outputs(self.isa, self.activation, before);
+                for unit in 0..BLOCK {
+                    score = score + score.all(weights[unit]) * outputs[unit];
+                }
             }
         }
         for (&weight, &input) in self.linear.iter().zip(inputs) {
@@ -90,41 +109,42 @@ impl<S: Isa> Scorer<S> {
     }
 }
 
-impl Layer {
+impl Block {
     #[inline(always)]
-    fn apply<S: Isa>(
+    fn outputs<S: Isa>(
         &self,
         isa: S,
         activation: Activation,
         inputs: &[Floats<S>],
-        outputs: &mut [Floats<S>],
-    ) {
+    ) -> [Floats<S>; BLOCK] {
         let (zero, one) = (Floats::splat(isa, 0.0), Floats::splat(isa, 1.0));
-        let mut rows = &self.rows[..];
-        for block in outputs.as_chunks_mut::<BLOCK>().0 {
-            let mut sums = [zero; BLOCK];
-            for (sum, &bias) in sums.iter_mut().zip(&rows[inputs.len()]) {
-                *sum = zero.all(bias);
+        let mut units = [zero; BLOCK];
+        for (sum, &bias) in units.iter_mut().zip(&self.biases) {
+            *sum = zero.all(bias);
+        }
+        for (weights, &input) in self.weights.iter().zip(inputs) {
+            for (sum, &weight) in units.iter_mut().zip(weights) {
+                *sum = *sum + input.all(weight) * input;
             }
-            for (row, &input) in rows.iter().zip(inputs) {
-                for (sum, &weight) in sums.iter_mut().zip(row) {
-                    *sum = *sum + input.all(weight) * input;
+        }
+        if activation == Activation::Relu {
+            let [a, b, c, d] = units;
+            return [a.at_least(0.0), b.at_least(0.0), c.at_least(0.0), d.at_least(0.0)];
+        }
+        // Out of line, so that their many constants do not crowd ReLU's sums out of the registers.
+        compiled_for(
+            isa,
+            #[inline(always)]
+            move || {
+                for unit in &mut units {
+                    *unit = match activation {
+                        Activation::Tanh => one - (one + one) / (one + (*unit + *unit).exp()),
+                        _ => one / (one + (zero - *unit).exp()),
+                    };
                 }
-            }
-            // Other activations are rare and large, so they get a pass of their own.
-            for (output, sum) in block.iter_mut().zip(sums) {
-                *output = if activation == Activation::Relu { sum.at_least(0.0) } else { sum };
-            }
-            rows = &rows[inputs.len() + 1..];
-        }
-        if activation != Activation::Relu {
-            for output in outputs {
-                *output = match activation {
-                    Activation::Tanh => one - (one + one) / (one + (*output + *output).exp()),
-                    _ => one / (one + (zero - *output).exp()),
-                };
-            }
-        }
+                units
+            },
+        )
     }
 }
 
