@@ -1,0 +1,56 @@
+//! Every preset, on a small budget.
+
+use crate::sandbox::Sandbox;
+
+/// Shrinks the board and the counts, and leaves the player and the operators as they are.
+const SMALL_BUDGET: &str = "--set game.height=7 --set fitness.games=2 --set fitness.max_pieces=200 \
+    --set champion={validation_games=4,playoff_games=4,test_games=20,max_pieces=400}";
+
+#[test]
+fn every_preset_learns() {
+    let sandbox = Sandbox::new();
+    let presets = sandbox.json("presets");
+    assert!(presets.as_array().unwrap().len() >= 7);
+    for preset in presets.as_array().unwrap() {
+        let name = preset["name"].as_str().unwrap();
+        assert_eq!(sandbox.json(&format!("presets {name}"))["name"], name);
+        let size = "--set evolution.population=40 --set evolution.generations=10";
+        sandbox.ok(&format!("run {name} --out {name} {SMALL_BUDGET} {size}"));
+
+        let fitness = sandbox.numbers(&format!("{name}/generations.csv"), "mean_fitness");
+        assert!(fitness[9] > 2.0 * fitness[0], "{name}: {fitness:?}");
+    }
+}
+
+#[test]
+fn no_optimizer_depends_on_threads_or_on_resuming() {
+    let diagonal = "cma-es --set evolution.cma_es.covariance=diagonal";
+    let fading = "cross-entropy --set evolution.cross_entropy.noise_decay=1";
+    for search in ["hard-drop", "tetro", "lee", fading, "cma-es", diagonal] {
+        let sandbox = Sandbox::new();
+        let run = format!("run {search} {SMALL_BUDGET} --set evolution.population=12");
+        sandbox.ok(&format!("{run} --set evolution.generations=6 --threads 1 --out straight"));
+        sandbox.ok(&format!("{run} --set evolution.generations=3 --threads 7 --out resumed"));
+        sandbox.ok("resume resumed --generations 6 --threads 2");
+        sandbox.assert_same_results("straight", "resumed");
+    }
+}
+
+#[test]
+fn published_players_share_the_rules_and_features_of_their_presets() {
+    let sandbox = Sandbox::new();
+    for name in ["lee", "tetro"] {
+        let [preset, model] =
+            ["presets", "models"].map(|list| sandbox.json(&format!("{list} {name}")));
+        assert_eq!((&preset["game"], &preset["player"]), (&model["game"], &model["player"]));
+    }
+}
+
+#[test]
+fn the_example_experiment_learns() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", include_str!("../../examples/narrow-board.toml"));
+    sandbox.ok("run mine.toml --out run");
+    let fitness = sandbox.numbers("run/generations.csv", "mean_fitness");
+    assert!(fitness[19] > 5.0 * fitness[0], "{fitness:?}");
+}
