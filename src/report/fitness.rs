@@ -5,7 +5,7 @@ use super::{
     draw::{Chart, Marker, Panel, Pen, Picture, Series, Shape, Spacing, palette},
     wording::{self, capitalised, counted},
 };
-use crate::experiment::{Criterion, GenerationRow, Objective, RunFiles};
+use crate::experiment::{Criterion, GenerationRow, Objective, UseSplitting, RunFiles};
 
 pub(super) fn draw(run: &RunFiles) -> Picture {
     let RunFiles { experiment, generations, .. } = run;
@@ -34,7 +34,10 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
         (generation - 0.5, format!("stage {stage}: {height} rows"))
     };
     let population = counted(experiment.evolution.population as u64, "member");
-    let games = counted(experiment.champion.validation_games, "game");
+    let validation = match experiment.champion.splitting {
+        UseSplitting::Always => "estimates the leader by splitting, on seeds".into(),
+        _ => format!("plays the leader on {}", counted(experiment.champion.validation_games, "game")),
+    };
     Chart {
         title: format!("{}, seed {}", experiment.name, experiment.seed),
         subtitle: format!("{}; {}", capitalised(&wording::player(experiment)), experiment.game),
@@ -43,8 +46,8 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
         panels,
         dividers: if stages.len() > 1 { stages.iter().map(divider).collect() } else { Vec::new() },
         note: format!(
-            "The best fitness of {population} is partly luck. Validation plays the leader on {games} \
-             that training never sees. {}",
+            "The best fitness of {population} is partly luck. Validation {validation} that \
+             training never sees. {}",
             stride.note()
         ),
     }

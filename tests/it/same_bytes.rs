@@ -4,6 +4,9 @@ use std::{fs, path::Path, thread, time::Duration};
 
 use crate::sandbox::{Outcome, Sandbox};
 
+/// If this moves, stored runs no longer reproduce.
+const SIGNATURE: &str = "0f823673";
+
 /// Between them, these take every path through the generation loop.
 const SEARCHES: [&str; 3] = [
     "small.toml",
@@ -55,6 +58,8 @@ fn every_simd_level_gives_the_same_results() {
             at(level, &format!("{tall} --out {level}")).expect(0, &[]);
             assert!(sandbox.read(&format!("{level}/manifest.json")).contains(level));
             sandbox.assert_same_results("default", level);
+            let bench = at(level, "bench --signature").expect(0, &[]).stdout;
+            assert!(bench.contains(level) && bench.contains(SIGNATURE), "{bench}");
         }
     }
 }
