@@ -49,7 +49,7 @@ pub(super) struct Args {
     /// Estimate lines per game by multilevel splitting, for players that almost never die
     #[arg(long)]
     splitting: bool,
-    /// The danger measure whose levels splitting climbs
+    /// What splitting climbs: aggregate_height (the default), max_height, filled_cells or clutter
     #[arg(long, value_name = "NAME", value_parser = setting::<Danger>, requires = "splitting")]
     danger: Option<Danger>,
     /// Stop once the 95% interval is within this share of the estimate [default: 0.1]

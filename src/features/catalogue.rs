@@ -141,6 +141,8 @@ catalogue! { width;
     PieceFits("piece_fits", 1) = surface::piece_fits[4];
     /// Whether the lowest row without holes lacks just one run of 1, 2, 3 or 4 cells
     OpenLine("open_line", 1) = rows::open_line[4];
+    /// Summed depth of the columns at least 3 lower than both neighbours
+    DeepWellDepths("deep_well_depths", 4) = wells::deep_well_depths;
 }
 
 impl Feature {

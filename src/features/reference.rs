@@ -210,6 +210,9 @@ impl Move {
                 count(grid.cells(), |(x, y)| !grid.filled(x, y) && in_lid(y))
             }
             DeepWells => count(grid.xs(), |x| grid.well_depth(x) >= 3),
+            DeepWellDepths => {
+                grid.xs().map(|x| grid.well_depth(x)).filter(|&depth| depth >= 3).sum()
+            }
             MirroredHeights => {
                 let pairs =
                     heights.iter().zip(heights.iter().rev()).map(|(left, right)| left + right);

@@ -13,13 +13,23 @@ fn depth<B: Bits, const W: usize>(after: &Afterstates<B, W>, x: usize) -> Int<B>
 }
 
 #[inline(always)]
-pub(super) fn well_depths<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+fn depths_from<B: Bits, const W: usize>(after: &Afterstates<B, W>, least: i16) -> Int<B> {
     let mut sum = after.int(0);
     for x in 0..after.width() {
         let depth = depth(after, x);
-        sum += depth.above(1).select(depth, 0);
+        sum += depth.below(least).select(0, depth);
     }
     sum
+}
+
+#[inline(always)]
+pub(super) fn well_depths<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    depths_from(after, 2)
+}
+
+#[inline(always)]
+pub(super) fn deep_well_depths<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    depths_from(after, 3)
 }
 
 #[inline(always)]

@@ -96,6 +96,18 @@ impl Board {
         self.heights.iter().map(|&height| u16::from(height)).sum()
     }
 
+    #[inline]
+    pub fn bumpiness(&self) -> u16 {
+        let neighbours = self.heights[..self.width.into()].windows(2);
+        neighbours.map(|pair| u16::from(pair[0].abs_diff(pair[1]))).sum()
+    }
+
+    #[inline]
+    pub fn rows_with_holes(&self) -> u16 {
+        let holes = self.columns.iter().map(|column| column.wrapping_neg() & !column);
+        holes.fold(0, BitOr::bitor).count_ones() as u16
+    }
+
     pub fn filled_cells(&self) -> u16 {
         self.filled_cells
     }

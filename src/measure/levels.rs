@@ -33,16 +33,23 @@ pub(crate) enum Danger {
     AggregateHeight,
     MaxHeight,
     FilledCells,
+    /// The aggregate height, plus the bumpiness, plus four for each row with holes. It sees
+    /// trouble earlier in the games of very strong players.
+    Clutter,
 }
 
 impl Danger {
     #[inline]
     pub(super) fn of(self, game: &Game) -> u16 {
+        let board = game.board();
         match self {
             _ if game.is_over() => DEATH,
-            Self::AggregateHeight => game.board().aggregate_height(),
-            Self::MaxHeight => game.board().max_height().into(),
-            Self::FilledCells => game.board().filled_cells(),
+            Self::AggregateHeight => board.aggregate_height(),
+            Self::MaxHeight => board.max_height().into(),
+            Self::FilledCells => board.filled_cells(),
+            Self::Clutter => {
+                board.aggregate_height() + board.bumpiness() + 4 * board.rows_with_holes()
+            }
         }
     }
 }

@@ -23,7 +23,7 @@ fn splitting_intervals_cover_the_played_mean() {
     use Danger::*;
     let cases = [
         (model("dt-10", 8, Randomizer::Uniform), 3000, [AggregateHeight, MaxHeight], 10),
-        (model("dellacherie", 6, Randomizer::Bag), 3000, [FilledCells, AggregateHeight], 10),
+        (model("dellacherie", 6, Randomizer::Bag), 3000, [FilledCells, Clutter], 10),
         (model("lee", 5, Randomizer::Uniform), 1500, [AggregateHeight, MaxHeight], 2),
     ];
     with_lab(2, |lab| {

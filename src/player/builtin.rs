@@ -9,8 +9,17 @@ macro_rules! embedded {
     };
 }
 
-const FILES: &[(&str, &str)] =
-    embedded!["dellacherie", "bcts", "dt-10", "dt-20", "rv-ce", "lee", "tetro", "neuro"];
+const FILES: &[(&str, &str)] = embedded![
+    "dellacherie",
+    "bcts",
+    "dt-10",
+    "dt-20",
+    "rv-ce",
+    "lee",
+    "tetro",
+    "neuro",
+    "evomino-10"
+];
 
 impl Model {
     /// A published or evolved player by name, such as `dt-20`. `evomino models` lists them.

@@ -5,7 +5,7 @@ use super::{
     draw::{Chart, Marker, Panel, Pen, Picture, Series, Shape, Spacing, palette},
     wording::{self, capitalised, counted},
 };
-use crate::experiment::{Criterion, GenerationRow, Objective, UseSplitting, RunFiles};
+use crate::experiment::{Criterion, GenerationRow, Objective, RunFiles, UseSplitting};
 
 pub(super) fn draw(run: &RunFiles) -> Picture {
     let RunFiles { experiment, generations, .. } = run;
@@ -36,7 +36,9 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     let population = counted(experiment.evolution.population as u64, "member");
     let validation = match experiment.champion.splitting {
         UseSplitting::Always => "estimates the leader by splitting, on seeds".into(),
-        _ => format!("plays the leader on {}", counted(experiment.champion.validation_games, "game")),
+        _ => {
+            format!("plays the leader on {}", counted(experiment.champion.validation_games, "game"))
+        }
     };
     Chart {
         title: format!("{}, seed {}", experiment.name, experiment.seed),

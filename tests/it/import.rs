@@ -57,6 +57,7 @@ fn a_half_written_last_record_is_left_out() {
 fn hard_drops_scores_give_the_first_member_with_the_sources_features() {
     let best = model(SCORES, "", &["record 1 of 3"]);
     assert_eq!(best["weights"], json!([-0.625, -0.25, 0.125, -1.5, -4.75, -0.875, -0.0625, 2.5]));
+    assert_eq!(best["player"]["features"][5], "deep_well_depths");
     assert_eq!(best["player"]["features"][6], "hole_depth");
     assert_eq!(model(SCORES, "--preset hard-drop", &[]), best);
     assert_eq!(model(SCORES, "--record 3", &[])["weights"][0], 3.125);

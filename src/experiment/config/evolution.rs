@@ -74,7 +74,7 @@ impl Default for Evolution {
         Self {
             optimizer: OptimizerKind::Ga,
             population: 200,
-            generations: Some(12),
+            generations: Some(10),
             max_pieces: None,
             target: None,
             leader: Leader::Best,

@@ -38,13 +38,12 @@ pub(super) fn read(
 
 /// The preset follows Hard Drop's description, but saved weights were evolved by its source code,
 /// which measures two features differently.
-pub(super) fn follow_the_source(player: &mut PlayerSettings, notes: &mut Vec<String>) {
+pub(super) fn follow_the_source(player: &mut PlayerSettings) {
     for feature in &mut player.features {
-        if *feature == Feature::Blockades {
-            *feature = Feature::HoleDepth;
-        }
+        *feature = match *feature {
+            Feature::Blockades => Feature::HoleDepth,
+            Feature::WellDepths => Feature::DeepWellDepths,
+            other => other,
+        };
     }
-    notes.push(
-        "`well_depths` counts wells from depth 2; Hard Drop's code counts them from 3".into(),
-    );
 }

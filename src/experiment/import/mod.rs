@@ -120,7 +120,7 @@ fn convert(lines: &[Line], choices: Choices) -> Result<Imported, Fault> {
         }
         Format::HardDrop => {
             let weights = hard_drop::read(lines, record, &mut notes)?;
-            hard_drop::follow_the_source(&mut preset.player, &mut notes);
+            hard_drop::follow_the_source(&mut preset.player);
             weights
         }
         Format::List => list::read(lines, &preset, &mut notes)?,
