@@ -21,6 +21,7 @@
 //! ```
 
 mod api;
+mod bridge;
 #[doc(hidden)]
 pub mod cli;
 mod codec;

@@ -16,6 +16,7 @@ pub(crate) enum Purpose {
     Optimizer = 4,
     Pilot = 5,
     Trial = 6,
+    Garbage = 7,
 }
 
 const PURPOSE_BITS: u32 = 4;

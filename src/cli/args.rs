@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Model, Result, experiment::find_model, settings::Document};
+use crate::{Error, Model, Result, experiment::find_model, game::Rules, settings::Document};
 
 #[derive(clap::Args)]
 pub(super) struct Format {
@@ -26,6 +26,12 @@ pub(super) struct Work {
     pub format: Format,
 }
 
+impl Work {
+    pub fn on_one_thread(format: Format) -> Self {
+        Self { threads: Some(1), format }
+    }
+}
+
 /// What turns a MODEL argument into a model.
 #[derive(clap::Args)]
 pub(super) struct ModelChoice {
@@ -40,6 +46,25 @@ pub(super) struct ModelChoice {
 impl ModelChoice {
     pub fn load(&self, source: &Path) -> Result<Model> {
         find_model(source, Path::new(""), self.generation, &self.set)
+    }
+
+    /// For a game with rules of its own, which `fixed` makes of the model's.
+    pub fn load_under(&self, source: &Path, fixed: impl FnOnce(Rules) -> Rules) -> Result<Model> {
+        let (plain, model) =
+            (find_model(source, Path::new(""), self.generation, &[])?, self.load(source)?);
+        let rules = fixed(model.game);
+        let [plain, asked, given] =
+            [plain.game, model.game, rules].map(|rules| serde_json::json!(rules));
+        let mut keys = asked.as_object().into_iter().flatten();
+        match keys.find(|&(key, value)| *value != plain[key] && *value != given[key]) {
+            Some((key, _)) => Err(Error::Input(format!("--set: this game fixes `game.{key}`"))),
+            None => model.under(rules),
+        }
+    }
+
+    /// A model as it is stored, but for these overrides.
+    pub fn with_overrides(set: Vec<String>) -> Self {
+        Self { generation: None, set }
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{
     Evaluation, Model, Result,
     experiment::{to_csv, write_atomic},
     game::Rules,
-    measure::{Danger, Ending, Estimate, GameRecord, Lab, Splitting, Summary},
+    measure::{Danger, Ending, Estimate, GameRecord, Lab, Splitting, Spread, Summary},
     player::PlayerSettings,
     random::{self, Purpose},
 };
@@ -74,6 +74,14 @@ struct Measured<'a, T> {
 }
 
 #[derive(Serialize)]
+struct Played {
+    #[serde(flatten)]
+    summary: Summary,
+    #[serde(flatten)]
+    spread: Spread,
+}
+
+#[derive(Serialize)]
 struct CsvRow<'a> {
     model: &'a str,
     seed: u64,
@@ -99,21 +107,24 @@ impl Args {
         let mut games = Vec::new();
         let results = self.measure(models, max_pieces, |model, lab| {
             let played = evaluation.play(model, lab)?;
-            let summary = Summary::of(&played);
+            let (summary, spread) = (Summary::of(&played), Spread::of(&played, &model.game));
             games.push(played);
-            Ok(summary)
+            Ok(Played { summary, spread })
         })?;
         let written =
             self.csv.as_ref().map(|path| write_atomic(path, games_csv(&results, &games)?));
 
         let (games, cap) = (counted(self.games, "game"), count(max_pieces));
         let heading = format!("{games} of at most {cap} pieces");
-        self.print(&heading, &results, figures::of_games)?;
-        for Measured { model, result, .. } in &results {
+        self.print(&heading, &results, |played: &Played, rules| {
+            figures::of_games(&played.summary, &played.spread, rules)
+        })?;
+        for Measured { model, result: Played { summary: result, .. }, rules, .. } in &results {
             if result.cap_hides_result() {
+                let splitting = if rules.is_steady() { "use --splitting, or " } else { "" };
                 output::note(&format!(
                     "warning: {} of {games} of {model} reached the cap, which hides how good it is; \
-                     use --splitting, or raise --max-pieces",
+                     {splitting}raise --max-pieces",
                     count(result.games - result.deaths),
                 ));
             }
@@ -133,7 +144,7 @@ impl Args {
         let results = self.measure(models, splitting.max_pieces, |model, lab| {
             lab.estimate(model, &splitting, seed)
         })?;
-        self.print("Estimated by splitting", &results, |estimate: &Estimate| {
+        self.print("Estimated by splitting", &results, |estimate: &Estimate, _| {
             let pieces = count(estimate.pieces);
             vec![("Lines per game", figures::of_estimate(estimate)), ("Pieces simulated", pieces)]
         })?;
@@ -167,7 +178,7 @@ impl Args {
         &self,
         heading: &str,
         results: &[Measured<T>],
-        figures: impl Fn(&T) -> Vec<(&'static str, String)>,
+        figures: impl Fn(&T, &Rules) -> Vec<(&'static str, String)>,
     ) -> Result<()> {
         match (self.work.format.json, results) {
             (true, [only]) => return output::print_json(only),
@@ -178,13 +189,16 @@ impl Args {
         let mut rules = Vec::new();
         for measured in results {
             rows[0].push(measured.model.clone());
-            for (index, (label, figure)) in (1..).zip(figures(&measured.result)) {
-                if index == rows.len() {
+            for (label, figure) in figures(&measured.result, &measured.rules) {
+                // Models under different rules may have different rows.
+                let index = rows.iter().position(|row| row[0] == label).unwrap_or_else(|| {
                     rows.push(vec![label.into()]);
-                }
+                    rows.len() - 1
+                });
+                rows[index].resize(rules.len() + 1, String::new());
                 rows[index].push(figure);
             }
-            let scoring = format!("{:?}", measured.rules.scoring).to_lowercase();
+            let scoring = measured.rules.scoring.label();
             let words = format!("{}, {scoring} scoring; {}", measured.rules, measured.player);
             rules.push(vec![format!("{}:", measured.model), words]);
         }
@@ -193,7 +207,7 @@ impl Args {
     }
 }
 
-fn games_csv(results: &[Measured<Summary>], games: &[Vec<GameRecord>]) -> Result<Vec<u8>> {
+fn games_csv(results: &[Measured<Played>], games: &[Vec<GameRecord>]) -> Result<Vec<u8>> {
     // A spreadsheet would run a name that starts like a formula.
     let as_text = |name: &str| {
         let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    game::{Board, Piece},
+    game::{Board, Move, Piece, Position},
     player::Explanation,
     settings::read_text,
 };
@@ -49,32 +49,32 @@ impl Args {
             _ => {}
         }
 
-        let explanation = model.explain(&board, self.piece, self.next);
+        let explanation = model.explain(&Position::new(&model.game, board, self.piece), self.next);
         if self.format.json {
             return output::print_json(&explanation);
         }
-        let picture = picture(&board, explanation.placements[explanation.chosen].cells);
+        let picture = picture(&board, &explanation.placements[explanation.chosen].cells);
         output::print(&format!("{}\nThe move that is played:\n{picture}", ranking(&explanation)))
     }
 }
 
 /// The placements, from the one that is played down to the worst.
-fn ranking(Explanation { placements, chosen }: &Explanation) -> String {
-    let mut order: Vec<usize> = (0..placements.len()).collect();
-    order.sort_by(|&a, &b| placements[b].value.total_cmp(&placements[a].value));
-    order.sort_by_key(|index| (index != chosen, placements[*index].fatal));
-
-    let names = placements[*chosen].features.iter().map(|(feature, _)| feature.name());
+fn ranking(explanation: &Explanation) -> String {
+    let ranked = explanation.ranked();
+    let names = ranked[0].features.iter().map(|(feature, _)| feature.name());
     let heading = ["", "turns", "column", "value", "score"].into_iter().chain(names);
-    let rows = order.into_iter().map(|index| {
-        let explained = &placements[index];
+    let rows = ranked.iter().enumerate().map(|(rank, explained)| {
         let mark = match explained.fatal {
-            _ if index == *chosen => "played",
+            _ if rank == 0 => "played",
             true => "fatal",
             false => "",
         };
         let mut row = vec![mark.into()];
-        row.extend([explained.placement.turns, explained.placement.x].map(|n| n.to_string()));
+        row.extend(match explained.made {
+            Move::Lock(at) => [at.turns.to_string(), at.x.to_string()],
+            Move::Spin(at) => [format!("{} (spin)", at.turns), at.x.to_string()],
+            Move::Skip => ["skip".into(), String::new()],
+        });
         row.extend([explained.value, explained.score].map(|score| format!("{score:.3}")));
         row.extend(explained.features.iter().map(|(_, values)| {
             let short = |value: &f64| ((value * 1000.0).round() / 1000.0).to_string();
@@ -86,7 +86,7 @@ fn ranking(Explanation { placements, chosen }: &Explanation) -> String {
 }
 
 /// The stack, with the piece as `@`.
-fn picture(board: &Board, cells: [(u8, u8); 4]) -> String {
+fn picture(board: &Board, cells: &[(u8, u8)]) -> String {
     let top = cells.iter().map(|&(_, y)| y + 1).fold(board.max_height(), u8::max);
     let cell = |x, y| match board.is_filled(x, y) {
         _ if cells.contains(&(x, y)) => '@',

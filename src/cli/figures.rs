@@ -1,7 +1,10 @@
 //! Measurements in words, each with its uncertainty.
 
-use crate::measure::{Estimate, Summary};
 pub(super) use crate::report::wording::{counted, grouped as count};
+use crate::{
+    game::Rules,
+    measure::{Estimate, Spread, Summary},
+};
 
 /// At least three significant digits of a figure above 1, with its thousands grouped.
 pub(super) fn number(value: f64) -> String {
@@ -18,7 +21,15 @@ fn with_interval(value: f64, [low, high]: [f64; 2]) -> String {
 }
 
 /// Labelled figures of played games.
-pub(super) fn of_games(summary: &Summary) -> Vec<(&'static str, String)> {
+pub(super) fn of_games(
+    summary: &Summary,
+    spread: &Spread,
+    rules: &Rules,
+) -> Vec<(&'static str, String)> {
+    if rules.is_steady() { of_endless_games(summary) } else { of_finite_games(summary, spread) }
+}
+
+fn of_endless_games(summary: &Summary) -> Vec<(&'static str, String)> {
     let lines_per_death = match (summary.lines_per_death, summary.lines_per_death_ci) {
         (Some(value), (low, Some(high))) => with_interval(value, [low, high]),
         (_, (low, _)) => format!("over {} (no game died)", number(low)),
@@ -30,6 +41,24 @@ pub(super) fn of_games(summary: &Summary) -> Vec<(&'static str, String)> {
         ("Longest game", counted(summary.max_lines, "line")),
         ("Deaths", format!("{} in {}", count(summary.deaths), counted(summary.games, "game"))),
     ]
+}
+
+/// The same for a game that ends by its rules, where the score matters more than survival.
+fn of_finite_games(summary: &Summary, spread: &Spread) -> Vec<(&'static str, String)> {
+    let median = match spread.median_score_ci {
+        Some(ends) => with_interval(spread.median_score, ends.map(|end| end as f64)),
+        None => number(spread.median_score),
+    };
+    let mut rows = of_endless_games(summary).split_off(1);
+    rows.insert(2, ("Median score", median));
+    rows.insert(1, ("Moves per game", number(spread.mean_pieces)));
+    let maxed_out = spread.maxed_out.zip(spread.maxed_out_ci);
+    rows.extend(maxed_out.map(|(value, ends)| ("Games at 999,999", share(value, ends))));
+    rows
+}
+
+pub(super) fn share(value: f64, [low, high]: [f64; 2]) -> String {
+    format!("{:.1}% ({:.1}% to {:.1}%)", 100.0 * value, 100.0 * low, 100.0 * high)
 }
 
 pub(super) fn of_estimate(estimate: &Estimate) -> String {

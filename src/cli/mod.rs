@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod bot;
 mod compare;
 mod completions;
 mod eval;
@@ -10,6 +11,7 @@ mod features;
 mod figures;
 mod import;
 mod models;
+mod nes;
 mod output;
 mod play;
 mod plot;
@@ -19,6 +21,7 @@ mod reproduce;
 mod resume;
 mod run;
 mod signals;
+mod versus;
 mod watch;
 mod workshop;
 
@@ -60,6 +63,9 @@ enum Command {
     Explain(explain::Args),
     Watch(watch::Args),
     Play(play::Args),
+    Versus(versus::Args),
+    Bot(bot::Args),
+    Nes(nes::Args),
     Plot(plot::Args),
     Presets(presets::Args),
     Models(models::Args),
@@ -82,6 +88,9 @@ impl Command {
             Self::Explain(args) => args.execute(),
             Self::Watch(args) => args.execute(),
             Self::Play(args) => args.execute(),
+            Self::Versus(args) => args.execute(),
+            Self::Bot(args) => args.execute(),
+            Self::Nes(args) => args.execute(),
             Self::Plot(args) => args.execute(),
             Self::Presets(args) => args.execute(),
             Self::Models(args) => args.execute(),

@@ -13,8 +13,9 @@ use super::{
 };
 use crate::{
     Experiment, Result, RunFiles, api,
+    bridge::{Cartridge, Emulator},
     experiment::{Context, REPORT, Run},
-    measure::Summary,
+    measure::{Spread, Summary},
     viewer,
 };
 
@@ -41,6 +42,9 @@ pub(super) struct Args {
     /// Override a key of the experiment, such as evolution.population=50; repeatable
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Take fitness from games on this NES Tetris cartridge in FCEUX (see `evomino nes --help`)
+    #[arg(long, value_name = "FILE")]
+    rom: Option<PathBuf>,
     /// Show the run live in the terminal; results do not depend on it
     #[arg(long, conflicts_with = "json")]
     watch: bool,
@@ -51,6 +55,11 @@ pub(super) struct Args {
 impl Args {
     pub fn execute(mut self) -> Result<()> {
         self.set.extend(self.seed.map(|seed| format!("seed={seed}")));
+        if let Some(rom) = &self.rom {
+            let path = Cartridge::open(rom)?.path().to_string_lossy().into_owned();
+            self.set.push(format!("rom={}", toml::Value::from(path)));
+            Emulator::find(None)?;
+        }
         let experiment = Experiment::find(&self.experiment, &self.set)?;
         let dir = self.out.map_or_else(|| experiment.default_folder(), Ok)?;
         finish(&dir, &self.work, self.watch, || Run::open(&experiment, &dir, None))
@@ -110,7 +119,8 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Summary) -> String {
         counted(test.games, "test game"),
         count(experiment.champion.max_pieces),
     );
-    let mut rows = figures::of_games(test);
+    let mut rows =
+        figures::of_games(test, &Spread::of(&files.games, &experiment.game), &experiment.game);
     if let Some(estimate) = &files.estimate {
         rows.insert(0, ("Lines, by splitting", figures::of_estimate(estimate)));
         rows.extend(estimate.note.clone().map(|note| ("Note", note)));
@@ -121,7 +131,7 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Summary) -> String {
     let dir_word = quoted(dir);
     text += &format!("\nThe files are in {}. Open {} to see them.\n", dir.display(), REPORT);
     text += &format!("\nNext:\n  evomino watch {dir_word}\n");
-    text += &if test.cap_hides_result() {
+    text += &if test.cap_hides_result() && experiment.game.is_steady() {
         format!("  evomino eval {dir_word} --splitting    # the cap hides how good it is\n")
     } else {
         format!("  evomino eval {dir_word} --games 400\n")

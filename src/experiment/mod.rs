@@ -28,7 +28,7 @@ mod validation;
 
 pub(crate) use self::{
     atomic::write_atomic,
-    config::{Metric, Objective, PRESETS, UseSplitting, preset_text},
+    config::{MAX_GAMES, Metric, Objective, PRESETS, UseSplitting, preset_text},
     criterion::Criterion,
     event::Context,
     folder::{EXPERIMENT, REPORT},
@@ -38,6 +38,7 @@ pub(crate) use self::{
     source::{find_model, model_hint},
     study::{ArmResult, Cell, Comparison, PairResult, STUDY, Study, StudyFiles, StudyRun},
     tables::to_csv,
+    validation::seeds,
 };
 pub use self::{
     config::Experiment,

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     Result,
-    measure::{Ending, GameRecord, Lab},
+    bridge::Cartridge,
+    measure::{Ending, GameRecord, Lab, MatchRecord},
     player::Model,
     random::Purpose,
 };
@@ -19,8 +20,9 @@ pub(super) struct Trial<'a> {
     pub seed: u64,
     pub generation: u64,
     pub cap: u64,
-    /// The player whose pilot run sets the levels, under splitting.
+    /// The last leader: the opponent in matches, and the pilot that sets the levels of splitting.
     pub guide: &'a Model,
+    pub rom: Option<&'a Cartridge>,
 }
 
 pub(super) struct Scores {
@@ -35,7 +37,7 @@ pub(super) struct Scores {
 /// One member's totals.
 #[derive(Debug, Clone, Copy, Default)]
 struct Tally {
-    /// Of score, lines or log10 lines, as the objective asks.
+    /// Of score, lines, log10 lines or wins, as the objective asks.
     sum: f64,
     games: u64,
     deaths: u64,
@@ -50,6 +52,13 @@ impl Tally {
         self.deaths += u64::from(game.ended == Ending::Died);
         self.capped += u64::from(game.ended == Ending::Capped);
         self.pieces += game.pieces;
+    }
+
+    fn add_match(&mut self, record: &MatchRecord) {
+        self.sum += record.credit();
+        self.games += 1;
+        self.capped += u64::from(record.verdict.is_none());
+        self.pieces += 2 * record.rounds;
     }
 
     fn fitness(&self, objective: Objective) -> f64 {
@@ -112,8 +121,17 @@ impl Trial<'_> {
                     tally.pieces += rough.pieces;
                 }
             }
+        } else if objective == Objective::Wins {
+            let played = lab.matches(models, self.guide, seeds, self.cap)?;
+            for (tally, matches) in tallies.iter_mut().zip(played) {
+                matches.iter().for_each(|record| tally.add_match(record));
+            }
         } else {
-            for (tally, games) in tallies.iter_mut().zip(lab.play(models, seeds, self.cap)?) {
+            let played = match self.rom {
+                Some(rom) => lab.emulate(models, rom, seeds, self.cap)?,
+                None => lab.play(models, seeds, self.cap)?,
+            };
+            for (tally, games) in tallies.iter_mut().zip(played) {
                 games.iter().for_each(|game| tally.add_game(game, objective));
             }
         }

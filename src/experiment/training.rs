@@ -89,7 +89,7 @@ impl State {
         let (rules, settings) = experiment.training(stage);
         let cap = settings.cap(self.cap);
         let model = |weights: &Vec<f32>| {
-            Model::new(rules, experiment.player.clone(), weights.clone())
+            Model::new(rules, experiment.trainee(stage), weights.clone())
                 .map_err(|cause| misbehaved(generation, &format!("gave unusable weights: {cause}")))
         };
 
@@ -100,7 +100,8 @@ impl State {
         let start = experiment.evolution.start_weights.as_ref().unwrap_or(first);
         let guide = &model(if generation == 1 { start } else { &self.leader })?;
 
-        let trial = Trial { settings: &settings, seed: experiment.seed, generation, cap, guide };
+        let (seed, rom) = (experiment.seed, experiment.rom.as_ref());
+        let trial = Trial { settings: &settings, seed, generation, cap, guide, rom };
         let seeds = &trial.first_seeds();
         (context.notify)(Event::Playing { generation, members: &members, seeds, max_pieces: cap });
         let scores = trial.score(&members, context.lab)?;

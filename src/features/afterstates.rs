@@ -1,7 +1,8 @@
 //! The boards that sixteen placements leave behind.
 
+use super::Measured;
 use crate::{
-    game::MAX_WIDTH,
+    game::{MAX_WIDTH, Rules},
     lanes::{Bits, Flags, Int, Ints},
 };
 
@@ -22,8 +23,14 @@ pub(super) struct Afterstates<B: Bits, const WIDTH: usize> {
     /// The row of the piece's lowest cell, and the row above its highest.
     pub piece_bottom: Int<B>,
     pub piece_top: Int<B>,
-    /// The piece's columns, four bits each.
+    /// The piece's columns, four bits each. A skip has none.
     pub piece_shape: Int<B>,
+    /// One for a T-spin.
+    pub spin: Int<B>,
+    /// Block Battle's counters, before the move.
+    pub combo: Int<B>,
+    pub skips: Int<B>,
+    pub measured: Measured,
     pub fatal: Flags<B::Isa>,
     pub board_width: u8,
     pub board_height: u8,
@@ -31,7 +38,7 @@ pub(super) struct Afterstates<B: Bits, const WIDTH: usize> {
 }
 
 impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
-    pub fn blank(isa: B::Isa, board_width: u8, board_height: u8) -> Self {
+    pub fn blank(isa: B::Isa, rules: &Rules, measured: Measured) -> Self {
         let (no_cells, zero) = (B::splat(isa, 0), Ints::splat(isa, 0));
         Self {
             all_columns: [no_cells; MAX_WIDTH],
@@ -43,9 +50,13 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
             piece_bottom: zero,
             piece_top: zero,
             piece_shape: zero,
+            spin: zero,
+            combo: zero,
+            skips: zero,
+            measured,
             fatal: zero.above(0),
-            board_width,
-            board_height,
+            board_width: rules.width,
+            board_height: rules.height,
             isa,
         }
     }
@@ -75,6 +86,15 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
     #[inline(always)]
     pub fn height_or_wall(&self, x: usize) -> Int<B> {
         if x < self.width() { self.all_heights[x] } else { self.int(99) }
+    }
+
+    /// The filled cells once the full rows are gone.
+    #[inline(always)]
+    pub fn cells_left(&self) -> Int<B> {
+        match self.measured {
+            Measured::AfterClear => self.filled_cells,
+            Measured::BeforeClear => self.filled_cells - self.lines * self.width() as i16,
+        }
     }
 
     /// A column filled to the top of the board, or of the lanes if they are shorter.

@@ -9,21 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Afterstates, Drops, Feature};
 use crate::{
-    game::{Board, MAX_WIDTH, Piece, Rules},
+    game::{Board, MAX_WIDTH, Move, Position, Rules},
     lanes::{Bits, Flags, Int, Ints, LANES, compiled_for},
 };
 
 /// Enough for a dozen positions, and small enough to stay in the first-level cache.
 pub(crate) const BATCH_LANES: usize = 20 * LANES;
-
-/// A board, and the piece to place on it.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Position {
-    pub board: Board,
-    pub piece: Piece,
-    /// Counted into `lines_cleared`, when two moves are judged by their last board.
-    pub earlier_lines: u8,
-}
 
 /// Whether board features are measured with or without the rows that the piece completed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -37,7 +28,6 @@ pub(crate) enum Measured {
 pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     isa: B::Isa,
     rules: Rules,
-    measured: Measured,
     /// Each feature, and where its values go among a vector's inputs.
     features: Vec<(Feature, Range<usize>)>,
     input_count: usize,
@@ -54,12 +44,17 @@ struct Placed<Word> {
     /// The piece's bottom row, plus its height times `PAIR`.
     rows: [i16; BATCH_LANES],
     shape: [i16; BATCH_LANES],
-    /// The earlier lines, plus the board's filled cells times `PAIR`.
+    /// The earlier lines, plus the filled cells with the piece's times `PAIR`.
     counts: [i16; BATCH_LANES],
 }
 
 /// Packs two small numbers in a lane, since filling a batch is bound by its stores.
 const PAIR: i16 = 32;
+
+#[inline(always)]
+fn counts(position: &Position, new_cells: i16) -> i16 {
+    i16::from(position.earlier_lines) + (position.board.filled_cells() as i16 + new_cells) * PAIR
+}
 
 impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     pub fn new(isa: B::Isa, rules: &Rules, features: &[Feature], measured: Measured) -> Self {
@@ -69,7 +64,6 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         Self {
             isa,
             rules: *rules,
-            measured,
             features,
             input_count,
             lanes: 0,
@@ -79,7 +73,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
                 shape: zeros,
                 counts: zeros,
             }),
-            afterstates: vec![Afterstates::blank(isa, rules.width, rules.height); vectors],
+            afterstates: vec![Afterstates::blank(isa, rules, measured); vectors],
             inputs: vec![Ints::splat(isa, 0); vectors * input_count],
         }
     }
@@ -100,7 +94,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         let (isa, placed, board) = (self.isa, &mut *self.placed, &position.board);
         let width = self.afterstates[0].width();
         let start = self.lanes;
-        let counts = i16::from(position.earlier_lines) + board.filled_cells() as i16 * PAIR;
+        let counts = counts(position, 4);
         let (counts, heights) = (Ints::splat(isa, counts), *board.heights());
         for (index, drop) in drops.vectors(position.piece).iter().enumerate() {
             let lane = start + index * LANES;
@@ -122,6 +116,44 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         }
         self.lanes += drops.of(position.piece).len();
         Some(start..self.lanes)
+    }
+
+    /// Measures any moves of one position, at most [`BATCH_LANES`], in place of all that was here.
+    pub fn measure_listed(&mut self, position: &Position, moves: &[Move]) {
+        let (board, placed) = (&position.board, &mut *self.placed);
+        let width = self.afterstates[0].width();
+        self.lanes = moves.len();
+        for (vector, (after, moves)) in
+            self.afterstates.iter_mut().zip(moves.chunks(LANES)).enumerate()
+        {
+            let (first, mut spins) = (vector * LANES, [0; LANES]);
+            for (columns, &column) in placed.columns[..width].iter_mut().zip(board.columns()) {
+                columns[first..][..LANES].fill(B::word(column));
+            }
+            // Every lane starts as a skip, which counts as a piece without cells on the floor.
+            placed.rows[first..][..LANES].fill(PAIR);
+            placed.shape[first..][..LANES].fill(0);
+            placed.counts[first..][..LANES].fill(counts(position, 0));
+            for ((lane, made), spin) in (first..).zip(moves).zip(&mut spins) {
+                let Some(placement) = made.placement() else { continue };
+                let shape = placement.shape();
+                for (x, &nibble) in
+                    (usize::from(placement.x)..).zip(&shape.columns[..shape.width.into()])
+                {
+                    let piece = u32::from(nibble) << 28 >> placement.y;
+                    placed.columns[x][lane] = B::word(board.columns()[x] | piece);
+                }
+                placed.rows[lane] = i16::from(placement.y) + i16::from(shape.height) * PAIR;
+                placed.shape[lane] = shape.packed();
+                placed.counts[lane] = counts(position, 4);
+                *spin = matches!(made, Move::Spin(_)).into();
+            }
+            after.board_height = board.height();
+            after.spin = Ints::load(self.isa, &spins);
+            after.combo = after.int(position.streak.combo.into());
+            after.skips = after.int(position.streak.skips.into());
+        }
+        self.measure();
     }
 
     /// Clears rows and computes the features, for every lane in use.
@@ -159,6 +191,11 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         &self.inputs[vector * self.input_count..][..self.input_count]
     }
 
+    /// The same for one lane.
+    pub fn inputs_of_lane(&self, lane: usize) -> Vec<i16> {
+        self.inputs(lane / LANES).iter().map(|input| input.lane(lane % LANES)).collect()
+    }
+
     /// The placements of a measured vector that overflow.
     #[inline(always)]
     pub fn fatal(&self, vector: usize) -> Flags<B::Isa> {
@@ -176,13 +213,12 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         after.piece_shape = Ints::load(isa, &placed.shape[lane..]);
         (after.filled_cells, after.earlier_lines) =
             Ints::load(isa, &placed.counts[lane..]).div_rem(PAIR);
-        after.filled_cells = after.filled_cells + 4;
 
         let mut full = !after.no_cells();
         for x in 0..width {
             full = full & B::load(isa, &placed.columns[x][lane..]);
         }
-        let overflow = after.piece_top - i16::from(self.rules.height);
+        let overflow = after.piece_top - i16::from(after.board_height);
         if !self.rules.top_out.clears_first() {
             full = full.unless(overflow.above(0));
         }
@@ -191,7 +227,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         after.fatal = overflow.above(after.lines);
 
         let mut to_clear = after.no_cells();
-        if self.measured == Measured::AfterClear {
+        if after.measured == Measured::AfterClear {
             to_clear = full;
             after.filled_cells = after.filled_cells - after.lines * width as i16;
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Afterstates, heights, holes, rows, surface, wells};
+use super::{Afterstates, battle, heights, holes, rows, surface, wells};
 use crate::lanes::{Bits, Int, compiled_for};
 
 /// Each entry reads: `Variant("name", typical size) = function`, with `[length]` after the function
@@ -143,6 +143,20 @@ catalogue! { width;
     OpenLine("open_line", 1) = rows::open_line[4];
     /// Summed depth of the columns at least 3 lower than both neighbours
     DeepWellDepths("deep_well_depths", 4) = wells::deep_well_depths;
+    /// The square of how many of the board's top 10 rows the stack reaches into
+    Crowding("crowding", 16) = heights::crowding;
+    /// Whether the move cleared exactly 1, 2, 3 or 4 rows
+    ClearSizes("clear_sizes", 1) = battle::clear_sizes[4];
+    /// Of the 4 rows above the lowest column, how many lack one cell only; and whether all do
+    TetrisReady("tetris_ready", 1) = battle::tetris_ready[2];
+    /// Whether a T's notch is open over a row it completes; is roofed; roofed and clears; clears 2
+    TSlots("t_slots", 1) = battle::t_slots[4];
+    /// The move's points in Block Battle
+    BattlePoints("battle_points", 4) = battle::battle_points;
+    /// Block Battle's combo counter after the move
+    Combo("combo", 1) = battle::combo;
+    /// Block Battle's skips in hand after the move
+    Skips("skips", 1) = battle::skips;
 }
 
 impl Feature {

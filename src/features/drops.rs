@@ -53,15 +53,12 @@ impl DropVector {
             let column = drop.shape().columns.get(x.wrapping_sub(drop.x.into()));
             column.map_or(0, |&bits| bits.into())
         };
-        let shape = |drop: Placement| {
-            drop.shape().columns.iter().fold(0, |shape, &bits| shape << 4 | i16::from(bits))
-        };
         Self {
             nibbles: from_fn(|x| lanes(&|drop| nibble(drop, x))),
             columns: from_fn(|dx| lanes(&|drop| ((usize::from(drop.x) + dx) % MAX_WIDTH) as i16)),
             bottoms: from_fn(|dx| lanes(&|drop| drop.shape().bottoms[dx].into())),
             height: lanes(&|drop| drop.shape().height.into()),
-            shape: lanes(&shape),
+            shape: lanes(&|drop| drop.shape().packed()),
         }
     }
 }

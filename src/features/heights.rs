@@ -42,6 +42,12 @@ pub(super) fn height_range<B: Bits, const W: usize>(after: &Afterstates<B, W>) -
 }
 
 #[inline(always)]
+pub(super) fn crowding<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let rows = (max_height(after) + (10 - i16::from(after.board_height))).max(0);
+    rows * rows
+}
+
+#[inline(always)]
 pub(super) fn column_heights<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
     out: &mut [Int<B>],

@@ -5,6 +5,7 @@
 
 mod afterstates;
 mod batch;
+mod battle;
 mod catalogue;
 mod drops;
 mod heights;
@@ -16,6 +17,6 @@ mod surface;
 mod wells;
 
 use afterstates::Afterstates;
-pub(crate) use batch::{BATCH_LANES, Batch, Measured, Position};
+pub(crate) use batch::{BATCH_LANES, Batch, Measured};
 pub(crate) use catalogue::Feature;
 pub(crate) use drops::Drops;

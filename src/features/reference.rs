@@ -1,7 +1,7 @@
 //! The rules and every feature again, cell by cell, with no trick. The tests hold the kernel to it.
 
 use super::Feature;
-use crate::game::{Board, Piece, Placement, TopOut};
+use crate::game::{Board, Piece, Placement, Streak, TopOut};
 
 /// Rows above any board, so that an overflow has somewhere to go.
 const SKY: usize = 8;
@@ -16,7 +16,11 @@ pub(crate) struct Grid {
 
 /// A piece locked on a grid.
 pub(crate) struct Move {
-    pub cells: [(u8, u8); 4],
+    /// None for a skip.
+    pub cells: Vec<(u8, u8)>,
+    pub spin: bool,
+    /// Before the move.
+    pub streak: Streak,
     pub before_clear: Grid,
     pub after_clear: Grid,
     pub full_rows: Vec<usize>,
@@ -40,7 +44,7 @@ impl Grid {
             |drop: Placement| drop.cells().iter().all(|&(x, y)| !self.filled(x.into(), y.into()));
         let lock = |drop| {
             let fall = (0..=self.height as u8).rev().map(|y| Placement { y, ..drop });
-            self.lock(fall.take_while(|&drop| fits(drop)).last().unwrap().cells(), top_out)
+            self.lock(fall.take_while(|&drop| fits(drop)).last().unwrap().cells().into(), top_out)
         };
         Placement::drops(piece, self.width as u8).map(lock).collect()
     }
@@ -52,7 +56,7 @@ impl Grid {
         shape.cells().iter().any(|&(dx, dy)| self.filled((x + dx).into(), (y + dy).into()))
     }
 
-    fn lock(&self, cells: [(u8, u8); 4], top_out: TopOut) -> Move {
+    pub fn lock(&self, cells: Vec<(u8, u8)>, top_out: TopOut) -> Move {
         let mut before_clear = self.clone();
         cells.iter().for_each(|&(x, y)| before_clear.rows[usize::from(y)][usize::from(x)] = true);
         let overflows =
@@ -65,7 +69,8 @@ impl Grid {
             after_clear.rows.remove(y);
             after_clear.rows.push(vec![false; self.width]);
         }
-        Move { cells, fatal: overflows(&after_clear), before_clear, after_clear, full_rows }
+        let (fatal, spin, streak) = (overflows(&after_clear), false, Streak::default());
+        Move { cells, spin, streak, fatal, before_clear, after_clear, full_rows }
     }
 
     /// The walls and the floor are filled.
@@ -126,6 +131,24 @@ impl Grid {
         })
     }
 
+    fn gaps_in_row(&self, y: i64) -> i64 {
+        count(self.xs(), |x| !self.filled(x, y))
+    }
+
+    /// For each notch that holds a T with its bar in row `y`: its roofs, and the rows it completes.
+    fn t_slots(&self) -> impl Iterator<Item = (i64, [bool; 2])> {
+        let inner = self.cells().filter(|&(x, y)| x > 0 && x + 1 < self.xs().end && y > 0);
+        inner.filter_map(|(x, y)| {
+            let sides = [x - 1, x + 1];
+            let notch = self.column_height(x) < y
+                && sides.iter().all(|&x| self.filled(x, y - 1) && !self.filled(x, y));
+            let open = count(sides, |x| self.column_height(x) == y);
+            let roofs = count(sides, |x| self.filled(x, y + 1));
+            let clears = [self.gaps_in_row(y - 1) == 1, self.gaps_in_row(y) == 3];
+            (notch && open + roofs == 2).then_some((roofs, clears))
+        })
+    }
+
     fn well_depth(&self, x: i64) -> i64 {
         let side = |x| if self.xs().contains(&x) { self.column_height(x) } else { i64::MAX };
         side(x - 1).min(side(x + 1)) - self.column_height(x)
@@ -150,7 +173,7 @@ impl Move {
         let heights: Vec<_> = grid.xs().map(|x| grid.column_height(x)).collect();
         let steps: Vec<_> = heights.windows(2).map(|pair| pair[1] - pair[0]).collect();
         let (lowest, highest) = (*heights.iter().min().unwrap(), *heights.iter().max().unwrap());
-        let piece_rows = self.cells.map(|(_, y)| i64::from(y));
+        let piece_rows: Vec<_> = self.cells.iter().map(|&(_, y)| i64::from(y)).collect();
         let lines = self.full_rows.len() as i64;
         let holes = || grid.cells().filter(|&(x, y)| grid.is_hole(x, y));
         let wells = || grid.cells().filter(|&(x, y)| grid.is_well(x, y));
@@ -158,8 +181,39 @@ impl Move {
             bins.clone().map(|bin| count(values, |&value| value.min(*bins.end()) == bin)).collect()
         };
 
+        let (combo, skipped) = (i64::from(self.streak.combo), self.cells.is_empty());
+        let points = match (lines, self.spin) {
+            (1, true) => 5,
+            (2, true) | (4, _) => 10,
+            (2, false) => 3,
+            (3, _) => 6,
+            _ => 0,
+        };
+
         let value = match feature {
-            LandingHeight => piece_rows.iter().min().unwrap() + piece_rows.iter().max().unwrap(),
+            Crowding => (highest - (height - 10)).max(0).pow(2),
+            ClearSizes => return (1..=4).map(|size| (lines == size).into()).collect(),
+            TetrisReady => {
+                let rows = count(lowest..lowest + 4, |y| grid.gaps_in_row(y) <= 1);
+                return vec![rows, (rows == 4).into()];
+            }
+            TSlots => {
+                let any = |test: fn((i64, [bool; 2])) -> bool| grid.t_slots().any(test).into();
+                return vec![
+                    any(|(roofs, [stem, _])| roofs == 0 && stem),
+                    any(|(roofs, _)| roofs == 1),
+                    any(|(roofs, [stem, bar])| roofs == 1 && (stem || bar)),
+                    any(|(roofs, [stem, bar])| roofs == 1 && stem && bar),
+                ];
+            }
+            BattlePoints if !self.after_clear.rows.concat().contains(&true) => 18,
+            BattlePoints => points + if lines > 0 { combo } else { 0 },
+            Combo if lines == 0 && !skipped => 0,
+            Combo => combo + i64::from(points > 0),
+            Skips => i64::from(self.streak.skips) + i64::from(points == 10) - i64::from(skipped),
+            LandingHeight => {
+                piece_rows.iter().min().unwrap_or(&0) + piece_rows.iter().max().unwrap_or(&0)
+            }
             LinesCleared => lines,
             ErodedCells => lines * count(piece_rows, |y| self.full_rows.contains(&(y as usize))),
             AggregateHeight | MeanHeight => heights.iter().sum(),

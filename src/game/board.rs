@@ -134,9 +134,8 @@ impl Board {
         static PAST_WALL: [[u32; MAX_WIDTH]; 2] = [[0; MAX_WIDTH], [!0; MAX_WIDTH]];
         let past_wall =
             &PAST_WALL.as_flattened()[MAX_WIDTH - usize::from(self.width)..][..MAX_WIDTH];
-        let (mut columns, mut full) = (piece_columns(placement), !0);
+        let (mut columns, mut full) = (self.columns_with(placement), !0);
         for x in 0..MAX_WIDTH {
-            columns[x] |= self.columns[x];
             full &= columns[x] | past_wall[x];
         }
         let may_clear = top_out.clears_first() || placement.top() <= self.height;
@@ -159,6 +158,28 @@ impl Board {
         Lock { lines, overflowed: placement.top() - lines > self.height }
     }
 
+    /// Lifts the stack by a row of garbage that has a hole at each bit of `holes`.
+    pub fn raise(&mut self, holes: u16) {
+        let mut columns = self.columns;
+        for (x, column) in columns[..self.width.into()].iter_mut().enumerate() {
+            *column = *column >> 1 | if holes >> x & 1 == 0 { row_bit(0) } else { 0 };
+        }
+        self.filled_cells += u16::from(self.width) - holes.count_ones() as u16;
+        self.set_columns(columns);
+    }
+
+    /// Lifts the stack by a row that never clears. That is the same as a lower ceiling.
+    pub fn add_solid_row(&mut self) {
+        self.height = self.height.saturating_sub(1);
+    }
+
+    /// The columns with a piece added, before any row is removed.
+    #[inline(always)]
+    pub fn columns_with(&self, placement: Placement) -> [u32; MAX_WIDTH] {
+        let piece = piece_columns(placement);
+        std::array::from_fn(|x| self.columns[x] | piece[x])
+    }
+
     #[inline(always)]
     fn set_columns(&mut self, columns: [u32; MAX_WIDTH]) {
         for (height, column) in self.heights.iter_mut().zip(&columns) {
@@ -170,7 +191,7 @@ impl Board {
     }
 }
 
-fn row_bit(y: u8) -> u32 {
+pub(super) fn row_bit(y: u8) -> u32 {
     1 << 31 >> y
 }
 

@@ -30,6 +30,7 @@ pub(crate) struct Shape {
     pub bottoms: [u8; 4],
     /// Where the trimmed shape lies in the box that the piece turns in, from the bottom left.
     pub inset: (u8, u8),
+    cells: [(u8, u8); 4],
 }
 
 impl Piece {
@@ -105,15 +106,24 @@ impl Shape {
             width += 1;
         }
         let height = rows.count_ones() as u8;
-        Self { width: width as u8, height, columns, strip, bottoms, inset: (left as u8, bottom) }
+        let (mut cells, mut found, mut cell) = ([(0, 0); 4], 0, 0);
+        while found < 4 {
+            cells[found] = (cell / 4, cell % 4);
+            found += (columns[cell as usize / 4] & 8 >> (cell % 4) != 0) as usize;
+            cell += 1;
+        }
+        let inset = (left as u8, bottom);
+        Self { width: width as u8, height, columns, strip, bottoms, inset, cells }
     }
 
     /// The four cells as (x, y), column by column from the bottom left.
     pub fn cells(&self) -> [(u8, u8); 4] {
-        let mut cells = (0..16)
-            .map(|cell| (cell / 4, cell % 4))
-            .filter(|&(x, y)| self.columns[usize::from(x)] & 8 >> y != 0);
-        std::array::from_fn(|_| cells.next().expect("a tetromino has four cells"))
+        self.cells
+    }
+
+    /// The columns in one number, four bits each.
+    pub fn packed(&self) -> i16 {
+        self.columns.iter().fold(0, |packed, &bits| packed << 4 | i16::from(bits))
     }
 }
 

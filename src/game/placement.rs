@@ -3,7 +3,7 @@
 use super::{Board, Piece, piece::Shape};
 
 /// A piece in a rotation, with the column and row of its leftmost and lowest cells.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Placement {
     pub piece: Piece,
     /// Quarter turns clockwise from the spawn.

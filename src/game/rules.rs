@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_WIDTH, Randomizer, board::MAX_HEIGHT};
-use crate::error::Invalid;
+use super::{Board, MAX_WIDTH, Piece, Placement, Randomizer, Scoring, board::MAX_HEIGHT};
+use crate::{error::Invalid, settings::is_default};
 
 /// Everything about a game that does not depend on who plays it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -17,6 +17,21 @@ pub(crate) struct Rules {
     pub top_out: TopOut,
     pub placements: Reach,
     pub scoring: Scoring,
+    /// A row that never clears enters after every this many pieces. Zero is never.
+    #[serde(skip_serializing_if = "is_default")]
+    pub solid_rows_every: u8,
+    /// The level that an NES game starts at.
+    #[serde(skip_serializing_if = "is_default")]
+    pub level: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    pub input: Input,
+    /// Frames from one tap to the next.
+    #[serde(skip_serializing_if = "is_default_tap")]
+    pub tap_frames: u8,
+}
+
+fn is_default_tap(&frames: &u8) -> bool {
+    frames == Rules::default().tap_frames
 }
 
 /// How a game ends.
@@ -37,16 +52,21 @@ pub(crate) enum TopOut {
 pub(crate) enum Reach {
     /// A straight drop in each rotation and column.
     Drop,
+    /// Wherever shifts, turns and soft drops lead, with no gravity, as in AI Block Battle.
+    Keys,
+    /// Wherever the `input` gets a piece before the NES's gravity locks it.
+    Nes,
 }
 
-/// What cleared lines are worth.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// How a player of the NES shifts a piece.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Scoring {
-    /// A point a line.
-    Lines,
-    /// 100, 200, 300 or 800, and 1,200 for a tetris whose previous clear was a tetris too.
-    Classic,
+pub(crate) enum Input {
+    /// Holds the button: a shift every six frames.
+    #[default]
+    AutoRepeat,
+    /// Presses it every `tap_frames`.
+    Tapping,
 }
 
 impl Default for Rules {
@@ -58,6 +78,10 @@ impl Default for Rules {
             top_out: TopOut::Overflow,
             placements: Reach::Drop,
             scoring: Scoring::Classic,
+            solid_rows_every: 0,
+            level: 0,
+            input: Input::AutoRepeat,
+            tap_frames: 6,
         }
     }
 }
@@ -65,7 +89,66 @@ impl Default for Rules {
 impl Rules {
     pub fn check(&self) -> Result<(), Invalid> {
         Invalid::unless_in("width", self.width, 4..=MAX_WIDTH as u8)?;
-        Invalid::unless_in("height", self.height, 4..=MAX_HEIGHT)
+        Invalid::unless_in("height", self.height, 4..=MAX_HEIGHT)?;
+        Invalid::unless_in("level", self.level, 0..=29)?;
+        Invalid::unless_in("tap_frames", self.tap_frames, 2..=60)
+    }
+
+    /// The rules of AI Block Battle.
+    pub fn block_battle() -> Self {
+        Self {
+            top_out: TopOut::BlockedSpawn,
+            placements: Reach::Keys,
+            scoring: Scoring::BlockBattle,
+            solid_rows_every: 15,
+            ..Self::default()
+        }
+    }
+
+    /// These rules as the NES would have them. The level and the input stay.
+    pub fn on_the_nes(self) -> Self {
+        let Self { level, input, tap_frames, .. } = self;
+        let (pieces, placements, scoring) = (Randomizer::Nes, Reach::Nes, Scoring::Nes);
+        let top_out = TopOut::BlockedSpawn;
+        Self { pieces, placements, scoring, top_out, level, input, tap_frames, ..Self::default() }
+    }
+
+    /// Whether the same position always has the same future, however long the game has gone on.
+    pub fn is_steady(&self) -> bool {
+        self.solid_rows_every == 0 && self.placements != Reach::Nes
+    }
+
+    /// The NES level once this many lines are cleared.
+    pub fn level_after(&self, lines: u64) -> u8 {
+        let start = u64::from(self.level);
+        let first = (10 * start + 10).min((10 * start).max(150) - 50);
+        (start + (lines + 10).saturating_sub(first) / 10).min(u8::MAX.into()) as u8
+    }
+
+    /// Where a piece enters: in the middle, in the top row.
+    #[inline]
+    pub(super) fn spawn(&self, board: &Board, piece: Piece) -> Placement {
+        let shape = piece.shape(0);
+        let (room, under_ceiling) =
+            (board.width() - shape.width, board.height().saturating_sub(shape.height));
+        let (turns, x, y) = match self.placements {
+            Reach::Drop => (0, room / 2, under_ceiling),
+            Reach::Keys => (0, room / 2, board.height().saturating_sub(1)),
+            Reach::Nes => (2, room.div_ceil(2), under_ceiling),
+        };
+        Placement { piece, turns, x, y }
+    }
+
+    /// Whether a piece needs room to enter. One that is moved by keys always does.
+    #[inline]
+    pub(super) fn needs_spawn(&self) -> bool {
+        self.top_out == TopOut::BlockedSpawn || self.placements != Reach::Drop
+    }
+
+    /// Whether the game ends because `piece` cannot enter `board`.
+    #[inline]
+    pub fn blocks_spawn(&self, board: &Board, piece: Piece) -> bool {
+        self.needs_spawn() && (board.height() == 0 || !board.fits(self.spawn(board, piece)))
     }
 }
 
@@ -76,18 +159,6 @@ impl TopOut {
     }
 }
 
-impl Scoring {
-    /// The points for clearing `lines` rows, when the last clear took `previous_lines`.
-    #[inline]
-    pub fn points(self, lines: u8, previous_lines: u8) -> u64 {
-        match self {
-            Self::Lines => lines.into(),
-            Self::Classic if lines == 4 && previous_lines == 4 => 1200,
-            Self::Classic => [0, 100, 200, 300, 800][usize::from(lines)],
-        }
-    }
-}
-
 /// The rules in words, to stand beside a figure.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -95,16 +166,28 @@ impl fmt::Display for Rules {
             Randomizer::Uniform => "uniform pieces",
             Randomizer::Bag => "7-bag",
             Randomizer::Sz => "S and Z only",
+            Randomizer::Nes => "NES pieces",
         };
-        let placements = match self.placements {
-            Reach::Drop => "straight drops",
+        write!(f, "{}x{}, {pieces}, ", self.width, self.height)?;
+        match (self.placements, self.input) {
+            (Reach::Drop, _) => write!(f, "straight drops"),
+            (Reach::Keys, _) => write!(f, "tucks and spins"),
+            (Reach::Nes, Input::AutoRepeat) => write!(f, "auto-repeat"),
+            (Reach::Nes, Input::Tapping) => write!(f, "a tap every {} frames", self.tap_frames),
+        }?;
+        if self.placements == Reach::Nes || self.scoring == Scoring::Nes {
+            write!(f, " from level {}", self.level)?;
+        }
+        if self.solid_rows_every > 0 {
+            write!(f, ", a solid row every {} pieces", self.solid_rows_every)?;
+        }
+        let top_out = match (self.top_out.clears_first(), self.needs_spawn()) {
+            (false, false) => "overflow",
+            (true, false) => "overflow after clears",
+            (false, true) => "blocked spawn",
+            (true, true) => "blocked spawn or overflow after clears",
         };
-        let top_out = match self.top_out {
-            TopOut::Overflow => "overflow",
-            TopOut::OverflowAfterClears => "overflow after clears",
-            TopOut::BlockedSpawn => "blocked spawn",
-        };
-        write!(f, "{}x{}, {pieces}, {placements}, top-out by {top_out}", self.width, self.height)
+        write!(f, ", top-out by {top_out}")
     }
 }
 
@@ -113,10 +196,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_tetris_after_a_tetris_earns_the_bonus() {
-        let after = |previous| [0, 1, 2, 3, 4].map(|n| Scoring::Classic.points(n, previous));
-        assert_eq!(after(3), [0, 100, 200, 300, 800]);
-        assert_eq!(after(4), [0, 100, 200, 300, 1200]);
-        assert_eq!(Scoring::Lines.points(4, 4), 4);
+    fn the_first_level_lasts_as_on_the_console() {
+        for (level, lines) in
+            [(0, 10), (5, 60), (9, 100), (15, 100), (16, 110), (18, 130), (19, 140)]
+        {
+            let rules = Rules { level, ..Rules::default() };
+            let levels = [0, lines - 1, lines, lines + 9, lines + 10].map(|n| rules.level_after(n));
+            assert_eq!(levels, [level, level, level + 1, level + 1, level + 2]);
+        }
     }
 }

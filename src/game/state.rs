@@ -1,41 +1,46 @@
 //! A game in progress.
 
-use super::{Board, Piece, Placement, Rules, TopOut, keys::spawn, randomizer::Memory};
+use super::{Board, Move, Piece, Position, Reach, Rules, Scoring, randomizer::Memory};
 use crate::random::{self, Stream};
 
 /// A board, the pieces to come and the tally so far. The pieces depend on the seed alone.
 #[derive(Debug, Clone)]
 pub(crate) struct Game {
     rules: Rules,
-    board: Board,
+    position: Position,
+    preview: Piece,
     stream: Stream,
-    /// The piece in hand and the preview.
-    queue: [Piece; 2],
-    /// The randomizer before each piece of the queue was drawn, and after the last.
+    /// The randomizer before the piece in hand was drawn, before the preview, and after it.
     memories: [Memory; 3],
-    previous_clear: u8,
-    over: bool,
+    end: Option<End>,
     pub lines: u64,
     pub score: u64,
-    /// Pieces locked, a fatal one included.
+    /// Pieces locked or skipped, a fatal one included.
     pub pieces: u64,
+}
+
+/// Why a game ended. The later of the two comes first in a round.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum End {
+    BlockedSpawn,
+    Overflow,
 }
 
 impl Game {
     pub fn new(rules: &Rules, seed: u64) -> Self {
         let mut game = Self {
             rules: *rules,
-            board: Board::empty(rules),
+            position: Position::new(rules, Board::empty(rules), Piece::I),
+            preview: Piece::I,
             stream: random::stream(seed),
-            queue: [Piece::I; 2],
             memories: Default::default(),
-            previous_clear: 0,
-            over: false,
+            end: None,
             lines: 0,
             score: 0,
             pieces: 0,
         };
-        game.draw_from(0);
+        game.position.piece = game.draw(0);
+        game.preview = game.draw(1);
         game
     }
 
@@ -43,7 +48,10 @@ impl Game {
     /// `lookahead` tells whether the last move was chosen in sight of the piece now in hand.
     pub fn fork(&self, seed: u64, lookahead: bool) -> Self {
         let mut fork = Self { stream: random::stream(seed), ..*self };
-        fork.draw_from(usize::from(lookahead || self.rules.top_out == TopOut::BlockedSpawn));
+        if !lookahead && !self.rules.needs_spawn() {
+            fork.position.piece = fork.draw(0);
+        }
+        fork.preview = fork.draw(1);
         fork
     }
 
@@ -51,66 +59,109 @@ impl Game {
         &self.rules
     }
 
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
     pub fn board(&self) -> &Board {
-        &self.board
+        &self.position.board
     }
 
     /// The piece to be placed.
     pub fn piece(&self) -> Piece {
-        self.queue[0]
+        self.position.piece
     }
 
     pub fn preview(&self) -> Piece {
-        self.queue[1]
+        self.preview
     }
 
     pub fn is_over(&self) -> bool {
-        self.over
+        self.end.is_some()
     }
 
-    /// Locks the piece in hand where it rests, and returns the lines cleared.
+    pub(super) fn end(&self) -> Option<End> {
+        self.end
+    }
+
+    /// Makes a move with the piece in hand, and returns the lines cleared.
     #[inline(always)]
-    pub fn place(&mut self, placement: Placement) -> u8 {
-        debug_assert!(!self.over && placement.piece == self.piece() && self.board.fits(placement));
-        let lock = self.board.lock(placement, self.rules.top_out);
+    pub fn play(&mut self, made: Move) -> u8 {
+        debug_assert!(!self.is_over());
+        debug_assert!(
+            made.placement().is_none_or(|at| at.piece == self.piece() && self.board().fits(at))
+        );
+        let (lock, mut points) = self.position.make(&self.rules, made);
         self.pieces += 1;
         self.lines += u64::from(lock.lines);
-        self.score += self.rules.scoring.points(lock.lines, self.previous_clear);
-        self.previous_clear = if lock.lines > 0 { lock.lines } else { self.previous_clear };
+        if self.rules.scoring == Scoring::Nes || self.rules.placements == Reach::Nes {
+            self.position.level = self.rules.level_after(self.lines);
+        }
+        if let Some(limit) = self.rules.scoring.limit() {
+            points = (points * (u64::from(self.position.level) + 1)).min(limit - self.score);
+        }
+        self.score += points;
 
-        self.queue[0] = self.queue[1];
+        let (mut overflowed, every) = (lock.overflowed, self.rules.solid_rows_every);
+        if every > 0 && self.pieces.is_multiple_of(every.into()) {
+            self.position.board.add_solid_row();
+            overflowed |= self.board().max_height() > self.board().height();
+        }
+        self.position.piece = self.preview;
         self.memories = [self.memories[1], self.memories[2], Memory::default()];
-        self.draw_from(1);
-        self.over = lock.overflowed || self.rules.blocks_spawn(&self.board, self.piece());
+        self.preview = self.draw(1);
+        self.judge(overflowed);
         lock.lines
     }
 
-    #[inline(always)]
-    fn draw_from(&mut self, first: usize) {
-        for place in first..self.queue.len() {
-            (self.queue[place], self.memories[place + 1]) =
-                self.rules.pieces.draw(self.memories[place], &mut self.stream);
+    /// Takes a row of garbage that has a hole at each bit of `holes`.
+    pub fn receive(&mut self, holes: u16) {
+        if self.end != Some(End::Overflow) {
+            self.position.board.raise(holes);
+            self.judge(self.board().max_height() > self.board().height());
         }
+    }
+
+    /// Puts a piece in hand, to follow a game that was recorded elsewhere.
+    #[cfg(test)]
+    pub fn deal(&mut self, piece: Piece) {
+        self.position.piece = piece;
+        self.judge(self.end == Some(End::Overflow));
+    }
+
+    #[inline(always)]
+    fn judge(&mut self, overflowed: bool) {
+        let blocked = self.rules.blocks_spawn(self.board(), self.piece());
+        self.end =
+            if overflowed { Some(End::Overflow) } else { blocked.then_some(End::BlockedSpawn) };
+    }
+
+    /// Draws the piece in hand (0) or the preview (1).
+    #[inline(always)]
+    fn draw(&mut self, place: usize) -> Piece {
+        let piece;
+        (piece, self.memories[place + 1]) =
+            self.rules.pieces.draw(self.memories[place], &mut self.stream);
+        piece
     }
 }
 
-impl Rules {
-    /// Whether the game ends because `piece` cannot enter `board`.
-    #[inline]
-    pub fn blocks_spawn(&self, board: &Board, piece: Piece) -> bool {
-        self.top_out == TopOut::BlockedSpawn && !board.fits(spawn(board, piece))
+impl AsRef<Position> for Game {
+    #[inline(always)]
+    fn as_ref(&self) -> &Position {
+        &self.position
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Randomizer;
+    use crate::game::{Placement, Randomizer, TopOut};
 
     /// Drops the piece in hand unturned at column `x`.
     fn drop_at(game: &mut Game, x: u8) -> Piece {
         let piece = game.piece();
-        game.place(Placement { piece, turns: 0, x, y: 0 }.dropped_on(game.board()));
+        game.play(Move::Lock(Placement { piece, turns: 0, x, y: 0 }.dropped_on(game.board())));
         piece
     }
 

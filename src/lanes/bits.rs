@@ -25,7 +25,9 @@ pub(crate) trait Bits:
     type Word: Copy + Default + Send;
     const ROWS: u8;
 
-    /// The lowest `ROWS` rows of a 32-row column, in every lane.
+    /// The lowest `ROWS` rows of a 32-row column.
+    fn word(column: u32) -> Self::Word;
+    /// The same in every lane.
     fn splat(isa: Self::Isa, column: u32) -> Self;
     fn load(isa: Self::Isa, words: &[Self::Word]) -> Self;
     fn store(self, words: &mut [Self::Word]);
@@ -94,8 +96,12 @@ macro_rules! shared_methods {
         const ROWS: u8 = <$word>::BITS as u8;
 
         #[inline(always)]
+        fn word(column: u32) -> $word {
+            (column >> (32 - Self::ROWS)) as $word
+        }
+        #[inline(always)]
         fn splat(isa: S, column: u32) -> Self {
-            Self($vector::splat(isa, (column >> (32 - Self::ROWS)) as $word))
+            Self($vector::splat(isa, Self::word(column)))
         }
         #[inline(always)]
         fn load(isa: S, words: &[$word]) -> Self {

@@ -57,6 +57,13 @@ impl Default for Splitting {
 }
 
 impl Splitting {
+    /// Splitting takes the chance of dying to be the same at any time in a game.
+    pub fn suits(rules: &crate::game::Rules) -> Result<(), String> {
+        let problem = "splitting needs a game that does not get harder as it goes on, so neither \
+                       solid rows nor NES gravity; such games are short enough to play";
+        if rules.is_steady() { Ok(()) } else { Err(problem.into()) }
+    }
+
     pub fn check(&self) -> Result<(), Invalid> {
         Invalid::unless_in("precision", self.precision, 0.005..=1.0)?;
         Invalid::unless_in("max_pieces", self.max_pieces, 1..=u64::MAX)
@@ -193,6 +200,7 @@ impl Lab<'_> {
     }
 
     fn pilot(&self, model: &Model, danger: Danger, seed: u64) -> Result<Pilot> {
+        Splitting::suits(&model.game).map_err(crate::Error::Input)?;
         let job = Job::Pilot {
             model: model.clone(),
             danger,

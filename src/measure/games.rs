@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     Result,
+    bridge::{Cartridge, Emulator, NesGame},
     game::{Game, Rules},
     player::{Model, Player},
 };
@@ -43,6 +44,21 @@ pub(super) fn play(
     let mut games = Games { rules: model.game, max_pieces, records, started: 0 };
     course::play(&mut Player::new(model), &mut games, monitor)?;
     Ok(games.records)
+}
+
+/// Plays a game in FCEUX.
+pub(super) fn emulate(
+    model: &Model,
+    rom: &Cartridge,
+    seed: u64,
+    max_pieces: u64,
+    monitor: &Monitor,
+) -> Result<GameRecord> {
+    let (check, count) = (|| monitor.check(), |_: &NesGame| monitor.add_pieces(1));
+    let NesGame { lines, score, pieces, game_over, .. } =
+        Emulator::find(None)?.play(rom, model, seed, max_pieces, &check, count)?;
+    let ended = if game_over { Ending::Died } else { Ending::Capped };
+    Ok(GameRecord { seed, lines, score, pieces, ended })
 }
 
 struct Games {

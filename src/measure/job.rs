@@ -4,16 +4,21 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Danger, GameRecord, Monitor, games,
+    Danger, GameRecord, MatchRecord, Monitor, games,
     levels::{self, Levels, Pilot},
+    matches,
     splitting::{self, Repeat},
 };
-use crate::{Result, player::Model};
+use crate::{Result, bridge::Cartridge, player::Model};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Job {
     /// A game from each seed.
     Games { model: Model, seeds: Vec<u64>, max_pieces: u64 },
+    /// A game in FCEUX.
+    Emulated { model: Model, rom: Cartridge, seed: u64, max_pieces: u64 },
+    /// A match from each seed.
+    Matches { models: Box<[Model; 2]>, seeds: Vec<u64>, max_rounds: u64 },
     /// Finds levels for splitting.
     Pilot { model: Model, danger: Danger, seed: u64 },
     /// One repeat of splitting.
@@ -24,6 +29,8 @@ pub(crate) enum Job {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Outcome {
     Games(Vec<GameRecord>),
+    Emulated(GameRecord),
+    Matches(Vec<MatchRecord>),
     Pilot(Pilot),
     Splitting(Repeat),
 }
@@ -33,6 +40,12 @@ impl Job {
         match *self {
             Self::Games { ref model, ref seeds, max_pieces } => {
                 games::play(model, seeds, max_pieces, monitor).map(Outcome::Games)
+            }
+            Self::Emulated { ref model, ref rom, seed, max_pieces } => {
+                games::emulate(model, rom, seed, max_pieces, monitor).map(Outcome::Emulated)
+            }
+            Self::Matches { ref models, ref seeds, max_rounds } => {
+                matches::play(models, seeds, max_rounds, monitor).map(Outcome::Matches)
             }
             Self::Pilot { ref model, danger, seed } => {
                 levels::pilot(model, danger, seed, monitor).map(Outcome::Pilot)

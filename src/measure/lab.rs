@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{Executor, GameRecord, Job, Monitor, Outcome, course::ABREAST};
-use crate::{Error, Result, player::Model};
+use super::{Executor, GameRecord, Job, MatchRecord, Monitor, Outcome, course::ABREAST};
+use crate::{Error, Result, bridge::Cartridge, player::Model};
+
+/// Enough to pay for setting up two players.
+const MATCHES_PER_JOB: usize = 16;
 
 /// Somewhere to run jobs, and someone to tell.
 #[derive(Clone, Copy)]
@@ -20,26 +23,86 @@ impl Lab<'_> {
         seeds: &[u64],
         max_pieces: u64,
     ) -> Result<Vec<Vec<GameRecord>>> {
+        let size = |model: &Model, games| self.games_per_job(model, games);
+        let job = |model: &Model, seeds: &[u64]| Job::Games {
+            model: model.clone(),
+            seeds: seeds.into(),
+            max_pieces,
+        };
+        self.each_on_each(models, seeds, size, job, |outcome| match outcome {
+            Outcome::Games(records) => Some(records),
+            _ => None,
+        })
+    }
+
+    /// The same in the emulator.
+    pub fn emulate(
+        &self,
+        models: &[Model],
+        rom: &Cartridge,
+        seeds: &[u64],
+        max_pieces: u64,
+    ) -> Result<Vec<Vec<GameRecord>>> {
+        let job = |model: &Model, seeds: &[u64]| Job::Emulated {
+            model: model.clone(),
+            rom: rom.clone(),
+            seed: seeds[0],
+            max_pieces,
+        };
+        self.each_on_each(
+            models,
+            seeds,
+            |_, _| 1,
+            job,
+            |outcome| match outcome {
+                Outcome::Emulated(record) => Some(vec![record]),
+                _ => None,
+            },
+        )
+    }
+
+    /// Plays each model against one opponent, a match on each seed.
+    pub fn matches(
+        &self,
+        models: &[Model],
+        opponent: &Model,
+        seeds: &[u64],
+        max_rounds: u64,
+    ) -> Result<Vec<Vec<MatchRecord>>> {
+        let job = |model: &Model, seeds: &[u64]| {
+            let models = Box::new([model.clone(), opponent.clone()]);
+            Job::Matches { models, seeds: seeds.into(), max_rounds }
+        };
+        self.each_on_each(
+            models,
+            seeds,
+            |_, _| MATCHES_PER_JOB,
+            job,
+            |outcome| match outcome {
+                Outcome::Matches(records) => Some(records),
+                _ => None,
+            },
+        )
+    }
+
+    /// A record for each model and seed. `size` gives a job's seeds, from the number of records.
+    fn each_on_each<T: Clone>(
+        &self,
+        models: &[Model],
+        seeds: &[u64],
+        size: impl Fn(&Model, usize) -> usize,
+        job: impl Fn(&Model, &[u64]) -> Job,
+        open: impl Fn(Outcome) -> Option<Vec<T>>,
+    ) -> Result<Vec<Vec<T>>> {
         let (distinct, places) = distinct(models);
         let mut jobs = Vec::new();
         for &model in &distinct {
-            let size = self.games_per_job(model, distinct.len() * seeds.len());
-            let job = |seeds: &[u64]| Job::Games {
-                model: model.clone(),
-                seeds: seeds.to_vec(),
-                max_pieces,
-            };
-            jobs.extend(seeds.chunks(size).map(job));
+            let size = size(model, distinct.len() * seeds.len());
+            jobs.extend(seeds.chunks(size).map(|seeds| job(model, seeds)));
         }
-        let records = self.run(&jobs, |outcome| match outcome {
-            Outcome::Games(records) => Some(records),
-            _ => None,
-        })?;
-        let records = records.concat();
-        Ok(places
-            .iter()
-            .map(|place| records[place * seeds.len()..][..seeds.len()].to_vec())
-            .collect())
+        let records = self.run(&jobs, open)?.concat();
+        let of_model = |place| records[place * seeds.len()..][..seeds.len()].to_vec();
+        Ok(places.into_iter().map(of_model).collect())
     }
 
     /// Small jobs keep every worker busy to the end, but without lookahead a job needs many games

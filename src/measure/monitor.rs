@@ -37,7 +37,7 @@ impl Monitor {
         (self.jobs_done.load(Relaxed), self.jobs.load(Relaxed))
     }
 
-    pub(super) fn add_pieces(&self, pieces: u64) {
+    pub fn add_pieces(&self, pieces: u64) {
         self.pieces.fetch_add(pieces, Relaxed);
     }
 

@@ -17,8 +17,10 @@ const FILES: &[(&str, &str)] = embedded![
     "rv-ce",
     "lee",
     "tetro",
+    "genetic-tetris",
     "neuro",
-    "evomino-10"
+    "evomino-10",
+    "evomino-20"
 ];
 
 impl Model {

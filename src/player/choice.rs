@@ -2,11 +2,10 @@
 
 use super::{
     LookaheadValue, Model,
-    kernel::{self, Kernel, Move, Scored},
+    kernel::{self, First, Kernel, Scored},
 };
 use crate::{
-    features::Position,
-    game::{Board, Game, Piece, Placement, Rules},
+    game::{Game, Move, Piece, Position, Rules},
     lanes::Level,
 };
 
@@ -18,14 +17,14 @@ pub(crate) struct Player {
     avoid_fatal: bool,
     positions: Vec<Position>,
     best: Vec<Scored>,
-    firsts: Vec<Move>,
+    firsts: Vec<First>,
     candidates: Vec<Candidate>,
 }
 
-/// A placement, as weighed against the others.
+/// A move, as weighed against the others.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Candidate {
-    pub placement: Placement,
+    pub made: Move,
     pub fatal: bool,
     pub score: f32,
     /// The score, with lookahead taken in.
@@ -65,9 +64,14 @@ impl Player {
     }
 
     /// The move for the piece in hand.
-    pub fn choose(&mut self, game: &Game) -> Placement {
-        let chosen = self.weigh(game.board(), game.piece(), Some(game.preview()));
-        self.candidates[chosen].placement
+    pub fn choose(&mut self, game: &Game) -> Move {
+        self.choose_in(game.position(), Some(game.preview()))
+    }
+
+    /// The same, for a game that is kept elsewhere.
+    pub fn choose_in(&mut self, position: &Position, next: Option<Piece>) -> Move {
+        let chosen = self.weigh(position, next);
+        self.candidates[chosen].made
     }
 
     /// Plays a move in each game. Without lookahead the games share vectors, which is much faster
@@ -75,16 +79,12 @@ impl Player {
     pub fn advance(&mut self, games: &mut [Game]) {
         if self.looks_ahead() {
             for game in games {
-                game.place(self.choose(game));
+                game.play(self.choose(game));
             }
             return;
         }
-        let position =
-            |game: &Game| Position { board: *game.board(), piece: game.piece(), earlier_lines: 0 };
-        self.positions.clear();
-        self.positions.extend(games.iter().map(position));
-        self.find_best();
-        self.kernel.play(games, &self.best);
+        self.best.resize(games.len(), Scored::default());
+        self.kernel.advance(games, &mut self.best);
     }
 
     /// The candidates of the last call to [`Self::weigh`].
@@ -92,14 +92,13 @@ impl Player {
         &self.candidates
     }
 
-    /// Weighs every drop of `piece`, and returns the index of the first that none beats.
-    pub(super) fn weigh(&mut self, board: &Board, piece: Piece, next: Option<Piece>) -> usize {
-        let position = Position { board: *board, piece, earlier_lines: 0 };
-        self.kernel.all(&position, &mut self.firsts, &mut self.positions);
+    /// Weighs every move of a position, and returns the index of the first that none beats.
+    pub(super) fn weigh(&mut self, position: &Position, next: Option<Piece>) -> usize {
+        self.kernel.all(position, &mut self.firsts, &mut self.positions);
         self.candidates.clear();
-        self.candidates.extend(self.firsts.iter().map(|&Move { placement, fatal, score }| {
+        self.candidates.extend(self.firsts.iter().map(|&First { made, fatal, score }| {
             let standing = if fatal && self.avoid_fatal { Standing::Fatal } else { Standing::Safe };
-            Candidate { placement, fatal, score, value: score, standing }
+            Candidate { made, fatal, score, value: score, standing }
         }));
         if let Some((value, next)) = self.lookahead.zip(next) {
             self.look_ahead(value, next);
@@ -116,7 +115,8 @@ impl Player {
             second.piece = next;
             second.earlier_lines *= u8::from(value == LookaheadValue::Last);
         }
-        self.find_best();
+        self.best.resize(self.positions.len(), Scored::default());
+        self.kernel.best(&self.positions, &mut self.best);
         let mut seconds = self.positions.iter().zip(&self.best);
         for candidate in &mut self.candidates {
             // Nothing follows a fatal move, so its own score stands in for the second.
@@ -135,10 +135,5 @@ impl Player {
                 LookaheadValue::Last => second,
             };
         }
-    }
-
-    fn find_best(&mut self) {
-        self.best.resize(self.positions.len(), Scored::default());
-        self.kernel.best(&self.positions, &mut self.best);
     }
 }

@@ -4,8 +4,8 @@ use serde::{Serialize, Serializer};
 
 use super::{Model, Player};
 use crate::{
-    features::{Feature, Position},
-    game::{Board, Piece, Placement},
+    features::Feature,
+    game::{Move, Piece, Position},
 };
 
 /// Every placement of a piece, in the order that breaks ties.
@@ -16,13 +16,24 @@ pub(crate) struct Explanation {
     pub chosen: usize,
 }
 
+impl Explanation {
+    /// The one that is played, and then the others from best to worst.
+    pub fn ranked(&self) -> Vec<&Explained> {
+        let mut others: Vec<_> = self.placements.iter().collect();
+        let chosen = others.remove(self.chosen);
+        others.sort_by(|a, b| a.fatal.cmp(&b.fatal).then(b.value.total_cmp(&a.value)));
+        others.insert(0, chosen);
+        others
+    }
+}
+
 /// One placement, as the player sees it.
 #[derive(Debug, Clone, Serialize)]
 pub(crate) struct Explained {
     #[serde(skip)]
-    pub placement: Placement,
-    /// As (x, y), with y = 0 the floor.
-    pub cells: [(u8, u8); 4],
+    pub made: Move,
+    /// As (x, y), with y = 0 the floor. A skip has none.
+    pub cells: Vec<(u8, u8)>,
     pub fatal: bool,
     /// The player's features in order, each with its values. Only a list has more than one.
     #[serde(serialize_with = "by_name")]
@@ -47,20 +58,19 @@ fn by_name<S: Serializer>(
 }
 
 impl Model {
-    /// Weighs every placement of `piece`. Without `next`, there is no lookahead.
-    pub(crate) fn explain(&self, board: &Board, piece: Piece, next: Option<Piece>) -> Explanation {
-        self.explain_with(Player::new(self), board, piece, next)
+    /// Weighs every move of a position. Without `next`, there is no lookahead.
+    pub(crate) fn explain(&self, position: &Position, next: Option<Piece>) -> Explanation {
+        self.explain_with(Player::new(self), position, next)
     }
 
     pub(super) fn explain_with(
         &self,
         mut player: Player,
-        board: &Board,
-        piece: Piece,
+        position: &Position,
         next: Option<Piece>,
     ) -> Explanation {
-        let inputs = player.kernel.inputs(&Position { board: *board, piece, earlier_lines: 0 });
-        let chosen = player.weigh(board, piece, next);
+        let inputs = player.kernel.inputs(position);
+        let chosen = player.weigh(position, next);
         let width = self.game.width;
         let placements = player.candidates().iter().zip(inputs).map(|(candidate, inputs)| {
             let features = Feature::layout(&self.player.features, width).map(|(feature, range)| {
@@ -68,8 +78,8 @@ impl Model {
                 (feature, inputs[range].iter().map(value).collect())
             });
             Explained {
-                placement: candidate.placement,
-                cells: candidate.placement.cells(),
+                made: candidate.made,
+                cells: candidate.made.placement().map_or(Vec::new(), |at| at.cells().into()),
                 fatal: candidate.fatal,
                 features: features.collect(),
                 score: candidate.score,

@@ -2,8 +2,10 @@
 
 mod builtin;
 mod choice;
+mod drops;
 mod explain;
 mod kernel;
+mod listed;
 mod model;
 mod settings;
 #[cfg(test)]

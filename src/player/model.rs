@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::PlayerSettings;
-use crate::{Result, error::Invalid, features::Feature, game::Rules, settings::Document};
+use crate::{Error, Result, error::Invalid, features::Feature, game::Rules, settings::Document};
 
 /// The version of the model file that this release writes.
 const FORMAT: u32 = 1;
@@ -35,6 +35,17 @@ impl Model {
         let model = Self { format: FORMAT, name, description, game, player, weights };
         model.check()?;
         Ok(model)
+    }
+
+    /// The same player in another game.
+    pub(crate) fn under(&self, game: Rules) -> Result<Self> {
+        if self.player.weight_count(&game) != self.weights.len() {
+            let (own, other) = (self.game.width, game.width);
+            return Err(Error::Input(format!(
+                "the model's features are for a board {own} wide, not {other}"
+            )));
+        }
+        Ok(Self { game, ..self.clone() })
     }
 
     pub(crate) fn from_document(document: &Document) -> Result<Self> {

@@ -8,7 +8,7 @@ use crate::{
         Feature, Measured,
         reference::{Grid, Move},
     },
-    game::{Board, Game, Piece, Randomizer, Rules, TopOut},
+    game::{Board, Game, Piece, Position, Randomizer, Rules, TopOut},
     lanes::Level,
     random::{self, Stream, below},
 };
@@ -138,7 +138,8 @@ fn features_match_the_recorded_cases() {
         for (measured, recorded) in
             [(Measured::AfterClear, &case["after_clear"]), (Measured::BeforeClear, before)]
         {
-            let explanation = observer(rules, measured).explain(&board("board"), piece, None);
+            let explanation = observer(rules, measured)
+                .explain(&Position::new(&rules, board("board"), piece), None);
             let found = explanation.placements.iter().find(|found| found.cells == cells).unwrap();
             for (feature, values) in &found.features {
                 let expected: Vec<_> = match &recorded[feature.name()] {
@@ -150,7 +151,7 @@ fn features_match_the_recorded_cases() {
                 compared += 1;
             }
             let mut after = board("board");
-            after.lock(found.placement, rules.top_out);
+            after.lock(found.made.placement().unwrap(), rules.top_out);
             assert_eq!(after, board("board_after"));
         }
     }
@@ -168,13 +169,21 @@ fn features_match_the_reference_on_any_board_at_every_level() {
                 (random_board(&mut stream, &rules), pick(&mut stream, &Piece::ALL));
             let measured = pick(&mut stream, &[Measured::AfterClear, Measured::BeforeClear]);
             let model = observer(rules, measured);
-            let explain =
-                |level| model.explain_with(Player::at_level(&model, level), &board, piece, None);
+            let explain = |level| {
+                model.explain_with(
+                    Player::at_level(&model, level),
+                    &Position::new(&rules, board, piece),
+                    None,
+                )
+            };
             let explanations: Vec<_> = Level::available().into_iter().map(explain).collect();
 
             for (index, step) in Grid::of(&board).drops(piece, rules.top_out).iter().enumerate() {
                 let mut after = board;
-                after.lock(explanations[0].placements[index].placement, rules.top_out);
+                after.lock(
+                    explanations[0].placements[index].made.placement().unwrap(),
+                    rules.top_out,
+                );
                 assert_eq!(Grid::of(&after), step.after_clear);
                 clears_seen[step.full_rows.len()] += 1;
                 for (place, &feature) in Feature::ALL.iter().enumerate() {
@@ -182,7 +191,7 @@ fn features_match_the_reference_on_any_board_at_every_level() {
                     for found in
                         explanations.iter().map(|explanation| &explanation.placements[index])
                     {
-                        assert_eq!((found.cells, found.fatal), (step.cells, step.fatal));
+                        assert_eq!((&found.cells, found.fatal), (&step.cells, step.fatal));
                         assert_eq!(
                             found.features[place].1, expected,
                             "{feature:?} {:?} on\n{board}",
@@ -209,8 +218,11 @@ fn the_choice_matches_the_reference_with_and_without_lookahead() {
         ranks.iter().for_each(|&(standing, _)| standings_seen[usize::from(standing)] += 1);
 
         for level in Level::available() {
-            let found =
-                model.explain_with(Player::at_level(&model, level), &board, piece, Some(next));
+            let found = model.explain_with(
+                Player::at_level(&model, level),
+                &Position::new(&rules, board, piece),
+                Some(next),
+            );
             let values: Vec<_> = found.placements.iter().map(|placement| placement.value).collect();
             assert_eq!(
                 values,
@@ -240,7 +252,7 @@ fn games_played_abreast_go_as_they_would_alone() {
         for _ in 0..80 {
             let mut expected = games.clone();
             for game in &mut expected {
-                game.place(alone.choose(game));
+                game.play(alone.choose(game));
             }
             abreast.advance(&mut games);
             assert!(games.iter().map(Game::board).eq(expected.iter().map(Game::board)));
@@ -266,7 +278,7 @@ fn a_wider_player_started_from_a_model_scores_as_it_does() {
             Model::new(rules, wider.clone(), model.weights_for(&rules, &wider).unwrap()).unwrap();
         let scores = |model: &Model| {
             model
-                .explain(&board, Piece::T, None)
+                .explain(&Position::new(&rules, board, Piece::T), None)
                 .placements
                 .iter()
                 .map(|found| found.score)

@@ -56,9 +56,12 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     .draw()
 }
 
-/// A splitting fitness is a logarithm already.
+/// A splitting fitness is a logarithm already, and wins are a share.
 pub(super) fn spacing(objective: Objective) -> Spacing {
-    if objective == Objective::Splitting { Spacing::Linear } else { Spacing::Log }
+    match objective {
+        Objective::Splitting | Objective::Wins => Spacing::Linear,
+        Objective::Score | Objective::Lines | Objective::LinesPerDeath => Spacing::Log,
+    }
 }
 
 fn population(rows: &[GenerationRow], stride: Stride) -> Vec<Series> {

@@ -1,7 +1,7 @@
 //! A model at play, and what it was thinking.
 
 use crate::{
-    game::{Game, Key, Placement},
+    game::{Game, Key, Move},
     player::{Model, Player},
 };
 
@@ -14,15 +14,15 @@ pub(super) struct Mind {
 /// One decision.
 pub(super) struct Thought {
     /// The move that is played, then the others from best to worst.
-    pub moves: Vec<Move>,
+    pub moves: Vec<Choice>,
     /// The features of the move that is played, before any scaling.
     pub features: Vec<f32>,
     /// For that move: the scorer's inputs, each hidden layer's outputs, and the score.
     pub activations: Vec<Vec<f32>>,
 }
 
-pub(super) struct Move {
-    pub placement: Placement,
+pub(super) struct Choice {
+    pub made: Move,
     pub keys: Vec<Key>,
     pub score: f32,
     /// The score, with lookahead taken in.
@@ -40,19 +40,18 @@ impl Mind {
     }
 
     /// The move alone, at full speed.
-    pub fn choose(&mut self, game: &Game) -> Placement {
+    pub fn choose(&mut self, game: &Game) -> Move {
         self.player.choose(game)
     }
 
     /// The same move, with its reasons.
     pub fn think(&self, game: &Game) -> Thought {
-        let explanation = self.model.explain(game.board(), game.piece(), Some(game.preview()));
-        let mut others = explanation.placements;
-        let chosen = others.remove(explanation.chosen);
-        others.sort_by(|a, b| a.fatal.cmp(&b.fatal).then(b.value.total_cmp(&a.value)));
-        let moves = std::iter::once(&chosen).chain(&others).map(|each| Move {
-            placement: each.placement,
-            keys: each.placement.keys(game.board()),
+        let explanation = self.model.explain(game.position(), Some(game.preview()));
+        let ranked = explanation.ranked();
+        let chosen = ranked[0];
+        let moves = ranked.iter().map(|each| Choice {
+            made: each.made,
+            keys: each.made.keys(game.rules(), game.position()),
             score: each.score,
             value: each.value,
             fatal: each.fatal,
@@ -61,13 +60,13 @@ impl Mind {
         Thought {
             moves: moves.collect(),
             features: features.map(|&value| value as f32).collect(),
-            activations: self.model.activations(&chosen),
+            activations: self.model.activations(chosen),
         }
     }
 }
 
 impl Thought {
-    pub fn choice(&self) -> &Move {
+    pub fn choice(&self) -> &Choice {
         &self.moves[0]
     }
 

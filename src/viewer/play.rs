@@ -20,7 +20,7 @@ use super::{
     window::{Binding, Screen, bind},
 };
 use crate::{
-    game::{Falling, Game, Key},
+    game::{Falling, Game, Key, Move},
     player::Model,
 };
 
@@ -43,6 +43,8 @@ pub(super) struct Play<'a> {
     /// What the model would do with this piece, and does if it is in charge.
     turn: Turn,
     falling: Falling,
+    /// Whether the last thing that moved the piece was a turn.
+    turned_last: bool,
     rested: Duration,
     /// The board just before a clear, and how much longer it shows.
     flash: Option<(Picture, Duration)>,
@@ -65,6 +67,7 @@ impl<'a> Play<'a> {
             scene,
             falling: turn.falling(),
             turn,
+            turned_last: false,
             rested: Duration::ZERO,
             flash: None,
             metronome: Metronome::default(),
@@ -89,7 +92,7 @@ impl<'a> Play<'a> {
         if !self.game().is_over() {
             self.turn = Turn::new(self.mind.think(self.scene.game()), &self.scene);
             self.falling = self.turn.falling();
-            (self.rested, self.metronome) = Default::default();
+            (self.turned_last, self.rested, self.metronome) = Default::default();
         }
     }
 
@@ -97,12 +100,18 @@ impl<'a> Play<'a> {
         self.falling.pressed(key, self.game().board())
     }
 
+    fn press(&mut self, key: Key) {
+        if let Some(moved) = self.after(key).filter(|&moved| moved != self.falling) {
+            (self.falling, self.turned_last) = (moved, key.turns() > 0);
+        }
+    }
+
     fn steer(&mut self, key: Key) {
         if self.paused || self.model_plays || self.game().is_over() {
             return;
         }
         self.flash = None;
-        self.falling = self.after(key).unwrap_or(self.falling);
+        self.press(key);
         if key == Key::Drop {
             self.lock();
         }
@@ -110,12 +119,14 @@ impl<'a> Play<'a> {
 
     fn lock(&mut self) {
         let placement = self.falling.placement();
-        if self.scene.clears(placement) {
+        let spin = self.turned_last && placement.is_t_slot(self.game().board());
+        let made = if spin { Move::Spin(placement) } else { Move::Lock(placement) };
+        if self.scene.clears(made) {
             let mut picture = self.picture();
             picture.flash_full_rows();
             self.flash = Some((picture, FLASH));
         }
-        self.scene.place(placement);
+        self.scene.play(made);
         self.begin_turn();
     }
 
@@ -128,14 +139,14 @@ impl<'a> Play<'a> {
             return;
         }
         for _ in 0..self.metronome.due(elapsed, GRAVITY[usize::from(self.level() - 1)]) {
-            self.falling = self.after(Key::Down).unwrap_or(self.falling);
+            self.press(Key::Down);
         }
     }
 
     fn let_model_play(&mut self, elapsed: Duration) {
         for _ in 0..self.metronome.due(elapsed, MODEL_BEATS_A_SECOND) {
-            if let Some(placement) = self.turn.beat(&self.scene) {
-                self.scene.place(placement);
+            if let Some(made) = self.turn.beat(&self.scene) {
+                self.scene.play(made);
                 return self.begin_turn();
             }
             self.falling = self.turn.falling();
@@ -150,8 +161,8 @@ impl<'a> Play<'a> {
         if self.model_plays {
             return self.turn.picture(&self.scene);
         }
-        if self.hinting {
-            picture.paint(self.turn.thought.choice().placement, Cell::Hint);
+        if let Some(hint) = self.turn.thought.choice().made.placement().filter(|_| self.hinting) {
+            picture.paint(hint, Cell::Hint);
         }
         if let Some(landed) = self.after(Key::Drop) {
             picture.paint(landed.placement(), Cell::Ghost(piece));

@@ -133,9 +133,9 @@ impl Replay {
     /// Moves the piece in the air on by one beat.
     pub(super) fn beat(&mut self) {
         if self.ending().is_none()
-            && let Some(placement) = self.turn.beat(&self.scene)
+            && let Some(made) = self.turn.beat(&self.scene)
         {
-            self.scene.place(placement);
+            self.scene.play(made);
             self.begin_turn();
         }
     }
@@ -146,7 +146,7 @@ impl Replay {
                 break;
             }
             let before = self.scene.game().clone();
-            self.scene.place(self.mind.choose(&before));
+            self.scene.play(self.mind.choose(&before));
             if self.ending().is_some() {
                 self.turn.thought = self.mind.think(&before);
             }

@@ -1,6 +1,6 @@
 //! A game as a spectator sees it: with the colour of every cell, and a piece in the air.
 
-use crate::game::{Game, MAX_WIDTH, Piece, Placement, Rules};
+use crate::game::{Game, MAX_WIDTH, Move, Piece, Placement, Rules};
 
 /// The highest board and the sky above it.
 const ROWS: usize = 32;
@@ -27,16 +27,17 @@ impl Scene {
         self.tetrises
     }
 
-    /// Whether locking `placement` would clear any line.
-    pub fn clears(&self, placement: Placement) -> bool {
-        self.game.clone().place(placement) > 0
+    /// Whether a move would clear any line.
+    pub fn clears(&self, made: Move) -> bool {
+        self.game.clone().play(made) > 0
     }
 
-    pub fn place(&mut self, placement: Placement) {
+    pub fn play(&mut self, made: Move) {
+        let lines = self.game.play(made);
+        let Some(placement) = made.placement() else { return };
         for (x, y) in visible_cells(placement) {
             self.colours[y][x] = Some(placement.piece);
         }
-        let lines = self.game.place(placement);
         self.tetrises += u64::from(lines == 4);
         if lines > 0 {
             let width = usize::from(self.game.rules().width);
@@ -52,8 +53,12 @@ impl Scene {
     /// The locked cells, to which the moving parts can be added.
     pub fn picture(&self) -> Picture {
         let Rules { width, height, .. } = *self.game.rules();
-        let cells = self.colours.map(|row| row.map(|piece| piece.map_or(Cell::Empty, Cell::Solid)));
-        Picture { width, height, cells }
+        let solid_rows = usize::from(height - self.game.board().height());
+        let cells = std::array::from_fn(|y| match y.checked_sub(solid_rows) {
+            Some(y) => self.colours[y].map(|piece| piece.map_or(Cell::Empty, Cell::Solid)),
+            None => [Cell::Bedrock; MAX_WIDTH],
+        });
+        Picture { width, height, solid_rows, cells }
     }
 }
 
@@ -68,6 +73,8 @@ pub(super) enum Cell {
     Hint,
     /// Part of a row that is about to go.
     Flash,
+    /// Part of a row that never clears.
+    Bedrock,
 }
 
 /// One moment of the board, for the terminal or for a GIF.
@@ -75,6 +82,7 @@ pub(super) enum Cell {
 pub(super) struct Picture {
     pub width: u8,
     pub height: u8,
+    solid_rows: usize,
     cells: [[Cell; MAX_WIDTH]; ROWS],
 }
 
@@ -86,7 +94,9 @@ impl Picture {
 
     pub fn paint(&mut self, placement: Placement, cell: Cell) {
         for (x, y) in visible_cells(placement) {
-            self.cells[y][x] = cell;
+            if let Some(row) = self.cells.get_mut(y + self.solid_rows) {
+                row[x] = cell;
+            }
         }
     }
 

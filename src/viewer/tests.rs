@@ -103,9 +103,9 @@ fn keys_lead_to_the_placement_and_colours_follow_the_board() {
         let (mind, mut scene) = (mind::Mind::new(&model), scene::Scene::new(&model.game, seed));
         while !scene.game().is_over() && scene.game().pieces < 60 {
             let mut turn = turn::Turn::new(mind.think(scene.game()), &scene);
-            let placement = std::iter::repeat_with(|| turn.beat(&scene)).flatten().next().unwrap();
-            assert_eq!(turn.falling().placement(), placement);
-            scene.place(placement);
+            let made = std::iter::repeat_with(|| turn.beat(&scene)).flatten().next().unwrap();
+            assert_eq!(Some(turn.falling().placement()), made.placement());
+            scene.play(made);
             let picture = scene.picture();
             for (x, y) in (0..10).flat_map(|x| (0..11).map(move |y| (x, y))) {
                 assert_eq!(picture.cell(x, y) != Cell::Empty, scene.game().board().is_filled(x, y));

@@ -4,7 +4,7 @@ use super::{
     mind::Thought,
     scene::{Cell, Picture, Scene},
 };
-use crate::game::{Falling, Key, Placement};
+use crate::game::{Falling, Key, Move};
 
 /// A drop is instant in the rules. Shown so, the eye would lose the piece.
 const ROWS_A_BEAT: usize = 4;
@@ -21,7 +21,8 @@ pub(super) struct Turn {
 
 impl Turn {
     pub fn new(thought: Thought, scene: &Scene) -> Self {
-        let falling = Falling::enter(scene.game().board(), scene.game().piece());
+        let falling =
+            Falling::enter(scene.game().rules(), scene.game().board(), scene.game().piece());
         Self { thought, falling, pressed: 0, flashed: 0 }
     }
 
@@ -29,8 +30,8 @@ impl Turn {
         self.falling
     }
 
-    /// Acts out one beat. After the last, it returns the placement to lock.
-    pub fn beat(&mut self, scene: &Scene) -> Option<Placement> {
+    /// Acts out one beat. After the last, it returns the move to make.
+    pub fn beat(&mut self, scene: &Scene) -> Option<Move> {
         let (board, choice) = (scene.game().board(), self.thought.choice());
         match choice.keys.get(self.pressed) {
             Some(Key::Drop) => {
@@ -43,10 +44,10 @@ impl Turn {
                 self.falling = self.falling.pressed(key, board).unwrap_or(self.falling);
                 self.pressed += 1;
             }
-            None if self.flashed < FLASH_BEATS && scene.clears(choice.placement) => {
+            None if self.flashed < FLASH_BEATS && scene.clears(choice.made) => {
                 self.flashed += 1;
             }
-            None => return Some(choice.placement),
+            None => return Some(choice.made),
         }
         None
     }
@@ -54,7 +55,9 @@ impl Turn {
     pub fn picture(&self, scene: &Scene) -> Picture {
         let mut picture = scene.picture();
         let piece = scene.game().piece();
-        picture.paint(self.thought.choice().placement, Cell::Ghost(piece));
+        if let Some(placement) = self.thought.choice().made.placement() {
+            picture.paint(placement, Cell::Ghost(piece));
+        }
         picture.paint(self.falling.placement(), Cell::Solid(piece));
         if self.flashed > 0 {
             picture.flash_full_rows();

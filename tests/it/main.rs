@@ -7,6 +7,7 @@ mod faults;
 mod import;
 mod library;
 mod presets;
+mod real_games;
 mod same_bytes;
 mod sandbox;
 mod search;

@@ -47,7 +47,7 @@ fn no_optimizer_depends_on_threads_or_on_resuming() {
 #[test]
 fn published_players_share_the_rules_and_features_of_their_presets() {
     let sandbox = Sandbox::new();
-    for name in ["lee", "tetro"] {
+    for name in ["lee", "tetro", "genetic-tetris"] {
         let [preset, model] =
             ["presets", "models"].map(|list| sandbox.json(&format!("{list} {name}")));
         assert_eq!((&preset["game"], &preset["player"]), (&model["game"], &model["player"]));

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{MAX_CAP, MAX_GAMES, evolution::MAX_GENERATIONS};
 use crate::{
     error::Invalid,
+    game::Rules,
     measure::{Danger, Splitting},
 };
 
@@ -76,7 +77,10 @@ impl ChampionSettings {
         Splitting { danger: self.danger, precision, max_pieces: self.splitting_pieces }
     }
 
-    pub(super) fn check(&self) -> Result<(), Invalid> {
+    pub(super) fn check(&self, game: &Rules) -> Result<(), Invalid> {
+        if self.splitting != UseSplitting::Never {
+            Splitting::suits(game).map_err(|problem| Invalid::new("splitting", problem))?;
+        }
         Invalid::unless_in("validation_games", self.validation_games, 1..=MAX_GAMES)?;
         Invalid::unless_in("validate_every", self.validate_every, 1..=MAX_GENERATIONS)?;
         Invalid::unless_in("finalists", self.finalists, 1..=100)?;

@@ -3,7 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_CAP, MAX_GAMES, evolution::MAX_GENERATIONS};
-use crate::{error::Invalid, game::Rules, measure::Danger};
+use crate::{
+    error::Invalid,
+    game::{Rules, Scoring},
+    measure::{Danger, Splitting},
+};
 
 /// What a member is rewarded for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +19,8 @@ pub(crate) enum Objective {
     LinesPerDeath,
     /// The logarithm of the lines per game that multilevel splitting estimates.
     Splitting,
+    /// The share of matches won against the previous generation's leader. A draw is half a win.
+    Wins,
 }
 
 impl Objective {
@@ -24,6 +30,7 @@ impl Objective {
             Self::Lines => "lines per game",
             Self::LinesPerDeath => "lines / (deaths + 1)",
             Self::Splitting => "log10 lines per game",
+            Self::Wins => "share won against the last leader",
         }
     }
 }
@@ -73,7 +80,16 @@ impl Fitness {
         if self.contenders > 0.0 { self.contender_games } else { 0 }
     }
 
-    pub fn check(&self) -> Result<(), Invalid> {
+    pub fn check(&self, game: &Rules) -> Result<(), Invalid> {
+        if self.objective == Objective::Splitting {
+            Splitting::suits(game).map_err(|problem| Invalid::new("objective", problem))?;
+        }
+        if self.objective == Objective::Wins && game.scoring != Scoring::BlockBattle {
+            return Err(Invalid::new(
+                "objective",
+                "matches need `game.scoring` = \"block_battle\"",
+            ));
+        }
         Invalid::unless_in("games", self.games, 1..=MAX_GAMES)?;
         Invalid::unless_in("start_pieces", self.start_pieces, 1..=MAX_CAP)?;
         Invalid::unless_in("max_pieces", self.max_pieces, 1..=MAX_CAP)?;
@@ -84,7 +100,7 @@ impl Fitness {
     }
 }
 
-/// Some generations on another board height or fitness. What it leaves out is as in the main
+/// Some generations on another board height, lookahead or fitness. What it leaves out is as in the main
 /// settings.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -92,6 +108,8 @@ pub(crate) struct Stage {
     pub generations: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     height: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lookahead: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     objective: Option<Objective>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -132,6 +150,7 @@ impl Stage {
         Invalid::unless_in("generations", self.generations, 1..=MAX_GENERATIONS)?;
         let (game, fitness) = self.apply(game, main);
         game.check()?;
-        fitness.check()
+        Invalid::unless_in("lookahead", self.lookahead.unwrap_or(0), 0..=1)?;
+        fitness.check(&game)
     }
 }

@@ -19,10 +19,13 @@ pub(crate) const PRESETS: &[(&str, &str)] = &[
     ("hard-drop", include_str!("../../../experiments/hard-drop.toml")),
     ("tetro", include_str!("../../../experiments/tetro.toml")),
     ("lee", include_str!("../../../experiments/lee.toml")),
+    ("genetic-tetris", include_str!("../../../experiments/genetic-tetris.toml")),
     ("cross-entropy", include_str!("../../../experiments/cross-entropy.toml")),
     ("cma-es", include_str!("../../../experiments/cma-es.toml")),
     ("record-10", include_str!("../../../experiments/record-10.toml")),
     ("record-20", include_str!("../../../experiments/record-20.toml")),
+    ("block-battle", include_str!("../../../experiments/block-battle.toml")),
+    ("nes", include_str!("../../../experiments/nes.toml")),
 ];
 
 /// A preset's TOML, with its comments.
@@ -111,6 +114,8 @@ impl Experiment {
         if optimizer_name(&overridden) != optimizer_name(&base) {
             base.remove(&format!("evolution.{}", optimizer_name(&base)));
         }
+        let rom_folder =
+            if overridden.get("rom") == base.get("rom") { folder } else { Path::new("") };
         if overridden.get("evolution.start") != base.get("evolution.start") {
             base.remove("evolution.start_weights");
             folder = Path::new("");
@@ -122,6 +127,10 @@ impl Experiment {
 
         let mut experiment: Self = document.parse()?;
         experiment.evolution.fill_optimizer_table();
+        // The stored settings must name the same file from any folder.
+        let rom = experiment.rom.map(|rom| rom.anchored(rom_folder)).transpose();
+        experiment.rom =
+            rom.map_err(|cause| document.blame(Invalid::new("rom", cause.to_string())))?;
         let unresolved = experiment.evolution.start_weights.is_none();
         let start = experiment.evolution.start.take_if(|_| unresolved);
         experiment.check().map_err(|invalid| document.blame(invalid))?;

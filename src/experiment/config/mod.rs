@@ -17,6 +17,7 @@ pub(crate) use self::{
 };
 use crate::{
     Result,
+    bridge::{Cartridge, Emulator},
     error::Invalid,
     evolve::Genome,
     game::Rules,
@@ -53,6 +54,9 @@ pub struct Experiment {
     pub(crate) name: String,
     pub(crate) description: String,
     pub(crate) seed: u64,
+    /// Training games are played on this cartridge in FCEUX, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rom: Option<Cartridge>,
     pub(crate) game: Rules,
     pub(crate) player: PlayerSettings,
     pub(crate) fitness: Fitness,
@@ -69,6 +73,7 @@ impl Default for Experiment {
             name: "experiment".into(),
             description: String::new(),
             seed: 1,
+            rom: None,
             game: Rules::default(),
             player: PlayerSettings::default(),
             fitness: Fitness::default(),
@@ -111,6 +116,15 @@ impl Experiment {
         }
     }
 
+    /// The player that a stage trains.
+    pub(crate) fn trainee(&self, stage: usize) -> PlayerSettings {
+        let lookahead = self.stages.get(stage.wrapping_sub(1)).and_then(|stage| stage.lookahead);
+        PlayerSettings {
+            lookahead: lookahead.unwrap_or(self.player.lookahead),
+            ..self.player.clone()
+        }
+    }
+
     /// What fitness measures in a stage, for an axis or a column heading.
     pub(crate) fn fitness_label(&self, stage: usize) -> String {
         self.training(stage).1.objective.label().into()
@@ -148,8 +162,8 @@ impl Experiment {
         self.evolution.check_size().map_err(within("evolution"))?;
         self.check_product("weights", self.weight_count() as u64, MAX_WEIGHTS_PER_GENERATION)?;
         self.evolution.check(&self.genome()).map_err(within("evolution"))?;
-        self.champion.check().map_err(within("champion"))?;
-        self.fitness.check().map_err(within("fitness"))?;
+        self.champion.check(&self.game).map_err(within("champion"))?;
+        self.fitness.check(&self.game).map_err(within("fitness"))?;
         self.check_games(&self.fitness)?;
 
         if self.stages.len() > MAX_STAGES {
@@ -160,7 +174,15 @@ impl Experiment {
             stage.check(self.game, self.fitness).map_err(within(&table))?;
             self.check_games(&stage.apply(self.game, self.fitness).1)?;
         }
-        Ok(())
+        self.rom.as_ref().map_or(Ok(()), |_| self.check_emulated())
+    }
+
+    fn check_emulated(&self) -> Result<(), Invalid> {
+        let mut rules = (1..=self.stages.len() + 1).map(|stage| self.training(stage).0);
+        if rules.any(|rules| rules != rules.on_the_nes()) {
+            return Err(Invalid::new("rom", "the emulator needs the `[game]` of the preset `nes`"));
+        }
+        Invalid::unless_in("game.level", self.game.level, 0..=Emulator::TOP_START_LEVEL)
     }
 
     pub(crate) fn weight_count(&self) -> usize {

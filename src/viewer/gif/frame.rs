@@ -74,6 +74,7 @@ fn square(canvas: &mut Canvas, cell: Cell, (x, y): Point, side: f32) {
     };
     match cell {
         Cell::Empty | Cell::Hint => layer(0.0, Ink::TEXT.faded(0.05)),
+        Cell::Bedrock => layer(0.0, Ink::TEXT.faded(0.3)),
         Cell::Flash => layer(0.0, Ink::TEXT),
         Cell::Solid(piece) => {
             layer(0.0, Ink::piece(piece));

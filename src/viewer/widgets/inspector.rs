@@ -13,7 +13,7 @@ use crate::{
     game::Key,
     viewer::{
         figures::brief,
-        mind::{Move, Thought, Wiring},
+        mind::{Choice, Thought, Wiring},
         theme,
     },
 };
@@ -62,23 +62,33 @@ fn moves(thought: &Thought, width: u16) -> Vec<Line<'static>> {
     };
     let more = details("columns", "score");
     let heading = format!("  {:keys_width$}{more}{:>6}{:>8}", "keys", "value", "behind");
-    let row = |(rank, candidate): (usize, &Move)| {
-        let keys: String = candidate.keys.iter().copied().map(symbol).collect();
+    let row = |(rank, candidate): (usize, &Choice)| {
+        let keys = symbols(&candidate.keys);
         let behind = match rank {
             _ if candidate.fatal => "fatal".fg(theme::ALERT),
             0 => "".into(),
             _ => brief(thought.choice().value - candidate.value).fg(theme::MUTED),
         };
         let mark = if rank == 0 { '▸' } else { ' ' };
-        let (left, span) = (candidate.placement.x, candidate.placement.shape().width);
-        let right = if span > 1 { format!("-{}", left + span) } else { String::new() };
-        let more = details(&format!("{}{right}", left + 1), &brief(candidate.score));
-        let text = format!("{mark} {keys:keys_width$}{more}{:>6}", brief(candidate.value));
+        let columns = match candidate.made.placement().map(|at| (at.x, at.shape().width)) {
+            None => String::new(),
+            Some((left, 1)) => format!("{}", left + 1),
+            Some((left, span)) => format!("{}-{}", left + 1, left + span),
+        };
+        let more = details(&columns, &brief(candidate.score));
+        let text =
+            format!("{mark} {keys:keys_width$.keys_width$}{more}{:>6}", brief(candidate.value));
         let text = if rank == 0 { text.bold().fg(theme::ACCENT) } else { text.into() };
         Line::from(vec![text, behind.clone().content(format!("{:>8}", behind.content))])
     };
     let rows = thought.moves.iter().enumerate().map(row);
     std::iter::once(heading.fg(theme::MUTED).into()).chain(rows).collect()
+}
+
+/// A run of soft drops shows as one, since a tuck may take twenty.
+fn symbols(keys: &[Key]) -> String {
+    let runs = keys.chunk_by(|&a, &b| a == Key::Down && b == Key::Down);
+    if keys.is_empty() { "skip".into() } else { runs.map(|run| symbol(run[0])).collect() }
 }
 
 fn symbol(key: Key) -> &'static str {

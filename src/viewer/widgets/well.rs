@@ -71,7 +71,7 @@ pub fn well(picture: &Picture, zoom: Zoom, status: Line<'_>, area: Rect, buffer:
 
 fn colour(cell: Cell) -> Color {
     match cell {
-        Cell::Empty => theme::FAINT,
+        Cell::Empty | Cell::Bedrock => theme::FAINT,
         Cell::Solid(piece) | Cell::Ghost(piece) => theme::piece(piece),
         Cell::Hint | Cell::Flash => Color::Reset,
     }
@@ -88,6 +88,7 @@ fn normal_glyphs(cell: Cell) -> &'static str {
         Cell::Ghost(_) => "[]",
         Cell::Hint => "░░",
         Cell::Flash => "▓▓",
+        Cell::Bedrock => "▒▒",
     }
 }
 
@@ -98,6 +99,7 @@ fn double_glyphs(cell: Cell) -> [&'static str; 2] {
         Cell::Ghost(_) => ["╭──╮", "╰──╯"],
         Cell::Hint => ["░░░░", "░░░░"],
         Cell::Flash => ["▓▓▓▓", "▓▓▓▓"],
+        Cell::Bedrock => ["▒▒▒▒", "▒▒▒▒"],
     }
 }
 
@@ -109,6 +111,7 @@ fn halves(lower: Cell, upper: Cell) -> (char, Style) {
         (Cell::Solid(_), Cell::Solid(_)) => ('▀', ink(upper).bg(colour(lower))),
         (Cell::Solid(_), _) => ('▄', ink(lower)),
         (_, Cell::Solid(_)) => ('▀', ink(upper)),
+        (Cell::Bedrock, _) | (_, Cell::Bedrock) => ('▒', ink(Cell::Bedrock)),
         (Cell::Hint, _) | (_, Cell::Hint) => ('░', ink(Cell::Hint)),
         (Cell::Empty, Cell::Empty) => (' ', Style::new()),
         (_, Cell::Empty) => ('.', ink(lower)),

@@ -1,0 +1,89 @@
+//! Where NES Tetris keeps its state. The addresses are those of Data Crystal's RAM map.
+
+use crate::game::{Board, Piece, Position, Rules};
+
+const START_LEVEL: usize = 0x67;
+const ORIENTATION: usize = 0x62;
+const LEVEL: usize = 0x64;
+const PLAY_STATE: usize = 0x68;
+const LINES: std::ops::Range<usize> = 0x70..0x72;
+const SCORE: std::ops::Range<usize> = 0x73..0x76;
+const NEXT: usize = 0xbf;
+const MODE: usize = 0xc0;
+/// The playfield follows the zero page in a snapshot.
+const PLAYFIELD: std::ops::Range<usize> = 256..456;
+const EMPTY: u8 = 0xef;
+
+/// The zero page and the playfield, between two frames.
+pub(super) struct Memory(Vec<u8>);
+
+/// What the game is doing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Phase {
+    /// A screen that Start leaves.
+    Intro,
+    LevelMenu,
+    Control,
+    BetweenPieces,
+    GameOver,
+}
+
+impl Memory {
+    pub fn from_hex(hex: &str) -> Option<Self> {
+        let byte = |index: usize| u8::from_str_radix(hex.get(2 * index..2 * index + 2)?, 16).ok();
+        (0..PLAYFIELD.end).map(byte).collect::<Option<_>>().map(Self)
+    }
+
+    pub fn phase(&self) -> Phase {
+        match (self.0[MODE], self.0[PLAY_STATE]) {
+            (3, _) => Phase::LevelMenu,
+            (4, 1) => Phase::Control,
+            (4, 10) => Phase::GameOver,
+            (4, _) => Phase::BetweenPieces,
+            _ => Phase::Intro,
+        }
+    }
+
+    /// The level under the menu's cursor.
+    pub fn start_level(&self) -> u8 {
+        self.0[START_LEVEL]
+    }
+
+    pub fn level(&self) -> u8 {
+        self.0[LEVEL]
+    }
+
+    pub fn lines(&self) -> u64 {
+        decimal(&self.0[LINES])
+    }
+
+    pub fn score(&self) -> u64 {
+        decimal(&self.0[SCORE])
+    }
+
+    /// The position of a piece that has just spawned, and the preview.
+    pub fn position(&self, rules: &Rules) -> Option<(Position, Piece)> {
+        let cell = |&tile: &u8| if tile == EMPTY { '.' } else { '#' };
+        let rows = self.0[PLAYFIELD].chunks(10).flat_map(|row| row.iter().map(cell).chain(['\n']));
+        let board = Board::parse(&rows.collect::<String>(), rules).ok()?;
+        let position = Position::new(rules, board, Piece::with_spawn_id(self.0[ORIENTATION])?);
+        Some((Position { level: self.level(), ..position }, Piece::with_spawn_id(self.0[NEXT])?))
+    }
+}
+
+/// Two digits a byte, the lowest byte first.
+fn decimal(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |sum, byte| sum * 100 + u64::from((byte >> 4) * 10 + (byte & 15)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scores_are_read_as_packed_decimals() {
+        assert_eq!(decimal(&[0x99, 0x99, 0x99]), 999_999);
+        assert_eq!(decimal(&[0x30, 0x02]), 230);
+        assert!(Memory::from_hex("00ff").is_none());
+    }
+}

@@ -1,0 +1,102 @@
+//! `evomino versus`.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{
+    args::{ModelChoice, Work, blame_option, setting},
+    figures::{self, count, counted},
+    output::{self, table},
+    progress::Progress,
+};
+use crate::{
+    Result,
+    error::Invalid,
+    experiment::{MAX_GAMES, seeds},
+    game::Rules,
+    measure::Standings,
+    random::Purpose,
+};
+
+/// Play two models against each other under Block Battle's rules
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  evomino versus block-battle dt-20
+  evomino versus block-battle lee --set-opponent player.lookahead=0 --matches 1000")]
+pub(super) struct Args {
+    /// A built-in model (see `evomino models`), a model file or a run folder
+    model: PathBuf,
+    /// Another, or the same
+    opponent: PathBuf,
+    /// Matches to play
+    #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = 200)]
+    matches: u64,
+    /// What the matches' seeds derive from; no run trains on them
+    #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    choice: ModelChoice,
+    /// Override a key of the opponent; repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    set_opponent: Vec<String>,
+    #[command(flatten)]
+    work: Work,
+}
+
+#[derive(Serialize)]
+struct Report {
+    model: String,
+    opponent: String,
+    rules: Rules,
+    seed: u64,
+    #[serde(flatten)]
+    standings: Standings,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<()> {
+        Invalid::unless_in("matches", self.matches, 1..=MAX_GAMES).map_err(blame_option)?;
+        let rules = Rules::block_battle();
+        let model = self.choice.load_under(&self.model, |_| rules)?;
+        let opponent =
+            ModelChoice::with_overrides(self.set_opponent).load_under(&self.opponent, |_| rules)?;
+        let seeds = seeds(self.seed, Purpose::Evaluation, 2, 0..self.matches);
+        let progress = Progress::new(self.work.format.quiet, None);
+        let records = self.work.carry_out(&progress, |context| {
+            progress.begin("matches");
+            // Solid rows end every match.
+            context.lab.matches(std::slice::from_ref(&model), &opponent, &seeds, u64::MAX)
+        })?;
+
+        let names = [&self.model, &self.opponent].map(|source| source.display().to_string());
+        let standings = Standings::of(&records[0]);
+        if self.work.format.json {
+            let [model, opponent] = names;
+            return output::print_json(&Report {
+                model,
+                opponent,
+                rules,
+                seed: self.seed,
+                standings,
+            });
+        }
+        let Standings { wins, draws, losses, mean_rounds, mean_points: [ours, theirs], .. } =
+            standings;
+        let rows = [
+            ("Win rate", figures::share(standings.win_rate, standings.win_rate_ci)),
+            ("Won, drawn, lost", [wins, draws, losses].map(count).join(", ")),
+            ("Rounds per match", format!("{mean_rounds:.1}")),
+            ("Points per match", format!("{ours:.1} to {theirs:.1}")),
+            ("Rules", rules.to_string()),
+        ];
+        let rows = table(rows.map(|(label, figure)| vec![format!("  {label}"), figure]));
+        let [model, opponent] = names;
+        let matches = counted(self.matches, "game");
+        output::print(&format!(
+            "{model} against {opponent}, {matches}, seed {}, with a 95% interval:\n{rows}",
+            self.seed
+        ))
+    }
+}

@@ -1,0 +1,91 @@
+//! Features for games that reward more than survival: points, and the shapes that earn them.
+
+use super::Afterstates;
+use crate::{
+    game::Scoring,
+    lanes::{Bits, Flags, Int},
+};
+
+#[inline(always)]
+fn skipped<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Flags<B::Isa> {
+    after.piece_shape.equals(0)
+}
+
+/// Block Battle's points for the rows alone.
+#[inline(always)]
+fn plain_points<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    const TABLE: [u8; 16] = {
+        let [[a, b, c, d, e], [f, g, h, i, j]] = Scoring::BATTLE_POINTS;
+        [a, b, c, d, e, f, g, h, i, j, 0, 0, 0, 0, 0, 0]
+    };
+    (after.lines + after.spin * 5).look_up(&TABLE)
+}
+
+#[inline(always)]
+pub(super) fn battle_points<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let points = plain_points(after) + after.lines.above(0).select(after.combo, 0);
+    after.cells_left().equals(0).select(i16::from(Scoring::PERFECT_CLEAR), points)
+}
+
+#[inline(always)]
+pub(super) fn combo<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let kept = after.lines.above(0) | skipped(after);
+    kept.select(after.combo + plain_points(after).above(0).ones(), 0)
+}
+
+#[inline(always)]
+pub(super) fn skips<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    after.skips + plain_points(after).equals(10).ones() - skipped(after).ones()
+}
+
+#[inline(always)]
+pub(super) fn clear_sizes<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+    for (lines, size) in (1..).zip(&mut out[..4]) {
+        *size = after.lines.equals(lines).ones();
+    }
+}
+
+/// The rows that have at least one empty cell, at least two, and so on.
+#[inline(always)]
+fn gaps<B: Bits, const W: usize, const N: usize>(after: &Afterstates<B, W>) -> [B; N] {
+    let mut at_least = [after.no_cells(); N];
+    for &column in after.columns() {
+        for more in (1..N).rev() {
+            at_least[more] = at_least[more] | (at_least[more - 1] & !column);
+        }
+        at_least[0] = at_least[0] | !column;
+    }
+    at_least
+}
+
+/// Each mask marks the row of a slot's bar. The T's stem goes in the row below.
+#[inline(always)]
+pub(super) fn t_slots<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+    let [_, two, _, four] = gaps(after);
+    let (mut open, mut roofed) = (after.no_cells(), after.no_cells());
+    for x in 1..after.width() - 1 {
+        let [left, middle, right] =
+            [after.columns()[x - 1], after.columns()[x], after.columns()[x + 1]];
+        let notch = (left & right & !middle.shadow()).up(1) & !left & !right;
+        let (left_open, right_open) = (!left.shadow(), !right.shadow());
+        open = open | (notch & left_open & right_open);
+        roofed = roofed | (notch & ((left.down(1) & right_open) | (right.down(1) & left_open)));
+    }
+    let (stem_clears, bar_clears) = ((!two).up(1), !four);
+    out[0] = (open & stem_clears).count().min(1);
+    out[1] = roofed.count().min(1);
+    out[2] = (roofed & (stem_clears | bar_clears)).count().min(1);
+    out[3] = (roofed & stem_clears & bar_clears).count().min(1);
+}
+
+#[inline(always)]
+pub(super) fn tetris_ready<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+    let mut covered = !after.no_cells();
+    for &column in after.columns() {
+        covered = covered & column.shadow();
+    }
+    let [_, two] = gaps(after);
+    let four_rows = !covered & (covered.up(4) | B::splat(after.isa, !(u32::MAX >> 4)));
+    out[0] = (four_rows & !two).count();
+    out[1] = out[0].equals(4).ones();
+}

@@ -1,0 +1,247 @@
+//! The NES, frame by frame: where a piece can land before gravity locks it.
+//!
+//! Each frame shifts, then turns, then falls. A player turns at once, shifts one way for a while,
+//! and may finish with one more press just before the lock.
+
+use super::{Input, Key, Piece, Placement, Position, Rules, spots::Spots};
+
+/// Frames from one auto-repeated shift to the next.
+const REPEAT: u16 = 6;
+/// A button must be up for a frame before it can be pressed again.
+const TURN_GAP: u16 = 2;
+
+/// The buttons that are down in one frame.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Buttons {
+    pub shift: Option<Key>,
+    pub turn: Option<Key>,
+}
+
+/// When to press what, for one piece. Frames count from the first in which the player has control.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Plan<'a> {
+    rules: &'a Rules,
+    position: &'a Position,
+    frames_per_row: u16,
+    turn: Key,
+    turn_count: u16,
+    shift: Key,
+    /// Shifts are tried in the frames before this one.
+    shifts_end: u16,
+    finish: Option<(u16, Key)>,
+}
+
+/// A piece that follows a plan.
+#[derive(Clone, Copy)]
+struct Flight<'a> {
+    plan: Plan<'a>,
+    free: &'a Spots,
+    at: Placement,
+    /// The frame that comes next.
+    frame: u16,
+    next_shift: u16,
+    next_fall: u16,
+    locked: bool,
+}
+
+fn frames_per_row(level: u8) -> u16 {
+    match level {
+        0..=8 => 48 - 5 * u16::from(level),
+        9 => 6,
+        10..=12 => 5,
+        13..=15 => 4,
+        16..=18 => 3,
+        19..=28 => 2,
+        _ => 1,
+    }
+}
+
+/// The turns that the NES has from a rotation. I, S and Z have only two rotations there.
+fn turn_keys(piece: Piece, turns: u8) -> &'static [Key] {
+    match (piece.distinct_rotations(), turns) {
+        (1, _) => &[],
+        (2, 2) => &[Key::TurnLeft],
+        (2, _) => &[Key::TurnRight],
+        _ => &[Key::TurnLeft, Key::TurnRight],
+    }
+}
+
+impl<'a> Plan<'a> {
+    /// Wherever some plan lands. The piece must be able to enter.
+    pub(super) fn landings(rules: &Rules, position: &Position, free: &Spots) -> Spots {
+        let mut landings = free.none();
+        Plan::explore(rules, position, free, |_, landing| landings.insert(landing));
+        landings
+    }
+
+    /// A plan that fills the cells of `placement`, without a finishing press if there is one.
+    pub fn to(placement: Placement, rules: &'a Rules, position: &'a Position) -> Option<Self> {
+        if rules.blocks_spawn(&position.board, position.piece) {
+            return None;
+        }
+        let (free, mut plans) = (Spots::free(&position.board, position.piece), Vec::new());
+        Plan::explore(rules, position, &free, |plan, landing| {
+            if landing.cells() == placement.cells() {
+                plans.push(Self { rules, position, ..plan });
+            }
+        });
+        plans.into_iter().min_by_key(|plan| plan.finish.is_some())
+    }
+
+    /// The buttons in a frame. With auto-repeat, the shift must be held from before the first.
+    pub fn buttons(&self, frame: u16) -> Buttons {
+        let shifting = match self.rules.input {
+            Input::AutoRepeat => frame < self.released(),
+            Input::Tapping => frame < self.shifts_end && frame.is_multiple_of(self.shift_gap()),
+        };
+        let mut buttons =
+            Buttons { shift: shifting.then_some(self.shift), turn: self.turn_at(frame) };
+        match self.finish {
+            Some((at, key)) if at == frame && key.turns() == 0 => buttons.shift = Some(key),
+            Some((at, key)) if at == frame => buttons.turn = Some(key),
+            _ => {}
+        }
+        buttons
+    }
+
+    /// The presses that take effect, with a `Down` for each row of fall.
+    pub(super) fn keys(self) -> Vec<Key> {
+        let free = Spots::free(&self.position.board, self.position.piece);
+        let (mut flight, mut keys) = (Flight::new(self, &free), Vec::new());
+        while !flight.locked {
+            flight.step(|key| keys.push(key));
+        }
+        while keys.pop_if(|key| *key == Key::Down).is_some() {}
+        keys.push(Key::Drop);
+        keys
+    }
+
+    fn shift_gap(&self) -> u16 {
+        match self.rules.input {
+            Input::AutoRepeat => REPEAT,
+            Input::Tapping => self.rules.tap_frames.into(),
+        }
+    }
+
+    fn turn_at(&self, frame: u16) -> Option<Key> {
+        (frame < self.turn_count * TURN_GAP && frame.is_multiple_of(TURN_GAP)).then_some(self.turn)
+    }
+
+    /// The frame in which the next shift would come. Holding until just then leaves the auto-repeat
+    /// counter full, so that every piece can shift in its first frame.
+    fn released(&self) -> u16 {
+        if self.shifts_end == 0 { 0 } else { self.shifts_end - 1 + self.shift_gap() }
+    }
+
+    fn explore(
+        rules: &'a Rules,
+        position: &'a Position,
+        free: &'a Spots,
+        mut visit: impl FnMut(Self, Placement),
+    ) {
+        let turnings =
+            [(Key::TurnLeft, 0), (Key::TurnLeft, 1), (Key::TurnRight, 1), (Key::TurnRight, 2)];
+        let frames_per_row = frames_per_row(position.level);
+        for &(turn, turn_count) in &turnings[..position.piece.distinct_rotations().into()] {
+            let (shift, shifts_end, finish) = (Key::Left, 0, None);
+            let still = Self {
+                rules,
+                position,
+                frames_per_row,
+                turn,
+                turn_count,
+                shift,
+                shifts_end,
+                finish,
+            };
+            Flight::new(still, free).land(&mut visit);
+            for shift in [Key::Left, Key::Right] {
+                let mut flight = Flight::new(Self { shift, shifts_end: u16::MAX, ..still }, free);
+                while !flight.locked && !flight.is_at_wall() {
+                    let mut shifted = false;
+                    flight.step(|key| shifted |= key == shift);
+                    if shifted {
+                        let plan = Self { shifts_end: flight.frame, ..flight.plan };
+                        Flight { plan, ..flight }.land(&mut visit);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl<'a> Flight<'a> {
+    fn new(plan: Plan<'a>, free: &'a Spots) -> Self {
+        let at = plan.rules.spawn(&plan.position.board, plan.position.piece);
+        let next_fall = plan.frames_per_row - 1;
+        Self { plan, free, at, frame: 0, next_shift: 0, next_fall, locked: false }
+    }
+
+    fn moved(&self, from: Placement, key: Key) -> Option<Placement> {
+        from.nudged(key).filter(|&moved| self.free.contains(moved))
+    }
+
+    fn press(&mut self, key: Key, on_move: &mut impl FnMut(Key)) -> bool {
+        let Some(moved) = self.moved(self.at, key) else { return false };
+        self.at = moved;
+        on_move(key);
+        true
+    }
+
+    fn is_turning(&self) -> bool {
+        self.frame + 1 < self.plan.turn_count * TURN_GAP
+    }
+
+    fn is_at_wall(&self) -> bool {
+        let last = self.plan.rules.width - self.at.shape().width;
+        !self.is_turning() && self.at.x == if self.plan.shift == Key::Left { 0 } else { last }
+    }
+
+    /// Plays one frame, and tells `on_move` of each press or fall that moves the piece.
+    #[inline(always)]
+    fn step(&mut self, mut on_move: impl FnMut(Key)) {
+        let (plan, frame) = (self.plan, self.frame);
+        if frame == self.next_shift && frame < plan.shifts_end {
+            let retry =
+                !self.press(plan.shift, &mut on_move) && plan.rules.input == Input::AutoRepeat;
+            self.next_shift += if retry { 1 } else { plan.shift_gap() };
+        }
+        let finish = plan.finish.and_then(|(at, key)| (at == frame).then_some(key));
+        if let Some(key) = plan.turn_at(frame).or(finish) {
+            self.press(key, &mut on_move);
+        }
+        if frame == self.next_fall {
+            self.locked = !self.press(Key::Down, &mut on_move);
+            self.next_fall += plan.frames_per_row;
+        }
+        self.frame += 1;
+    }
+
+    /// Lets the piece fall with no more shifts, and visits its landing and each finishing press.
+    fn land(mut self, visit: &mut impl FnMut(Plan<'a>, Placement)) {
+        while self.is_turning() && !self.locked {
+            self.step(|_| ());
+        }
+        let (plan, rest) = (self.plan, self.free.fallen(self.at));
+        let tapping = plan.rules.input == Input::Tapping;
+        let lock_frame = match self.locked {
+            true => self.frame - 1,
+            false => self.next_fall + u16::from(self.at.y - rest.y) * plan.frames_per_row,
+        };
+        if !tapping && lock_frame + 1 < plan.released() {
+            return;
+        }
+        visit(plan, rest);
+        if self.locked || lock_frame < plan.turn_count * TURN_GAP {
+            return;
+        }
+        // A new press would empty the auto-repeat counter, so only a tapper can finish with a shift.
+        let shifts: &[_] =
+            if tapping && lock_frame >= plan.released() { &[Key::Left, Key::Right] } else { &[] };
+        for &key in turn_keys(rest.piece, rest.turns).iter().chain(shifts) {
+            if let Some(moved) = self.moved(rest, key) {
+                visit(Plan { finish: Some((lock_frame, key)), ..plan }, self.free.fallen(moved));
+            }
+        }
+    }
+}

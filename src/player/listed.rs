@@ -1,0 +1,131 @@
+//! The kernel for any rules: each position's moves are listed, and then scored in vectors.
+
+use super::{
+    Model,
+    kernel::{First, Kernel, Scored, scorer_of},
+};
+use crate::{
+    features::{BATCH_LANES, Batch},
+    game::{Game, Move, Position, Rules},
+    lanes::{Bits, Bits16, Bits32, Isa, LANES, compiled_for},
+    scorer::Scorer,
+};
+
+pub(super) struct Listed<S: Isa, const WIDTH: usize> {
+    rules: Rules,
+    avoid_fatal: bool,
+    low: Batch<Bits16<S>, WIDTH>,
+    tall: Batch<Bits32<S>, WIDTH>,
+    sheet: Sheet<S>,
+}
+
+/// The moves of the latest position, and what was found for each.
+struct Sheet<S: Isa> {
+    isa: S,
+    scorer: Scorer<S>,
+    moves: Vec<Move>,
+    scores: Vec<f32>,
+    fatal: Vec<i16>,
+    /// Filled in only if it is there.
+    inputs: Option<Vec<Vec<i16>>>,
+}
+
+impl<S: Isa, const WIDTH: usize> Listed<S, WIDTH> {
+    pub fn new(isa: S, model: &Model) -> Self {
+        let (rules, player) = (&model.game, &model.player);
+        let (moves, scores, fatal) = Default::default();
+        Self {
+            rules: *rules,
+            avoid_fatal: player.avoid_fatal,
+            low: Batch::new(isa, rules, &player.features, player.measured),
+            tall: Batch::new(isa, rules, &player.features, player.measured),
+            sheet: Sheet { isa, scorer: scorer_of(isa, model), moves, scores, fatal, inputs: None },
+        }
+    }
+
+    fn score(&mut self, position: &Position) {
+        self.rules.list_moves(position, &mut self.sheet.moves);
+        if Batch::<Bits16<S>, WIDTH>::holds(&position.board) {
+            self.sheet.fill(&mut self.low, position);
+        } else {
+            self.sheet.fill(&mut self.tall, position);
+        }
+    }
+
+    fn best_of(&mut self, position: &Position) -> Scored {
+        self.score(position);
+        let Sheet { moves, scores, fatal, .. } = &self.sheet;
+        let scored = |index: usize| Scored {
+            index,
+            score: scores[index],
+            shunned: self.avoid_fatal && fatal[index] != 0,
+        };
+        let rank = |scored: Scored| (!scored.shunned, scored.score);
+        let better = |best, other| if rank(other) > rank(best) { other } else { best };
+        (1..moves.len()).map(scored).fold(scored(0), better)
+    }
+}
+
+impl<S: Isa> Sheet<S> {
+    fn fill<B: Bits<Isa = S>, const WIDTH: usize>(
+        &mut self,
+        batch: &mut Batch<B, WIDTH>,
+        position: &Position,
+    ) {
+        let lanes = self.moves.len().next_multiple_of(LANES);
+        self.scores.resize(lanes, 0.0);
+        self.fatal.resize(lanes, 0);
+        for (first, moves) in (0..).step_by(BATCH_LANES).zip(self.moves.chunks(BATCH_LANES)) {
+            batch.measure_listed(position, moves);
+            compiled_for(
+                self.isa,
+                #[inline(always)]
+                || {
+                    for vector in 0..batch.vectors() {
+                        let lane = first + vector * LANES;
+                        self.scorer.score(batch.inputs(vector)).store(&mut self.scores[lane..]);
+                        batch.fatal(vector).ones().store(&mut self.fatal[lane..]);
+                    }
+                },
+            );
+            if let Some(inputs) = &mut self.inputs {
+                inputs.extend((0..moves.len()).map(|lane| batch.inputs_of_lane(lane)));
+            }
+        }
+    }
+}
+
+impl<S: Isa, const WIDTH: usize> Kernel for Listed<S, WIDTH> {
+    fn best(&mut self, positions: &[Position], best: &mut [Scored]) {
+        for (position, best) in positions.iter().zip(best) {
+            *best = self.best_of(position);
+        }
+    }
+
+    fn advance(&mut self, games: &mut [Game], _: &mut [Scored]) {
+        for game in games {
+            let best = self.best_of(game.position());
+            game.play(self.sheet.moves[best.index]);
+        }
+    }
+
+    fn all(&mut self, position: &Position, all: &mut Vec<First>, seconds: &mut Vec<Position>) {
+        self.score(position);
+        all.clear();
+        seconds.clear();
+        for (&made, &score) in self.sheet.moves.iter().zip(&self.sheet.scores) {
+            let mut second = *position;
+            let (lock, _) = second.make(&self.rules, made);
+            all.push(First { made, fatal: lock.overflowed, score });
+            seconds.extend(
+                (!lock.overflowed).then_some(Position { earlier_lines: lock.lines, ..second }),
+            );
+        }
+    }
+
+    fn inputs(&mut self, position: &Position) -> Vec<Vec<i16>> {
+        self.sheet.inputs = Some(Vec::new());
+        self.score(position);
+        self.sheet.inputs.take().unwrap_or_default()
+    }
+}
