@@ -4,7 +4,7 @@ use std::{path::Path, sync::Arc};
 
 use crate::{
     Evaluation, Event, Experiment, Measurement, Model, Optimizer, Reproduction, Result, RunFiles,
-    experiment::{self, Context, REPORT, Run},
+    experiment::{self, Cell, CellEvent, Context, REPORT, Run, StudyFiles, StudyRun},
     lanes,
     measure::{Lab, Monitor, Threads},
     report,
@@ -104,4 +104,19 @@ pub(crate) fn finish(mut run: Run, context: Context) -> Result<RunFiles> {
         report::write_run(dir, dir)?;
     }
     RunFiles::load(dir)
+}
+
+/// Takes a study to its end and draws it. `notify` hears of the cells `to_do`, by their index.
+pub(crate) fn finish_study(
+    held: &StudyRun,
+    [done, to_do]: [&[Cell]; 2],
+    lab: &Lab,
+    notify: impl FnMut(usize, CellEvent),
+) -> Result<StudyFiles> {
+    // A finished run may yet lack its plots, or have lost a file.
+    experiment::play_cells(done, lab, finish, |_, _| {})?;
+    experiment::play_cells(to_do, lab, finish, notify)?;
+    let files = held.sum_up()?;
+    report::write_study(&files, held.dir())?;
+    Ok(files)
 }

@@ -25,6 +25,8 @@ mod bridge;
 #[doc(hidden)]
 pub mod cli;
 mod codec;
+#[doc(hidden)]
+pub mod embed;
 mod error;
 mod evolve;
 mod experiment;

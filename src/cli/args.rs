@@ -22,6 +22,9 @@ pub(super) struct Work {
     /// Threads to play on; results do not depend on it [default: one per core]
     #[arg(long, value_name = "N", value_parser = setting::<usize>)]
     pub threads: Option<usize>,
+    /// Play on a Dask cluster, given its scheduler's address or file; needs the Python package
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "threads")]
+    pub dask: Option<String>,
     #[command(flatten)]
     pub format: Format,
 }

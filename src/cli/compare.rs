@@ -1,7 +1,7 @@
 //! `evomino compare`, and what `resume` and `reproduce` do with a study.
 
 use std::{
-    cell::Cell as Shared,
+    collections::BTreeMap,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -15,8 +15,9 @@ use super::{
     progress::Progress,
 };
 use crate::{
-    Error, Event, Result, RunFiles, api,
-    experiment::{Cell, Comparison, Context, REPORT, Run, Study, StudyRun},
+    Error, Result, RunFiles, api,
+    experiment::{Cell, CellEvent, Comparison, Context, REPORT, Study, StudyFiles, StudyRun},
+    measure::Lab,
     report::{
         self, Table,
         wording::{counted, rounded},
@@ -65,13 +66,7 @@ pub(super) fn finish(
     open: impl FnOnce() -> Result<StudyRun>,
 ) -> Result<()> {
     let progress = Progress::new(work.format.quiet, Some(dir));
-    let files = work.carry_out(&progress, |context| {
-        let held = open()?;
-        run_cells(&held, dir, &progress, context)?;
-        let files = held.sum_up()?;
-        report::write_study(&files, dir)?;
-        Ok(files)
-    })?;
+    let files = work.carry_out(&progress, |context| run_cells(&open()?, &progress, context.lab))?;
     let comparison = files.compare();
     if work.format.json {
         let mut value = json!(comparison);
@@ -85,8 +80,8 @@ pub(super) fn finish(
     output::print(&closing_summary(dir, &files.study, &comparison))
 }
 
-fn run_cells(held: &StudyRun, dir: &Path, progress: &Progress, context: Context) -> Result<()> {
-    let study = &held.study;
+fn run_cells(held: &StudyRun, progress: &Progress, lab: &Lab) -> Result<StudyFiles> {
+    let (study, dir) = (&held.study, held.dir());
     let (done, to_do): (Vec<Cell>, Vec<Cell>) = held.cells().partition(Cell::is_finished);
     let (arms, seeds) = (study.arms.len(), counted(study.seeds as u64, "seed"));
     progress.say(&format!("{}: {arms} arms, {seeds} each\nFolder: {}", study.name, quoted(dir)));
@@ -94,60 +89,78 @@ fn run_cells(held: &StudyRun, dir: &Path, progress: &Progress, context: Context)
     if !done.is_empty() {
         progress.say(&format!("{} of its {} runs are finished.", done.len(), arms * study.seeds));
     }
-    // A finished run may yet lack its plots, or have lost a file.
-    for cell in &done {
-        let silent = Context { notify: &|_| {}, ..context };
-        api::finish(Run::open(&cell.experiment, &cell.dir, None)?, silent)?;
-    }
 
-    let mut pace = Pace { runs: vec![Vec::new(); arms] };
-    for (index, cell) in to_do.iter().enumerate() {
-        let place = format!("run {}/{}", done.len() + index + 1, arms * study.seeds);
-        let label = format!("{}, seed {}", study.arms[cell.arm].name, cell.experiment.seed);
-        let (began, resumed) = (Instant::now(), Shared::new(false));
-        let notify = |event: Event| match event {
-            Event::Started { generations, .. } => resumed.set(generations > 0),
-            Event::Playing { generation, .. } => {
-                let left = pace.time_left(&to_do[index..], began.elapsed());
+    let all = arms * study.seeds;
+    let mut pace = Pace::new(&to_do, arms);
+    api::finish_study(held, [&done, &to_do], lab, |index, event| {
+        let place = format!("run {}/{all}", all - pace.unfinished.len() + 1);
+        let (label, abreast) = (study.label(&to_do[index]), lab.executor.runs_abreast());
+        match event {
+            CellEvent::Started { resumed } => pace.start(index, resumed),
+            CellEvent::Playing { generation } => {
+                let left = pace.time_left(abreast);
                 progress.begin(format!("{place}, generation {generation}{left}"));
             }
-            Event::Warning(warning) => progress.say(&format!("warning: {label}: {warning}")),
-            _ => {}
-        };
-        let run = Run::open(&cell.experiment, &cell.dir, None)?;
-        let files = api::finish(run, Context { notify: &notify, ..context })?;
-        if !resumed.get() {
-            pace.runs[cell.arm].push(began.elapsed());
+            CellEvent::Warning(warning) => progress.say(&format!("warning: {label}: {warning}")),
+            CellEvent::Finished(files) => {
+                pace.finish(index);
+                let left = pace.time_left(abreast);
+                progress.say(&format!("{place}: {label}: {}{left}", result(study, &files)));
+            }
         }
-        let left = pace.time_left(&to_do[index + 1..], Duration::ZERO);
-        progress.say(&format!("{place}: {label}: {}{left}", result(study, &files)));
-    }
-    Ok(())
+    })
 }
 
-/// How long each arm's runs have taken.
+/// How long each arm's runs have taken, and which runs are left.
 struct Pace {
     runs: Vec<Vec<Duration>>,
+    unfinished: BTreeMap<usize, Unfinished>,
+}
+
+struct Unfinished {
+    arm: usize,
+    began: Option<Instant>,
+    /// A run that began earlier says nothing about the time that a whole one takes.
+    resumed: bool,
 }
 
 impl Pace {
-    /// The time that cells will take. An arm not timed yet is taken to be like the others.
-    fn expected(&self, cells: &[Cell]) -> Option<Duration> {
+    fn new(cells: &[Cell], arms: usize) -> Self {
+        let waiting =
+            cells.iter().map(|cell| Unfinished { arm: cell.arm, began: None, resumed: false });
+        Self { runs: vec![Vec::new(); arms], unfinished: waiting.enumerate().collect() }
+    }
+
+    fn start(&mut self, index: usize, resumed: bool) {
+        if let Some(run) = self.unfinished.get_mut(&index) {
+            (run.began, run.resumed) = (Some(Instant::now()), resumed);
+        }
+    }
+
+    fn finish(&mut self, index: usize) {
+        if let Some(run) = self.unfinished.remove(&index).filter(|run| !run.resumed) {
+            self.runs[run.arm].extend(run.began.map(|began| began.elapsed()));
+        }
+    }
+
+    /// The time that the rest will take. An arm not timed yet is taken to be like the others.
+    fn expected(&self, abreast: usize) -> Option<Duration> {
         let mean =
             |times: &[Duration]| times.iter().sum::<Duration>().checked_div(times.len() as u32);
         let usual = mean(&self.runs.concat())?;
         let by_arm: Vec<Duration> =
             self.runs.iter().map(|runs| mean(runs).unwrap_or(usual)).collect();
-        Some(cells.iter().map(|cell| by_arm[cell.arm]).sum())
+        let left = self.unfinished.values().map(|run| {
+            by_arm[run.arm].saturating_sub(run.began.map_or(Duration::ZERO, |it| it.elapsed()))
+        });
+        left.sum::<Duration>().checked_div(abreast.min(self.unfinished.len()) as u32)
     }
 
-    /// The end of a progress line, with the first of `cells` under way for the time `spent`.
-    fn time_left(&self, cells: &[Cell], spent: Duration) -> String {
-        let Some(all) = self.expected(cells).filter(|_| !cells.is_empty()) else {
-            return String::new();
-        };
-        let left = HumanDuration(all.saturating_sub(spent).max(Duration::from_secs(1)));
-        if cells.iter().any(|cell| self.runs[cell.arm].is_empty()) {
+    /// The end of a progress line.
+    fn time_left(&self, abreast: usize) -> String {
+        let Some(left) = self.expected(abreast) else { return String::new() };
+        let left = HumanDuration(left.max(Duration::from_secs(1)));
+        if self.unfinished.values().any(|run| self.runs[run.arm].is_empty()) {
             format!("; {left} left, at a guess")
         } else {
             format!("; about {left} left")

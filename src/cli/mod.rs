@@ -29,6 +29,7 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
+pub use self::workshop::provide_dask;
 use crate::{Error, Result, lanes};
 
 const FAILED: u8 = 1;

@@ -146,6 +146,6 @@ pub(super) fn need_terminal(command: &str, advice: &str) -> Result<()> {
 
 /// Does something that has no progress bar, and lets a signal stop it through the monitor.
 pub(super) fn until_stopped<T>(job: impl FnOnce(&Monitor) -> Result<T>) -> Result<T> {
-    let work = Work { threads: Some(1), format: Format { json: false, quiet: true } };
+    let work = Work { threads: Some(1), dask: None, format: Format { json: false, quiet: true } };
     work.carry_out(&Progress::new(true, None), |context| job(context.lab.monitor))
 }

@@ -1,8 +1,11 @@
-//! What a long command works with: threads to play on, and a thread that watches them.
+//! What a long command works with: threads or a cluster to play on, and a thread that watches them.
 
 use std::{
     process,
-    sync::mpsc::{self, Receiver, RecvTimeoutError},
+    sync::{
+        OnceLock,
+        mpsc::{self, Receiver, RecvTimeoutError},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -11,7 +14,7 @@ use super::{INTERRUPTED, args::Work, progress::Progress, signals::StopRequest};
 use crate::{
     Error, Result,
     experiment::Context,
-    measure::{Lab, Monitor, Threads},
+    measure::{Cluster, Executor, Lab, Monitor, Remote, Threads},
 };
 
 const TICK: Duration = Duration::from_millis(50);
@@ -19,20 +22,39 @@ const TICK: Duration = Duration::from_millis(50);
 /// cannot. Leaving without it is safe, since a run survives being killed.
 const GRACE: Duration = Duration::from_millis(1500);
 
+/// Connects to the Dask scheduler at an address.
+pub type Connect = fn(&str) -> Result<Box<dyn Remote>>;
+
+static DASK: OnceLock<Connect> = OnceLock::new();
+
+/// Makes `--dask` work in this process. Only Python can speak to Dask, so its package calls this.
+pub fn provide_dask(connect: Connect) {
+    DASK.get_or_init(|| connect);
+}
+
 impl Work {
+    fn executor(&self) -> Result<Box<dyn Executor>> {
+        let Some(address) = &self.dask else { return Ok(Box::new(Threads::new(self.threads)?)) };
+        let connect = DASK.get().ok_or_else(|| {
+            let advice = "use the one that `pip install '.[dask]'` installs";
+            Error::Input(format!("--dask: this evomino was built without Python; {advice}"))
+        })?;
+        Ok(Box::new(Cluster::new(connect(address)?)))
+    }
+
     /// Does a job with a progress bar, until it ends or a signal stops it.
     pub fn carry_out<T>(
         &self,
         progress: &Progress,
         job: impl FnOnce(Context) -> Result<T>,
     ) -> Result<T> {
-        let (threads, monitor) = (Threads::new(self.threads)?, &Monitor::default());
+        let (executor, monitor) = (self.executor()?, &Monitor::default());
         let request = &StopRequest::listen()?;
         let outcome = thread::scope(|scope| {
             // Dropping the sender wakes the watcher, even if the job panics.
             let (_working, ended) = mpsc::channel();
             scope.spawn(move || watch(&ended, request, monitor, progress));
-            let lab = &Lab { executor: &threads, monitor };
+            let lab = &Lab { executor: &*executor, monitor };
             job(Context { lab, notify: &|event| progress.show(event) })
         });
         progress.clear();

@@ -5,6 +5,7 @@
 //! reads a folder back. A `study` is many runs, and their comparison.
 
 mod atomic;
+mod batch;
 mod champion;
 mod checkpoint;
 mod config;
@@ -36,7 +37,10 @@ pub(crate) use self::{
     reproduce::reproduce,
     run::Run,
     source::{find_model, model_hint},
-    study::{ArmResult, Cell, Comparison, PairResult, STUDY, Study, StudyFiles, StudyRun},
+    study::{
+        ArmResult, Cell, CellEvent, Comparison, PairResult, STUDY, Study, StudyFiles, StudyRun,
+        play_cells,
+    },
     tables::to_csv,
     validation::seeds,
 };

@@ -19,6 +19,11 @@ pub(crate) trait Executor: Sync {
     fn workers(&self) -> usize {
         1
     }
+
+    /// How many of a study's runs it takes to keep the workers busy.
+    fn runs_abreast(&self) -> usize {
+        1
+    }
 }
 
 /// The cores of this machine.

@@ -1,5 +1,6 @@
 //! How good a player is: many games, their statistics, and splitting for games too long to play.
 
+mod cluster;
 pub(crate) mod compare;
 mod course;
 mod estimate;
@@ -18,6 +19,8 @@ mod summary;
 mod tests;
 mod workloads;
 
+pub(crate) use cluster::{Cluster, work};
+pub use cluster::{Remote, Reply, Ticket};
 pub(crate) use estimate::{Estimate, Splitting};
 pub(crate) use executor::{Executor, Threads};
 pub(crate) use games::{Ending, GameRecord};

@@ -41,9 +41,10 @@ impl Monitor {
         self.pieces.fetch_add(pieces, Relaxed);
     }
 
+    /// Jobs that another run still has out count as part of the new batch.
     pub(super) fn start_batch(&self, jobs: usize) {
-        self.jobs_done.store(0, Relaxed);
-        self.jobs.store(jobs as u64, Relaxed);
+        let done = self.jobs_done.swap(0, Relaxed);
+        self.jobs.fetch_add((jobs as u64).wrapping_sub(done), Relaxed);
     }
 
     pub(super) fn finish_job(&self) {

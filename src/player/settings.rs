@@ -145,7 +145,7 @@ impl PlayerSettings {
     }
 
     /// What a feature's values are divided by on their way to the scorer.
-    pub(super) fn scale(&self, feature: Feature) -> f32 {
+    pub fn scale(&self, feature: Feature) -> f32 {
         match self.inputs {
             Inputs::Raw => 1.0,
             Inputs::Scaled => feature.typical_size().into(),

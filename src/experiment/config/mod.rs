@@ -189,7 +189,7 @@ impl Experiment {
         self.player.weight_count(&self.game)
     }
 
-    fn check_games(&self, fitness: &Fitness) -> Result<(), Invalid> {
+    pub(super) fn check_games(&self, fitness: &Fitness) -> Result<(), Invalid> {
         let games = fitness.games + fitness.second_round_games();
         self.check_product("games", games, MAX_GAMES_PER_GENERATION)
     }

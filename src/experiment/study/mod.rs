@@ -3,6 +3,7 @@
 mod comparison;
 mod file;
 mod overrides;
+mod play;
 mod run;
 mod tables;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use serde::Serialize;
 
 pub(crate) use self::{
     comparison::{ArmResult, Comparison, PairResult, StudyFiles},
+    play::{CellEvent, play_cells},
     run::StudyRun,
 };
 use super::{

@@ -55,6 +55,10 @@ impl StudyRun {
         Self::open(study, dir)
     }
 
+    pub fn dir(&self) -> &Path {
+        &self.folder.dir
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         self.study.cells(&self.folder.dir)
     }
@@ -78,6 +82,11 @@ impl Cell {
 }
 
 impl Study {
+    /// What messages call one of the runs.
+    pub fn label(&self, cell: &Cell) -> String {
+        format!("{}, seed {}", self.arms[cell.arm].name, cell.experiment.seed)
+    }
+
     /// Refuses to mix two studies in one folder, or to drop results that it has.
     fn check_continues(&self, stored: &Self, dir: &Path) -> Result<()> {
         let refuse = |problem: String| {

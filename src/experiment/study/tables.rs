@@ -49,7 +49,7 @@ struct ArmRow {
 
 impl StudyFiles {
     /// The name and the contents of each table.
-    pub(super) fn tables(&self) -> Result<impl Iterator<Item = (&'static str, Vec<u8>)>> {
+    pub fn tables(&self) -> Result<impl Iterator<Item = (&'static str, Vec<u8>)>> {
         let comparison = self.compare();
         let runs = || self.arms().flat_map(|(arm, runs)| runs.iter().map(move |run| (arm, run)));
         let runs = || {

@@ -1,0 +1,61 @@
+"""The engine as a fitness function."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import Settings, Source, count, overrides, weight_array
+from ._call import long_call
+from ._model import Model
+from ._workers import AnyExecutor
+
+
+class Fitness:
+    """An experiment's fitness, as a function from a matrix of weights, for any optimizer.
+
+    It takes the experiment's `seed`, `game`, `player` and `fitness`. The cap is
+    `fitness.max_pieces` from the start, and stages do not apply. The arguments are those of `run`.
+
+    Attributes:
+        weight_count: How many weights a member has.
+        generation: That of the last call, or 0.
+        pieces: The pieces credited to members in all calls, as a run's budget counts them.
+    """
+
+    def __init__(
+        self,
+        experiment: Source = "neuro",
+        *,
+        seed: int | None = None,
+        set: Settings | None = None,
+        threads: int | None = None,
+        executor: AnyExecutor | None = None,
+        progress: bool = True,
+    ) -> None:
+        self._settings = _native.find_experiment(experiment, overrides(set, seed=seed))
+        self._blank = Model.from_json(_native.blank_model(self._settings))
+        self._where = threads, executor, progress
+        self.weight_count: int = len(self._blank.weights)
+        self.generation: int = 0
+        self.pieces: int = 0
+
+    def __call__(self, weights: ArrayLike, *, generation: int | None = None) -> NDArray[np.float64]:
+        """The fitness of each row of `weights`. Higher is better, so negate it for a minimizer.
+
+        All rows meet the same games: those of `generation` in a run with this seed. By default
+        each call is the next generation, so that an optimizer cannot learn the games by heart.
+        """
+        members = weight_array(weights, 2, "a matrix with a row per member")
+        generation = self.generation + 1 if generation is None else generation
+        generation = count("generation", generation)
+        with long_call(*self._where) as call:
+            fitness, pieces = call.fitness(self._settings, members, generation)
+        self.generation = generation
+        self.pieces += pieces
+        return fitness
+
+    def model(self, weights: ArrayLike) -> Model:
+        """The experiment's player with these weights, to evaluate or save."""
+        return self._blank.with_weights(weights)

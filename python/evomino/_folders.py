@@ -1,0 +1,116 @@
+"""What a run or a study leaves in its folder."""
+
+from __future__ import annotations
+
+import json
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._arguments import Source
+from ._measuring import Estimate, Measurement, fields_from
+from ._model import Model
+from ._tables import table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Run:
+    """A run, as its folder stood when it was read. Until it has finished it has no champion.
+
+    Attributes:
+        folder: Where it is. It serves wherever a model or an experiment is asked for.
+        settings: Every setting, as in `experiment.toml`.
+        generations: A row per generation, as in `generations.csv`.
+        games: A row per test game, as in `games.csv`.
+        champion: The leader that did best on validation seeds.
+        champion_generation: The generation that it led.
+        test: How it did on test seeds.
+        estimate: Its lines per game by splitting, if the settings called for that.
+    """
+
+    folder: Path
+    settings: dict[str, Any]
+    generations: pd.DataFrame
+    games: pd.DataFrame
+    champion: Model | None
+    champion_generation: int | None
+    test: Measurement | None
+    estimate: Estimate | None
+
+    @property
+    def finished(self) -> bool:
+        """Whether the run has ended, with a champion."""
+        return self.champion is not None
+
+    def __repr__(self) -> str:
+        state = f"{self.test.mean_lines:,.1f} lines a test game" if self.test else "unfinished"
+        return f"<Run in {self.folder}: {len(self.generations)} generations, {state}>"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Study:
+    """A comparison, as its folder stood when it was read. Its tables cover the finished runs.
+
+    Attributes:
+        folder: Where it is.
+        settings: Every setting of every arm, as in `study.toml`.
+        finished: Whether every run has ended. Until then there are no verdicts.
+        runs: A row per run, with the `figure` that it is judged by.
+        curves: Every run's generations, after the columns `arm` and `training_seed`.
+        test_games: Every run's test games, after the same two columns.
+        arms: A row per arm, with its interquartile mean and 95% interval.
+        verdicts: A row per pair of arms. `winner` is missing when the runs cannot tell.
+        conclusion: The verdicts in words, and any warnings.
+    """
+
+    folder: Path
+    settings: dict[str, Any]
+    finished: bool
+    runs: pd.DataFrame
+    curves: pd.DataFrame
+    test_games: pd.DataFrame
+    arms: pd.DataFrame
+    verdicts: pd.DataFrame
+    conclusion: str
+
+    def __repr__(self) -> str:
+        state = "" if self.finished else ", unfinished"
+        return f"<Study in {self.folder}: {len(self.runs)} runs{state}>"
+
+
+def load(folder: Source) -> Run | Study:
+    """Read the folder of a run or a study, which may be stopped or still running."""
+    found = json.loads(_native.describe(folder))
+    read = _study if found["kind"] == "study" else _run
+    return read(Path(folder), found)
+
+
+def _run(folder: Path, found: dict[str, Any]) -> Run:
+    games, test, estimate = table(found["games"]), found["test"], found["estimate"]
+    return Run(
+        folder=folder,
+        settings=tomllib.loads(found["settings"]),
+        generations=table(found["generations"]),
+        games=games,
+        champion=found["champion"] and Model.from_json(found["champion"]),
+        champion_generation=found["champion_generation"],
+        test=test and Measurement(**fields_from(Measurement, test), table=games),
+        estimate=estimate and Estimate(**fields_from(Estimate, estimate)),
+    )
+
+
+def _study(folder: Path, found: dict[str, Any]) -> Study:
+    names = ("runs", "curves", "test_games", "arms", "verdicts")
+    warnings = [f"Warning: {warning}" for warning in found["warnings"]]
+    return Study(
+        folder=folder,
+        settings=tomllib.loads(found["settings"]),
+        finished=found["finished"],
+        conclusion="\n".join(found["conclusions"] + warnings),
+        **{name: table(found["tables"][f"{name}.csv"]) for name in names},
+    )
