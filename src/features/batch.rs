@@ -78,10 +78,10 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         }
     }
 
-    /// Whether any piece lands on `board` within this batch's lanes.
+    /// Whether any piece lands on `board` below the top row of this batch's lanes.
     #[inline(always)]
     pub fn holds(board: &Board) -> bool {
-        board.max_height() + 4 <= B::ROWS
+        board.max_height() + 4 < B::ROWS
     }
 
     pub fn clear(&mut self) {
@@ -185,15 +185,17 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         self.lanes.div_ceil(LANES)
     }
 
-    /// The feature values of a measured vector, as whole numbers: see [`Feature::denominator`].
+    /// The feature values of the measured vectors, as whole numbers (see [`Feature::denominator`]),
+    /// and how many each vector has.
     #[inline(always)]
-    pub fn inputs(&self, vector: usize) -> &[Int<B>] {
-        &self.inputs[vector * self.input_count..][..self.input_count]
+    pub fn inputs(&self) -> (&[Int<B>], usize) {
+        (&self.inputs[..self.vectors() * self.input_count], self.input_count)
     }
 
-    /// The same for one lane.
+    /// The values of one lane.
     pub fn inputs_of_lane(&self, lane: usize) -> Vec<i16> {
-        self.inputs(lane / LANES).iter().map(|input| input.lane(lane % LANES)).collect()
+        let inputs = &self.inputs[lane / LANES * self.input_count..][..self.input_count];
+        inputs.iter().map(|input| input.lane(lane % LANES)).collect()
     }
 
     /// The placements of a measured vector that overflow.
@@ -249,7 +251,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             }
         }
         for x in 0..width {
-            after.all_heights[x] = after.all_columns[x].shadow().count();
+            after.all_heights[x] = after.all_columns[x].height();
         }
     }
 }

@@ -43,6 +43,7 @@ impl Piece {
     }
 
     /// How many rotations differ in more than position.
+    #[inline]
     pub fn distinct_rotations(self) -> u8 {
         match self {
             Self::O => 1,

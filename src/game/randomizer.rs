@@ -38,7 +38,7 @@ impl Piece {
 
 impl Randomizer {
     /// Draws a piece. Nothing is shuffled ahead, so a copy of `memory` gives no future piece away.
-    #[inline]
+    #[inline(always)]
     pub(super) fn draw(self, memory: Memory, stream: &mut Stream) -> (Piece, Memory) {
         match self {
             Self::Uniform => (Piece::ALL[random::below(stream, 7)], memory),

@@ -146,9 +146,13 @@ impl Rules {
     }
 
     /// Whether the game ends because `piece` cannot enter `board`.
-    #[inline]
+    #[inline(always)]
     pub fn blocks_spawn(&self, board: &Board, piece: Piece) -> bool {
-        self.needs_spawn() && (board.height() == 0 || !board.fits(self.spawn(board, piece)))
+        self.needs_spawn() && !self.has_room(board, piece)
+    }
+
+    fn has_room(&self, board: &Board, piece: Piece) -> bool {
+        board.height() > 0 && board.fits(self.spawn(board, piece))
     }
 }
 

@@ -50,6 +50,12 @@ pub(crate) trait Bits:
     /// Whether any lane has a cell.
     fn any(self) -> bool;
 
+    /// The row above the highest cell. The top row of the lanes must be empty.
+    #[inline(always)]
+    fn height(self) -> Int<Self> {
+        self.shadow().count()
+    }
+
     /// All cells but the highest.
     #[inline(always)]
     fn without_highest(self) -> Self {
@@ -155,6 +161,22 @@ impl<S: Isa> Bits for Bits16<S> {
     #[inline(always)]
     fn count(self) -> Ints<S> {
         Ints(self.0.count_ones().cast_signed())
+    }
+
+    /// Multiplying by the highest cell shifts a de Bruijn sequence, whose first four bits tell how far.
+    #[inline(always)]
+    fn height(self) -> Ints<S> {
+        const SEQUENCE: u16 = 0x09af;
+        const HEIGHTS: [u8; 16] = {
+            let (mut heights, mut shift) = ([0; 16], 1);
+            while shift < 16 {
+                heights[(SEQUENCE << shift >> 12) as usize] = 16 - shift;
+                shift += 1;
+            }
+            heights
+        };
+        let highest = self.0 & (u16x16::splat(self.0.simd, 0) - self.0);
+        Ints(look_up_bytes(((highest * SEQUENCE) >> 12).bitcast(), &HEIGHTS).bitcast())
     }
 
     /// Finds the first gap of each nibble by table, and takes the earliest.

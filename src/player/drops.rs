@@ -18,6 +18,8 @@ pub(super) struct Passes<S: Isa, const WIDTH: usize> {
     top_out: TopOut,
     drops: Drops,
     scorer: Scorer<S>,
+    /// Working memory: the tall and the low positions, by their number of drops.
+    sorted: [[Vec<usize>; 3]; 2],
     low: Pass<Bits16<S>, WIDTH>,
     tall: Pass<Bits32<S>, WIDTH>,
 }
@@ -29,6 +31,7 @@ impl<S: Isa, const WIDTH: usize> Passes<S, WIDTH> {
             top_out: rules.top_out,
             drops: Drops::new(rules.width),
             scorer: scorer_of(isa, model),
+            sorted: Default::default(),
             low: Pass::new(isa, model),
             tall: Pass::new(isa, model),
         }
@@ -39,15 +42,16 @@ impl<S: Isa, const WIDTH: usize> Passes<S, WIDTH> {
     }
 
     fn best_of(&mut self, positions: &[impl AsRef<Position>], best: &mut [Scored]) {
-        self.low.waiting.clear();
-        self.tall.waiting.clear();
-        for (index, position) in positions.iter().enumerate() {
-            let waiting = if Self::is_low(position.as_ref()) {
-                &mut self.low.waiting
-            } else {
-                &mut self.tall.waiting
-            };
-            waiting.push(index);
+        // Pieces with as many drops go together, so that the loop over a piece's vectors is guessed well.
+        for (index, position) in positions.iter().map(AsRef::as_ref).enumerate() {
+            let size = usize::from(position.piece.distinct_rotations() / 2);
+            self.sorted[usize::from(Self::is_low(position))][size].push(index);
+        }
+        for (waiting, sorted) in
+            [&mut self.tall.waiting, &mut self.low.waiting].into_iter().zip(&mut self.sorted)
+        {
+            waiting.clear();
+            sorted.iter_mut().for_each(|positions| waiting.append(positions));
         }
         self.low.best(&self.drops, &mut self.scorer, positions, best);
         self.tall.best(&self.drops, &mut self.scorer, positions, best);
@@ -181,20 +185,16 @@ impl<B: Bits, const WIDTH: usize> Pass<B, WIDTH> {
 
     fn score(&mut self, scorer: &mut Scorer<B::Isa>) {
         let (batch, scores, avoid_fatal) = (&self.batch, &mut *self.scores, self.avoid_fatal);
-        compiled_for(
-            self.isa,
+        let (inputs, stride) = batch.inputs();
+        scorer.score_each(
+            inputs,
+            stride,
             #[inline(always)]
-            || {
-                for vector in 0..batch.vectors() {
-                    let plain = scorer.score(batch.inputs(vector));
-                    let ranked = if avoid_fatal {
-                        plain.replace(batch.fatal(vector), SHUNNED)
-                    } else {
-                        plain
-                    };
-                    plain.store(&mut scores.plain[vector * LANES..]);
-                    ranked.store(&mut scores.ranked[vector * LANES..]);
-                }
+            |vector, plain| {
+                let ranked =
+                    if avoid_fatal { plain.replace(batch.fatal(vector), SHUNNED) } else { plain };
+                plain.store(&mut scores.plain[vector * LANES..]);
+                ranked.store(&mut scores.ranked[vector * LANES..]);
             },
         );
     }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     features::{BATCH_LANES, Batch},
     game::{Game, Move, Position, Rules},
-    lanes::{Bits, Bits16, Bits32, Isa, LANES, compiled_for},
+    lanes::{Bits, Bits16, Bits32, Isa, LANES},
     scorer::Scorer,
 };
 
@@ -21,7 +21,6 @@ pub(super) struct Listed<S: Isa, const WIDTH: usize> {
 
 /// The moves of the latest position, and what was found for each.
 struct Sheet<S: Isa> {
-    isa: S,
     scorer: Scorer<S>,
     moves: Vec<Move>,
     scores: Vec<f32>,
@@ -39,7 +38,7 @@ impl<S: Isa, const WIDTH: usize> Listed<S, WIDTH> {
             avoid_fatal: player.avoid_fatal,
             low: Batch::new(isa, rules, &player.features, player.measured),
             tall: Batch::new(isa, rules, &player.features, player.measured),
-            sheet: Sheet { isa, scorer: scorer_of(isa, model), moves, scores, fatal, inputs: None },
+            sheet: Sheet { scorer: scorer_of(isa, model), moves, scores, fatal, inputs: None },
         }
     }
 
@@ -77,15 +76,15 @@ impl<S: Isa> Sheet<S> {
         self.fatal.resize(lanes, 0);
         for (first, moves) in (0..).step_by(BATCH_LANES).zip(self.moves.chunks(BATCH_LANES)) {
             batch.measure_listed(position, moves);
-            compiled_for(
-                self.isa,
+            let (inputs, stride) = batch.inputs();
+            self.scorer.score_each(
+                inputs,
+                stride,
                 #[inline(always)]
-                || {
-                    for vector in 0..batch.vectors() {
-                        let lane = first + vector * LANES;
-                        self.scorer.score(batch.inputs(vector)).store(&mut self.scores[lane..]);
-                        batch.fatal(vector).ones().store(&mut self.fatal[lane..]);
-                    }
+                |vector, scores| {
+                    let lane = first + vector * LANES;
+                    scores.store(&mut self.scores[lane..]);
+                    batch.fatal(vector).ones().store(&mut self.fatal[lane..]);
                 },
             );
             if let Some(inputs) = &mut self.inputs {

@@ -8,7 +8,7 @@ use crate::{
         Feature, Measured,
         reference::{Grid, Move},
     },
-    game::{Board, Game, Piece, Position, Randomizer, Rules, TopOut},
+    game::{self, Board, Game, Piece, Position, Randomizer, Rules, TopOut},
     lanes::Level,
     random::{self, Stream, below},
 };
@@ -203,6 +203,88 @@ fn features_match_the_reference_on_any_board_at_every_level() {
         }
     }
     assert!(clears_seen.iter().all(|&seen| seen > 0), "{clears_seen:?}");
+}
+
+#[test]
+fn listed_moves_match_the_reference_in_any_state_of_a_battle() {
+    let (mut stream, mut spins, mut skips, mut slots) = (random::stream(5), 0, 0, [0.0; 4]);
+    let (rules, mut player) =
+        (Rules::block_battle(), Player::new(&Model::builtin("block-battle").unwrap()));
+    let mut game = Game::new(&rules, 0);
+    while game.pieces < 250 && !game.is_over() {
+        let position = *game.position();
+        let made = player.choose(&game);
+        if matches!(made, game::Move::Spin(_)) || below(&mut stream, 12) == 0 {
+            let measured = pick(&mut stream, &[Measured::AfterClear, Measured::BeforeClear]);
+            let (model, level) =
+                (observer(rules, measured), pick(&mut stream, &Level::available()));
+            for found in
+                model.explain_with(Player::at_level(&model, level), &position, None).placements
+            {
+                let spin = matches!(found.made, game::Move::Spin(_));
+                let step = Grid::of(&position.board).lock(found.cells.clone(), rules.top_out);
+                let step = Move { spin, streak: position.streak, ..step };
+                assert_eq!(found.fatal, step.fatal);
+                for (feature, values) in &found.features {
+                    let expected = reference_values(&step, *feature, measured);
+                    assert_eq!(
+                        values, &expected,
+                        "{feature:?} {:?} on\n{}",
+                        found.made, position.board
+                    );
+                    if *feature == Feature::TSlots {
+                        slots.iter_mut().zip(values).for_each(|(seen, value)| *seen += value);
+                    }
+                }
+                let points = { position }.make(&rules, found.made).1 as f64;
+                assert_eq!([points], reference_values(&step, Feature::BattlePoints, measured)[..]);
+                (spins, skips) =
+                    (spins + usize::from(spin), skips + usize::from(found.cells.is_empty()));
+            }
+        }
+        game.play(made);
+    }
+    assert!(spins > 0 && skips > 0 && !slots.contains(&0.0), "{spins} {skips} {slots:?}");
+}
+
+#[test]
+fn both_kernels_play_the_same_drops() {
+    let mut stream = random::stream(6);
+    for _ in 0..40 {
+        let rules = random_rules(&mut stream);
+        let model = random_model(&mut stream, rules);
+        // The first solid row would come after these games, but it calls for the other kernel.
+        let listed = model.under(Rules { solid_rows_every: 99, ..rules }).unwrap();
+        let boards = [model, listed].map(|model| {
+            let (mut player, mut games) = (Player::new(&model), [Game::new(&model.game, 1)]);
+            while games[0].pieces < 60 && !games[0].is_over() {
+                player.advance(&mut games);
+            }
+            *games[0].board()
+        });
+        assert_eq!(boards[0], boards[1]);
+    }
+}
+
+#[test]
+fn evolved_models_are_the_champions_of_the_published_runs() {
+    let results = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("results");
+    for (name, run) in [
+        ("neuro", "neuro"),
+        ("evomino-10", "record-10"),
+        ("evomino-20", "record-20"),
+        ("block-battle", "block-battle"),
+        ("nes", "nes"),
+    ] {
+        let (model, champion) =
+            (Model::builtin(name).unwrap(), Model::load(results.join(run)).unwrap());
+        assert_eq!(
+            (model.game, model.player, model.weights),
+            (champion.game, champion.player, champion.weights)
+        );
+        let stored = crate::Experiment::from_file(results.join(run).join("experiment.toml"));
+        assert_eq!(stored.unwrap(), crate::Experiment::preset(run).unwrap(), "{run}");
+    }
 }
 
 #[test]

@@ -15,6 +15,8 @@ const BLOCK: usize = 4;
 pub(crate) struct Scorer<S: Isa> {
     isa: S,
     activation: Activation,
+    /// Whether no input can make any sum overflow.
+    bounded: bool,
     hidden: Vec<Vec<Block>>,
     /// The output unit's weights, a block at a time.
     output: Vec<[f32; BLOCK]>,
@@ -35,6 +37,15 @@ struct Block {
 fn padded<'a>(values: impl IntoIterator<Item = &'a f32>) -> [f32; BLOCK] {
     let mut values = values.into_iter();
     std::array::from_fn(|_| values.next().copied().unwrap_or(0.0))
+}
+
+/// Takes every sum to be as large as all its layer's weights together could make it.
+fn is_bounded(architecture: &Architecture, weights: &[f32]) -> bool {
+    let gain =
+        |weights: &[f32]| 1.0 + weights.iter().map(|&weight| f64::from(weight.abs())).sum::<f64>();
+    let layers = architecture.layers().into_iter().map(|layer| layer.weights);
+    let gains = layers.chain([architecture.linear_path()]).map(|range| gain(&weights[range]));
+    gains.product::<f64>() * f64::from(i16::MAX) < f64::from(f32::MAX) / 2.0
 }
 
 impl<S: Isa> Scorer<S> {
@@ -69,6 +80,7 @@ impl<S: Isa> Scorer<S> {
         Self {
             isa,
             activation: architecture.activation,
+            bounded: is_bounded(architecture, weights),
             hidden,
             output,
             output_bias,
@@ -77,11 +89,47 @@ impl<S: Isa> Scorer<S> {
         }
     }
 
-    /// The score of each lane. It is always finite: an overflow is held to the range of `f32`.
+    /// Gives `take` the index and the scores of each vector, whose inputs are `stride` apart. Scores
+    /// are always finite: an overflow is held to the range of `f32`.
     #[inline(always)]
-    pub fn score(&mut self, inputs: &[Ints<S>]) -> Floats<S> {
+    pub fn score_each(
+        &mut self,
+        inputs: &[Ints<S>],
+        stride: usize,
+        take: impl FnMut(usize, Floats<S>),
+    ) {
+        // The common scorers are compiled apart, without the steps that they have no need of.
+        match (self.bounded, self.hidden.is_empty(), self.activation) {
+            (true, true, _) => self.score_each_as::<false, false>(inputs, stride, take),
+            (true, false, Activation::Relu) => {
+                self.score_each_as::<true, false>(inputs, stride, take)
+            }
+            _ => self.score_each_as::<true, true>(inputs, stride, take),
+        }
+    }
+
+    #[inline(always)]
+    fn score_each_as<const LAYERS: bool, const GENERAL: bool>(
+        &mut self,
+        inputs: &[Ints<S>],
+        stride: usize,
+        mut take: impl FnMut(usize, Floats<S>),
+    ) {
+        compiled_for(
+            self.isa,
+            #[inline(always)]
+            || {
+                for (vector, inputs) in inputs.chunks_exact(stride).enumerate() {
+                    take(vector, self.score::<LAYERS, GENERAL>(inputs));
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn score<const LAYERS: bool, const GENERAL: bool>(&mut self, inputs: &[Ints<S>]) -> Floats<S> {
         let mut score = Floats::splat(self.isa, self.output_bias);
-        if let Some((last, earlier)) = self.hidden.split_last() {
+        if LAYERS && let Some((last, earlier)) = self.hidden.split_last() {
             let (mut before, mut rest) = self.values.split_at_mut(inputs.len());
             for (value, &input) in before.iter_mut().zip(inputs) {
                 *value = Floats::from_ints(input);
@@ -90,13 +138,13 @@ impl<S: Isa> Scorer<S> {
                 let outputs;
                 (outputs, rest) = rest.split_at_mut(layer.len() * BLOCK);
                 for (block, outputs) in layer.iter().zip(outputs.as_chunks_mut().0) {
-                    *outputs = block.outputs(self.isa, self.activation, before);
+                    *outputs = block.outputs::<S, GENERAL>(self.isa, self.activation, before);
                 }
                 before = outputs;
             }
             // The last hidden layer goes straight into the output, without a trip through memory.
             for (block, weights) in last.iter().zip(&self.output) {
-                let outputs = block.outputs(self.isa, self.activation, before);
+                let outputs = block.outputs::<S, GENERAL>(self.isa, self.activation, before);
                 for unit in 0..BLOCK {
                     score = score + score.all(weights[unit]) * outputs[unit];
                 }
@@ -105,13 +153,13 @@ impl<S: Isa> Scorer<S> {
         for (&weight, &input) in self.linear.iter().zip(inputs) {
             score = score + score.all(weight) * Floats::from_ints(input);
         }
-        score.clamp(f32::MIN, f32::MAX)
+        if GENERAL { score.clamp(f32::MIN, f32::MAX) } else { score }
     }
 }
 
 impl Block {
     #[inline(always)]
-    fn outputs<S: Isa>(
+    fn outputs<S: Isa, const GENERAL: bool>(
         &self,
         isa: S,
         activation: Activation,
@@ -127,8 +175,11 @@ impl Block {
                 *sum = *sum + input.all(weight) * input;
             }
         }
+        let [a, b, c, d] = units;
+        if !GENERAL {
+            return [a.max(zero), b.max(zero), c.max(zero), d.max(zero)];
+        }
         if activation == Activation::Relu {
-            let [a, b, c, d] = units;
             return [a.at_least(0.0), b.at_least(0.0), c.at_least(0.0), d.at_least(0.0)];
         }
         // Out of line, so that their many constants do not crowd ReLU's sums out of the registers.
@@ -166,7 +217,7 @@ mod tests {
             let mut scorer = Scorer::new(isa, &architecture, weights, &vec![1.0; inputs.len()]);
             let inputs: Vec<_> = inputs.iter().map(|&input| Ints::splat(isa, input)).collect();
             let mut scores = [0.0; LANES];
-            scorer.score(&inputs).store(&mut scores);
+            scorer.score_each(&inputs, inputs.len(), |_, found| found.store(&mut scores));
             scores[LANES - 1]
         }
     }
