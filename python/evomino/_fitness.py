@@ -37,6 +37,7 @@ class Fitness:
         self._settings = _native.find_experiment(experiment, overrides(set, seed=seed))
         self._blank = Model.from_json(_native.blank_model(self._settings))
         self._where = threads, executor, progress
+        self._leader: list[float] | None = None
         self.weight_count: int = len(self._blank.weights)
         self.generation: int = 0
         self.pieces: int = 0
@@ -46,12 +47,15 @@ class Fitness:
 
         All rows meet the same games: those of `generation` in a run with this seed. By default
         each call is the next generation, so that an optimizer cannot learn the games by heart.
+        The last call's best row is the opponent in matches, and sets the levels of splitting.
         """
         members = weight_array(weights, 2, "a matrix with a row per member")
         generation = self.generation + 1 if generation is None else generation
         generation = count("generation", generation)
         with long_call(*self._where) as call:
-            fitness, pieces = call.fitness(self._settings, members, generation)
+            fitness, pieces = call.fitness(self._settings, members, self._leader, generation)
+        if len(members) > 0:
+            self._leader = members[fitness.argmax()].tolist()
         self.generation = generation
         self.pieces += pieces
         return fitness

@@ -12,7 +12,7 @@ import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -56,7 +56,7 @@ class Workers(ABC):
 
 
 def _pass_on(reply: Reply, future: Future[bytes]) -> None:
-    if future.cancelled():
+    if future.cancelled() or isinstance(future.exception(), CancelledError):
         reply.fail("a task was cancelled: its executor has shut down, or the scheduler is gone")
     elif isinstance(error := future.exception(), RefusalError):
         reply.fail(str(error))

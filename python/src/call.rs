@@ -116,12 +116,13 @@ impl Call {
         py: Python<'py>,
         toml: &str,
         members: PyReadonlyArray2<f32>,
+        leader: Option<Vec<f32>>,
         generation: u64,
     ) -> PyResult<(Bound<'py, PyArray1<f64>>, u64)> {
         let experiment = experiment(toml)?;
         let members = members.as_array().rows().into_iter().map(|row| row.to_vec()).collect();
         let (fitness, pieces) =
-            self.watch(py, |call| call.fitness(&experiment, members, generation))?;
+            self.watch(py, |call| call.fitness(&experiment, members, leader, generation))?;
         Ok((fitness.into_pyarray(py), pieces))
     }
 

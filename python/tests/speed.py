@@ -1,9 +1,11 @@
 """Times two single-thread Dask workers against two local threads, and what a task costs.
 
-Run `python python/tests/speed.py [PAIRS]` on an idle machine. It is a benchmark, not a test.
+Run `python python/tests/speed.py [KEY=VALUE...]` on an idle machine; the arguments override keys of
+the default preset. It is a benchmark, not a test.
 """
 
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -12,12 +14,14 @@ from pathlib import Path
 import psutil
 
 import evomino
-from support import Cluster, command, results
+from support import COMMAND, Cluster, results
 
 
 def seconds_to_run(folder, *where):
     began = time.perf_counter()
-    command("run", "--out", folder, *where).check_returncode()
+    words = [COMMAND, "run", "--quiet", "--out", folder, *where]
+    words += [f"--set={assignment}" for assignment in sys.argv[1:]]
+    subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - began
 
 
@@ -26,13 +30,8 @@ def tasks_done(cluster):
 
 
 def compare_runs(cluster, folder):
-    """The idle cluster is frozen during the local run, which it would slow."""
-    processes = [psutil.Process(process.pid) for process in cluster.processes]
-    for process in processes:
-        process.suspend()
-    local = seconds_to_run(folder / "local", "--threads", 2)
-    for process in processes:
-        process.resume()
+    local = seconds_to_run(folder / "local", "--threads", "2")
+    cluster.add_workers(2)
     before = tasks_done(cluster)
     dask = seconds_to_run(folder / "dask", "--dask", cluster.address)
     assert results(folder / "dask") == results(folder / "local")
@@ -42,7 +41,9 @@ def compare_runs(cluster, folder):
 
 def measure_overhead(cluster, rounds=100):
     """Rounds of games that are one piece long, so that all the time is overhead."""
-    fitness = evomino.Fitness(set={"fitness.max_pieces": 1}, executor=cluster.client)
+    fitness = evomino.Fitness(
+        set={"fitness.max_pieces": 1}, executor=cluster.client, progress=False
+    )
     members = [[member] * fitness.weight_count for member in range(2)]
     processes = {"driver": psutil.Process(), "scheduler": psutil.Process(cluster.scheduler.pid)}
     fitness(members)
@@ -61,7 +62,5 @@ def measure_overhead(cluster, rounds=100):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, Cluster(scratch) as cluster:
-        cluster.add_workers(2)
+        compare_runs(cluster, Path(scratch))
         measure_overhead(cluster)
-        for pair in range(int(sys.argv[1]) if sys.argv[1:] else 1):
-            compare_runs(cluster, Path(scratch) / str(pair))

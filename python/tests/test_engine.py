@@ -18,6 +18,14 @@ def test_a_leader_has_the_fitness_that_its_run_recorded(small_run):
         assert fitness.model(leader.weights).game == leader.game
 
 
+def test_matches_are_played_against_the_last_best_row():
+    start = Model("dt-20")
+    fitness = Fitness("block-battle", set={"player": start.player, "fitness.games": 10})
+    assert fitness([-start.weights]).tolist() == [0]
+    assert fitness([start.weights]).tolist() == [1]
+    assert 0 < fitness([start.weights])[0] < 1
+
+
 def test_rows_are_judged_apart_however_the_matrix_is_laid_out():
     fitness = Fitness("linear", set=SMALL)
     members = np.asfortranarray(np.random.default_rng(1).normal(-1, 1, (8, fitness.weight_count)))

@@ -2,6 +2,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from multiprocessing import get_context
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import evomino
@@ -30,6 +31,14 @@ def test_any_executor_gives_the_local_results(make, small_run):
         estimate = evomino.estimate("dt-10", **splitting, executor=executor)
     assert results(run.folder) == results(small_run.folder)
     assert estimate == evomino.estimate("dt-10", **splitting)
+
+
+def test_matches_travel_too():
+    settings = {"player.lookahead": 0, "fitness.max_pieces": 30}
+    here = evomino.Fitness("block-battle", set=settings)
+    there = evomino.Fitness("block-battle", set=settings, executor=AtOnce())
+    members = np.random.default_rng(0).normal(size=(4, here.weight_count))
+    assert (there(members).tolist(), there.pieces) == (here(members).tolist(), here.pieces)
 
 
 def test_a_study_runs_side_by_side_and_gives_the_local_tables():

@@ -1,8 +1,8 @@
+import csv
 import logging
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import evomino
@@ -22,8 +22,11 @@ def test_a_run_has_the_folder_and_the_bytes_that_the_command_gives():
 def test_the_tables_are_the_files(small_run):
     run = evomino.load(small_run.folder)
     for name in ("generations", "games"):
-        file = pd.read_csv(run.folder / f"{name}.csv", float_precision="round_trip")
-        pd.testing.assert_frame_equal(getattr(run, name), file, check_exact=True)
+        header, *rows = csv.reader((run.folder / f"{name}.csv").read_text().splitlines())
+        table = getattr(run, name)
+        assert table.columns.tolist() == header
+        for column in table.select_dtypes("number"):
+            assert table[column].tolist() == [float(row[header.index(column)]) for row in rows]
     assert run.champion == evomino.Model(run.folder)
     assert run.settings["evolution"]["population"] == 30
 

@@ -31,7 +31,7 @@ pub(super) struct Work {
 
 impl Work {
     pub fn on_one_thread(format: Format) -> Self {
-        Self { threads: Some(1), format }
+        Self { threads: Some(1), dask: None, format }
     }
 }
 

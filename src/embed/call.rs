@@ -106,9 +106,10 @@ impl Call {
         &self,
         experiment: &Experiment,
         members: Vec<Vec<f32>>,
+        leader: Option<Vec<f32>>,
         generation: u64,
     ) -> Result<(Vec<f64>, u64)> {
-        experiment.fitness_of(members, generation, &self.lab())
+        experiment.fitness_of(members, leader, generation, &self.lab())
     }
 
     /// A worker's part: answers a task that a [`Remote`] was given.

@@ -27,7 +27,7 @@ impl Environment {
             Error::Input(format!("there is no placement {index}; choose 0 to {}", moves.len() - 1))
         })?;
         let before = self.game.lines;
-        self.game.place(chosen.placement);
+        self.game.play(chosen.made);
         self.offer = offer(&self.model, &self.game);
         Ok(self.game.lines - before)
     }
@@ -65,5 +65,5 @@ impl Environment {
 }
 
 fn offer(model: &Model, game: &Game) -> Option<Explanation> {
-    (!game.is_over()).then(|| model.explain(game.board(), game.piece(), None))
+    (!game.is_over()).then(|| model.explain(game.position(), None))
 }
