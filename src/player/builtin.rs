@@ -20,7 +20,9 @@ const FILES: &[(&str, &str)] = embedded![
     "genetic-tetris",
     "neuro",
     "evomino-10",
-    "evomino-20"
+    "evomino-20",
+    "block-battle",
+    "nes",
 ];
 
 impl Model {

@@ -23,7 +23,9 @@ fn every_preset_learns() {
             continue;
         }
         let size = "--set evolution.population=40 --set evolution.generations=10";
-        sandbox.ok(&format!("run {name} --out {name} {SMALL_BUDGET} {size}"));
+        // On a short board, the gravity of level 19 leaves no time to move.
+        let level = "--set game.level=0";
+        sandbox.ok(&format!("run {name} --out {name} {SMALL_BUDGET} {size} {level}"));
 
         let fitness = sandbox.numbers(&format!("{name}/generations.csv"), "mean_fitness");
         assert!(fitness[9] > 2.0 * fitness[0], "{name}: {fitness:?}");

@@ -124,7 +124,10 @@ fn the_simulator_replays_the_engine_field_for_field_and_point_for_point() {
 fn every_move_has_a_reply_that_the_engine_reads_as_that_move() {
     let (rules, mut moves, mut spins) = (Rules::block_battle(), Vec::new(), 0);
     rounds(TRANSCRIPTS[1], |bot, _| {
-        let (_, position) = bot.position("player1").unwrap();
+        let (_, mut position) = bot.position("player1").unwrap();
+        if position.board.max_height() % 2 == 0 {
+            position.piece = Piece::T;
+        }
         rules.list_moves(&position, &mut moves);
         for &made in &moves {
             let (read, sloppy) = referee(&words(made, &rules, &position).join(","), &position);
