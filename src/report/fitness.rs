@@ -31,7 +31,9 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     let divider = |rows: &&[GenerationRow]| {
         let (generation, stage) = (rows[0].generation as f64, rows[0].stage);
         let height = experiment.training(stage).0.height;
-        (generation - 0.5, format!("stage {stage}: {height} rows"))
+        let looks_ahead = experiment.trainee(stage).lookahead >= experiment.player.lookahead;
+        let blind = if looks_ahead { "" } else { ", no lookahead" };
+        (generation - 0.5, format!("stage {stage}: {height} rows{blind}"))
     };
     let population = counted(experiment.evolution.population as u64, "member");
     let validation = match experiment.champion.splitting {

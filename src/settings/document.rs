@@ -51,6 +51,10 @@ impl Document {
             Some('[') => {
                 Self::from_json(&text, &origin).or_else(|_| Self::from_toml(&text, &origin))
             }
+            // Either may be in a file of any name, but the name says whose error will help.
+            _ if path.as_ref().extension().is_some_and(|extension| extension == "json") => {
+                Self::from_toml(&text, &origin).or_else(|_| Self::from_json(&text, &origin))
+            }
             _ => Self::from_toml(&text, &origin),
         }
     }

@@ -92,7 +92,10 @@ fn heading(canvas: &mut Canvas, name: &str, replay: &Replay, left: f32) {
     canvas.text("evomino", (left, 34.0), 26.0, Anchor::Left, Ink::ACCENT);
     let name: String = name.chars().take(28).collect();
     canvas.text(&name, (left + 110.0, 36.0), 19.0, Anchor::Left, Ink::TEXT);
-    canvas.text(&game.rules().to_string(), (left, 62.0), 13.5, Anchor::Left, Ink::MUTED);
+    let rules = game.rules().to_string();
+    // Longer rules are set smaller, to stay within the panel.
+    let size = (1000.0 / rules.len() as f32).min(13.5);
+    canvas.text(&rules, (left, 62.0), size, Anchor::Left, Ink::MUTED);
     let tally = [
         ("SCORE", game.score, 88.0),
         ("LINES", game.lines, 198.0),
