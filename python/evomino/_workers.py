@@ -150,6 +150,15 @@ def connect(address: str) -> Workers:
         where = {"address": address}
     else:
         raise ValueError(f"`{address}` is neither an address like tcp://HOST:8786 nor a file")
-    client = open_client(**where, set_as_default=False)
-    atexit.register(client.close)
+    try:
+        client = open_client(**where, set_as_default=False)
+    except OSError as cause:
+        raise RuntimeError(f"cannot reach the scheduler at {address}: {cause}") from None
+    atexit.register(_close, client)
     return _Dask(client)
+
+
+def _close(client: Any) -> None:
+    # A client that has lost its scheduler would log a traceback under the command's own error.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    client.close()

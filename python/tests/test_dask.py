@@ -1,4 +1,5 @@
 import signal
+import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -139,9 +140,19 @@ def test_a_lost_scheduler_fails_the_command(empty_cluster, monkeypatch):
         empty_cluster.client.close()
         empty_cluster.scheduler.kill()
         assert process.wait(120) == 1
-        assert "the scheduler is gone" in process.stderr.read()
+        assert process.stderr.read().endswith("the scheduler is gone\n")
 
 
 def test_what_is_no_address_is_refused():
     told = command("run", "--dask", "missing.json")
     assert (told.returncode, "neither an address" in told.stderr) == (2, True)
+
+
+def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "1s")
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = "tcp://{}:{}".format(*deaf.getsockname())
+        told = command("run", "--dask", address)
+    assert told.returncode == 1
+    assert told.stderr.startswith(f"error: --dask: cannot reach the scheduler at {address}")
