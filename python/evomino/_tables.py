@@ -22,10 +22,11 @@ def table(csv: str) -> pd.DataFrame:
     # Later versions are exact by default, and warn if asked to be.
     is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
     exactly: dict[str, Any] = {"float_precision": "round_trip"} if is_old else {}
-    return pd.read_csv(
+    frame: pd.DataFrame = pd.read_csv(
         io.StringIO(csv),
         dtype=dict.fromkeys(_NAMES, str),
         keep_default_na=False,
         na_values=[""],
         **exactly,
     )
+    return frame
