@@ -154,7 +154,10 @@ impl Study {
         let mut difference = None;
         if finished {
             again.sum_up()?;
-            difference = first_difference(dir, scratch.path(), &tables::NAMES, usize::MAX)?;
+            // The largest table may be left out of a published study. `runs.csv` sums it up.
+            let mut names = tables::NAMES.to_vec();
+            names.retain(|&name| name != tables::TEST_GAMES || dir.join(name).exists());
+            difference = first_difference(dir, scratch.path(), &names, usize::MAX)?;
         }
         Ok(StudyReproduction { runs, difference: difference.map(|first| (dir.into(), first)) })
     }

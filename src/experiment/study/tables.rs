@@ -10,9 +10,10 @@ use crate::{
 };
 
 pub(super) const COMPARISON: &str = "comparison.json";
+pub(super) const TEST_GAMES: &str = "test_games.csv";
 /// The files of [`StudyFiles::tables`], in that order.
 pub(super) const NAMES: [&str; 6] =
-    ["runs.csv", "curves.csv", "test_games.csv", "arms.csv", "verdicts.csv", COMPARISON];
+    ["runs.csv", "curves.csv", TEST_GAMES, "arms.csv", "verdicts.csv", COMPARISON];
 
 /// The columns that say which run a row is from.
 #[derive(Clone, Serialize)]
