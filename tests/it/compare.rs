@@ -130,4 +130,6 @@ fn a_study_in_format_1_still_reproduces() {
         sandbox.write(&format!("study/{name}"), fs::read(sample.join(name)).unwrap());
     }
     assert_eq!(sandbox.json("reproduce study")["runs"], 4);
+    fs::remove_file(sandbox.path("study/test_games.csv")).unwrap();
+    sandbox.ok("reproduce study");
 }
