@@ -52,16 +52,15 @@ impl ModelChoice {
     }
 
     /// For a game with rules of its own, which `fixed` makes of the model's.
-    pub fn load_under(&self, source: &Path, fixed: impl FnOnce(Rules) -> Rules) -> Result<Model> {
-        let (plain, model) =
-            (find_model(source, Path::new(""), self.generation, &[])?, self.load(source)?);
-        let rules = fixed(model.game);
-        let [plain, asked, given] =
-            [plain.game, model.game, rules].map(|rules| serde_json::json!(rules));
-        let mut keys = asked.as_object().into_iter().flatten();
-        match keys.find(|&(key, value)| *value != plain[key] && *value != given[key]) {
-            Some((key, _)) => Err(Error::Input(format!("--set: this game fixes `game.{key}`"))),
-            None => model.under(rules),
+    pub fn load_under(&self, source: &Path, fixed: impl Fn(Rules) -> Rules) -> Result<Model> {
+        let stored = find_model(source, Path::new(""), self.generation, &[])?;
+        let mut document =
+            Document::of(&stored.under(fixed(stored.game))?, &source.to_string_lossy())?;
+        self.set.iter().try_for_each(|assignment| document.set(assignment))?;
+        let model = Model::from_document(&document)?;
+        match fixed(model.game) {
+            rules if rules == model.game => Ok(model),
+            rules => Err(Error::Input(format!("--set: this game's rules are fixed: {rules}"))),
         }
     }
 

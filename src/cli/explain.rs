@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    game::{Board, Move, Piece, Position},
+    game::{Board, Move, Piece, Position, Reach},
     player::Explanation,
     settings::read_text,
 };
@@ -43,6 +43,10 @@ impl Args {
         let model = self.choice.load(&self.model)?;
         let board = Board::parse(&read_text(&self.board, MAX_BOARD_BYTES)?, &model.game)
             .map_err(|problem| Error::Input(format!("{}: {problem}", self.board.display())))?;
+        if model.game.placements != Reach::Drop && model.game.blocks_spawn(&board, self.piece) {
+            let problem = "the piece cannot enter, so the game is over";
+            return Err(Error::Input(format!("{}: {problem}", self.board.display())));
+        }
         match (model.player.lookahead > 0, self.next) {
             (true, None) => output::note("note: without --next, this player cannot look ahead"),
             (false, Some(_)) => output::note("note: this player has no lookahead to use --next"),

@@ -26,7 +26,11 @@ pub(super) fn of_games(
     spread: &Spread,
     rules: &Rules,
 ) -> Vec<(&'static str, String)> {
-    if rules.is_steady() { of_endless_games(summary) } else { of_finite_games(summary, spread) }
+    if rules.is_steady() {
+        of_endless_games(summary)
+    } else {
+        of_finite_games(summary, spread, rules)
+    }
 }
 
 fn of_endless_games(summary: &Summary) -> Vec<(&'static str, String)> {
@@ -44,12 +48,19 @@ fn of_endless_games(summary: &Summary) -> Vec<(&'static str, String)> {
 }
 
 /// The same for a game that ends by its rules, where the score matters more than survival.
-fn of_finite_games(summary: &Summary, spread: &Spread) -> Vec<(&'static str, String)> {
+fn of_finite_games(
+    summary: &Summary,
+    spread: &Spread,
+    rules: &Rules,
+) -> Vec<(&'static str, String)> {
     let median = match spread.median_score_ci {
         Some(ends) => with_interval(spread.median_score, ends.map(|end| end as f64)),
         None => number(spread.median_score),
     };
-    let mut rows = of_endless_games(summary).split_off(1);
+    let mut summary = summary.clone();
+    let limit = rules.scoring.limit().map_or(f64::INFINITY, |limit| limit as f64);
+    summary.mean_score_ci[1] = summary.mean_score_ci[1].min(limit);
+    let mut rows = of_endless_games(&summary).split_off(1);
     rows.insert(2, ("Median score", median));
     rows.insert(1, ("Moves per game", number(spread.mean_pieces)));
     let maxed_out = spread.maxed_out.zip(spread.maxed_out_ci);

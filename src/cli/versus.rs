@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     args::{ModelChoice, Work, blame_option, setting},
-    figures::{self, count, counted},
+    figures::{self, count},
     output::{self, table},
     progress::Progress,
 };
@@ -93,7 +93,8 @@ impl Args {
         ];
         let rows = table(rows.map(|(label, figure)| vec![format!("  {label}"), figure]));
         let [model, opponent] = names;
-        let matches = counted(self.matches, "game");
+        let matches =
+            format!("{} match{}", count(self.matches), if self.matches == 1 { "" } else { "es" });
         output::print(&format!(
             "{model} against {opponent}, {matches}, seed {}, with a 95% interval:\n{rows}",
             self.seed

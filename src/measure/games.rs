@@ -7,7 +7,7 @@ use super::{
     course::{self, Course},
 };
 use crate::{
-    Result,
+    Error, Result,
     bridge::{Cartridge, Emulator, NesGame},
     game::{Game, Rules},
     player::{Model, Player},
@@ -55,8 +55,14 @@ pub(super) fn emulate(
     monitor: &Monitor,
 ) -> Result<GameRecord> {
     let (check, count) = (|| monitor.check(), |_: &NesGame| monitor.add_pieces(1));
-    let NesGame { lines, score, pieces, game_over, .. } =
+    let NesGame { lines, score, pieces, misplaced, game_over, .. } =
         Emulator::find(None)?.play(rom, model, seed, max_pieces, &check, count)?;
+    if misplaced > 1 + pieces / 10 {
+        return Err(Error::Failed(format!(
+            "{misplaced} of {pieces} pieces did not land as planned in FCEUX, so fitness would mean \
+             little; is the ROM the NTSC game?"
+        )));
+    }
     let ended = if game_over { Ending::Died } else { Ending::Capped };
     Ok(GameRecord { seed, lines, score, pieces, ended })
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Result,
     experiment::{EXPERIMENT, RunFiles},
-    measure::Summary,
+    measure::{Spread, Summary},
 };
 
 pub(super) fn page(run: &RunFiles) -> Result<Page> {
@@ -48,6 +48,16 @@ pub(super) fn verdict(run: &RunFiles) -> String {
         return format!("This run has no champion yet: it has finished {generations}.");
     }
     let test = Summary::of(&run.games);
+    if !run.experiment.game.is_steady() {
+        let median = Spread::of(&run.games, &run.experiment.game).median_score;
+        return format!(
+            "The champion scores {} a game (95% interval {}), with a median of {}, in {}.",
+            rounded(test.mean_score),
+            span(test.mean_score_ci),
+            rounded(median),
+            counted(test.games, "test game")
+        );
+    }
     let games = format!("{} of {} died", grouped(test.deaths), counted(test.games, "test game"));
     let (lines, interval, method) = match &run.estimate {
         Some(estimate) => (Some(estimate.mean_lines), estimate.mean_lines_ci, ", by splitting"),
@@ -68,7 +78,7 @@ pub(super) fn verdict(run: &RunFiles) -> String {
 
 fn cap_warning(run: &RunFiles) -> Option<String> {
     let hidden = !run.games.is_empty() && Summary::of(&run.games).cap_hides_result();
-    (hidden && run.estimate.is_none()).then(|| {
+    (hidden && run.estimate.is_none() && run.experiment.game.is_steady()).then(|| {
         format!(
             "Many test games reached the cap of {} pieces, so their means understate the champion. \
              To measure it, run: evomino eval champion.json --splitting",

@@ -33,7 +33,9 @@ fn matches_favour_the_champion_from_either_seat_on_any_threads() {
     assert!(first["win_rate_ci"][0].as_f64().unwrap() > 0.8, "{first}");
     let second = sandbox.json("versus lee block-battle --set player.lookahead=0 --matches 40");
     assert!(second["losses"].as_u64().unwrap() >= 36, "{second}");
-    sandbox.run("versus lee lee --set game.height=9").expect(2, &["fixes `game.height`"]);
+    for rule in ["height=9", "pieces=bag", "solid_rows_every=0"] {
+        sandbox.run(&format!("versus lee lee --set game.{rule}")).expect(2, &["rules are fixed"]);
+    }
 }
 
 #[test]
@@ -44,6 +46,8 @@ fn games_that_end_by_their_rules_are_reported_by_score() {
     let median = |result: &serde_json::Value| result["median_score"].as_f64().unwrap();
     assert!(median(&strong) > 2.0 * median(&weak) && weak["maxed_out"] == 0.0);
     assert!(sandbox.ok("eval block-battle --games 2").stdout.contains("Moves per game"));
+    sandbox.write("full.txt", ".#########\n".repeat(20));
+    sandbox.run("explain nes --board full.txt --piece T").expect(2, &["the game is over"]);
     sandbox.run("eval nes --splitting").expect(2, &["does not get harder"]);
     sandbox.run("run linear --set fitness.objective=wins").expect(2, &["block_battle"]);
 }
@@ -68,9 +72,11 @@ fn an_emulator_that_hangs_or_dies_is_reported_and_gone() {
     sandbox.write("game.nes", b"NES\x1a");
     // Made by a shell: a file that this process had open for writing could not be run yet.
     let shell = |line| Command::new("sh").args(["-c", line]).current_dir(sandbox.path("")).output();
-    shell(r"printf '#!/bin/sh\necho $$ > pid\nexec sleep 100\n' > hangs; chmod +x hangs").unwrap();
-    sandbox.run("nes --rom game.nes --fceux ./hangs --timeout 2").expect(1, &["played no frame"]);
-    assert!(!shell("kill -0 $(cat pid || echo $$)").unwrap().status.success());
+    shell(r"printf '#!/bin/sh\n(sleep 3; touch outlived) &\nwait\n' > hangs; chmod +x hangs")
+        .unwrap();
+    sandbox.run("nes --rom game.nes --fceux ./hangs --timeout 1").expect(1, &["played no frame"]);
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    assert!(!sandbox.path("outlived").exists());
     sandbox.run("nes --rom game.nes --fceux true").expect(1, &["closed before"]);
 }
 

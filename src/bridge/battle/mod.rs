@@ -14,8 +14,17 @@ use crate::{
 
 /// The engine reads no further in a reply.
 const MAX_KEYS: usize = 40;
-/// Both players' updates are a dozen. A flood of unknown ones must not fill the memory.
-const MAX_UPDATES: usize = 256;
+/// The updates that are kept until the next request.
+const KEYS: [&str; 8] = [
+    "round",
+    "this_piece_type",
+    "next_piece_type",
+    "this_piece_position",
+    "field",
+    "combo",
+    "skips",
+    "row_points",
+];
 
 /// Follows what the engine says, and answers when it is asked.
 pub(crate) struct Bot {
@@ -47,7 +56,7 @@ impl Bot {
             ["settings", "your_bot", name] => self.name = Some(name.into()),
             ["settings", "field_width", width] => self.field_size[0] = Some(width.into()),
             ["settings", "field_height", height] => self.field_size[1] = Some(height.into()),
-            ["update", subject, key, ref value @ ..] if self.updates.len() < MAX_UPDATES => {
+            ["update", subject, key, ref value @ ..] if KEYS.contains(&key) => {
                 self.updates.insert((subject.into(), key.into()), value.concat());
             }
             ["action", ..] => {
@@ -100,12 +109,35 @@ impl Bot {
 
         let next: Option<Piece> = self.update("game", "next_piece_type")?;
         let model = self.model.under(rules).map_err(|error| error.to_string())?;
+        let round: Option<u64> = self.update("game", "round")?;
+        let solid_row =
+            round.is_some_and(|round| round.is_multiple_of(rules.solid_rows_every.into()));
         let explanation = model.explain(&position, next);
-        let replies =
-            explanation.ranked().into_iter().map(|each| words(each.made, &rules, &position));
-        let mut short_enough = replies.filter(|words| words.len() <= MAX_KEYS);
-        Ok(short_enough.next().ok_or("every move takes too many keys")?.join(","))
+        let mut moves = explanation.ranked();
+        // A model does not know the round, and so cannot see a solid row coming.
+        moves.sort_by_key(|each| loses(each.made, &rules, position, solid_row, next));
+        let mut replies = moves.into_iter().map(|each| words(each.made, &rules, &position));
+        Ok(replies
+            .find(|words| words.len() <= MAX_KEYS)
+            .ok_or("every move takes too many keys")?
+            .join(","))
     }
+}
+
+/// Whether a move ends the game before the next can be made.
+fn loses(
+    made: Move,
+    rules: &Rules,
+    mut position: Position,
+    solid_row: bool,
+    next: Option<Piece>,
+) -> bool {
+    position.make(rules, made);
+    let board = &mut position.board;
+    if solid_row {
+        board.add_solid_row();
+    }
+    board.max_height() > board.height() || next.is_some_and(|next| rules.blocks_spawn(board, next))
 }
 
 fn parse<T: FromStr>(key: &str, text: &str) -> Result<T, String> {

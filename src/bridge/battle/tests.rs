@@ -166,6 +166,25 @@ fn the_last_free_row_is_played() {
 }
 
 #[test]
+fn a_move_that_survives_the_coming_solid_row_is_preferred() {
+    // This model likes the I upright, where it reaches the top row.
+    let json =
+        r#"{"player": {"features": ["max_height"], "hidden": [], "lookahead": 0}, "weights": [1]}"#;
+    let model =
+        Model::from_document(&crate::settings::Document::from_json(json, "").unwrap()).unwrap();
+    let field =
+        [["0,0,0,0,0,0,0,0,0,0"; 4].join(";"), ["3,3,3,3,3,3,3,3,3,3"; 16].join(";")].join(";");
+    for (round, turns) in [(254, true), (255, false)] {
+        let (mut bot, input) = (
+            Bot::new(&model).unwrap(),
+            format!("update game round {round}\n{}", riddles_round(&field)),
+        );
+        let answer = input.lines().find_map(|line| bot.hear(line)).unwrap();
+        assert_eq!(answer.moves.contains("turn"), turns, "{answer:?}");
+    }
+}
+
+#[test]
 fn a_malformed_state_gets_no_moves_and_a_reason() {
     let good = riddles_round(&["0,0,0,0,0,0,0,0,0,0"; 20].join(";"));
     for (from, to, reason) in [

@@ -108,6 +108,8 @@ impl Emulator {
         } else if let (None, Some(real)) = (env::var_os("XAUTHORITY"), env::home_dir()) {
             command.env("XAUTHORITY", real.join(".Xauthority"));
         }
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let mut child = command.spawn().map_err(|cause| {
             Error::Input(format!("cannot start FCEUX as {}: {cause}", self.program.display()))
         })?;
@@ -155,9 +157,6 @@ impl Fceux<'_> {
                     self.emulator.patience.as_secs()
                 ),
                 Err(RecvTimeoutError::Disconnected) => {
-                    // Ctrl-C reaches FCEUX too, and may do so first.
-                    thread::sleep(4 * POLL);
-                    (self.check)()?;
                     let hint = if self.emulator.window { "; is there a display?" } else { "" };
                     format!("closed before the game was over{hint}")
                 }
@@ -172,7 +171,12 @@ impl Fceux<'_> {
 
 impl Drop for Fceux<'_> {
     fn drop(&mut self) {
-        // FCEUX ignores a polite signal while a script waits.
+        // FCEUX ignores a polite signal while a script waits, and a launcher may have children.
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::KILL,
+        );
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
