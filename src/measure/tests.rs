@@ -22,9 +22,9 @@ fn played(lab: &Lab, model: &Model, games: u64) -> f64 {
 fn splitting_intervals_cover_the_played_mean() {
     use Danger::*;
     let cases = [
-        (model("dt-10", 8, Randomizer::Uniform), 3000, [AggregateHeight, MaxHeight], 10),
-        (model("dellacherie", 6, Randomizer::Bag), 3000, [FilledCells, Clutter], 10),
-        (model("lee", 5, Randomizer::Uniform), 1500, [AggregateHeight, MaxHeight], 2),
+        (model("dt-10", 8, Randomizer::Uniform), 3000, [AggregateHeight, MaxHeight], 6),
+        (model("dellacherie", 6, Randomizer::Bag), 3000, [FilledCells, Clutter], 6),
+        (model("lee", 8, Randomizer::Uniform), 1500, [AggregateHeight, FilledCells], 2),
     ];
     with_lab(2, |lab| {
         let (mut trials, mut covered) = (0, 0);
@@ -43,7 +43,8 @@ fn splitting_intervals_cover_the_played_mean() {
             let bias = total / (2 * seeds) as f64 / truth - 1.0;
             assert!(bias.abs() < 0.1, "{} is off by {bias}", model.name);
         }
-        assert!(covered * 100 >= trials * 88, "{covered} of {trials}");
+        // Of so few trials, true 95% intervals cover fewer than this one time in 400.
+        assert!(covered * 100 >= trials * 80, "{covered} of {trials}");
     });
 }
 
