@@ -21,10 +21,11 @@ fn played(lab: &Lab, model: &Model, games: u64) -> f64 {
 #[test]
 fn splitting_intervals_cover_the_played_mean() {
     use Danger::*;
+    // The played mean must be well sharper than the estimates, or its error would miss them all.
     let cases = [
-        (model("dt-10", 8, Randomizer::Uniform), 3000, [AggregateHeight, MaxHeight], 6),
-        (model("dellacherie", 6, Randomizer::Bag), 3000, [FilledCells, Clutter], 6),
-        (model("lee", 8, Randomizer::Uniform), 1500, [AggregateHeight, FilledCells], 2),
+        (model("dt-10", 8, Randomizer::Uniform), 12_000, [AggregateHeight, MaxHeight], 6),
+        (model("dellacherie", 6, Randomizer::Bag), 20_000, [FilledCells, Clutter], 6),
+        (model("lee", 8, Randomizer::Uniform), 3000, [AggregateHeight, FilledCells], 2),
     ];
     with_lab(2, |lab| {
         let (mut trials, mut covered) = (0, 0);
