@@ -97,7 +97,9 @@ impl Lab<'_> {
         let states_per_level = (0.5 / (settings.precision * settings.precision)).clamp(12.0, 200.0);
         let states = states_per_level as u32 * (levels.rising.len() as u32 + 1).max(4);
         // A first climb starts from an empty board, which flatters. Enough later ones drown it out.
-        let states = states.max((40.0 / settings.precision).min(800.0) as u32);
+        // The largest height is flattered most.
+        let climbs = if settings.danger == Danger::MaxHeight { 160.0 } else { 40.0 };
+        let states = states.max((climbs / settings.precision).min(20.0 * climbs) as u32);
 
         let (mut repeats, mut wanted) = (Vec::new(), FIRST_REPEATS);
         loop {

@@ -44,8 +44,7 @@ fn splitting_intervals_cover_the_played_mean() {
             let bias = total / (2 * seeds) as f64 / truth - 1.0;
             assert!(bias.abs() < 0.1, "{} is off by {bias}", model.name);
         }
-        // Of so few trials, true 95% intervals cover fewer than this one time in 400.
-        assert!(covered * 100 >= trials * 80, "{covered} of {trials}");
+        assert!(covered * 100 >= trials * 88, "{covered} of {trials}");
     });
 }
 
