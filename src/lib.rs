@@ -47,4 +47,11 @@ pub use evolve::Optimizer;
 pub use experiment::{
     Difference, Evaluation, Event, Experiment, GenerationRow, Measurement, Reproduction, RunFiles,
 };
-pub use player::Model;
+pub use features::{Feature, Measured};
+pub use game::{
+    Board, Game, Input, Move, Piece, Placement, Randomizer, Reach, Rules, Scoring, TopOut,
+};
+pub use player::{
+    ExplainedMove, Explanation, Inputs, LookaheadValue, Model, Player, PlayerSettings,
+};
+pub use scorer::Activation;

@@ -55,7 +55,7 @@ impl ModelChoice {
     pub fn load_under(&self, source: &Path, fixed: impl Fn(Rules) -> Rules) -> Result<Model> {
         let stored = find_model(source, Path::new(""), self.generation, &[])?;
         let mut document =
-            Document::of(&stored.under(fixed(stored.game))?, &source.to_string_lossy())?;
+            Document::of(&stored.with_rules(fixed(stored.game))?, &source.to_string_lossy())?;
         self.set.iter().try_for_each(|assignment| document.set(assignment))?;
         let model = Model::from_document(&document)?;
         match fixed(model.game) {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    game::{Board, Move, Piece, Position, Reach},
+    game::{Board, Move, Piece},
     player::Explanation,
     settings::read_text,
 };
@@ -43,17 +43,15 @@ impl Args {
         let model = self.choice.load(&self.model)?;
         let board = Board::parse(&read_text(&self.board, MAX_BOARD_BYTES)?, &model.game)
             .map_err(|problem| Error::Input(format!("{}: {problem}", self.board.display())))?;
-        if model.game.placements != Reach::Drop && model.game.blocks_spawn(&board, self.piece) {
-            let problem = "the piece cannot enter, so the game is over";
-            return Err(Error::Input(format!("{}: {problem}", self.board.display())));
-        }
+        let explanation = model
+            .explain(&board, self.piece, self.next)
+            .map_err(|problem| Error::Input(format!("{}: {problem}", self.board.display())))?;
         match (model.player.lookahead > 0, self.next) {
             (true, None) => output::note("note: without --next, this player cannot look ahead"),
             (false, Some(_)) => output::note("note: this player has no lookahead to use --next"),
             _ => {}
         }
 
-        let explanation = model.explain(&Position::new(&model.game, board, self.piece), self.next);
         if self.format.json {
             return output::print_json(&explanation);
         }

@@ -19,7 +19,8 @@ pub(super) struct Args {
 impl Args {
     pub fn execute(self) -> Result<()> {
         let Some(name) = self.name else {
-            let models = Model::builtins().map(|(name, model)| (name.into(), model.description));
+            let models =
+                Model::builtins().map(|(name, model)| (name.into(), model.description().into()));
             return output::print_list(models.collect(), self.format.json);
         };
         let model = Model::builtin(&name).ok_or_else(|| {

@@ -133,7 +133,7 @@ pub(super) fn tally(game: &Game) -> String {
 /// What a screen calls the model that was loaded from `source`.
 pub(super) fn display_name(source: &Path, model: &Model) -> String {
     let file = source.file_name().unwrap_or(source.as_os_str()).to_string_lossy();
-    let name = if model.name.is_empty() { &*file } else { &model.name };
+    let name = if model.name().is_empty() { &*file } else { model.name() };
     name.replace(char::is_control, " ")
 }
 

@@ -14,7 +14,7 @@ impl Environment {
     /// Starts the game that has this seed.
     pub fn new(model: Model, seed: u64) -> Result<Self> {
         crate::lanes::check_level()?;
-        let game = Game::new(&model.game, seed);
+        let game = Game::start(&model.game, seed);
         Ok(Self { offer: offer(&model, &game), model, game })
     }
 
@@ -27,7 +27,7 @@ impl Environment {
             Error::Input(format!("there is no placement {index}; choose 0 to {}", moves.len() - 1))
         })?;
         let before = self.game.lines;
-        self.game.play(chosen.made);
+        self.game.play_unchecked(chosen.made);
         self.offer = offer(&self.model, &self.game);
         Ok(self.game.lines - before)
     }
@@ -65,5 +65,5 @@ impl Environment {
 }
 
 fn offer(model: &Model, game: &Game) -> Option<Explanation> {
-    (!game.is_over()).then(|| model.explain(game.position(), None))
+    (!game.is_over()).then(|| model.explain_position(game.position(), None))
 }

@@ -31,7 +31,7 @@ pub fn parse_model(json: &str, overrides: &[String]) -> Result<Model> {
 
 /// The same player with other weights. Its name and description no longer hold, and are dropped.
 pub fn reweigh(model: &Model, weights: Vec<f32>) -> Result<Model> {
-    Model::new(model.game, model.player.clone(), weights)
+    model.with_weights(weights)
 }
 
 /// The name of each input of a model's scorer.

@@ -45,10 +45,11 @@ struct Standing {
 
 impl Experiment {
     /// Says in a leader's model where it came from.
-    pub(super) fn label(&self, mut leader: Model, generation: u64) -> Model {
-        leader.name = self.name.clone();
-        leader.description = format!("The leader of generation {generation}, seed {}.", self.seed);
-        leader
+    pub(super) fn label(&self, leader: Model, generation: u64) -> Model {
+        leader.named(
+            &self.name,
+            &format!("The leader of generation {generation}, seed {}.", self.seed),
+        )
     }
 }
 

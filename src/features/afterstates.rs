@@ -1,10 +1,22 @@
 //! The boards that sixteen placements leave behind.
 
-use super::Measured;
+use serde::{Deserialize, Serialize};
+
 use crate::{
     game::{MAX_WIDTH, Rules},
     lanes::{Bits, Flags, Int, Ints},
 };
+
+/// Whether board features are measured with or without the rows that the piece completed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Measured {
+    /// Once the full rows are gone.
+    AfterClear,
+    /// With the full rows still in place.
+    BeforeClear,
+}
 
 /// Sixteen placements and the boards after them, one to a lane. Every feature reads only this.
 ///

@@ -5,9 +5,7 @@
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Afterstates, Drops, Feature};
+use super::{Afterstates, Drops, Feature, Measured};
 use crate::{
     game::{Board, MAX_WIDTH, Move, Position, Rules},
     lanes::{Bits, Flags, Int, Ints, LANES, compiled_for},
@@ -15,14 +13,6 @@ use crate::{
 
 /// Enough for a dozen positions, and small enough to stay in the first-level cache.
 pub(crate) const BATCH_LANES: usize = 20 * LANES;
-
-/// Whether board features are measured with or without the rows that the piece completed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Measured {
-    AfterClear,
-    BeforeClear,
-}
 
 /// Placements of several positions, with their feature values once measured.
 pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
@@ -95,7 +85,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         let width = self.afterstates[0].width();
         let start = self.lanes;
         let counts = counts(position, 4);
-        let (counts, heights) = (Ints::splat(isa, counts), *board.heights());
+        let (counts, heights) = (Ints::splat(isa, counts), *board.padded_heights());
         for (index, drop) in drops.vectors(position.piece).iter().enumerate() {
             let lane = start + index * LANES;
             if lane > BATCH_LANES - LANES {

@@ -17,29 +17,33 @@ macro_rules! catalogue {
     )+) => {
         /// Something measured of a placement: one number, or a list of them.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        pub(crate) enum Feature {
+        #[non_exhaustive]
+        pub enum Feature {
             $($(#[doc = $doc])+ #[serde(rename = $name)] $variant,)+
         }
 
         impl Feature {
+            /// Every feature.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
+            /// The name that files and commands use, such as `holes`.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$variant => $name,)+ }
             }
 
+            /// What is measured, in a line.
             pub fn description(self) -> &'static str {
                 match self { $(Self::$variant => concat!($($doc),+).trim(),)+ }
             }
 
             /// What scaled inputs are divided by. It is the same on every board, so that weights
             /// keep their meaning from one height to another.
-            pub fn typical_size(self) -> u8 {
+            pub(crate) fn typical_size(self) -> u8 {
                 match self { $(Self::$variant => $size,)+ }
             }
 
             /// The length of a list on a board this wide; `None` for a single number.
-            pub fn list_length(self, $width: u8) -> Option<usize> {
+            pub(crate) fn list_length(self, $width: u8) -> Option<usize> {
                 let $width = usize::from($width);
                 match self { $(Self::$variant => None$(.or(Some($length)))?,)+ }
             }
@@ -116,7 +120,7 @@ catalogue! { width;
     /// Each column's height
     ColumnHeights("column_heights", 8) = heights::column_heights[width];
     /// Each absolute height difference of neighbouring columns
-    HeightDifferences("height_differences", 4) = surface::height_differences[width - 1];
+    HeightDifferences("height_differences", 4) = surface::height_differences[width.saturating_sub(1)];
     /// Rows with 0, 1, ... `width` filled cells
     RowFillCounts("row_fill_counts", 2) = rows::row_fill_counts[width + 1];
     /// Vertical runs of holes of length 1, 2, 3, 4, and 5 or more
@@ -161,12 +165,12 @@ catalogue! { width;
 
 impl Feature {
     /// How many inputs the feature gives a scorer.
-    pub fn len(self, width: u8) -> usize {
+    pub(crate) fn len(self, width: u8) -> usize {
         self.list_length(width).unwrap_or(1)
     }
 
     /// A name for each input: `holes`, or `step_counts[0]`, `step_counts[1]` and so on.
-    pub fn input_names(self, width: u8) -> Vec<String> {
+    pub(crate) fn input_names(self, width: u8) -> Vec<String> {
         match self.list_length(width) {
             None => vec![self.name().to_owned()],
             Some(length) => (0..length).map(|index| format!("{}[{index}]", self.name())).collect(),
@@ -174,7 +178,7 @@ impl Feature {
     }
 
     /// Lanes hold whole numbers. The feature's value is that number over this one.
-    pub fn denominator(self, width: u8) -> u8 {
+    pub(crate) fn denominator(self, width: u8) -> u8 {
         match self {
             Self::LandingHeight => 2,
             Self::MeanHeight => width,
@@ -183,7 +187,10 @@ impl Feature {
     }
 
     /// Each of `features`, with the range of inputs that it takes.
-    pub fn layout(features: &[Self], width: u8) -> impl Iterator<Item = (Self, Range<usize>)> {
+    pub(crate) fn layout(
+        features: &[Self],
+        width: u8,
+    ) -> impl Iterator<Item = (Self, Range<usize>)> {
         features.iter().scan(0, move |end, &feature| {
             let start = std::mem::replace(end, *end + feature.len(width));
             Some((feature, start..*end))

@@ -17,6 +17,7 @@ mod surface;
 mod wells;
 
 use afterstates::Afterstates;
-pub(crate) use batch::{BATCH_LANES, Batch, Measured};
-pub(crate) use catalogue::Feature;
+pub use afterstates::Measured;
+pub(crate) use batch::{BATCH_LANES, Batch};
+pub use catalogue::Feature;
 pub(crate) use drops::Drops;

@@ -21,7 +21,7 @@ pub(crate) struct Match {
 /// How a match went for its first player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Verdict {
+pub(crate) enum MatchResult {
     Won,
     Drawn,
     Lost,
@@ -31,7 +31,7 @@ impl Match {
     pub fn new(rules: &Rules, seed: u64) -> Self {
         let holes =
             [0, 1].map(|side| random::stream(random::derive(seed, Purpose::Garbage, side, 0)));
-        Self { games: [Game::new(rules, seed), Game::new(rules, seed)], holes }
+        Self { games: [Game::start(rules, seed), Game::start(rules, seed)], holes }
     }
 
     pub fn games(&self) -> &[Game; 2] {
@@ -43,7 +43,7 @@ impl Match {
         let sent = [0, 1].map(|side| {
             let game = &mut self.games[side];
             let before = game.score;
-            game.play(moves[side]);
+            game.play_unchecked(moves[side]);
             Self::rows_sent(before, game.score)
         });
         for ((game, stream), rows) in
@@ -61,13 +61,13 @@ impl Match {
     }
 
     /// The result, once either game is over. An overflow comes before the next piece's spawn.
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub fn result(&self) -> Option<MatchResult> {
         let [first, second] = self.games.each_ref().map(Game::end);
         first.or(second)?;
         Some(match first.cmp(&second) {
-            Ordering::Less => Verdict::Won,
-            Ordering::Equal => Verdict::Drawn,
-            Ordering::Greater => Verdict::Lost,
+            Ordering::Less => MatchResult::Won,
+            Ordering::Equal => MatchResult::Drawn,
+            Ordering::Greater => MatchResult::Lost,
         })
     }
 }

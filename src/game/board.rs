@@ -2,18 +2,23 @@
 
 use std::{fmt, ops::BitOr};
 
-use super::{Placement, Rules, TopOut};
+use super::{MAX_WIDTH, Placement, Rules, TopOut};
+use crate::{Error, Result};
 
-pub(crate) const MAX_WIDTH: usize = 16;
-/// Leaves four of a column's 32 bits for a piece that overflows.
-pub(crate) const MAX_HEIGHT: u8 = 28;
-
-/// The locked cells.
+/// The locked cells. Columns count from the left and rows from the floor, both from zero.
 ///
-/// The floor is a column's *highest* bit. Carries then run down the board, so "everything under the
-/// top cell" and "the rest of this empty run" each take one addition instead of a ladder of shifts.
+/// ```
+/// use evomino::{Board, Rules};
+///
+/// let board = Board::parse("#.........\n##.#######", &Rules::default())?;
+/// assert_eq!(board.heights(), [2, 1, 0, 1, 1, 1, 1, 1, 1, 1]);
+/// assert!(board.is_filled(0, 1) && !board.is_filled(2, 0));
+/// # Ok::<(), evomino::Error>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Board {
+pub struct Board {
+    /// The floor is a column's *highest* bit. Carries then run down the board, so "everything under
+    /// the top cell" and "the rest of this empty run" each take one addition, not a ladder of shifts.
     columns: [u32; MAX_WIDTH],
     heights: [u8; MAX_WIDTH],
     filled_cells: u16,
@@ -29,13 +34,19 @@ pub(crate) struct Lock {
 }
 
 impl Board {
-    pub fn empty(rules: &Rules) -> Self {
+    pub(crate) fn empty(rules: &Rules) -> Self {
         let Rules { width, height, .. } = *rules;
         Self { columns: [0; MAX_WIDTH], heights: [0; MAX_WIDTH], filled_cells: 0, width, height }
     }
 
     /// Reads rows of `.` and `#`, top row first. Rows left out at the top are empty.
-    pub fn parse(text: &str, rules: &Rules) -> Result<Self, String> {
+    pub fn parse(text: &str, rules: &Rules) -> Result<Self> {
+        rules.check().map_err(|invalid| invalid.within("game"))?;
+        Self::from_drawing(text, rules).map_err(Error::Input)
+    }
+
+    /// The same without a check of the rules, for a board that solid rows have made very low.
+    pub(crate) fn from_drawing(text: &str, rules: &Rules) -> Result<Self, String> {
         let lines: Vec<_> = (1..).zip(text.lines().map(str::trim)).collect();
         let rows: Vec<_> = lines.into_iter().filter(|(_, row)| !row.is_empty()).collect();
         if rows.len() > rules.height.into() {
@@ -62,63 +73,71 @@ impl Board {
         Ok(board)
     }
 
+    /// The number of columns.
     pub fn width(&self) -> u8 {
         self.width
     }
 
+    /// The number of rows. Each solid row that has entered takes one away.
     pub fn height(&self) -> u8 {
         self.height
     }
 
     /// Every column, with zeros past the width.
-    pub fn columns(&self) -> &[u32; MAX_WIDTH] {
+    pub(crate) fn columns(&self) -> &[u32; MAX_WIDTH] {
         &self.columns
     }
 
+    /// The height of each column's top cell, from left to right. An empty column has 0.
+    pub fn heights(&self) -> &[u8] {
+        &self.heights[..self.width.into()]
+    }
+
     /// Every column's height, with zeros past the width.
-    pub fn heights(&self) -> &[u8; MAX_WIDTH] {
+    pub(crate) fn padded_heights(&self) -> &[u8; MAX_WIDTH] {
         &self.heights
     }
 
     /// The height of column `x`, which wraps around so that no bounds check is needed.
     #[inline]
-    pub(super) fn height_at(&self, x: u8) -> u8 {
+    fn height_at(&self, x: u8) -> u8 {
         self.heights[usize::from(x) % MAX_WIDTH]
     }
 
     #[inline]
-    pub fn max_height(&self) -> u8 {
+    pub(crate) fn max_height(&self) -> u8 {
         self.heights.iter().fold(0, |max, &height| max.max(height))
     }
 
     #[inline]
-    pub fn aggregate_height(&self) -> u16 {
+    pub(crate) fn aggregate_height(&self) -> u16 {
         self.heights.iter().map(|&height| u16::from(height)).sum()
     }
 
     #[inline]
-    pub fn bumpiness(&self) -> u16 {
+    pub(crate) fn bumpiness(&self) -> u16 {
         let neighbours = self.heights[..self.width.into()].windows(2);
         neighbours.map(|pair| u16::from(pair[0].abs_diff(pair[1]))).sum()
     }
 
     #[inline]
-    pub fn rows_with_holes(&self) -> u16 {
+    pub(crate) fn rows_with_holes(&self) -> u16 {
         let holes = self.columns.iter().map(|column| column.wrapping_neg() & !column);
         holes.fold(0, BitOr::bitor).count_ones() as u16
     }
 
-    pub fn filled_cells(&self) -> u16 {
+    pub(crate) fn filled_cells(&self) -> u16 {
         self.filled_cells
     }
 
+    /// Whether the cell in column `x` and row `y` is filled. Past the walls, none is.
     pub fn is_filled(&self, x: u8, y: u8) -> bool {
         x < self.width && y < 32 && self.columns[usize::from(x)] & row_bit(y) != 0
     }
 
     /// Whether the placement is between the walls and on no filled cell. The sky is free.
     #[inline]
-    pub fn fits(&self, placement: Placement) -> bool {
+    pub(crate) fn fits(&self, placement: Placement) -> bool {
         let overlap = |(column, piece): (&u32, u32)| column & piece;
         placement.x + placement.shape().width <= self.width
             && self.columns.iter().zip(piece_columns(placement)).map(overlap).fold(0, BitOr::bitor)
@@ -130,7 +149,7 @@ impl Board {
     /// Each step runs over all sixteen columns without a branch, so that it compiles to a few vector
     /// instructions. Whether a move clears a line is too close to a coin toss to branch on.
     #[inline(always)]
-    pub fn lock(&mut self, placement: Placement, top_out: TopOut) -> Lock {
+    pub(crate) fn lock(&mut self, placement: Placement, top_out: TopOut) -> Lock {
         static PAST_WALL: [[u32; MAX_WIDTH]; 2] = [[0; MAX_WIDTH], [!0; MAX_WIDTH]];
         let past_wall =
             &PAST_WALL.as_flattened()[MAX_WIDTH - usize::from(self.width)..][..MAX_WIDTH];
@@ -159,7 +178,7 @@ impl Board {
     }
 
     /// Lifts the stack by a row of garbage that has a hole at each bit of `holes`.
-    pub fn raise(&mut self, holes: u16) {
+    pub(crate) fn raise(&mut self, holes: u16) {
         let mut columns = self.columns;
         for (x, column) in columns[..self.width.into()].iter_mut().enumerate() {
             *column = *column >> 1 | if holes >> x & 1 == 0 { row_bit(0) } else { 0 };
@@ -169,13 +188,13 @@ impl Board {
     }
 
     /// Lifts the stack by a row that never clears. That is the same as a lower ceiling.
-    pub fn add_solid_row(&mut self) {
+    pub(crate) fn add_solid_row(&mut self) {
         self.height = self.height.saturating_sub(1);
     }
 
     /// The columns with a piece added, before any row is removed.
     #[inline(always)]
-    pub fn columns_with(&self, placement: Placement) -> [u32; MAX_WIDTH] {
+    pub(crate) fn columns_with(&self, placement: Placement) -> [u32; MAX_WIDTH] {
         let piece = piece_columns(placement);
         std::array::from_fn(|x| self.columns[x] | piece[x])
     }
@@ -188,6 +207,17 @@ impl Board {
             *height = (127 + 32 - exponent) & if exponent == 0 { 0 } else { !0 };
         }
         self.columns = columns;
+    }
+}
+
+impl Placement {
+    /// The same rotation and column, dropped from above the stack of `board`.
+    #[inline]
+    pub(crate) fn dropped_on(self, board: &Board) -> Self {
+        let bottoms = self.shape().bottoms;
+        let rest =
+            |dx: u8| i32::from(board.height_at(self.x + dx)) - i32::from(bottoms[usize::from(dx)]);
+        Self { y: rest(0).max(rest(1)).max(rest(2)).max(rest(3)) as u8, ..self }
     }
 }
 
@@ -224,7 +254,10 @@ mod tests {
     use crate::game::Piece;
 
     fn board(text: &str) -> Result<Board, String> {
-        Board::parse(&text.replace(' ', "\n"), &Rules { width: 4, height: 5, ..Rules::default() })
+        Board::from_drawing(
+            &text.replace(' ', "\n"),
+            &Rules { width: 4, height: 5, ..Rules::default() },
+        )
     }
 
     fn drop_upright_i(board: &mut Board, top_out: TopOut) -> Lock {

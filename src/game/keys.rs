@@ -92,7 +92,9 @@ impl Falling {
     pub(super) fn shortest_keys(self, goal: Move, board: &Board) -> Option<Vec<Key>> {
         let cells = goal.placement()?.cells();
         let arrives = |falling: Self, keys: &[Key]| match goal {
-            Move::Spin(spot) => falling.0 == spot && keys.last().is_some_and(|key| key.turns() > 0),
+            Move::Spin(place) => {
+                falling.0 == place && keys.last().is_some_and(|key| key.turns() > 0)
+            }
             _ => falling.pressed(Key::Drop, board).is_some_and(|rest| rest.0.cells() == cells),
         };
         let (mut queue, mut seen) = (VecDeque::from([(self, Vec::new())]), HashSet::new());

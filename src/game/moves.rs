@@ -1,29 +1,13 @@
 //! The moves that the rules allow in a position, and the keys for each.
 
-use super::{Board, Falling, Key, Piece, Placement, Plan, Position, Reach, Rules, spots::Spots};
-
-/// What a player does with the piece in hand.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Move {
-    Lock(Placement),
-    /// A T that is turned into a place with three filled corners.
-    Spin(Placement),
-    /// Spends a skip, and discards the piece.
-    Skip,
-}
+use super::{
+    Board, Falling, Key, Move, Piece, Placement, Plan, Position, Reach, Rules,
+    placement_set::PlacementSet,
+};
 
 impl Move {
-    /// Where the piece locks, unless it is skipped.
-    #[inline(always)]
-    pub fn placement(self) -> Option<Placement> {
-        match self {
-            Self::Lock(placement) | Self::Spin(placement) => Some(placement),
-            Self::Skip => None,
-        }
-    }
-
     /// The presses that make this move from [`Falling::enter`]. A skip has none.
-    pub fn keys(self, rules: &Rules, position: &Position) -> Vec<Key> {
+    pub(crate) fn keys(self, rules: &Rules, position: &Position) -> Vec<Key> {
         let Some(placement) = self.placement() else { return Vec::new() };
         let start = Falling::enter(rules, &position.board, position.piece);
         let keys = match rules.placements {
@@ -38,7 +22,7 @@ impl Move {
 impl Rules {
     /// Lists the moves in the order that breaks ties. There is always one, even where the piece
     /// cannot enter and the game is over.
-    pub fn list_moves(&self, position: &Position, moves: &mut Vec<Move>) {
+    pub(crate) fn list_moves(&self, position: &Position, moves: &mut Vec<Move>) {
         let Position { board, piece, .. } = position;
         moves.clear();
         if self.placements == Reach::Drop {
@@ -49,15 +33,15 @@ impl Rules {
         if self.blocks_spawn(board, *piece) {
             return moves.push(Move::Lock(spawn.dropped_on(board)));
         }
-        let free = Spots::free(board, *piece);
+        let free = PlacementSet::free(board, *piece);
         if self.placements == Reach::Nes {
             let landings = Plan::landings(self, position, &free);
-            return landings.for_each_resting(&free, |spot| moves.push(Move::Lock(spot)));
+            return landings.for_each_resting(&free, |place| moves.push(Move::Lock(place)));
         }
-        let reached = Spots::reached(&free, spawn);
-        reached.for_each_resting(&free, |spot| {
-            let spin = spot.is_t_slot(board) && reached.turned(&free).contains(spot);
-            moves.push(if spin { Move::Spin(spot) } else { Move::Lock(spot) });
+        let reached = PlacementSet::reached(&free, spawn);
+        reached.for_each_resting(&free, |place| {
+            let spin = place.is_t_slot(board) && reached.turned(&free).contains(place);
+            moves.push(if spin { Move::Spin(place) } else { Move::Lock(place) });
         });
         if position.streak.skips > 0 {
             moves.push(Move::Skip);
@@ -67,7 +51,7 @@ impl Rules {
 
 impl Placement {
     /// Whether this is a T with blocks in exactly three corners of its box. Walls do not count.
-    pub fn is_t_slot(self, board: &Board) -> bool {
+    pub(crate) fn is_t_slot(self, board: &Board) -> bool {
         let inset = self.shape().inset;
         let is_block = |&(dx, dy): &(u8, u8)| {
             board

@@ -3,16 +3,24 @@
 use std::{fmt, str::FromStr};
 
 use super::MAX_WIDTH;
+use crate::{Error, Result};
 
-/// A tetromino.
+/// A tetromino. It prints as its letter, and parses from it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Piece {
+pub enum Piece {
+    /// Four cells in a line.
     I,
+    /// Three in a line, and one above the left end.
     J,
+    /// Three in a line, and one above the right end.
     L,
+    /// The square.
     O,
+    /// Two pairs, the upper one further right.
     S,
+    /// Three in a line, and one above the middle.
     T,
+    /// Two pairs, the upper one further left.
     Z,
 }
 
@@ -34,17 +42,18 @@ pub(crate) struct Shape {
 }
 
 impl Piece {
+    /// The seven pieces, in alphabetical order.
     pub const ALL: [Self; 7] = [Self::I, Self::J, Self::L, Self::O, Self::S, Self::T, Self::Z];
 
     /// The shape after `turns` quarter turns clockwise.
     #[inline]
-    pub fn shape(self, turns: u8) -> &'static Shape {
+    pub(crate) fn shape(self, turns: u8) -> &'static Shape {
         &SHAPES[self as usize][usize::from(turns % 4)]
     }
 
     /// How many rotations differ in more than position.
     #[inline]
-    pub fn distinct_rotations(self) -> u8 {
+    pub(crate) fn distinct_rotations(self) -> u8 {
         match self {
             Self::O => 1,
             Self::I | Self::S | Self::Z => 2,
@@ -135,14 +144,16 @@ impl fmt::Display for Piece {
 }
 
 impl FromStr for Piece {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self> {
         Self::ALL
             .into_iter()
             .find(|piece| piece.to_string().eq_ignore_ascii_case(text.trim()))
             .ok_or_else(|| {
-                format!("`{text}` is not a piece; the pieces are I, J, L, O, S, T and Z")
+                Error::Input(format!(
+                    "`{text}` is not a piece; the pieces are I, J, L, O, S, T and Z"
+                ))
             })
     }
 }

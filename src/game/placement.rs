@@ -1,49 +1,82 @@
-//! Where a piece comes to rest.
+//! Where a piece comes to rest, and the move that puts it there.
 
-use super::{Board, Piece, piece::Shape};
+use super::{Piece, piece::Shape};
 
 /// A piece in a rotation, with the column and row of its leftmost and lowest cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Placement {
-    pub piece: Piece,
-    /// Quarter turns clockwise from the spawn.
-    pub turns: u8,
-    pub x: u8,
-    pub y: u8,
+pub struct Placement {
+    pub(crate) piece: Piece,
+    pub(crate) turns: u8,
+    pub(crate) x: u8,
+    pub(crate) y: u8,
 }
 
 impl Placement {
+    /// The piece that is placed.
+    pub fn piece(self) -> Piece {
+        self.piece
+    }
+
+    /// Quarter turns clockwise from the piece's first rotation in the Super Rotation System.
+    pub fn turns(self) -> u8 {
+        self.turns
+    }
+
+    /// The column of the leftmost cell, counted from zero.
+    pub fn x(self) -> u8 {
+        self.x
+    }
+
+    /// The row of the lowest cell, with 0 the floor.
+    pub fn y(self) -> u8 {
+        self.y
+    }
+
     /// Every distinct drop onto an empty floor `width` wide: by turns, then from left to right.
     /// This order breaks ties between equal scores.
-    pub fn drops(piece: Piece, width: u8) -> impl Iterator<Item = Self> {
+    pub(crate) fn drops(piece: Piece, width: u8) -> impl Iterator<Item = Self> {
         (0..piece.distinct_rotations()).flat_map(move |turns| {
             (0..=width - piece.shape(turns).width).map(move |x| Self { piece, turns, x, y: 0 })
         })
     }
 
-    /// The same rotation and column, dropped from above the stack of `board`.
     #[inline]
-    pub fn dropped_on(self, board: &Board) -> Self {
-        let bottoms = self.shape().bottoms;
-        let rest =
-            |dx: u8| i32::from(board.height_at(self.x + dx)) - i32::from(bottoms[usize::from(dx)]);
-        Self { y: rest(0).max(rest(1)).max(rest(2)).max(rest(3)) as u8, ..self }
-    }
-
-    #[inline]
-    pub fn shape(self) -> &'static Shape {
+    pub(crate) fn shape(self) -> &'static Shape {
         self.piece.shape(self.turns)
     }
 
     /// The row just above the highest cell.
     #[inline]
-    pub fn top(self) -> u8 {
+    pub(crate) fn top(self) -> u8 {
         self.y + self.shape().height
     }
 
     /// The four cells as (x, y), with y = 0 the floor.
     pub fn cells(self) -> [(u8, u8); 4] {
         self.shape().cells().map(|(x, y)| (self.x + x, self.y + y))
+    }
+}
+
+/// What a player does with the piece in hand. [`Game::moves`](crate::Game::moves) lists them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Move {
+    /// Locks the piece in this place.
+    Lock(Placement),
+    /// A T that is turned into a place with three filled corners.
+    Spin(Placement),
+    /// Spends a skip, and discards the piece.
+    Skip,
+}
+
+impl Move {
+    /// Where the piece locks, unless it is skipped.
+    #[inline(always)]
+    pub fn placement(self) -> Option<Placement> {
+        match self {
+            Self::Lock(placement) | Self::Spin(placement) => Some(placement),
+            Self::Skip => None,
+        }
     }
 }
 

@@ -8,7 +8,8 @@ use crate::random::{self, Stream};
 /// The law of the piece sequence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Randomizer {
+#[non_exhaustive]
+pub enum Randomizer {
     /// Each piece is any of the seven, independently.
     Uniform,
     /// Shuffled sevens.
@@ -31,7 +32,7 @@ const NES_PIECES: [(Piece, u8); 7] = {
 
 impl Piece {
     /// The piece that the NES spawns with this id.
-    pub fn with_spawn_id(id: u8) -> Option<Self> {
+    pub(crate) fn with_spawn_id(id: u8) -> Option<Self> {
         NES_PIECES.into_iter().find(|&(_, known)| known == id).map(|(piece, _)| piece)
     }
 }

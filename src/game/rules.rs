@@ -4,28 +4,49 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, MAX_WIDTH, Piece, Placement, Randomizer, Scoring, board::MAX_HEIGHT};
+use super::{MAX_WIDTH, Randomizer, Scoring, size::MAX_HEIGHT};
 use crate::{error::Invalid, settings::is_default};
 
 /// Everything about a game that does not depend on who plays it.
+///
+/// Start from the default, which is a board of 10 by 20 with uniform pieces and straight drops.
+/// Whatever takes rules checks them, and names a value that is out of range.
+///
+/// ```
+/// use evomino::{Game, Randomizer, Rules};
+///
+/// let mut rules = Rules::default();
+/// rules.pieces = Randomizer::Bag;
+/// assert!(Game::new(&rules, 0).is_ok());
+/// rules.width = 200;
+/// assert!(Game::new(&rules, 0).is_err());
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Rules {
+#[non_exhaustive]
+pub struct Rules {
+    /// The number of columns, from 4 to 16.
     pub width: u8,
+    /// The number of rows, from 4 to 28.
     pub height: u8,
+    /// How pieces are drawn.
     pub pieces: Randomizer,
+    /// How the game ends.
     pub top_out: TopOut,
+    /// Which placements a player may choose from.
     pub placements: Reach,
+    /// How points are counted.
     pub scoring: Scoring,
     /// A row that never clears enters after every this many pieces. Zero is never.
     #[serde(skip_serializing_if = "is_default")]
     pub solid_rows_every: u8,
-    /// The level that an NES game starts at.
+    /// The level that an NES game starts at, from 0 to 29.
     #[serde(skip_serializing_if = "is_default")]
     pub level: u8,
+    /// How a piece is shifted under [`Reach::Nes`].
     #[serde(skip_serializing_if = "is_default")]
     pub input: Input,
-    /// Frames from one tap to the next.
+    /// Frames from one tap to the next, from 2 to 60.
     #[serde(skip_serializing_if = "is_default_tap")]
     pub tap_frames: u8,
 }
@@ -37,7 +58,8 @@ fn is_default_tap(&frames: &u8) -> bool {
 /// How a game ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum TopOut {
+#[non_exhaustive]
+pub enum TopOut {
     /// A cell locks above the board. Nothing is cleared.
     Overflow,
     /// A cell is still above the board once full rows are gone.
@@ -49,7 +71,8 @@ pub(crate) enum TopOut {
 /// Which placements a player may choose from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Reach {
+#[non_exhaustive]
+pub enum Reach {
     /// A straight drop in each rotation and column.
     Drop,
     /// Wherever shifts, turns and soft drops lead, with no gravity, as in AI Block Battle.
@@ -61,7 +84,8 @@ pub(crate) enum Reach {
 /// How a player of the NES shifts a piece.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Input {
+#[non_exhaustive]
+pub enum Input {
     /// Holds the button: a shift every six frames.
     #[default]
     AutoRepeat,
@@ -87,7 +111,7 @@ impl Default for Rules {
 }
 
 impl Rules {
-    pub fn check(&self) -> Result<(), Invalid> {
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
         Invalid::unless_in("width", self.width, 4..=MAX_WIDTH as u8)?;
         Invalid::unless_in("height", self.height, 4..=MAX_HEIGHT)?;
         Invalid::unless_in("level", self.level, 0..=29)?;
@@ -95,7 +119,7 @@ impl Rules {
     }
 
     /// The rules of AI Block Battle.
-    pub fn block_battle() -> Self {
+    pub(crate) fn block_battle() -> Self {
         Self {
             top_out: TopOut::BlockedSpawn,
             placements: Reach::Keys,
@@ -106,7 +130,7 @@ impl Rules {
     }
 
     /// These rules as the NES would have them. The level and the input stay.
-    pub fn on_the_nes(self) -> Self {
+    pub(crate) fn on_the_nes(self) -> Self {
         let Self { level, input, tap_frames, .. } = self;
         let (pieces, placements, scoring) = (Randomizer::Nes, Reach::Nes, Scoring::Nes);
         let top_out = TopOut::BlockedSpawn;
@@ -114,29 +138,15 @@ impl Rules {
     }
 
     /// Whether the same position always has the same future, however long the game has gone on.
-    pub fn is_steady(&self) -> bool {
+    pub(crate) fn is_steady(&self) -> bool {
         self.solid_rows_every == 0 && self.placements != Reach::Nes
     }
 
     /// The NES level once this many lines are cleared.
-    pub fn level_after(&self, lines: u64) -> u8 {
+    pub(crate) fn level_after(&self, lines: u64) -> u8 {
         let start = u64::from(self.level);
         let first = (10 * start + 10).min((10 * start).max(150) - 50);
         (start + (lines + 10).saturating_sub(first) / 10).min(u8::MAX.into()) as u8
-    }
-
-    /// Where a piece enters: in the middle, in the top row.
-    #[inline]
-    pub(super) fn spawn(&self, board: &Board, piece: Piece) -> Placement {
-        let shape = piece.shape(0);
-        let (room, under_ceiling) =
-            (board.width() - shape.width, board.height().saturating_sub(shape.height));
-        let (turns, x, y) = match self.placements {
-            Reach::Drop => (0, room / 2, under_ceiling),
-            Reach::Keys => (0, room / 2, board.height().saturating_sub(1)),
-            Reach::Nes => (2, room.div_ceil(2), under_ceiling),
-        };
-        Placement { piece, turns, x, y }
     }
 
     /// Whether a piece needs room to enter. One that is moved by keys always does.
@@ -144,21 +154,11 @@ impl Rules {
     pub(super) fn needs_spawn(&self) -> bool {
         self.top_out == TopOut::BlockedSpawn || self.placements != Reach::Drop
     }
-
-    /// Whether the game ends because `piece` cannot enter `board`.
-    #[inline(always)]
-    pub fn blocks_spawn(&self, board: &Board, piece: Piece) -> bool {
-        self.needs_spawn() && !self.has_room(board, piece)
-    }
-
-    fn has_room(&self, board: &Board, piece: Piece) -> bool {
-        board.height() > 0 && board.fits(self.spawn(board, piece))
-    }
 }
 
 impl TopOut {
     /// Whether full rows are removed before overflow is judged.
-    pub fn clears_first(self) -> bool {
+    pub(crate) fn clears_first(self) -> bool {
         self == Self::OverflowAfterClears
     }
 }

@@ -7,7 +7,8 @@ use super::Move;
 /// A way to count points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Scoring {
+#[non_exhaustive]
+pub enum Scoring {
     /// A point a line.
     Lines,
     /// 100, 200, 300 or 800, and 1,200 for a tetris whose previous clear was a tetris too.
@@ -29,12 +30,12 @@ pub(crate) struct Streak {
 
 impl Scoring {
     /// Block Battle's points by lines, and then by lines with a T-spin.
-    pub const BATTLE_POINTS: [[u8; 5]; 2] = [[0, 0, 3, 6, 10], [0, 5, 10, 6, 10]];
+    pub(crate) const BATTLE_POINTS: [[u8; 5]; 2] = [[0, 0, 3, 6, 10], [0, 5, 10, 6, 10]];
     /// Block Battle's points for an empty board, in place of all others.
-    pub const PERFECT_CLEAR: u8 = 18;
+    pub(crate) const PERFECT_CLEAR: u8 = 18;
 
     /// The name, to stand beside a score.
-    pub fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Lines => "lines",
             Self::Classic => "classic",
@@ -44,7 +45,7 @@ impl Scoring {
     }
 
     /// The highest score that the game can show.
-    pub fn limit(self) -> Option<u64> {
+    pub(crate) fn limit(self) -> Option<u64> {
         (self == Self::Nes).then_some(999_999)
     }
 

@@ -1,11 +1,29 @@
 //! A game in progress.
 
 use super::{Board, Move, Piece, Position, Reach, Rules, Scoring, randomizer::Memory};
-use crate::random::{self, Stream};
+use crate::{
+    Error, Result,
+    random::{self, Stream},
+};
 
 /// A board, the pieces to come and the tally so far. The pieces depend on the seed alone.
+///
+/// A clone is a separate game with the same future, so a move can be tried without making it.
+///
+/// ```
+/// use evomino::{Game, Rules};
+///
+/// let mut game = Game::new(&Rules::default(), 7)?;
+/// let start = game.clone();
+/// while let Some(&first) = game.moves().first() {
+///     game.play(first)?;
+/// }
+/// assert!(game.is_over() && game.pieces() > 5);
+/// assert_eq!(start.pieces(), 0);
+/// # Ok::<(), evomino::Error>(())
+/// ```
 #[derive(Debug, Clone)]
-pub(crate) struct Game {
+pub struct Game {
     rules: Rules,
     position: Position,
     preview: Piece,
@@ -13,10 +31,9 @@ pub(crate) struct Game {
     /// The randomizer before the piece in hand was drawn, before the preview, and after it.
     memories: [Memory; 3],
     end: Option<End>,
-    pub lines: u64,
-    pub score: u64,
-    /// Pieces locked or skipped, a fatal one included.
-    pub pieces: u64,
+    pub(crate) lines: u64,
+    pub(crate) score: u64,
+    pub(crate) pieces: u64,
 }
 
 /// Why a game ended. The later of the two comes first in a round.
@@ -27,7 +44,14 @@ pub(super) enum End {
 }
 
 impl Game {
-    pub fn new(rules: &Rules, seed: u64) -> Self {
+    /// Starts the game that has this seed, on an empty board.
+    pub fn new(rules: &Rules, seed: u64) -> Result<Self> {
+        rules.check().map_err(|invalid| invalid.within("game"))?;
+        Ok(Self::start(rules, seed))
+    }
+
+    /// The same, for rules that are known to be valid.
+    pub(crate) fn start(rules: &Rules, seed: u64) -> Self {
         let mut game = Self {
             rules: *rules,
             position: Position::new(rules, Board::empty(rules), Piece::I),
@@ -46,7 +70,7 @@ impl Game {
 
     /// The same position with another future: every piece that has had no say yet is drawn anew.
     /// `lookahead` tells whether the last move was chosen in sight of the piece now in hand.
-    pub fn fork(&self, seed: u64, lookahead: bool) -> Self {
+    pub(crate) fn fork(&self, seed: u64, lookahead: bool) -> Self {
         let mut fork = Self { stream: random::stream(seed), ..*self };
         if !lookahead && !self.rules.needs_spawn() {
             fork.position.piece = fork.draw(0);
@@ -55,14 +79,16 @@ impl Game {
         fork
     }
 
+    /// The rules that the game is played by.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
 
-    pub fn position(&self) -> &Position {
+    pub(crate) fn position(&self) -> &Position {
         &self.position
     }
 
+    /// The locked cells.
     pub fn board(&self) -> &Board {
         &self.position.board
     }
@@ -72,21 +98,63 @@ impl Game {
         self.position.piece
     }
 
+    /// The piece after it.
     pub fn preview(&self) -> Piece {
         self.preview
     }
 
+    /// Whether the stack has topped out.
     pub fn is_over(&self) -> bool {
         self.end.is_some()
+    }
+
+    /// The lines cleared so far.
+    pub fn lines(&self) -> u64 {
+        self.lines
+    }
+
+    /// The points so far, by the rules' [`Scoring`].
+    pub fn score(&self) -> u64 {
+        self.score
+    }
+
+    /// The pieces locked or skipped so far, a fatal one included.
+    pub fn pieces(&self) -> u64 {
+        self.pieces
     }
 
     pub(super) fn end(&self) -> Option<End> {
         self.end
     }
 
-    /// Makes a move with the piece in hand, and returns the lines cleared.
+    /// The legal moves, fatal ones included, in the order that breaks ties between equal scores.
+    /// A game that is over has none.
+    pub fn moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        if !self.is_over() {
+            self.rules.list_moves(&self.position, &mut moves);
+        }
+        moves
+    }
+
+    /// Makes one of the [`moves`](Self::moves), and returns the lines cleared. Any other move is
+    /// refused, and leaves the game as it was.
+    pub fn play(&mut self, made: Move) -> Result<u8> {
+        self.check_not_over()?;
+        if !self.moves().contains(&made) {
+            let piece = self.piece();
+            return Err(Error::Input(format!("{made:?} is not a legal move for this {piece}")));
+        }
+        Ok(self.play_unchecked(made))
+    }
+
+    pub(crate) fn check_not_over(&self) -> Result<()> {
+        if self.is_over() { Err(Error::Input("the game is over".into())) } else { Ok(()) }
+    }
+
+    /// [`Self::play`] for a move that is known to be legal.
     #[inline(always)]
-    pub fn play(&mut self, made: Move) -> u8 {
+    pub(crate) fn play_unchecked(&mut self, made: Move) -> u8 {
         debug_assert!(!self.is_over());
         debug_assert!(
             made.placement().is_none_or(|at| at.piece == self.piece() && self.board().fits(at))
@@ -115,7 +183,7 @@ impl Game {
     }
 
     /// Takes a row of garbage that has a hole at each bit of `holes`.
-    pub fn receive(&mut self, holes: u16) {
+    pub(crate) fn receive(&mut self, holes: u16) {
         if self.end != Some(End::Overflow) {
             self.position.board.raise(holes);
             self.judge(self.board().max_height() > self.board().height());
@@ -124,7 +192,7 @@ impl Game {
 
     /// Puts a piece in hand, to follow a game that was recorded elsewhere.
     #[cfg(test)]
-    pub fn deal(&mut self, piece: Piece) {
+    pub(crate) fn deal(&mut self, piece: Piece) {
         self.position.piece = piece;
         self.judge(self.end == Some(End::Overflow));
     }
@@ -161,14 +229,16 @@ mod tests {
     /// Drops the piece in hand unturned at column `x`.
     fn drop_at(game: &mut Game, x: u8) -> Piece {
         let piece = game.piece();
-        game.play(Move::Lock(Placement { piece, turns: 0, x, y: 0 }.dropped_on(game.board())));
+        game.play_unchecked(Move::Lock(
+            Placement { piece, turns: 0, x, y: 0 }.dropped_on(game.board()),
+        ));
         piece
     }
 
     #[test]
     fn pieces_do_not_depend_on_the_moves() {
         let (mut left, mut right) =
-            (Game::new(&Rules::default(), 0), Game::new(&Rules::default(), 0));
+            (Game::start(&Rules::default(), 0), Game::start(&Rules::default(), 0));
         for _ in 0..9 {
             assert_eq!(drop_at(&mut left, 0), drop_at(&mut right, 6));
         }
@@ -178,7 +248,7 @@ mod tests {
     fn a_blocked_spawn_ends_the_game_before_any_overflow() {
         let rules = Rules { top_out: TopOut::BlockedSpawn, ..Rules::default() };
         for seed in 0..20 {
-            let mut game = Game::new(&rules, seed);
+            let mut game = Game::start(&rules, seed);
             while !game.is_over() {
                 drop_at(&mut game, 3);
             }
@@ -188,7 +258,7 @@ mod tests {
 
     #[test]
     fn a_fork_keeps_the_bag_and_what_was_seen_but_nothing_else() {
-        let mut game = Game::new(&Rules { pieces: Randomizer::Bag, ..Rules::default() }, 1);
+        let mut game = Game::start(&Rules { pieces: Randomizer::Bag, ..Rules::default() }, 1);
         let played = [(); 3].map(|()| drop_at(&mut game, 0));
         for lookahead in [false, true] {
             let mut in_hand = std::collections::HashSet::new();

@@ -4,7 +4,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 
 use fearless_simd::{prelude::*, u8x32, u16x16, u32x16};
 
-use super::{Flags, Ints, Isa, LANES, floats::widen, ints::look_up_bytes, operators};
+use super::{Flags, Ints, Isa, LANES, floats::widen, ints::look_up_bytes, operators::operators};
 
 /// The whole numbers that go with a kind of column.
 pub(crate) type Int<B> = Ints<<B as Bits>::Isa>;

@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 
-use super::{Flags, Ints, Isa, LANES, operators};
+use super::{Flags, Ints, Isa, LANES, operators::operators};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Floats<S: Isa>(f32x16<S>);

@@ -4,7 +4,7 @@ use std::ops::{Add, AddAssign, BitAnd, BitOr, Mul, Not, Sub};
 
 use fearless_simd::{i16x16, mask16x16, prelude::*, u8x16, u8x32};
 
-use super::{Isa, LANES, operators};
+use super::{Isa, LANES, operators::operators};
 
 /// An `i16` in each lane: a height, a count, a feature's value.
 #[derive(Debug, Clone, Copy)]

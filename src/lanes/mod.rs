@@ -7,32 +7,12 @@
 mod bits;
 mod floats;
 mod ints;
+mod isa;
 mod level;
+mod operators;
 
 pub(crate) use bits::{Bits, Bits16, Bits32, Int};
-pub(crate) use fearless_simd::Simd as Isa;
 pub(crate) use floats::Floats;
 pub(crate) use ints::{Flags, Ints};
+pub(crate) use isa::{Isa, LANES, compiled_for};
 pub(crate) use level::{Level, WithIsa, check_level, level_name};
-
-pub(crate) const LANES: usize = 16;
-
-/// Runs `work` as a function of its own, compiled with the instructions of `isa`.
-#[inline(never)]
-pub(crate) fn compiled_for<S: Isa, R>(isa: S, work: impl FnOnce() -> R) -> R {
-    isa.vectorize(work)
-}
-
-/// Forwards operators to the vector inside a wrapper.
-macro_rules! operators {
-    ($wrapper:ident: $($operator:ident $method:ident),+) => {$(
-        impl<S: Isa> std::ops::$operator for $wrapper<S> {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(std::ops::$operator::$method(self.0, other.0))
-            }
-        }
-    )+};
-}
-use operators;

@@ -81,7 +81,7 @@ impl Course for Games {
     fn start(&mut self) -> Option<(Game, usize)> {
         let seed = self.records.get(self.started).filter(|_| self.max_pieces > 0)?.seed;
         self.started += 1;
-        Some((Game::new(&self.rules, seed), self.started - 1))
+        Some((Game::start(&self.rules, seed), self.started - 1))
     }
 
     #[inline]

@@ -134,7 +134,7 @@ impl Lab<'_> {
 fn distinct(models: &[Model]) -> (Vec<&Model>, Vec<usize>) {
     let (mut distinct, mut places, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
     for model in models {
-        let bits: Vec<_> = model.weights.iter().map(|weight| weight.to_bits()).collect();
+        let bits: Vec<_> = model.weights().iter().map(|weight| weight.to_bits()).collect();
         places.push(*seen.entry((model.game, &model.player, bits)).or_insert_with(|| {
             distinct.push(model);
             distinct.len() - 1

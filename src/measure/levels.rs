@@ -123,7 +123,7 @@ impl Course for Survey {
     fn start(&mut self) -> Option<(Game, ())> {
         self.started += 1;
         let seed = random::derive(self.seed, Purpose::Pilot, 0, self.started as u64);
-        (self.started <= ABREAST).then(|| (Game::new(&self.rules, seed), ()))
+        (self.started <= ABREAST).then(|| (Game::start(&self.rules, seed), ()))
     }
 
     fn goes_on(&mut self, game: &mut Game, (): &mut ()) -> bool {

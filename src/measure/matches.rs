@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Monitor, stats::normal_quantile};
 use crate::{
     Result,
-    game::{Match, Verdict},
+    game::{Match, MatchResult},
     player::{Model, Player},
 };
 
@@ -13,7 +13,7 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct MatchRecord {
     /// `None` if both outlived the cap.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<MatchResult>,
     pub rounds: u64,
     pub points: [u64; 2],
 }
@@ -22,9 +22,9 @@ impl MatchRecord {
     /// One for a win, and a half if neither won.
     pub fn credit(&self) -> f64 {
         match self.verdict {
-            Some(Verdict::Won) => 1.0,
-            Some(Verdict::Drawn) | None => 0.5,
-            Some(Verdict::Lost) => 0.0,
+            Some(MatchResult::Won) => 1.0,
+            Some(MatchResult::Drawn) | None => 0.5,
+            Some(MatchResult::Lost) => 0.0,
         }
     }
 }
@@ -39,14 +39,14 @@ pub(super) fn play(
     let mut players = models.each_ref().map(Player::new);
     let one = |&seed: &u64| {
         let (mut contest, mut rounds) = (Match::new(&models[0].game, seed), 0);
-        while contest.verdict().is_none() && rounds < max_rounds {
+        while contest.result().is_none() && rounds < max_rounds {
             monitor.check()?;
-            contest.play([0, 1].map(|side| players[side].choose(&contest.games()[side])));
+            contest.play([0, 1].map(|side| players[side].choose_unchecked(&contest.games()[side])));
             rounds += 1;
         }
         monitor.add_pieces(2 * rounds);
         let points = contest.games().each_ref().map(|game| game.score);
-        Ok(MatchRecord { verdict: contest.verdict(), rounds, points })
+        Ok(MatchRecord { verdict: contest.result(), rounds, points })
     };
     seeds.iter().map(one).collect()
 }
@@ -68,7 +68,7 @@ pub(crate) struct Standings {
 impl Standings {
     pub fn of(records: &[MatchRecord]) -> Self {
         let total = |figure: &dyn Fn(&MatchRecord) -> u64| records.iter().map(figure).sum::<u64>();
-        let [wins, losses] = [Verdict::Won, Verdict::Lost]
+        let [wins, losses] = [MatchResult::Won, MatchResult::Lost]
             .map(|verdict| total(&|record| (record.verdict == Some(verdict)).into()));
         let matches = records.len() as u64;
         let mean = |total: u64| total as f64 / matches as f64;

@@ -120,7 +120,7 @@ impl<'a> Climbs<'a> {
 
     fn new_game(&mut self) -> Game {
         self.games += 1;
-        Game::new(&self.rules, random::derive(self.seed, Purpose::Trial, 0, self.games))
+        Game::start(&self.rules, random::derive(self.seed, Purpose::Trial, 0, self.games))
     }
 }
 

@@ -42,7 +42,7 @@ fn splitting_intervals_cover_the_played_mean() {
                 total += estimate.mean_lines;
             }
             let bias = total / (2 * seeds) as f64 / truth - 1.0;
-            assert!(bias.abs() < 0.1, "{} is off by {bias}", model.name);
+            assert!(bias.abs() < 0.1, "{} is off by {bias}", model.name());
         }
         assert!(covered * 100 >= trials * 88, "{covered} of {trials}");
     });
@@ -51,7 +51,7 @@ fn splitting_intervals_cover_the_played_mean() {
 #[test]
 fn a_weak_player_is_measured_by_plain_games() {
     let mut weak = model("dellacherie", 20, Randomizer::Uniform);
-    weak.weights = vec![-1.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+    weak = weak.with_weights(vec![-1.0, 0.0, 0.0, 0.0, 0.0, 0.0]).unwrap();
     with_lab(2, |lab| {
         let estimate = lab.estimate(&weak, &Splitting::default(), 1).unwrap();
         assert!(estimate.repeats == 0 && estimate.note.unwrap().contains("plain games"));

@@ -20,10 +20,7 @@ impl Workload {
     pub fn all() -> Result<Vec<Self>> {
         let dt = builtin("dt-10");
         let workloads = [
-            (
-                "dt-10 on 10x10",
-                Model::new(Rules { height: 10, ..dt.game }, dt.player.clone(), dt.weights.clone())?,
-            ),
+            ("dt-10 on 10x10", dt.with_rules(Rules { height: 10, ..dt.game })?),
             ("dt-10 on 10x20", dt.clone()),
             ("dellacherie on 10x20", builtin("dellacherie")),
             ("9-16-1 network on 10x20", as_network(&dt, 16)?),
@@ -56,11 +53,11 @@ fn builtin(name: &str) -> Model {
 /// A network that plays as a linear model does, so that the two are timed on like boards. Every
 /// unit computes the linear score, raised clear of the ReLU's floor.
 fn as_network(linear: &Model, units: usize) -> Result<Model> {
-    let unit = [&linear.weights[..], &[4096.0]].concat();
+    let unit = [linear.weights(), &[4096.0]].concat();
     let weights = [unit.repeat(units), vec![1.0; units + 1]].concat();
     Model::new(
         linear.game,
-        PlayerSettings { hidden: vec![units], ..linear.player.clone() },
+        PlayerSettings { hidden: vec![units], ..linear.player().clone() },
         weights,
     )
 }
@@ -69,8 +66,8 @@ impl Lab<'_> {
     /// A checksum of some fixed games and estimates. Builds that agree on it give the same results.
     pub fn signature(&self) -> Result<String> {
         let shortened = |name, height| {
-            let Model { game, player, weights, .. } = builtin(name);
-            Model::new(Rules { height, ..game }, player, weights)
+            let model = builtin(name);
+            model.with_rules(Rules { height, ..model.game })
         };
         let mut models = vec![
             shortened("dt-10", 8)?,

@@ -34,7 +34,8 @@ impl Model {
             .map(|file| parse(file).1)
     }
 
-    pub(crate) fn builtins() -> impl Iterator<Item = (&'static str, Self)> {
+    /// Every built-in model, with its name.
+    pub fn builtins() -> impl Iterator<Item = (&'static str, Self)> {
         FILES.iter().map(parse)
     }
 }

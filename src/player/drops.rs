@@ -4,36 +4,36 @@ use std::ops::Range;
 
 use super::{
     Model,
-    kernel::{First, Kernel, Scored, scorer_of},
+    kernel::{BestMove, Kernel, ScoredMove, vector_scorer},
 };
 use crate::{
     features::{BATCH_LANES, Batch, Drops},
     game::{Game, Move, Position, TopOut},
     lanes::{Bits, Bits16, Bits32, Floats, Isa, LANES, compiled_for},
-    scorer::Scorer,
+    scorer::VectorScorer,
 };
 
 /// Low stacks go through 16-bit lanes, and the rest through 32-bit lanes.
-pub(super) struct Passes<S: Isa, const WIDTH: usize> {
+pub(super) struct DropKernel<S: Isa, const WIDTH: usize> {
     top_out: TopOut,
     drops: Drops,
-    scorer: Scorer<S>,
+    scorer: VectorScorer<S>,
     /// Working memory: the tall and the low positions, by their number of drops.
     sorted: [[Vec<usize>; 3]; 2],
-    low: Pass<Bits16<S>, WIDTH>,
-    tall: Pass<Bits32<S>, WIDTH>,
+    low: BatchScorer<Bits16<S>, WIDTH>,
+    tall: BatchScorer<Bits32<S>, WIDTH>,
 }
 
-impl<S: Isa, const WIDTH: usize> Passes<S, WIDTH> {
+impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
     pub fn new(isa: S, model: &Model) -> Self {
         let rules = &model.game;
         Self {
             top_out: rules.top_out,
             drops: Drops::new(rules.width),
-            scorer: scorer_of(isa, model),
+            scorer: vector_scorer(isa, model),
             sorted: Default::default(),
-            low: Pass::new(isa, model),
-            tall: Pass::new(isa, model),
+            low: BatchScorer::new(isa, model),
+            tall: BatchScorer::new(isa, model),
         }
     }
 
@@ -41,7 +41,7 @@ impl<S: Isa, const WIDTH: usize> Passes<S, WIDTH> {
         Batch::<Bits16<S>, WIDTH>::holds(&position.board)
     }
 
-    fn best_of(&mut self, positions: &[impl AsRef<Position>], best: &mut [Scored]) {
+    fn best_of(&mut self, positions: &[impl AsRef<Position>], best: &mut [BestMove]) {
         // Pieces with as many drops go together, so that the loop over a piece's vectors is guessed well.
         for (index, position) in positions.iter().map(AsRef::as_ref).enumerate() {
             let size = usize::from(position.piece.distinct_rotations() / 2);
@@ -58,12 +58,12 @@ impl<S: Isa, const WIDTH: usize> Passes<S, WIDTH> {
     }
 }
 
-impl<S: Isa, const WIDTH: usize> Kernel for Passes<S, WIDTH> {
-    fn best(&mut self, positions: &[Position], best: &mut [Scored]) {
+impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
+    fn best(&mut self, positions: &[Position], best: &mut [BestMove]) {
         self.best_of(positions, best);
     }
 
-    fn advance(&mut self, games: &mut [Game], best: &mut [Scored]) {
+    fn advance(&mut self, games: &mut [Game], best: &mut [BestMove]) {
         self.best_of(games, best);
         compiled_for(
             self.low.isa,
@@ -71,14 +71,14 @@ impl<S: Isa, const WIDTH: usize> Kernel for Passes<S, WIDTH> {
             || {
                 for (game, best) in games.iter_mut().zip(best) {
                     let drop = self.drops.of(game.piece())[best.index];
-                    game.play(Move::Lock(drop.dropped_on(game.board())));
+                    game.play_unchecked(Move::Lock(drop.dropped_on(game.board())));
                 }
             },
         );
     }
 
-    fn all(&mut self, position: &Position, all: &mut Vec<First>, seconds: &mut Vec<Position>) {
-        self.best(std::slice::from_ref(position), &mut [Scored::default()]);
+    fn all(&mut self, position: &Position, all: &mut Vec<ScoredMove>, seconds: &mut Vec<Position>) {
+        self.best(std::slice::from_ref(position), &mut [BestMove::default()]);
         let scores = if Self::is_low(position) { &self.low.scores } else { &self.tall.scores };
         let drops = self.drops.of(position.piece);
         all.clear();
@@ -93,16 +93,20 @@ impl<S: Isa, const WIDTH: usize> Kernel for Passes<S, WIDTH> {
                     let placement = drop.dropped_on(&position.board);
                     let lock = second.board.lock(placement, self.top_out);
                     second.earlier_lines = lock.lines;
-                    all.push(First { made: Move::Lock(placement), fatal: lock.overflowed, score });
+                    all.push(ScoredMove {
+                        made: Move::Lock(placement),
+                        fatal: lock.overflowed,
+                        score,
+                    });
                 }
             },
         );
-        let mut fatal = all.iter().map(|first| first.fatal);
+        let mut fatal = all.iter().map(|scored| scored.fatal);
         seconds.retain(|_| fatal.next() == Some(false));
     }
 
     fn inputs(&mut self, position: &Position) -> Vec<Vec<i16>> {
-        self.best(std::slice::from_ref(position), &mut [Scored::default()]);
+        self.best(std::slice::from_ref(position), &mut [BestMove::default()]);
         let of_lane = |lane| match Self::is_low(position) {
             true => self.low.batch.inputs_of_lane(lane),
             false => self.tall.batch.inputs_of_lane(lane),
@@ -112,16 +116,16 @@ impl<S: Isa, const WIDTH: usize> Kernel for Passes<S, WIDTH> {
 }
 
 /// Below every score, since scores are finite.
-const SHUNNED: f32 = f32::NEG_INFINITY;
+const AVOIDED: f32 = f32::NEG_INFINITY;
 /// The most drops of a piece on the widest board, in whole vectors.
 const WINDOW: usize = 4 * LANES;
 
 /// The work on one size of lane.
-struct Pass<B: Bits, const WIDTH: usize> {
+struct BatchScorer<B: Bits, const WIDTH: usize> {
     isa: B::Isa,
     avoid_fatal: bool,
     batch: Batch<B, WIDTH>,
-    /// The positions that are this pass's to score.
+    /// The positions that are to be scored in this size of lane.
     waiting: Vec<usize>,
     /// The lanes of each position in the batch.
     lanes: Vec<Range<usize>>,
@@ -132,11 +136,11 @@ struct Pass<B: Bits, const WIDTH: usize> {
 #[repr(align(64))]
 struct Scores {
     plain: [f32; BATCH_LANES + WINDOW],
-    /// The same, with [`SHUNNED`] for the drops to avoid.
+    /// The same, with [`AVOIDED`] for the drops to avoid.
     ranked: [f32; BATCH_LANES + WINDOW],
 }
 
-impl<B: Bits, const WIDTH: usize> Pass<B, WIDTH> {
+impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
     fn new(isa: B::Isa, model: &Model) -> Self {
         Self {
             isa,
@@ -151,9 +155,9 @@ impl<B: Bits, const WIDTH: usize> Pass<B, WIDTH> {
     fn best(
         &mut self,
         drops: &Drops,
-        scorer: &mut Scorer<B::Isa>,
+        scorer: &mut VectorScorer<B::Isa>,
         positions: &[impl AsRef<Position>],
-        best: &mut [Scored],
+        best: &mut [BestMove],
     ) {
         let mut done = 0;
         while done < self.waiting.len() {
@@ -183,7 +187,7 @@ impl<B: Bits, const WIDTH: usize> Pass<B, WIDTH> {
         );
     }
 
-    fn score(&mut self, scorer: &mut Scorer<B::Isa>) {
+    fn score(&mut self, scorer: &mut VectorScorer<B::Isa>) {
         let (batch, scores, avoid_fatal) = (&self.batch, &mut *self.scores, self.avoid_fatal);
         let (inputs, stride) = batch.inputs();
         scorer.score_each(
@@ -192,25 +196,25 @@ impl<B: Bits, const WIDTH: usize> Pass<B, WIDTH> {
             #[inline(always)]
             |vector, plain| {
                 let ranked =
-                    if avoid_fatal { plain.replace(batch.fatal(vector), SHUNNED) } else { plain };
+                    if avoid_fatal { plain.replace(batch.fatal(vector), AVOIDED) } else { plain };
                 plain.store(&mut scores.plain[vector * LANES..]);
                 ranked.store(&mut scores.ranked[vector * LANES..]);
             },
         );
     }
 
-    fn choose(&self, first: usize, best: &mut [Scored]) {
+    fn choose(&self, first: usize, best: &mut [BestMove]) {
         compiled_for(
             self.isa,
             #[inline(always)]
             || {
                 for (&position, lanes) in self.waiting[first..].iter().zip(&self.lanes) {
                     let (mut index, mut score) = self.first_largest(&self.scores.ranked, lanes);
-                    let shunned = score == SHUNNED;
-                    if shunned {
+                    let avoided = score == AVOIDED;
+                    if avoided {
                         (index, score) = self.first_largest(&self.scores.plain, lanes);
                     }
-                    best[position] = Scored { index, score, shunned };
+                    best[position] = BestMove { index, score, avoided };
                 }
             },
         );
@@ -220,12 +224,12 @@ impl<B: Bits, const WIDTH: usize> Pass<B, WIDTH> {
     #[inline(always)]
     fn first_largest(&self, scores: &[f32], lanes: &Range<usize>) -> (usize, f32) {
         /// A window into this, taken as ceilings, keeps its first lanes and sinks the rest.
-        static CEILINGS: [[f32; WINDOW]; 2] = [[f32::INFINITY; WINDOW], [SHUNNED; WINDOW]];
+        static CEILINGS: [[f32; WINDOW]; 2] = [[f32::INFINITY; WINDOW], [AVOIDED; WINDOW]];
         let vectors = if WIDTH == 0 { WINDOW / LANES } else { (4 * WIDTH - 6).div_ceil(LANES) };
         let ceilings = &CEILINGS.as_flattened()[WINDOW - lanes.len()..][..WINDOW];
         let scores = &scores[lanes.start..][..WINDOW];
 
-        let mut largest = Floats::splat(self.isa, SHUNNED);
+        let mut largest = Floats::splat(self.isa, AVOIDED);
         for start in (0..vectors * LANES).step_by(LANES) {
             let ceiling = Floats::load(self.isa, &ceilings[start..]);
             largest = largest.max(Floats::load(self.isa, &scores[start..]).min(ceiling));

@@ -4,40 +4,48 @@ use serde::{Serialize, Serializer};
 
 use super::{Model, Player};
 use crate::{
+    Error, Result,
     features::Feature,
-    game::{Move, Piece, Position},
+    game::{Board, Game, Move, Piece, Position, Reach},
 };
 
-/// Every placement of a piece, in the order that breaks ties.
+/// Why a player moves as it does. [`Player::explain`] and [`Model::explain`] give one.
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct Explanation {
-    pub placements: Vec<Explained>,
+#[non_exhaustive]
+pub struct Explanation {
+    /// Every placement of the piece, in the order that breaks ties.
+    pub placements: Vec<ExplainedMove>,
     /// The index of the one that is played.
     pub chosen: usize,
 }
 
 impl Explanation {
     /// The one that is played, and then the others from best to worst.
-    pub fn ranked(&self) -> Vec<&Explained> {
-        let mut others: Vec<_> = self.placements.iter().collect();
-        let chosen = others.remove(self.chosen);
-        others.sort_by(|a, b| a.fatal.cmp(&b.fatal).then(b.value.total_cmp(&a.value)));
-        others.insert(0, chosen);
-        others
+    pub fn ranked(&self) -> Vec<&ExplainedMove> {
+        let mut ranked: Vec<_> = self.placements.iter().enumerate().collect();
+        ranked.sort_by(|(_, a), (_, b)| a.fatal.cmp(&b.fatal).then(b.value.total_cmp(&a.value)));
+        ranked.sort_by_key(|&(index, _)| index != self.chosen);
+        ranked.into_iter().map(|(_, placement)| placement).collect()
     }
 }
 
 /// One placement, as the player sees it.
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct Explained {
+#[non_exhaustive]
+pub struct ExplainedMove {
+    /// The move, for [`Game::play`].
     #[serde(skip)]
     pub made: Move,
-    /// As (x, y), with y = 0 the floor. A skip has none.
+    /// The piece's cells as (x, y), with y = 0 the floor. A skip has none.
     pub cells: Vec<(u8, u8)>,
+    /// Whether the piece overflows the board.
     pub fatal: bool,
     /// The player's features in order, each with its values. Only a list has more than one.
     #[serde(serialize_with = "by_name")]
     pub features: Vec<(Feature, Vec<f64>)>,
+    /// The same values end to end, scaled as the scorer gets them.
+    #[serde(skip)]
+    pub inputs: Vec<f32>,
     /// The scorer's output.
     pub score: f32,
     /// The score, with lookahead taken in.
@@ -58,44 +66,82 @@ fn by_name<S: Serializer>(
 }
 
 impl Model {
-    /// Weighs every move of a position. Without `next`, there is no lookahead.
-    pub(crate) fn explain(&self, position: &Position, next: Option<Piece>) -> Explanation {
-        self.explain_with(Player::new(self), position, next)
+    /// Weighs every placement of `piece` on `board`. Without `next`, there is no lookahead.
+    ///
+    /// The board must have the size of the model's rules. Combos, skips and the NES's level are as at
+    /// the start of a game; [`Player::explain`] takes them from a game in progress.
+    ///
+    /// ```
+    /// use evomino::{Board, Model, Piece};
+    ///
+    /// let model = Model::builtin("dellacherie").unwrap();
+    /// let board = Board::parse("######....", model.rules())?;
+    /// let explanation = model.explain(&board, Piece::I, None)?;
+    /// assert_eq!(explanation.placements.len(), 17);
+    /// assert_eq!(explanation.placements[explanation.chosen].cells, [(6, 0), (7, 0), (8, 0), (9, 0)]);
+    /// # Ok::<(), evomino::Error>(())
+    /// ```
+    pub fn explain(&self, board: &Board, piece: Piece, next: Option<Piece>) -> Result<Explanation> {
+        let (rules, width, height) = (&self.game, board.width(), board.height());
+        let lowered = rules.solid_rows_every > 0 && height < rules.height;
+        if width != rules.width || (height != rules.height && !lowered) {
+            return Err(Error::Input(format!(
+                "the board is {width}x{height}, but the model plays on {}x{}",
+                rules.width, rules.height
+            )));
+        }
+        if board.max_height() > height {
+            return Err(Error::Input("the stack overflows the board, so the game is over".into()));
+        }
+        if rules.placements != Reach::Drop && rules.blocks_spawn(board, piece) {
+            return Err(Error::Input("the piece cannot enter, so the game is over".into()));
+        }
+        Ok(self.explain_position(&Position::new(rules, *board, piece), next))
     }
 
-    pub(super) fn explain_with(
-        &self,
-        mut player: Player,
+    /// The same, for any position that is known to suit.
+    pub(crate) fn explain_position(&self, position: &Position, next: Option<Piece>) -> Explanation {
+        Player::new(self).explain_position(position, next)
+    }
+}
+
+impl Player {
+    /// The reasons for the move that [`Self::choose`] gives, with every placement and its features.
+    pub fn explain(&mut self, game: &Game) -> Result<Explanation> {
+        self.check(game)?;
+        Ok(self.explain_position(game.position(), Some(game.preview())))
+    }
+
+    pub(crate) fn explain_position(
+        &mut self,
         position: &Position,
         next: Option<Piece>,
     ) -> Explanation {
-        let inputs = player.kernel.inputs(position);
-        let chosen = player.weigh(position, next);
-        let width = self.game.width;
-        let placements = player.candidates().iter().zip(inputs).map(|(candidate, inputs)| {
-            let features = Feature::layout(&self.player.features, width).map(|(feature, range)| {
-                let value = |&input| f64::from(input) / f64::from(feature.denominator(width));
-                (feature, inputs[range].iter().map(value).collect())
+        let measured = self.kernel.inputs(position);
+        let chosen = self.search.weigh(&mut *self.kernel, position, next);
+        let (settings, width) = (self.model.player(), self.model.game.width);
+        let placements =
+            self.search.candidates().iter().zip(measured).map(|(candidate, measured)| {
+                let features =
+                    Feature::layout(&settings.features, width).map(|(feature, range)| {
+                        let value =
+                            |&whole| f64::from(whole) / f64::from(feature.denominator(width));
+                        (feature, measured[range].iter().map(value).collect())
+                    });
+                let features: Vec<(Feature, Vec<f64>)> = features.collect();
+                let inputs = features.iter().flat_map(|(feature, values)| {
+                    values.iter().map(|&value| value as f32 / settings.scale(*feature))
+                });
+                ExplainedMove {
+                    made: candidate.made,
+                    cells: candidate.made.placement().map_or(Vec::new(), |at| at.cells().into()),
+                    fatal: candidate.fatal,
+                    inputs: inputs.collect(),
+                    features,
+                    score: candidate.score,
+                    value: candidate.value,
+                }
             });
-            Explained {
-                made: candidate.made,
-                cells: candidate.made.placement().map_or(Vec::new(), |at| at.cells().into()),
-                fatal: candidate.fatal,
-                features: features.collect(),
-                score: candidate.score,
-                value: candidate.value,
-            }
-        });
         Explanation { placements: placements.collect(), chosen }
-    }
-
-    /// What the scorer holds for a placement: its inputs, each hidden layer's outputs, and the score.
-    pub(crate) fn activations(&self, placement: &Explained) -> Vec<Vec<f32>> {
-        let inputs = placement.features.iter().flat_map(|(feature, values)| {
-            values.iter().map(|&value| value as f32 / self.player.scale(*feature))
-        });
-        let inputs: Vec<_> = inputs.collect();
-        let layers = self.player.architecture(&self.game).activations(&self.weights, &inputs);
-        [vec![inputs], layers].concat()
     }
 }

@@ -2,26 +2,26 @@
 
 use super::{
     Model,
-    kernel::{First, Kernel, Scored, scorer_of},
+    kernel::{BestMove, Kernel, ScoredMove, vector_scorer},
 };
 use crate::{
     features::{BATCH_LANES, Batch},
     game::{Game, Move, Position, Rules},
     lanes::{Bits, Bits16, Bits32, Isa, LANES},
-    scorer::Scorer,
+    scorer::VectorScorer,
 };
 
-pub(super) struct Listed<S: Isa, const WIDTH: usize> {
+pub(super) struct ListKernel<S: Isa, const WIDTH: usize> {
     rules: Rules,
     avoid_fatal: bool,
     low: Batch<Bits16<S>, WIDTH>,
     tall: Batch<Bits32<S>, WIDTH>,
-    sheet: Sheet<S>,
+    table: MoveTable<S>,
 }
 
 /// The moves of the latest position, and what was found for each.
-struct Sheet<S: Isa> {
-    scorer: Scorer<S>,
+struct MoveTable<S: Isa> {
+    scorer: VectorScorer<S>,
     moves: Vec<Move>,
     scores: Vec<f32>,
     fatal: Vec<i16>,
@@ -29,7 +29,7 @@ struct Sheet<S: Isa> {
     inputs: Option<Vec<Vec<i16>>>,
 }
 
-impl<S: Isa, const WIDTH: usize> Listed<S, WIDTH> {
+impl<S: Isa, const WIDTH: usize> ListKernel<S, WIDTH> {
     pub fn new(isa: S, model: &Model) -> Self {
         let (rules, player) = (&model.game, &model.player);
         let (moves, scores, fatal) = Default::default();
@@ -38,34 +38,40 @@ impl<S: Isa, const WIDTH: usize> Listed<S, WIDTH> {
             avoid_fatal: player.avoid_fatal,
             low: Batch::new(isa, rules, &player.features, player.measured),
             tall: Batch::new(isa, rules, &player.features, player.measured),
-            sheet: Sheet { scorer: scorer_of(isa, model), moves, scores, fatal, inputs: None },
+            table: MoveTable {
+                scorer: vector_scorer(isa, model),
+                moves,
+                scores,
+                fatal,
+                inputs: None,
+            },
         }
     }
 
     fn score(&mut self, position: &Position) {
-        self.rules.list_moves(position, &mut self.sheet.moves);
+        self.rules.list_moves(position, &mut self.table.moves);
         if Batch::<Bits16<S>, WIDTH>::holds(&position.board) {
-            self.sheet.fill(&mut self.low, position);
+            self.table.fill(&mut self.low, position);
         } else {
-            self.sheet.fill(&mut self.tall, position);
+            self.table.fill(&mut self.tall, position);
         }
     }
 
-    fn best_of(&mut self, position: &Position) -> Scored {
+    fn best_of(&mut self, position: &Position) -> BestMove {
         self.score(position);
-        let Sheet { moves, scores, fatal, .. } = &self.sheet;
-        let scored = |index: usize| Scored {
+        let MoveTable { moves, scores, fatal, .. } = &self.table;
+        let scored = |index: usize| BestMove {
             index,
             score: scores[index],
-            shunned: self.avoid_fatal && fatal[index] != 0,
+            avoided: self.avoid_fatal && fatal[index] != 0,
         };
-        let rank = |scored: Scored| (!scored.shunned, scored.score);
+        let rank = |scored: BestMove| (!scored.avoided, scored.score);
         let better = |best, other| if rank(other) > rank(best) { other } else { best };
         (1..moves.len()).map(scored).fold(scored(0), better)
     }
 }
 
-impl<S: Isa> Sheet<S> {
+impl<S: Isa> MoveTable<S> {
     fn fill<B: Bits<Isa = S>, const WIDTH: usize>(
         &mut self,
         batch: &mut Batch<B, WIDTH>,
@@ -94,28 +100,28 @@ impl<S: Isa> Sheet<S> {
     }
 }
 
-impl<S: Isa, const WIDTH: usize> Kernel for Listed<S, WIDTH> {
-    fn best(&mut self, positions: &[Position], best: &mut [Scored]) {
+impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
+    fn best(&mut self, positions: &[Position], best: &mut [BestMove]) {
         for (position, best) in positions.iter().zip(best) {
             *best = self.best_of(position);
         }
     }
 
-    fn advance(&mut self, games: &mut [Game], _: &mut [Scored]) {
+    fn advance(&mut self, games: &mut [Game], _: &mut [BestMove]) {
         for game in games {
             let best = self.best_of(game.position());
-            game.play(self.sheet.moves[best.index]);
+            game.play_unchecked(self.table.moves[best.index]);
         }
     }
 
-    fn all(&mut self, position: &Position, all: &mut Vec<First>, seconds: &mut Vec<Position>) {
+    fn all(&mut self, position: &Position, all: &mut Vec<ScoredMove>, seconds: &mut Vec<Position>) {
         self.score(position);
         all.clear();
         seconds.clear();
-        for (&made, &score) in self.sheet.moves.iter().zip(&self.sheet.scores) {
+        for (&made, &score) in self.table.moves.iter().zip(&self.table.scores) {
             let mut second = *position;
             let (lock, _) = second.make(&self.rules, made);
-            all.push(First { made, fatal: lock.overflowed, score });
+            all.push(ScoredMove { made, fatal: lock.overflowed, score });
             seconds.extend(
                 (!lock.overflowed).then_some(Position { earlier_lines: lock.lines, ..second }),
             );
@@ -123,8 +129,8 @@ impl<S: Isa, const WIDTH: usize> Kernel for Listed<S, WIDTH> {
     }
 
     fn inputs(&mut self, position: &Position) -> Vec<Vec<i16>> {
-        self.sheet.inputs = Some(Vec::new());
+        self.table.inputs = Some(Vec::new());
         self.score(position);
-        self.sheet.inputs.take().unwrap_or_default()
+        self.table.inputs.take().unwrap_or_default()
     }
 }

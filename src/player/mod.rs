@@ -1,17 +1,24 @@
 //! Choosing a move. A [`Model`] is a player, its weights and its rules.
+//!
+//! A `kernel` scores the moves of a position, a `search` weighs them by what may follow, and a
+//! [`Player`] holds both for one model.
 
 mod builtin;
-mod choice;
+mod compile;
 mod drops;
 mod explain;
+mod file;
 mod kernel;
 mod listed;
 mod model;
+mod play;
+mod search;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod transfer;
 
-pub(crate) use choice::Player;
-pub(crate) use explain::Explanation;
+pub use explain::{ExplainedMove, Explanation};
 pub use model::Model;
-pub(crate) use settings::{LookaheadValue, PlayerSettings};
+pub use play::Player;
+pub use settings::{Inputs, LookaheadValue, PlayerSettings};

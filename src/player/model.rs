@@ -1,151 +1,116 @@
-//! A complete player, and its file.
+//! A complete player.
 
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 use super::PlayerSettings;
-use crate::{Error, Result, error::Invalid, features::Feature, game::Rules, settings::Document};
-
-/// The version of the model file that this release writes.
-const FORMAT: u32 = 1;
+use crate::{Error, Result, error::Invalid, game::Rules, scorer::Scorer};
 
 /// A player, its weights, and the rules that it plays by.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+///
+/// A model is always valid, however it was made or read. Clones share their weights.
+///
+/// ```
+/// use evomino::{Feature, Model, PlayerSettings, Rules};
+///
+/// let mut player = PlayerSettings::default();
+/// player.features = vec![Feature::Holes, Feature::LandingHeight];
+/// player.hidden = vec![];
+/// let model = Model::new(Rules::default(), player, vec![-4.0, -1.0])?.named("tidy", "");
+///
+/// assert_eq!(model.input_names(), ["holes", "landing_height"]);
+/// assert_eq!(Model::from_json(&model.to_json())?, model);
+/// assert!(model.with_weights(vec![1.0]).is_err());
+/// # Ok::<(), evomino::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
 pub struct Model {
-    #[serde(default = "first_format")]
-    format: u32,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub(crate) name: String,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub(crate) description: String,
-    #[serde(default)]
+    name: Arc<str>,
+    description: Arc<str>,
     pub(crate) game: Rules,
-    #[serde(default)]
-    pub(crate) player: PlayerSettings,
-    pub(crate) weights: Vec<f32>,
-}
-
-fn first_format() -> u32 {
-    1
+    pub(crate) player: Arc<PlayerSettings>,
+    pub(crate) scorer: Arc<Scorer>,
 }
 
 impl Model {
-    pub(crate) fn new(game: Rules, player: PlayerSettings, weights: Vec<f32>) -> Result<Self> {
-        let (name, description) = Default::default();
-        let model = Self { format: FORMAT, name, description, game, player, weights };
-        model.check()?;
-        Ok(model)
+    /// Checks the parts and puts them together. [`PlayerSettings::weight_count`] tells how many
+    /// weights are needed, and [`Self::weights`] in which order.
+    pub fn new(rules: Rules, player: PlayerSettings, weights: Vec<f32>) -> Result<Self> {
+        Ok(Self::from_parts(rules, player, weights)?)
     }
 
-    /// The same player in another game.
-    pub(crate) fn under(&self, game: Rules) -> Result<Self> {
-        if self.player.weight_count(&game) != self.weights.len() {
-            let (own, other) = (self.game.width, game.width);
+    pub(super) fn from_parts(
+        game: Rules,
+        player: PlayerSettings,
+        weights: Vec<f32>,
+    ) -> Result<Self, Invalid> {
+        game.check().map_err(|invalid| invalid.within("game"))?;
+        player.check(&game).map_err(|invalid| invalid.within("player"))?;
+        Self::from_checked(game, Arc::new(player), weights)
+    }
+
+    /// Checks only the weights.
+    fn from_checked(
+        game: Rules,
+        player: Arc<PlayerSettings>,
+        weights: Vec<f32>,
+    ) -> Result<Self, Invalid> {
+        let scorer = Scorer::new(player.architecture(&game), weights)
+            .map_err(|problem| Invalid::new("weights", problem))?;
+        let (name, description) = Default::default();
+        Ok(Self { name, description, game, player, scorer: Arc::new(scorer) })
+    }
+
+    /// The same rules and settings with other weights, and no name or description.
+    pub fn with_weights(&self, weights: Vec<f32>) -> Result<Self> {
+        Ok(Self::from_checked(self.game, Arc::clone(&self.player), weights)?)
+    }
+
+    /// The same player in another game. A feature with a value for each column ties it to its width.
+    pub fn with_rules(&self, rules: Rules) -> Result<Self> {
+        rules.check().map_err(|invalid| invalid.within("game"))?;
+        if self.player.weight_count(&rules) != self.weights().len() {
+            let (own, other) = (self.game.width, rules.width);
             return Err(Error::Input(format!(
                 "the model's features are for a board {own} wide, not {other}"
             )));
         }
-        Ok(Self { game, ..self.clone() })
+        Ok(Self { game: rules, ..self.clone() })
     }
 
-    pub(crate) fn from_document(document: &Document) -> Result<Self> {
-        // First, since a later format may have keys that this one would call misspelt.
-        let format = document.get("format").and_then(serde_json::Value::as_u64);
-        if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
-            let problem = format!("{format} needs a newer evomino; this one reads up to {FORMAT}");
-            return Err(document.blame(Invalid::new("format", problem)));
-        }
-        let model: Self = document.parse()?;
-        model.check().map_err(|invalid| document.blame(invalid))?;
-        Ok(model)
+    /// The same model with this name and description.
+    #[must_use]
+    pub fn named(self, name: &str, description: &str) -> Self {
+        Self { name: name.into(), description: description.into(), ..self }
     }
 
-    /// The model file. Its weights read back bit for bit.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a model has only strings for keys") + "\n"
+    /// The name, which may be empty.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What the model is or where it came from, which may be empty.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// The rules that the model plays by.
+    pub fn rules(&self) -> &Rules {
+        &self.game
+    }
+
+    /// What the model sees, how it scores that, and how far it looks.
+    pub fn player(&self) -> &PlayerSettings {
+        &self.player
     }
 
     /// The flat weights. A linear scorer has one per input. A network lists its units layer by
     /// layer, each unit's input weights and then its bias, and ends with its skip path, if any.
     pub fn weights(&self) -> &[f32] {
-        &self.weights
+        self.scorer.weights()
     }
 
-    fn check(&self) -> Result<(), Invalid> {
-        Invalid::unless_in("format", self.format, 1..=FORMAT)?;
-        self.game.check().map_err(|invalid| invalid.within("game"))?;
-        self.player.check(&self.game).map_err(|invalid| invalid.within("player"))?;
-        let shape = self.player.architecture(&self.game);
-        let (given, needed) = (self.weights.len(), shape.weight_count());
-        if given != needed {
-            let (inputs, hidden) = (shape.inputs, shape.hidden);
-            let problem = format!(
-                "{given} given, but {inputs} inputs with `hidden` = {hidden:?} need {needed}"
-            );
-            return Err(Invalid::new("weights", problem));
-        }
-        match self.weights.iter().position(|weight| !weight.is_finite()) {
-            Some(index) => {
-                Err(Invalid::new("weights", format!("number {} is not finite", index + 1)))
-            }
-            None => Ok(()),
-        }
-    }
-
-    /// Weights with which `player` scores as this model does. It may have more features, scale them
-    /// differently, or add a network beside this model's linear path; new weights are zero.
-    pub(crate) fn weights_for(
-        &self,
-        rules: &Rules,
-        player: &PlayerSettings,
-    ) -> Result<Vec<f32>, String> {
-        let (from, to) = (self.player.architecture(&self.game), player.architecture(rules));
-        if !from.hidden.is_empty() && (from.hidden, from.activation) != (to.hidden, to.activation) {
-            let (hidden, activation) =
-                (from.hidden, format!("{:?}", from.activation).to_lowercase());
-            return Err(format!(
-                "its network needs `player.hidden` = {hidden:?} with {activation}"
-            ));
-        }
-        if !from.linear_path().is_empty() && to.linear_path().is_empty() {
-            return Err(
-                "its linear weights need `player.hidden` = [] or `player.skip` = true".into()
-            );
-        }
-
-        // For each of this model's inputs: where it goes, and what its weights are multiplied by.
-        let mut moves = Vec::new();
-        for &feature in &self.player.features {
-            let name = feature.name();
-            let (_, inputs) = Feature::layout(&player.features, rules.width)
-                .find(|&(other, _)| other == feature)
-                .ok_or_else(|| format!("it uses `{name}`, which `player.features` lacks"))?;
-            if inputs.len() != feature.len(self.game.width) {
-                return Err(format!("its `{name}` is for a board {} wide", self.game.width));
-            }
-            moves.extend(
-                inputs.map(|input| (input, player.scale(feature) / self.player.scale(feature))),
-            );
-        }
-        let carry = |old: &[f32], new: &mut [f32]| {
-            old.iter()
-                .zip(&moves)
-                .for_each(|(weight, &(input, factor))| new[input] = weight * factor);
-        };
-
-        let mut weights = vec![0.0; to.weight_count()];
-        carry(&self.weights[from.linear_path()], &mut weights[to.linear_path()]);
-        for (depth, (old, new)) in from.layers().into_iter().zip(to.layers()).enumerate() {
-            let (old, new) = (&self.weights[old.weights], &mut weights[new.weights]);
-            if depth > 0 {
-                new.copy_from_slice(old);
-                continue;
-            }
-            for (old, new) in old.chunks(from.inputs + 1).zip(new.chunks_mut(to.inputs + 1)) {
-                carry(old, new);
-                new[to.inputs] = old[from.inputs];
-            }
-        }
-        Ok(weights)
+    /// A name for each input of the scorer: `holes`, or `step_counts[0]` for an item of a list.
+    pub fn input_names(&self) -> Vec<String> {
+        self.player.input_names(&self.game)
     }
 }

@@ -16,26 +16,46 @@ const MAX_UNITS: usize = 4096;
 const MAX_WEIGHTS: usize = 1_000_000;
 
 /// What a player sees, how it scores that, and how far it looks.
+///
+/// ```
+/// use evomino::{PlayerSettings, Rules};
+///
+/// // The default has five features and four hidden units.
+/// let mut player = PlayerSettings::default();
+/// assert_eq!(player.weight_count(&Rules::default()), 29);
+/// player.hidden = vec![];
+/// assert_eq!(player.weight_count(&Rules::default()), 5);
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct PlayerSettings {
+#[non_exhaustive]
+pub struct PlayerSettings {
+    /// What is measured of each placement, in the order of the scorer's inputs.
     pub features: Vec<Feature>,
+    /// Whether the board is measured before or after full rows are cleared.
     pub measured: Measured,
+    /// How feature values reach the scorer.
     pub inputs: Inputs,
     /// The size of each hidden layer. With none, the scorer is linear.
     pub hidden: Vec<usize>,
+    /// What a hidden unit does to its sum.
     pub activation: Activation,
     /// Adds a linear path from the inputs to a network's output.
     pub skip: bool,
+    /// 1 to take the next piece into account, or 0 not to.
     pub lookahead: u8,
+    /// What a placement is worth with lookahead.
     pub lookahead_value: LookaheadValue,
+    /// Whether a move that ends the game is played only when every move does.
     pub avoid_fatal: bool,
 }
 
 /// How feature values reach the scorer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Inputs {
+#[non_exhaustive]
+pub enum Inputs {
+    /// As they are measured.
     Raw,
     /// Each over its feature's typical size.
     Scaled,
@@ -44,7 +64,8 @@ pub(crate) enum Inputs {
 /// What a placement is worth, given the best placement of the next piece.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum LookaheadValue {
+#[non_exhaustive]
+pub enum LookaheadValue {
     /// Both scores, each seeing its own lines.
     Summed,
     /// The second score alone, with the lines of both pieces counted.
@@ -69,7 +90,7 @@ impl Default for PlayerSettings {
 }
 
 impl PlayerSettings {
-    pub fn check(&self, rules: &Rules) -> Result<(), Invalid> {
+    pub(crate) fn check(&self, rules: &Rules) -> Result<(), Invalid> {
         if self.features.is_empty() {
             return Err(Invalid::new(
                 "features",
@@ -106,46 +127,33 @@ impl PlayerSettings {
         Invalid::unless_in("lookahead", self.lookahead, 0..=1)
     }
 
-    pub fn architecture(&self, rules: &Rules) -> Architecture<'_> {
+    pub(crate) fn architecture(&self, rules: &Rules) -> Architecture<'_> {
         let inputs = self.features.iter().map(|feature| feature.len(rules.width)).sum();
         Architecture { inputs, hidden: &self.hidden, activation: self.activation, skip: self.skip }
     }
 
-    pub fn input_names(&self, rules: &Rules) -> Vec<String> {
+    pub(crate) fn input_names(&self, rules: &Rules) -> Vec<String> {
         self.features.iter().flat_map(|feature| feature.input_names(rules.width)).collect()
     }
 
+    /// How many weights a model of this player needs under `rules`. An absurd size gives `usize::MAX`.
     pub fn weight_count(&self, rules: &Rules) -> usize {
         self.architecture(rules).weight_count()
     }
 
     /// The weights of each layer, and last those of the linear path.
-    pub fn layers(&self, rules: &Rules) -> Vec<Range<usize>> {
-        let architecture = self.architecture(rules);
-        let layers = architecture.layers().into_iter().map(|layer| layer.weights);
-        layers.chain([architecture.linear_path()]).filter(|weights| !weights.is_empty()).collect()
+    pub(crate) fn layers(&self, rules: &Rules) -> Vec<Range<usize>> {
+        self.architecture(rules).layers()
     }
 
     /// The weights of each unit, and then those of each feature on the linear path.
-    pub fn groups(&self, rules: &Rules) -> Vec<Range<usize>> {
-        let architecture = self.architecture(rules);
-        let mut groups = Vec::new();
-        for layer in architecture.layers() {
-            let size = layer.inputs + 1;
-            groups.extend(layer.weights.step_by(size).map(|start| start..start + size));
-        }
-        let path = architecture.linear_path();
-        if !path.is_empty() {
-            let features = Feature::layout(&self.features, rules.width);
-            groups.extend(
-                features.map(|(_, inputs)| path.start + inputs.start..path.start + inputs.end),
-            );
-        }
-        groups
+    pub(crate) fn groups(&self, rules: &Rules) -> Vec<Range<usize>> {
+        let features = Feature::layout(&self.features, rules.width);
+        self.architecture(rules).groups(features.map(|(_, inputs)| inputs))
     }
 
     /// What a feature's values are divided by on their way to the scorer.
-    pub fn scale(&self, feature: Feature) -> f32 {
+    pub(crate) fn scale(&self, feature: Feature) -> f32 {
         match self.inputs {
             Inputs::Raw => 1.0,
             Inputs::Scaled => feature.typical_size().into(),

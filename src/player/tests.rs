@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{settings::Inputs, *};
+use super::*;
 use crate::{
     features::{
         Feature, Measured,
@@ -95,12 +95,12 @@ fn reference_score(model: &Model, step: &Move, earlier_lines: usize) -> f32 {
         values.map(move |value| (value + extra) as f32 / model.player.scale(feature))
     });
     let inputs: Vec<_> = inputs.collect();
-    model.player.architecture(&model.game).activations(&model.weights, &inputs).pop().unwrap()[0]
+    model.scorer.activations(&inputs).pop().unwrap()[0]
 }
 
 /// The standing (higher is better) and value of a move, straight from the written rules.
 fn reference_rank(model: &Model, step: &Move, next: Piece) -> (u8, f32) {
-    let PlayerSettings { lookahead, lookahead_value, avoid_fatal, .. } = model.player;
+    let PlayerSettings { lookahead, lookahead_value, avoid_fatal, .. } = *model.player;
     let (score, last) = (reference_score(model, step, 0), lookahead_value == LookaheadValue::Last);
     let value = |second: f32| if last { second } else { score + second };
     if lookahead == 0 || step.fatal {
@@ -139,7 +139,7 @@ fn features_match_the_recorded_cases() {
             [(Measured::AfterClear, &case["after_clear"]), (Measured::BeforeClear, before)]
         {
             let explanation = observer(rules, measured)
-                .explain(&Position::new(&rules, board("board"), piece), None);
+                .explain_position(&Position::new(&rules, board("board"), piece), None);
             let found = explanation.placements.iter().find(|found| found.cells == cells).unwrap();
             for (feature, values) in &found.features {
                 let expected: Vec<_> = match &recorded[feature.name()] {
@@ -170,11 +170,8 @@ fn features_match_the_reference_on_any_board_at_every_level() {
             let measured = pick(&mut stream, &[Measured::AfterClear, Measured::BeforeClear]);
             let model = observer(rules, measured);
             let explain = |level| {
-                model.explain_with(
-                    Player::at_level(&model, level),
-                    &Position::new(&rules, board, piece),
-                    None,
-                )
+                Player::at_level(&model, level)
+                    .explain_position(&Position::new(&rules, board, piece), None)
             };
             let explanations: Vec<_> = Level::available().into_iter().map(explain).collect();
 
@@ -210,16 +207,16 @@ fn listed_moves_match_the_reference_in_any_state_of_a_battle() {
     let (mut stream, mut spins, mut skips, mut slots) = (random::stream(5), 0, 0, [0.0; 4]);
     let (rules, mut player) =
         (Rules::block_battle(), Player::new(&Model::builtin("block-battle").unwrap()));
-    let mut game = Game::new(&rules, 0);
+    let mut game = Game::start(&rules, 0);
     while game.pieces < 250 && !game.is_over() {
         let position = *game.position();
-        let made = player.choose(&game);
+        let made = player.choose_unchecked(&game);
         if matches!(made, game::Move::Spin(_)) || below(&mut stream, 12) == 0 {
             let measured = pick(&mut stream, &[Measured::AfterClear, Measured::BeforeClear]);
             let (model, level) =
                 (observer(rules, measured), pick(&mut stream, &Level::available()));
             for found in
-                model.explain_with(Player::at_level(&model, level), &position, None).placements
+                Player::at_level(&model, level).explain_position(&position, None).placements
             {
                 let spin = matches!(found.made, game::Move::Spin(_));
                 let step = Grid::of(&position.board).lock(found.cells.clone(), rules.top_out);
@@ -242,7 +239,7 @@ fn listed_moves_match_the_reference_in_any_state_of_a_battle() {
                     (spins + usize::from(spin), skips + usize::from(found.cells.is_empty()));
             }
         }
-        game.play(made);
+        game.play_unchecked(made);
     }
     assert!(spins > 0 && skips > 0 && !slots.contains(&0.0), "{spins} {skips} {slots:?}");
 }
@@ -254,9 +251,9 @@ fn both_kernels_play_the_same_drops() {
         let rules = random_rules(&mut stream);
         let model = random_model(&mut stream, rules);
         // The first solid row would come after these games, but it calls for the other kernel.
-        let listed = model.under(Rules { solid_rows_every: 99, ..rules }).unwrap();
+        let listed = model.with_rules(Rules { solid_rows_every: 99, ..rules }).unwrap();
         let boards = [model, listed].map(|model| {
-            let (mut player, mut games) = (Player::new(&model), [Game::new(&model.game, 1)]);
+            let (mut player, mut games) = (Player::new(&model), [Game::start(&model.game, 1)]);
             while games[0].pieces < 60 && !games[0].is_over() {
                 player.advance(&mut games);
             }
@@ -279,8 +276,8 @@ fn evolved_models_are_the_champions_of_the_published_runs() {
         let (model, champion) =
             (Model::builtin(name).unwrap(), Model::load(results.join(run)).unwrap());
         assert_eq!(
-            (model.game, model.player, model.weights),
-            (champion.game, champion.player, champion.weights)
+            (model.game, model.player, model.scorer),
+            (champion.game, champion.player, champion.scorer)
         );
         let stored = crate::Experiment::from_file(results.join(run).join("experiment.toml"));
         assert_eq!(stored.unwrap(), crate::Experiment::preset(run).unwrap(), "{run}");
@@ -300,11 +297,8 @@ fn the_choice_matches_the_reference_with_and_without_lookahead() {
         ranks.iter().for_each(|&(standing, _)| standings_seen[usize::from(standing)] += 1);
 
         for level in Level::available() {
-            let found = model.explain_with(
-                Player::at_level(&model, level),
-                &Position::new(&rules, board, piece),
-                Some(next),
-            );
+            let found = Player::at_level(&model, level)
+                .explain_position(&Position::new(&rules, board, piece), Some(next));
             let values: Vec<_> = found.placements.iter().map(|placement| placement.value).collect();
             assert_eq!(
                 values,
@@ -318,25 +312,26 @@ fn the_choice_matches_the_reference_with_and_without_lookahead() {
 }
 
 #[test]
-fn games_played_abreast_go_as_they_would_alone() {
+fn games_played_side_by_side_go_as_they_would_alone() {
     let mut stream = random::stream(3);
     for case in 0..60 {
         let rules = random_rules(&mut stream);
-        let mut model = if case % 2 == 0 {
+        let model = if case % 2 == 0 {
             random_model(&mut stream, rules)
         } else {
             Model::builtin("dt-10").unwrap()
         };
-        (model.game, model.player.lookahead) = (rules, 0);
-        let (mut abreast, mut alone) =
+        let player = PlayerSettings { lookahead: 0, ..model.player().clone() };
+        let model = Model::new(rules, player, model.weights().to_vec()).unwrap();
+        let (mut together, mut alone) =
             (Player::at_level(&model, pick(&mut stream, &Level::available())), Player::new(&model));
-        let mut games: Vec<_> = (0..30).map(|seed| Game::new(&rules, seed)).collect();
+        let mut games: Vec<_> = (0..30).map(|seed| Game::start(&rules, seed)).collect();
         for _ in 0..80 {
             let mut expected = games.clone();
             for game in &mut expected {
-                game.play(alone.choose(game));
+                game.play_unchecked(alone.choose_unchecked(game));
             }
-            abreast.advance(&mut games);
+            together.advance(&mut games);
             assert!(games.iter().map(Game::board).eq(expected.iter().map(Game::board)));
             games.retain(|game| !game.is_over());
         }
@@ -350,7 +345,7 @@ fn a_wider_player_started_from_a_model_scores_as_it_does() {
         let rules = random_rules(&mut stream);
         let (model, board) = (random_model(&mut stream, rules), random_board(&mut stream, &rules));
         let mut wider =
-            PlayerSettings { inputs: Inputs::Scaled, skip: true, ..model.player.clone() };
+            PlayerSettings { inputs: Inputs::Scaled, skip: true, ..model.player().clone() };
         wider.features.insert(0, Feature::ColumnHeights);
         wider.features.reverse();
         if wider.hidden.is_empty() {
@@ -360,7 +355,7 @@ fn a_wider_player_started_from_a_model_scores_as_it_does() {
             Model::new(rules, wider.clone(), model.weights_for(&rules, &wider).unwrap()).unwrap();
         let scores = |model: &Model| {
             model
-                .explain(&Position::new(&rules, board, Piece::T), None)
+                .explain_position(&Position::new(&rules, board, Piece::T), None)
                 .placements
                 .iter()
                 .map(|found| found.score)
@@ -377,9 +372,6 @@ fn a_wider_player_started_from_a_model_scores_as_it_does() {
 fn built_in_models_survive_saving_and_loading() {
     for (name, model) in Model::builtins() {
         let document = crate::settings::Document::from_json(&model.to_json(), name).unwrap();
-        assert_eq!(
-            (name, Model::from_document(&document).unwrap()),
-            (model.name.as_str(), model.clone())
-        );
+        assert_eq!((name, Model::from_document(&document).unwrap()), (model.name(), model.clone()));
     }
 }

@@ -3,7 +3,7 @@
 use super::{
     fitness,
     page::{Page, Plot, Table, recipe},
-    weights::Scorer,
+    weights::WeightPlot,
     wording::{self, capitalised, counted, grouped, rounded, span},
 };
 use crate::{
@@ -33,11 +33,11 @@ pub(super) fn page(run: &RunFiles) -> Result<Page> {
 
 fn weights(run: &RunFiles) -> Option<Plot> {
     let (model, generation) = (run.champion.as_ref()?, run.champion_generation?);
-    let inputs = model.player.input_names(&model.game);
-    let scorer = Scorer { inputs: &inputs, hidden: &model.player.hidden, weights: &model.weights };
+    let inputs = model.input_names();
+    let plot = WeightPlot { inputs: &inputs, scorer: &model.scorer };
     let title = format!("The champion of {}, seed {}", run.experiment.name, run.experiment.seed);
     let player = capitalised(&wording::player(&run.experiment));
-    let picture = scorer.draw(&title, &format!("{player}, from generation {generation}"));
+    let picture = plot.draw(&title, &format!("{player}, from generation {generation}"));
     Some(Plot { stem: "weights", description: "The champion's weights", picture })
 }
 

@@ -7,6 +7,7 @@ use super::{
     },
     wording::rounded,
 };
+use crate::scorer::{Layer, Scorer};
 
 /// A network with more inputs, units in a layer, or layers than this is a tangle as a diagram.
 const DIAGRAM_UNITS: usize = 12;
@@ -16,36 +17,22 @@ const GRID_INPUTS: usize = 200;
 const GRID_UNITS: usize = 32;
 const GRID_LAYERS: usize = 5;
 
-/// A scorer, as far as a picture needs it.
-pub(super) struct Scorer<'a> {
+/// A scorer and the names of its inputs, to be drawn.
+pub(super) struct WeightPlot<'a> {
     pub inputs: &'a [String],
-    pub hidden: &'a [usize],
-    /// In the order of a model file.
-    pub weights: &'a [f32],
+    pub scorer: &'a Scorer,
 }
 
-/// The weights into one layer: for each unit, one per input and then its bias.
-struct Layer<'a> {
-    inputs: usize,
-    weights: &'a [f32],
-}
-
-impl Layer<'_> {
-    fn units(&self) -> impl ExactSizeIterator<Item = &[f32]> {
-        self.weights.chunks(self.inputs + 1)
-    }
-}
-
-impl Scorer<'_> {
+impl WeightPlot<'_> {
     pub fn draw(&self, title: &str, subtitle: &str) -> Picture {
         let mut picture = Picture::new(WIDTH, title, subtitle);
-        let widest = self.hidden.iter().fold(self.inputs.len(), |most, &units| most.max(units));
-        if self.hidden.is_empty() {
-            self.bars(&mut picture, self.weights, "Weight");
+        if let Scorer::Linear(weights) = self.scorer {
+            self.bars(&mut picture, weights, "Weight");
             picture.note("The placement with the highest weighted sum is played.");
             return picture;
         }
-        let (layers, skip) = self.layers();
+        let (layers, skip) = (self.scorer.layers(), self.scorer.linear_path());
+        let widest = layers.iter().map(|layer| layer.inputs).max().unwrap_or(1);
         if widest <= DIAGRAM_UNITS && layers.len() <= DIAGRAM_LAYERS {
             self.diagram(&mut picture, &layers);
         } else {
@@ -56,19 +43,6 @@ impl Scorer<'_> {
             self.bars(&mut picture, skip, "Skip weight");
         }
         picture
-    }
-
-    /// The layers, and what follows them: the weights straight from the inputs to the score.
-    fn layers(&self) -> (Vec<Layer<'_>>, &[f32]) {
-        let (mut inputs, mut rest) = (self.inputs.len(), self.weights);
-        let mut layers = Vec::new();
-        for &units in self.hidden.iter().chain(&[1]) {
-            let weights;
-            (weights, rest) = rest.split_at((inputs + 1) * units);
-            layers.push(Layer { inputs, weights });
-            inputs = units;
-        }
-        (layers, rest)
     }
 
     fn bars(&self, picture: &mut Picture, weights: &[f32], label: &str) {
@@ -111,9 +85,9 @@ impl Scorer<'_> {
 
         let mut edges = Vec::new();
         for (column, layer) in layers.iter().enumerate() {
-            for (unit, weights) in layer.units().enumerate() {
-                let to = node(column + 1, unit, layer.units().len());
-                let weights = weights[..layer.inputs].iter().enumerate();
+            for (index, unit) in layer.units().enumerate() {
+                let to = node(column + 1, index, layer.units().len());
+                let weights = unit.weights.iter().enumerate();
                 edges.extend(weights.map(|(i, &w)| (w, [node(column, i, layer.inputs), to])));
             }
         }
@@ -129,9 +103,9 @@ impl Scorer<'_> {
             picture.text(name, (x - 14.0, y), Type::LABEL.aligned(Align::End));
         }
         for (column, layer) in layers.iter().enumerate() {
-            for (unit, weights) in layer.units().enumerate() {
-                let at = node(column + 1, unit, layer.units().len());
-                let bias = rounded_to_fit(f64::from(weights[layer.inputs]));
+            for (index, unit) in layer.units().enumerate() {
+                let at = node(column + 1, index, layer.units().len());
+                let bias = rounded_to_fit(f64::from(unit.bias));
                 picture.marker(Marker::Ring, at, 20.0, palette::INK);
                 picture.text(&bias, at, Type { size: 10.5, ..Type::SMALL.aligned(Align::Middle) });
             }
@@ -161,7 +135,7 @@ impl Scorer<'_> {
         let mut left = area.left + self.widest_name(style).max(24.0) + 6.0;
         let room = area.right - 16.0 - left - GAP * (shown.len() - 1) as f64;
         let cell = (room / columns as f64).min(40.0);
-        let largest = largest(layers.iter().flat_map(|layer| layer.weights));
+        let largest = largest(layers.iter().flat_map(|layer| layer.weights()));
 
         for (depth, layer) in shown.iter().enumerate() {
             let width = cell * layer.units().len().min(GRID_UNITS) as f64;
@@ -177,11 +151,12 @@ impl Scorer<'_> {
                     _ => (input + 1).to_string(),
                 };
                 picture.text(&name, (left - 5.0, top + ROW / 2.0), style);
-                for (unit, weights) in layer.units().take(GRID_UNITS).enumerate() {
-                    let left = left + cell * unit as f64;
+                for (index, unit) in layer.units().take(GRID_UNITS).enumerate() {
+                    let weight = unit.weights.get(input).copied().unwrap_or(unit.bias);
+                    let left = left + cell * index as f64;
                     let area =
                         Area { left, right: left + cell - 1.0, top, bottom: top + ROW - 1.0 };
-                    picture.block(area, shade(f64::from(weights[input]) / largest));
+                    picture.block(area, shade(f64::from(weight) / largest));
                 }
             }
             left += width + GAP;
@@ -245,6 +220,7 @@ fn rounded_to_fit(value: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::scorer::{Activation, Architecture};
 
     #[test]
     fn every_input_is_named_however_the_scorer_is_drawn() {
@@ -257,8 +233,14 @@ mod tests {
         ];
         for (inputs, hidden, count) in shapes {
             let inputs: Vec<String> = (0..inputs).map(|index| format!("input[{index}]")).collect();
-            let scorer = Scorer { inputs: &inputs, hidden, weights: &vec![0.0; count] };
-            let svg = scorer.draw("", "").to_svg().unwrap();
+            let shape = Architecture {
+                inputs: inputs.len(),
+                hidden,
+                activation: Activation::Relu,
+                skip: hidden == [4],
+            };
+            let scorer = &Scorer::new(shape, vec![0.0; count]).unwrap();
+            let svg = WeightPlot { inputs: &inputs, scorer }.draw("", "").to_svg().unwrap();
             assert!(inputs.iter().all(|name| svg.contains(name)), "{hidden:?}");
             assert_eq!(svg.contains("Skip weight"), hidden == [4]);
             assert_eq!(svg.contains("Only the first"), hidden == [40] || hidden.len() == 7);

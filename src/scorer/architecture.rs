@@ -7,9 +7,13 @@ use serde::{Deserialize, Serialize};
 /// What a hidden unit does to its sum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Activation {
+#[non_exhaustive]
+pub enum Activation {
+    /// The sum, or zero if it is negative.
     Relu,
+    /// The hyperbolic tangent, from -1 to 1.
     Tanh,
+    /// The logistic function, from 0 to 1.
     Sigmoid,
 }
 
@@ -28,7 +32,7 @@ pub(crate) struct Architecture<'a> {
 
 /// The weights of one layer of a network.
 #[derive(Debug, Clone)]
-pub(crate) struct LayerShape {
+pub(super) struct LayerShape {
     pub inputs: usize,
     pub units: usize,
     pub weights: Range<usize>,
@@ -36,49 +40,56 @@ pub(crate) struct LayerShape {
 
 impl Architecture<'_> {
     /// The hidden layers and the output layer. A linear scorer has none.
-    pub fn layers(&self) -> Vec<LayerShape> {
+    pub(super) fn layer_shapes(&self) -> Vec<LayerShape> {
         let output = (!self.hidden.is_empty()).then_some(&1);
-        let (mut inputs, mut start) = (self.inputs, 0);
+        let (mut inputs, mut start) = (self.inputs, 0_usize);
         let layer = |&units: &usize| {
-            let shape = LayerShape { inputs, units, weights: start..start + units * (inputs + 1) };
-            (inputs, start) = (units, shape.weights.end);
+            // Saturating, since sizes are counted before they are checked.
+            let end = start.saturating_add(units.saturating_mul(inputs.saturating_add(1)));
+            let shape = LayerShape { inputs, units, weights: start..end };
+            (inputs, start) = (units, end);
             shape
         };
         self.hidden.iter().chain(output).map(layer).collect()
     }
 
+    pub fn has_linear_path(&self) -> bool {
+        self.hidden.is_empty() || self.skip
+    }
+
     /// The weights of the linear path, which may be none.
-    pub fn linear_path(&self) -> Range<usize> {
-        let start = self.layers().last().map_or(0, |layer| layer.weights.end);
-        start..start + if self.hidden.is_empty() || self.skip { self.inputs } else { 0 }
+    pub(super) fn linear_path(&self) -> Range<usize> {
+        let start = self.layer_shapes().last().map_or(0, |layer| layer.weights.end);
+        start..start.saturating_add(if self.has_linear_path() { self.inputs } else { 0 })
     }
 
     pub fn weight_count(&self) -> usize {
         self.linear_path().end
     }
 
-    /// The outputs of each hidden layer and then the score, one number at a time. This is the plain
-    /// statement of what [`Scorer`](super::Scorer) computes.
-    pub fn activations(&self, weights: &[f32], inputs: &[f32]) -> Vec<Vec<f32>> {
-        let sum = |start: f32, weights: &[f32], values: &[f32]| {
-            weights.iter().zip(values).fold(start, |sum, (weight, value)| sum + weight * value)
-        };
-        let mut layers: Vec<Vec<f32>> = Vec::new();
-        for (depth, layer) in self.layers().into_iter().enumerate() {
-            let values = layers.last().map_or(inputs, Vec::as_slice);
-            let units = weights[layer.weights].chunks(layer.inputs + 1);
-            let sums = units.map(|unit| sum(unit[layer.inputs], unit, values));
-            let hidden = depth < self.hidden.len();
-            layers.push(sums.map(|x| if hidden { self.activation.of(x) } else { x }).collect());
+    /// The weights of each layer, and last those of the linear path.
+    pub fn layers(&self) -> Vec<Range<usize>> {
+        let layers = self.layer_shapes().into_iter().map(|layer| layer.weights);
+        layers.chain([self.linear_path()]).filter(|weights| !weights.is_empty()).collect()
+    }
+
+    /// The weights of each unit, and then those on the linear path of each group of inputs.
+    pub fn groups(&self, input_groups: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+        let mut groups = Vec::new();
+        for layer in self.layer_shapes() {
+            let size = layer.inputs + 1;
+            groups.extend(layer.weights.step_by(size).map(|start| start..start + size));
         }
-        let output = layers.pop().map_or(0.0, |output| output[0]);
-        layers.push(vec![sum(output, &weights[self.linear_path()], inputs)]);
-        layers
+        if self.has_linear_path() {
+            let start = self.linear_path().start;
+            groups.extend(input_groups.map(|inputs| start + inputs.start..start + inputs.end));
+        }
+        groups
     }
 }
 
 impl Activation {
-    fn of(self, sum: f32) -> f32 {
+    pub(super) fn of(self, sum: f32) -> f32 {
         match self {
             Self::Relu => sum.max(0.0),
             Self::Tanh => libm::tanhf(sum),

@@ -1,7 +1,10 @@
-//! Linear and neural scorers over a flat weight vector. Knows no Tetris.
+//! Linear and neural scorers. Only this folder knows where a weight lies, and it knows no Tetris.
 
 mod architecture;
-mod network;
+mod vector;
+mod weights;
 
-pub(crate) use architecture::{Activation, Architecture};
-pub(crate) use network::Scorer;
+pub use architecture::Activation;
+pub(crate) use architecture::Architecture;
+pub(crate) use vector::VectorScorer;
+pub(crate) use weights::{Layer, Scorer};

@@ -13,10 +13,10 @@ use ratatui::{
 use super::{
     feed::{Bulletin, Feed, Phase},
     figures::{brief, count},
-    pace::Pace,
     replay::Replay,
+    speed::PlaybackSpeed,
     theme,
-    widgets::{self, Inspector, Stage},
+    widgets::{self, SidePanels, Stage},
     window::{Binding, Screen, bind},
 };
 use crate::{measure::Monitor, player::Model};
@@ -46,8 +46,8 @@ pub(super) struct Live<'a> {
     replay: Replay,
     shown_for: Duration,
     ended_for: Duration,
-    pace: Pace,
-    inspector: Inspector,
+    speed: PlaybackSpeed,
+    panels: SidePanels,
     shows_scorer: bool,
 }
 
@@ -64,8 +64,8 @@ impl<'a> Live<'a> {
             replay: Replay::new(model, bulletin.seed, Some(bulletin.max_pieces)),
             shown_for: Duration::ZERO,
             ended_for: Duration::ZERO,
-            pace: Pace::frugal(),
-            inspector: Inspector::default(),
+            speed: PlaybackSpeed::frugal(),
+            panels: SidePanels::default(),
             shows_scorer: false,
             bulletin,
         })
@@ -165,17 +165,17 @@ impl Screen for Live<'_> {
     }
 
     fn draw(&self, area: Rect, buffer: &mut Buffer) {
-        let side = Stage::of_replay(&self.replay, &self.pace).draw(area, buffer);
+        let side = Stage::of_replay(&self.replay, &self.speed).draw(area, buffer);
         let [top, rest] =
             side.layout(&Layout::vertical([Constraint::Length(6), Constraint::Fill(1)]));
         self.draw_generation(top, buffer);
-        let (wiring, thought) = (self.replay.mind().wiring(), self.replay.thought());
+        let (wiring, decision) = (self.replay.inspector().wiring(), self.replay.decision());
         if side.height >= TALL {
             let [chart, scorer] = rest.layout(&Layout::vertical([Constraint::Fill(1); 2]));
             self.draw_chart(chart, buffer);
-            self.inspector.draw_scorer(wiring, thought, scorer, buffer);
-        } else if self.shows_scorer || self.inspector.shows_weights {
-            self.inspector.draw_scorer(wiring, thought, rest, buffer);
+            self.panels.draw_scorer(wiring, decision, scorer, buffer);
+        } else if self.shows_scorer || self.panels.shows_weights {
+            self.panels.draw_scorer(wiring, decision, rest, buffer);
         } else {
             self.draw_chart(rest, buffer);
         }
@@ -188,26 +188,26 @@ impl Screen for Live<'_> {
             KeyCode::Left => self.show(Some((member.unwrap_or(0) + members - 1) % members)),
             KeyCode::Char('l') => self.show(None),
             KeyCode::Char('a') => {
-                self.shows_scorer = !self.shows_scorer || self.inspector.shows_weights;
-                self.inspector.shows_weights = false;
+                self.shows_scorer = !self.shows_scorer || self.panels.shows_weights;
+                self.panels.shows_weights = false;
             }
-            KeyCode::Char(' ' | 'p') => self.pace.paused ^= true,
-            KeyCode::Char('+' | '=') => self.pace.faster(),
-            KeyCode::Char('-' | '_') => self.pace.slower(),
+            KeyCode::Char(' ' | 'p') => self.speed.paused ^= true,
+            KeyCode::Char('+' | '=') => self.speed.faster(),
+            KeyCode::Char('-' | '_') => self.speed.slower(),
             KeyCode::Char('w') => {
                 self.shows_scorer = false;
-                self.inspector.press(key);
+                self.panels.press(key);
             }
-            _ => self.inspector.press(key),
+            _ => self.panels.press(key),
         }
     }
 
     fn tick(&mut self, elapsed: Duration) {
         self.bulletin = self.feed.read();
-        if self.pace.paused {
+        if self.speed.paused {
             return;
         }
-        self.pace.drive(&mut self.replay, elapsed);
+        self.speed.drive(&mut self.replay, elapsed);
         self.shown_for += elapsed;
         if self.replay.ending().is_some() {
             self.ended_for += elapsed;

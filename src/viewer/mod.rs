@@ -7,12 +7,12 @@
 mod feed;
 mod figures;
 mod gif;
+mod inspector;
 mod live;
-mod mind;
-mod pace;
 mod play;
 mod replay;
 mod scene;
+mod speed;
 mod terminal;
 #[cfg(test)]
 mod tests;

@@ -11,13 +11,13 @@ use ratatui::{
 };
 
 use super::{
-    mind::Mind,
-    pace::Metronome,
-    scene::{Cell, Picture, Scene},
+    inspector::Inspector,
+    scene::{BoardView, Cell, Scene},
+    speed::Metronome,
     theme,
     turn::Turn,
-    widgets::{self, Inspector, Stage},
-    window::{Binding, Screen, bind},
+    widgets::{SidePanels, Stage},
+    window::{Binding, Screen, bind, key_card},
 };
 use crate::{
     game::{Falling, Game, Key, Move},
@@ -36,7 +36,7 @@ const MODEL_BEATS_A_SECOND: f64 = 30.0;
 
 pub(super) struct Play<'a> {
     name: &'a str,
-    mind: Mind,
+    inspector: Inspector,
     seed: u64,
     first_level: u8,
     scene: Scene,
@@ -47,9 +47,9 @@ pub(super) struct Play<'a> {
     turned_last: bool,
     rested: Duration,
     /// The board just before a clear, and how much longer it shows.
-    flash: Option<(Picture, Duration)>,
+    flash: Option<(BoardView, Duration)>,
     metronome: Metronome,
-    inspector: Inspector,
+    panels: SidePanels,
     paused: bool,
     hinting: bool,
     model_plays: bool,
@@ -57,11 +57,11 @@ pub(super) struct Play<'a> {
 
 impl<'a> Play<'a> {
     pub fn new(name: &'a str, model: &Model, seed: u64, first_level: u8) -> Self {
-        let (mind, scene) = (Mind::new(model), Scene::new(&model.game, seed));
-        let turn = Turn::new(mind.think(scene.game()), &scene);
+        let (inspector, scene) = (Inspector::new(model), Scene::new(&model.game, seed));
+        let turn = Turn::new(inspector.decide(scene.game()), &scene);
         Self {
             name,
-            mind,
+            inspector,
             seed,
             first_level,
             scene,
@@ -71,7 +71,7 @@ impl<'a> Play<'a> {
             rested: Duration::ZERO,
             flash: None,
             metronome: Metronome::default(),
-            inspector: Inspector::default(),
+            panels: SidePanels::default(),
             paused: false,
             hinting: false,
             model_plays: false,
@@ -90,7 +90,7 @@ impl<'a> Play<'a> {
     /// Brings the piece in hand to the top of the board.
     fn begin_turn(&mut self) {
         if !self.game().is_over() {
-            self.turn = Turn::new(self.mind.think(self.scene.game()), &self.scene);
+            self.turn = Turn::new(self.inspector.decide(self.scene.game()), &self.scene);
             self.falling = self.turn.falling();
             (self.turned_last, self.rested, self.metronome) = Default::default();
         }
@@ -153,7 +153,7 @@ impl<'a> Play<'a> {
         }
     }
 
-    fn picture(&self) -> Picture {
+    fn picture(&self) -> BoardView {
         let (mut picture, piece) = (self.scene.picture(), self.game().piece());
         if self.game().is_over() {
             return picture;
@@ -161,7 +161,7 @@ impl<'a> Play<'a> {
         if self.model_plays {
             return self.turn.picture(&self.scene);
         }
-        if let Some(hint) = self.turn.thought.choice().made.placement().filter(|_| self.hinting) {
+        if let Some(hint) = self.turn.decision.choice().made.placement().filter(|_| self.hinting) {
             picture.paint(hint, Cell::Hint);
         }
         if let Some(landed) = self.after(Key::Drop) {
@@ -208,9 +208,9 @@ impl Screen for Play<'_> {
         let stage = Stage { scene: &self.scene, picture, status: self.status(), dial };
         let side = stage.draw(area, buffer);
         if self.hinting || self.model_plays {
-            self.inspector.draw(self.mind.wiring(), &self.turn.thought, side, buffer);
+            self.panels.draw(self.inspector.wiring(), &self.turn.decision, side, buffer);
         } else {
-            widgets::key_card(Self::KEYS, side, buffer);
+            key_card(Self::KEYS, side, buffer);
         }
     }
 

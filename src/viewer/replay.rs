@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::{
-    mind::{Mind, Thought},
-    scene::{Picture, Scene},
+    inspector::{Decision, Inspector},
+    scene::{BoardView, Scene},
     turn::Turn,
 };
 use crate::{
@@ -30,7 +30,7 @@ pub(crate) enum Moment {
 
 /// A search for a moment. The end is only known once it is passed, so two earlier scenes are kept,
 /// far enough apart that the older one is always early enough to go back to.
-struct Search {
+struct Seek {
     goal: Moment,
     older: Scene,
     newer: Scene,
@@ -38,20 +38,20 @@ struct Search {
 
 /// The game that a model plays from a seed: the same one that is measured.
 pub(crate) struct Replay {
-    mind: Mind,
+    inspector: Inspector,
     seed: u64,
     max_pieces: Option<u64>,
     scene: Scene,
     /// The move in progress or, once the game has ended, its last one.
     turn: Turn,
-    search: Option<Box<Search>>,
+    search: Option<Box<Seek>>,
 }
 
 impl Replay {
     pub fn new(model: &Model, seed: u64, max_pieces: Option<u64>) -> Self {
-        let (mind, scene) = (Mind::new(model), Scene::new(&model.game, seed));
-        let turn = Turn::new(mind.think(scene.game()), &scene);
-        Self { mind, seed, max_pieces, scene, turn, search: None }
+        let (inspector, scene) = (Inspector::new(model), Scene::new(&model.game, seed));
+        let turn = Turn::new(inspector.decide(scene.game()), &scene);
+        Self { inspector, seed, max_pieces, scene, turn, search: None }
     }
 
     /// How the game ended, if it has.
@@ -72,7 +72,7 @@ impl Replay {
     /// Sets out for `goal`. Playing there may take hours, so it happens a slice at a time.
     pub fn seek(&mut self, goal: Moment) {
         let older = Scene::new(self.scene.game().rules(), self.seed);
-        self.search = Some(Box::new(Search { goal, older, newer: self.scene.clone() }));
+        self.search = Some(Box::new(Seek { goal, older, newer: self.scene.clone() }));
     }
 
     pub(super) fn is_seeking(&self) -> bool {
@@ -104,7 +104,7 @@ impl Replay {
         self.begin_turn();
     }
 
-    fn advance(&mut self, mut search: Box<Search>) -> Option<Box<Search>> {
+    fn advance(&mut self, mut search: Box<Seek>) -> Option<Box<Seek>> {
         let (now, ended) = (self.scene.game().pieces, self.ending().is_some());
         match search.goal {
             Moment::After(goal) if goal < now => self.scene = search.older.clone(),
@@ -146,16 +146,16 @@ impl Replay {
                 break;
             }
             let before = self.scene.game().clone();
-            self.scene.play(self.mind.choose(&before));
+            self.scene.play(self.inspector.choose(&before));
             if self.ending().is_some() {
-                self.turn.thought = self.mind.think(&before);
+                self.turn.decision = self.inspector.decide(&before);
             }
         }
     }
 
     fn begin_turn(&mut self) {
         if self.ending().is_none() {
-            self.turn = Turn::new(self.mind.think(self.scene.game()), &self.scene);
+            self.turn = Turn::new(self.inspector.decide(self.scene.game()), &self.scene);
         }
     }
 
@@ -167,19 +167,19 @@ impl Replay {
         self.begin_turn();
     }
 
-    pub(super) fn mind(&self) -> &Mind {
-        &self.mind
+    pub(super) fn inspector(&self) -> &Inspector {
+        &self.inspector
     }
 
     pub(super) fn scene(&self) -> &Scene {
         &self.scene
     }
 
-    pub(super) fn thought(&self) -> &Thought {
-        &self.turn.thought
+    pub(super) fn decision(&self) -> &Decision {
+        &self.turn.decision
     }
 
-    pub(super) fn picture(&self) -> Picture {
+    pub(super) fn picture(&self) -> BoardView {
         if self.ending().is_some() { self.scene.picture() } else { self.turn.picture(&self.scene) }
     }
 }

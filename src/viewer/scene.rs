@@ -16,7 +16,7 @@ pub(super) struct Scene {
 
 impl Scene {
     pub fn new(rules: &Rules, seed: u64) -> Self {
-        Self { game: Game::new(rules, seed), colours: [[None; MAX_WIDTH]; ROWS], tetrises: 0 }
+        Self { game: Game::start(rules, seed), colours: [[None; MAX_WIDTH]; ROWS], tetrises: 0 }
     }
 
     pub fn game(&self) -> &Game {
@@ -29,11 +29,11 @@ impl Scene {
 
     /// Whether a move would clear any line.
     pub fn clears(&self, made: Move) -> bool {
-        self.game.clone().play(made) > 0
+        self.game.clone().play_unchecked(made) > 0
     }
 
     pub fn play(&mut self, made: Move) {
-        let lines = self.game.play(made);
+        let lines = self.game.play_unchecked(made);
         let Some(placement) = made.placement() else { return };
         for (x, y) in visible_cells(placement) {
             self.colours[y][x] = Some(placement.piece);
@@ -51,14 +51,14 @@ impl Scene {
     }
 
     /// The locked cells, to which the moving parts can be added.
-    pub fn picture(&self) -> Picture {
+    pub fn picture(&self) -> BoardView {
         let Rules { width, height, .. } = *self.game.rules();
         let solid_rows = usize::from(height - self.game.board().height());
         let cells = std::array::from_fn(|y| match y.checked_sub(solid_rows) {
             Some(y) => self.colours[y].map(|piece| piece.map_or(Cell::Empty, Cell::Solid)),
             None => [Cell::Bedrock; MAX_WIDTH],
         });
-        Picture { width, height, solid_rows, cells }
+        BoardView { width, height, solid_rows, cells }
     }
 }
 
@@ -79,14 +79,14 @@ pub(super) enum Cell {
 
 /// One moment of the board, for the terminal or for a GIF.
 #[derive(Clone)]
-pub(super) struct Picture {
+pub(super) struct BoardView {
     pub width: u8,
     pub height: u8,
     solid_rows: usize,
     cells: [[Cell; MAX_WIDTH]; ROWS],
 }
 
-impl Picture {
+impl BoardView {
     /// The cell in column `x` of row `y`, where 0 is the floor.
     pub fn cell(&self, x: u8, y: u8) -> Cell {
         self.cells.get(usize::from(y)).map_or(Cell::Empty, |row| row[usize::from(x)])

@@ -38,7 +38,7 @@ pub(super) fn show(screen: &mut impl Screen, monitor: &Monitor) -> Result<()> {
     let failed = |cause| Error::Failed(format!("cannot use the terminal: {cause}"));
     let colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let mut window = Window::new(screen, colour);
-    let mut terminal = Borrowed::new().map_err(failed)?;
+    let mut terminal = RawTerminal::new().map_err(failed)?;
     let mut last_tick = Instant::now();
     while window.is_open() {
         monitor.check()?;
@@ -64,14 +64,14 @@ pub(super) fn show(screen: &mut impl Screen, monitor: &Monitor) -> Result<()> {
 }
 
 /// The terminal in raw mode on its alternate screen, until this is dropped or a thread panics.
-struct Borrowed {
+struct RawTerminal {
     screen: DefaultTerminal,
     keys: Receiver<io::Result<KeyEvent>>,
     /// The thread that reads the keys ends when this is gone.
     _listening: Arc<()>,
 }
 
-impl Borrowed {
+impl RawTerminal {
     fn new() -> io::Result<Self> {
         let screen = ratatui::try_init().inspect_err(|_| restore())?;
         let (sender, keys) = mpsc::channel();
@@ -97,7 +97,7 @@ impl Borrowed {
     }
 }
 
-impl Drop for Borrowed {
+impl Drop for RawTerminal {
     fn drop(&mut self) {
         // A panic has restored it already. Doing so twice would put the cursor over the message.
         if is_raw_mode_enabled().unwrap_or(true) {

@@ -100,9 +100,10 @@ fn a_replay_is_the_game_that_is_measured() {
 fn keys_lead_to_the_placement_and_colours_follow_the_board() {
     for seed in 0..20 {
         let model = linear(&["game.height=7", "game.top_out=overflow_after_clears"]);
-        let (mind, mut scene) = (mind::Mind::new(&model), scene::Scene::new(&model.game, seed));
+        let (inspector, mut scene) =
+            (inspector::Inspector::new(&model), scene::Scene::new(&model.game, seed));
         while !scene.game().is_over() && scene.game().pieces < 60 {
-            let mut turn = turn::Turn::new(mind.think(scene.game()), &scene);
+            let mut turn = turn::Turn::new(inspector.decide(scene.game()), &scene);
             let made = std::iter::repeat_with(|| turn.beat(&scene)).flatten().next().unwrap();
             assert_eq!(Some(turn.falling().placement()), made.placement());
             scene.play(made);

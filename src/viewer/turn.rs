@@ -1,8 +1,8 @@
 //! One move of a model, acted out key by key.
 
 use super::{
-    mind::Thought,
-    scene::{Cell, Picture, Scene},
+    inspector::Decision,
+    scene::{BoardView, Cell, Scene},
 };
 use crate::game::{Falling, Key, Move};
 
@@ -12,7 +12,7 @@ const FLASH_BEATS: u8 = 3;
 
 /// A piece on its way to the placement that the model chose.
 pub(super) struct Turn {
-    pub thought: Thought,
+    pub decision: Decision,
     falling: Falling,
     /// How many of the move's keys have had their full effect.
     pressed: usize,
@@ -20,10 +20,10 @@ pub(super) struct Turn {
 }
 
 impl Turn {
-    pub fn new(thought: Thought, scene: &Scene) -> Self {
+    pub fn new(decision: Decision, scene: &Scene) -> Self {
         let falling =
             Falling::enter(scene.game().rules(), scene.game().board(), scene.game().piece());
-        Self { thought, falling, pressed: 0, flashed: 0 }
+        Self { decision, falling, pressed: 0, flashed: 0 }
     }
 
     pub fn falling(&self) -> Falling {
@@ -32,7 +32,7 @@ impl Turn {
 
     /// Acts out one beat. After the last, it returns the move to make.
     pub fn beat(&mut self, scene: &Scene) -> Option<Move> {
-        let (board, choice) = (scene.game().board(), self.thought.choice());
+        let (board, choice) = (scene.game().board(), self.decision.choice());
         match choice.keys.get(self.pressed) {
             Some(Key::Drop) => {
                 for _ in 0..ROWS_A_BEAT {
@@ -52,10 +52,10 @@ impl Turn {
         None
     }
 
-    pub fn picture(&self, scene: &Scene) -> Picture {
+    pub fn picture(&self, scene: &Scene) -> BoardView {
         let mut picture = scene.picture();
         let piece = scene.game().piece();
-        if let Some(placement) = self.thought.choice().made.placement() {
+        if let Some(placement) = self.decision.choice().made.placement() {
             picture.paint(placement, Cell::Ghost(piece));
         }
         picture.paint(self.falling.placement(), Cell::Solid(piece));

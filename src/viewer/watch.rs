@@ -11,10 +11,10 @@ use ratatui::{
 };
 
 use super::{
-    pace::Pace,
     replay::{Moment, Replay},
+    speed::PlaybackSpeed,
     theme,
-    widgets::{self, Inspector, Stage},
+    widgets::{self, SidePanels, Stage},
     window::{Binding, Screen, bind},
 };
 
@@ -24,19 +24,25 @@ const LAST_PIECES: u64 = 30;
 pub(super) struct Watch<'a> {
     name: &'a str,
     replay: &'a mut Replay,
-    pace: Pace,
-    inspector: Inspector,
+    speed: PlaybackSpeed,
+    panels: SidePanels,
     /// The digits so far, while a piece number is being typed.
     prompt: Option<String>,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(name: &'a str, replay: &'a mut Replay) -> Self {
-        Self { name, replay, pace: Pace::new(), inspector: Inspector::default(), prompt: None }
+        Self {
+            name,
+            replay,
+            speed: PlaybackSpeed::new(),
+            panels: SidePanels::default(),
+            prompt: None,
+        }
     }
 
     fn pause_at(&mut self, pieces: u64) {
-        self.pace.paused = true;
+        self.speed.paused = true;
         self.replay.seek(Moment::After(pieces));
         self.replay.pursue();
     }
@@ -76,8 +82,8 @@ impl Screen for Watch<'_> {
     }
 
     fn draw(&self, area: Rect, buffer: &mut Buffer) {
-        let side = Stage::of_replay(self.replay, &self.pace).draw(area, buffer);
-        self.inspector.draw(self.replay.mind().wiring(), self.replay.thought(), side, buffer);
+        let side = Stage::of_replay(self.replay, &self.speed).draw(area, buffer);
+        self.panels.draw(self.replay.inspector().wiring(), self.replay.decision(), side, buffer);
         if let Some(digits) = &self.prompt {
             let entry = Line::from(vec![digits.clone().bold(), "▏".fg(theme::ACCENT)]);
             let advice = Line::from("enter to go, esc to cancel").fg(theme::MUTED);
@@ -93,21 +99,21 @@ impl Screen for Watch<'_> {
         match key {
             KeyCode::Char(' ' | 'p') | KeyCode::Esc if self.replay.is_seeking() => {
                 self.replay.stop_seeking();
-                self.pace.paused = true;
+                self.speed.paused = true;
             }
-            KeyCode::Char(' ' | 'p') => self.pace.paused ^= true,
+            KeyCode::Char(' ' | 'p') => self.speed.paused ^= true,
             KeyCode::Right | KeyCode::Char('s' | '.') => self.pause_at(pieces + 1),
             KeyCode::Left | KeyCode::Char(',') => self.pause_at(pieces.saturating_sub(1)),
-            KeyCode::Char('+' | '=') => self.pace.faster(),
-            KeyCode::Char('-' | '_') => self.pace.slower(),
+            KeyCode::Char('+' | '=') => self.speed.faster(),
+            KeyCode::Char('-' | '_') => self.speed.slower(),
             KeyCode::Char('g') => self.prompt = Some(String::new()),
             KeyCode::Char('e') => {
-                self.pace = Pace::new();
+                self.speed = PlaybackSpeed::new();
                 self.replay.seek(Moment::BeforeEnd(LAST_PIECES));
             }
             KeyCode::Char('n') => self.replay.restart(seed.wrapping_add(1)),
             KeyCode::Char('r') => self.replay.restart(seed),
-            _ => self.inspector.press(key),
+            _ => self.panels.press(key),
         }
     }
 
@@ -115,7 +121,7 @@ impl Screen for Watch<'_> {
         if self.replay.is_seeking() {
             self.replay.pursue();
         } else if self.prompt.is_none() {
-            self.pace.drive(self.replay, elapsed);
+            self.speed.drive(self.replay, elapsed);
         }
     }
 }

@@ -123,6 +123,13 @@ impl<'a, S: Screen> Window<'a, S> {
     }
 }
 
+/// The keys with their help, spaced out if there is room.
+pub(super) fn key_card(keys: &[Binding], area: Rect, buffer: &mut Buffer) {
+    let spaced = usize::from(area.height) > 2 * keys.len() + 1;
+    let lines = keys.iter().flat_map(|key| [spaced.then(Line::default), Some(key.explained())]);
+    widgets::card(widgets::panel("Keys"), lines.flatten().collect(), area, buffer);
+}
+
 /// As many labelled keys as fit. Help and quit always do.
 fn key_line(keys: &[Binding], width: u16) -> Line<'static> {
     let length = |key: &Binding| key.keys.chars().count() + key.label.len() + 3;

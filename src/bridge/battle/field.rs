@@ -24,6 +24,6 @@ pub(super) fn parse(text: &str, rules: &Rules) -> Result<Board, String> {
         }
         drawing.push('\n');
     }
-    Board::parse(&drawing, &Rules { height: rows.len() as u8, ..*rules })
+    Board::from_drawing(&drawing, &Rules { height: rows.len() as u8, ..*rules })
         .map_err(|problem| format!("the field's {problem}"))
 }

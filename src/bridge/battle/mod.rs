@@ -47,7 +47,7 @@ impl Bot {
     /// Whatever rules the model was evolved under, it plays Block Battle's.
     pub fn new(model: &Model) -> Result<Self> {
         let (name, field_size, updates) = Default::default();
-        Ok(Self { model: model.under(Rules::block_battle())?, name, field_size, updates })
+        Ok(Self { model: model.with_rules(Rules::block_battle())?, name, field_size, updates })
     }
 
     /// Takes in a line, and answers it if it asks for a move. Unknown lines mean nothing.
@@ -108,11 +108,11 @@ impl Bot {
         }
 
         let next: Option<Piece> = self.update("game", "next_piece_type")?;
-        let model = self.model.under(rules).map_err(|error| error.to_string())?;
+        let model = self.model.with_rules(rules).map_err(|error| error.to_string())?;
         let round: Option<u64> = self.update("game", "round")?;
         let solid_row =
             round.is_some_and(|round| round.is_multiple_of(rules.solid_rows_every.into()));
-        let explanation = model.explain(&position, next);
+        let explanation = model.explain_position(&position, next);
         let mut moves = explanation.ranked();
         // A model does not know the round, and so cannot see a solid row coming.
         moves.sort_by_key(|each| loses(each.made, &rules, position, solid_row, next));

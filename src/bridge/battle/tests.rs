@@ -1,7 +1,7 @@
 //! Holds the simulator and the bot to two games that were recorded from the real engine.
 
 use super::*;
-use crate::game::{Board, Game, Match, Verdict};
+use crate::game::{Board, Game, Match, MatchResult};
 
 const TRANSCRIPTS: [&str; 2] = [
     include_str!("../../../tests/data/blockbattle-plain.txt"),
@@ -108,7 +108,7 @@ fn the_simulator_replays_the_engine_field_for_field_and_point_for_point() {
                 );
 
                 let (made, _) = referee(replies[side], game.position());
-                let lines = game.play(made);
+                let lines = game.play_unchecked(made);
                 spins += usize::from(matches!(made, Move::Spin(_)) && lines > 0);
                 skips += usize::from(made == Move::Skip);
             }
@@ -213,9 +213,9 @@ fn a_malformed_state_gets_no_moves_and_a_reason() {
 fn a_match_between_equals_who_never_score_is_drawn() {
     let (rules, mut moves) = (Rules::block_battle(), Vec::new());
     let mut contest = Match::new(&rules, 1);
-    while contest.verdict().is_none() {
+    while contest.result().is_none() {
         rules.list_moves(contest.games()[0].position(), &mut moves);
         contest.play([moves[0]; 2]);
     }
-    assert_eq!(contest.verdict(), Some(Verdict::Drawn));
+    assert_eq!(contest.result(), Some(MatchResult::Drawn));
 }

@@ -11,6 +11,7 @@ use std::iter;
 use ndarray::{Array1, Array2};
 use rates::{Rates, effective_count};
 use serde::{Deserialize, Serialize};
+pub(crate) use shape::Covariance;
 use shape::{Shape, inner};
 
 use super::{
@@ -37,16 +38,6 @@ pub(crate) struct CmaEsSettings {
     pub scales: Vec<f64>,
     /// The least standard deviation in any direction, which keeps a noisy search moving.
     pub min_sigma: f64,
-}
-
-/// How much of the covariance is learned.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Covariance {
-    /// Variances and correlations.
-    Full,
-    /// A variance per weight.
-    Diagonal,
 }
 
 impl Default for CmaEsSettings {

@@ -4,8 +4,17 @@ use nalgebra::{DMatrix, SymmetricEigen};
 use ndarray::{Array1, Array2, ArrayView1};
 use serde::{Deserialize, Serialize};
 
-use super::Covariance;
 use crate::{Error, Result, evolve::population::weighted_sum};
+
+/// How much of the covariance is learned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Covariance {
+    /// Variances and correlations.
+    Full,
+    /// A variance per weight.
+    Diagonal,
+}
 
 /// The largest ratio of two variances. Beyond it, rounding decides the short axes.
 const MAX_CONDITION: f64 = 1e14;

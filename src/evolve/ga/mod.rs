@@ -22,6 +22,13 @@ use crate::{
     random::{self, Stream, below, unit},
 };
 
+impl GaSettings {
+    /// The optimizer for settings that passed [`Self::check`].
+    pub fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
+        Box::new(Ga::new(self, population, genome))
+    }
+}
+
 struct Ga {
     settings: GaSettings,
     population: usize,

@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Ga;
 use crate::{
     error::Invalid,
-    evolve::{Genome, Optimizer, genome::MAX_WEIGHT},
+    evolve::{Genome, genome::MAX_WEIGHT},
 };
 
 /// The table `[evolution.ga]`.
@@ -166,10 +165,5 @@ impl GaSettings {
             )),
             None => Ok(()),
         }
-    }
-
-    /// The optimizer for settings that passed [`Self::check`].
-    pub fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
-        Box::new(Ga::new(self, population, genome))
     }
 }

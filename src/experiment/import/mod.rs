@@ -125,9 +125,7 @@ fn convert(lines: &[Line], choices: Choices) -> Result<Imported, Fault> {
         }
         Format::List => list::read(lines, &preset, &mut notes)?,
     };
-    let mut model = preset.model(weights)?;
-    model.name = preset.name().into();
-    model.description = format!("Imported from {what}.");
+    let model = preset.model(weights)?.named(preset.name(), &format!("Imported from {what}."));
     Ok(Imported { format, product: Product::Model(model), notes })
 }
 

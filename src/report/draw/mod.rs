@@ -12,10 +12,6 @@ mod tests;
 
 pub(super) use axis::{Axis, Spacing};
 pub(super) use chart::{Chart, Panel, Series, Shape};
-pub(super) use picture::{Align, Area, Marker, Pen, Picture, Point, Type};
+pub(super) use palette::Pen;
+pub(super) use picture::{Align, Area, MARGIN, Marker, Picture, Point, Type, WIDTH};
 pub(super) use rows::RowFrame;
-
-/// The width of a figure in points, which are the pixels of its SVG.
-pub(super) const WIDTH: f64 = 760.0;
-/// The blank edge of a figure.
-pub(super) const MARGIN: f64 = 16.0;

@@ -1,8 +1,6 @@
-//! Okabe and Ito's colours, which stay distinct under colour blindness.
+//! Okabe and Ito's colours, which stay distinct under colour blindness, and pens of them.
 
 pub use plotters::style::{RGBColor as Colour, WHITE};
-
-use super::Pen;
 
 pub const BLUE: Colour = Colour(0, 114, 178);
 pub const VERMILION: Colour = Colour(213, 94, 0);
@@ -14,6 +12,27 @@ pub const INK: Colour = Colour(26, 26, 26);
 pub const GREY: Colour = Colour(140, 140, 140);
 pub const FAINT_INK: Colour = Colour(90, 90, 90);
 pub const GRID: Colour = Colour(230, 230, 230);
+
+/// How a line is drawn.
+#[derive(Debug, Clone, Copy)]
+pub struct Pen {
+    pub colour: Colour,
+    pub width: f64,
+    pub dashed: bool,
+}
+
+impl Pen {
+    pub const AXIS: Self = Self::new(FAINT_INK, 1.0);
+    pub const GRID: Self = Self::new(GRID, 1.0);
+
+    pub const fn new(colour: Colour, width: f64) -> Self {
+        Self { colour, width, dashed: false }
+    }
+
+    pub const fn dashed(self) -> Self {
+        Self { dashed: true, ..self }
+    }
+}
 
 /// The pen of one of several series. Neighbours differ in dash too, for print in grey, and grey
 /// stands in for the palette's yellow, which is too faint on white.

@@ -1,9 +1,14 @@
 //! A drawing as a list of marks, so that one routine serves both PNG and SVG.
 
 use super::{
-    MARGIN, font,
-    palette::{self, Colour},
+    font,
+    palette::{self, Colour, Pen},
 };
+
+/// The width of a figure in points, which are the pixels of its SVG.
+pub const WIDTH: f64 = 760.0;
+/// The blank edge of a figure.
+pub const MARGIN: f64 = 16.0;
 
 /// A position in points from the top left corner.
 pub type Point = (f64, f64);
@@ -15,26 +20,6 @@ pub struct Area {
     pub right: f64,
     pub top: f64,
     pub bottom: f64,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Pen {
-    pub colour: Colour,
-    pub width: f64,
-    pub dashed: bool,
-}
-
-impl Pen {
-    pub const AXIS: Self = Self::new(palette::FAINT_INK, 1.0);
-    pub const GRID: Self = Self::new(palette::GRID, 1.0);
-
-    pub const fn new(colour: Colour, width: f64) -> Self {
-        Self { colour, width, dashed: false }
-    }
-
-    pub const fn dashed(self) -> Self {
-        Self { dashed: true, ..self }
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use crate::{
     measure::Ending,
     viewer::{
         figures::{brief, count, scale_of},
-        mind::{Thought, Wiring},
+        inspector::{Decision, Wiring},
         replay::Replay,
         scene::Cell,
     },
@@ -21,24 +21,24 @@ const SCORER_HEIGHT: f32 = HEIGHT - MARGIN - SCORER_TOP;
 const MOST_ROWS: usize = 21;
 
 /// A canvas with everything on it that stays put while one piece falls.
-pub struct Set {
+pub struct Backdrop {
     canvas: Canvas,
     /// The side of a square, in pixels.
     square: f32,
 }
 
-impl Set {
+impl Backdrop {
     pub fn new(name: &str, replay: &Replay) -> Self {
         let rules = replay.game().rules();
         let square = ((HEIGHT - 2.0 * MARGIN) / f32::from(rules.height)).floor().min(36.0);
         let left = square * f32::from(rules.width) + 2.0 * MARGIN + 4.0;
         let mut canvas = Canvas::new((left + SIDE_WIDTH + MARGIN) as usize, HEIGHT as usize);
         heading(&mut canvas, name, replay, left);
-        let (wiring, thought) = (replay.mind().wiring(), replay.thought());
+        let (wiring, decision) = (replay.inspector().wiring(), replay.decision());
         if wiring.is_linear() {
-            contributions(&mut canvas, wiring, thought, left);
+            contributions(&mut canvas, wiring, decision, left);
         } else {
-            network(&mut canvas, wiring, thought, left);
+            network(&mut canvas, wiring, decision, left);
         }
         Self { canvas, square }
     }
@@ -125,13 +125,13 @@ fn row_height(index: usize, rows: usize) -> f32 {
     (SCORER_TOP + SCORER_HEIGHT * (index as f32 + 0.5) / rows.min(MOST_ROWS) as f32).round()
 }
 
-fn features(canvas: &mut Canvas, wiring: &Wiring, thought: &Thought, left: f32, caption: &str) {
+fn features(canvas: &mut Canvas, wiring: &Wiring, decision: &Decision, left: f32, caption: &str) {
     let rows = wiring.input_names.len();
     let title = if rows > MOST_ROWS { "FIRST FEATURES" } else { "FEATURES OF THE MOVE" };
     canvas.text(title, (left, 174.0), 12.5, Anchor::Left, Ink::MUTED);
     canvas.text(caption, (left + SIDE_WIDTH, 174.0), 12.5, Anchor::Right, Ink::MUTED);
     let size = if rows > 14 { 12.5 } else { 15.0 };
-    let inputs = wiring.input_names.iter().zip(&thought.features);
+    let inputs = wiring.input_names.iter().zip(&decision.features);
     for (row, (name, &value)) in inputs.take(MOST_ROWS).enumerate() {
         let y = row_height(row, rows);
         canvas.text(&name.replace('_', " "), (left, y), size, Anchor::Left, Ink::TEXT.faded(0.8));
@@ -139,12 +139,12 @@ fn features(canvas: &mut Canvas, wiring: &Wiring, thought: &Thought, left: f32, 
     }
 }
 
-fn contributions(canvas: &mut Canvas, wiring: &Wiring, thought: &Thought, left: f32) {
+fn contributions(canvas: &mut Canvas, wiring: &Wiring, decision: &Decision, left: f32) {
     const LONGEST_BAR: f32 = 196.0;
-    features(canvas, wiring, thought, left, "WHAT EACH ADDS TO THE SCORE");
-    let scale = scale_of(wiring.links(thought, 0).map(|link| link.flow));
-    for link in wiring.links(thought, 0).take(MOST_ROWS) {
-        let (y, ink) = (row_height(link.from, thought.features.len()), Ink::signed(link.flow));
+    features(canvas, wiring, decision, left, "WHAT EACH ADDS TO THE SCORE");
+    let scale = scale_of(wiring.links(decision, 0).map(|link| link.flow));
+    for link in wiring.links(decision, 0).take(MOST_ROWS) {
+        let (y, ink) = (row_height(link.from, decision.features.len()), Ink::signed(link.flow));
         let ink = if link.flow == 0.0 { Ink::MUTED } else { ink };
         canvas.text(&brief(link.flow), (left + 232.0, y), 13.5, Anchor::Right, ink);
         let size = ((LONGEST_BAR * scale(link.flow)).round(), 10.0);
@@ -152,15 +152,15 @@ fn contributions(canvas: &mut Canvas, wiring: &Wiring, thought: &Thought, left: 
     }
 }
 
-fn network(canvas: &mut Canvas, wiring: &Wiring, thought: &Thought, left: f32) {
-    features(canvas, wiring, thought, left, &format!("NETWORK {}", wiring.shape()));
+fn network(canvas: &mut Canvas, wiring: &Wiring, decision: &Decision, left: f32) {
+    features(canvas, wiring, decision, left, &format!("NETWORK {}", wiring.shape()));
     let place = |depth: usize, unit: usize| {
         let x = left + 182.0 + 236.0 * depth as f32 / wiring.layers.len() as f32;
-        (unit < MOST_ROWS).then(|| (x.round(), row_height(unit, thought.activations[depth].len())))
+        (unit < MOST_ROWS).then(|| (x.round(), row_height(unit, decision.activations[depth].len())))
     };
     for depth in 0..wiring.layers.len() {
-        let scale = scale_of(wiring.links(thought, depth).map(|link| link.flow));
-        for link in wiring.links(thought, depth) {
+        let scale = scale_of(wiring.links(decision, depth).map(|link| link.flow));
+        for link in wiring.links(decision, depth) {
             if let Some((from, to)) = place(depth, link.from).zip(place(depth + 1, link.to)) {
                 // In steps, so that a small change costs the file nothing.
                 let strength = (scale(link.flow) * 3.0).round() / 3.0;
@@ -169,7 +169,7 @@ fn network(canvas: &mut Canvas, wiring: &Wiring, thought: &Thought, left: f32) {
             }
         }
     }
-    for (depth, layer) in thought.activations.iter().enumerate() {
+    for (depth, layer) in decision.activations.iter().enumerate() {
         let scale = scale_of(layer.iter().copied());
         let labelled = depth > 0 && layer.len() <= 6 && wiring.layers.len() <= 4;
         for (unit, &activation) in layer.iter().enumerate() {

@@ -2,10 +2,10 @@
 
 mod canvas;
 mod frame;
-mod reel;
+mod writer;
 
-use frame::Set;
-use reel::Reel;
+use frame::Backdrop;
+use writer::GifWriter;
 
 use super::replay::Replay;
 use crate::{Error, Result, measure::Monitor};
@@ -25,17 +25,17 @@ pub(crate) fn film(
     replay.arrive(monitor)?;
     let placed = |replay: &Replay| replay.game().pieces;
     let last = placed(replay).saturating_add(pieces);
-    let mut set = Set::new(name, replay);
-    let mut reel = Reel::new(set.shoot(replay)).map_err(failed)?;
+    let mut backdrop = Backdrop::new(name, replay);
+    let mut writer = GifWriter::new(backdrop.shoot(replay)).map_err(failed)?;
     while replay.ending().is_none() && placed(replay) < last {
         monitor.check()?;
-        reel.add(set.shoot(replay), BEAT_CENTISECONDS).map_err(failed)?;
+        writer.add(backdrop.shoot(replay), BEAT_CENTISECONDS).map_err(failed)?;
         let before = placed(replay);
         replay.beat();
         if placed(replay) > before {
-            set = Set::new(name, replay);
+            backdrop = Backdrop::new(name, replay);
         }
     }
-    reel.add(set.shoot(replay), HOLD_CENTISECONDS).map_err(failed)?;
-    reel.finish().map_err(failed)
+    writer.add(backdrop.shoot(replay), HOLD_CENTISECONDS).map_err(failed)?;
+    writer.finish().map_err(failed)
 }

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::viewer::{
     figures::{brief, scale_of},
-    mind::{Thought, Wiring},
+    inspector::{Decision, Wiring},
     theme,
 };
 
@@ -28,15 +28,15 @@ const ROOM_PER_LINK: u16 = 14;
 /// Layers that are closer than this have no room for their units' figures.
 const LABEL_WIDTH: usize = 8;
 
-pub fn network(wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buffer) {
+pub fn network(wiring: &Wiring, decision: &Decision, area: Rect, buffer: &mut Buffer) {
     let inner = panel("").inner(area);
     let legend = Line::from(vec![
         " ⠒⠒ positive ".fg(theme::signed(1.0, 1.0)),
         " ⠂⠂ negative ".fg(theme::signed(-1.0, 1.0)),
     ]);
     let names = name_width(wiring, area, 20);
-    let grid = Grid { inner, left: names as u16 + 7, activations: &thought.activations };
-    let crowded = thought.activations.iter().any(|layer| layer.len() > inner.height.into());
+    let grid = Grid { inner, left: names as u16 + 7, activations: &decision.activations };
+    let crowded = decision.activations.iter().any(|layer| layer.len() > inner.height.into());
     let title = format!("Network {}{}", wiring.shape(), if crowded { ", in part" } else { "" });
 
     // A character is two dots wide and four high. With these bounds, a unit is a dot.
@@ -46,11 +46,11 @@ pub fn network(wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buff
         .x_bounds([0.0, f64::from(inner.width) * 2.0 - 1.0])
         .y_bounds([1.0 - f64::from(inner.height) * 4.0, 0.0])
         .paint(|context| {
-            (0..wiring.layers.len()).for_each(|d| links(wiring, thought, d, &grid, context))
+            (0..wiring.layers.len()).for_each(|d| links(wiring, decision, d, &grid, context))
         })
         .render(area, buffer);
 
-    for (depth, layer) in thought.activations.iter().enumerate() {
+    for (depth, layer) in decision.activations.iter().enumerate() {
         let scale = scale_of(layer.iter().copied());
         for (unit, &activation) in layer.iter().enumerate() {
             let Some((x, y)) = grid.place(depth, unit) else { break };
@@ -65,7 +65,7 @@ pub fn network(wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buff
             let centred = x.saturating_sub(figure.len() as u16 / 2);
             if depth == 0 {
                 let name = fitted(&wiring.input_names[unit], names);
-                write(1, y, format!("{name}{:>5}", brief(thought.features[unit])).into());
+                write(1, y, format!("{name}{:>5}", brief(decision.features[unit])).into());
             } else if depth == wiring.layers.len() {
                 write(x - 1, y.saturating_sub(1), "score".fg(theme::MUTED).into());
                 write(x - 1, y + 1, figure.bold().into());
@@ -77,9 +77,15 @@ pub fn network(wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buff
     }
 }
 
-fn links(wiring: &Wiring, thought: &Thought, depth: usize, grid: &Grid, context: &mut Context<'_>) {
-    let scale = scale_of(wiring.links(thought, depth).map(|link| link.flow));
-    let mut links: Vec<_> = (wiring.links(thought, depth))
+fn links(
+    wiring: &Wiring,
+    decision: &Decision,
+    depth: usize,
+    grid: &Grid,
+    context: &mut Context<'_>,
+) {
+    let scale = scale_of(wiring.links(decision, depth).map(|link| link.flow));
+    let mut links: Vec<_> = (wiring.links(decision, depth))
         .filter_map(|link| {
             Some((grid.place(depth, link.from)?, grid.place(depth + 1, link.to)?, link))
         })

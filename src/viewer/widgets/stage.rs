@@ -16,9 +16,9 @@ use crate::{
     measure::Ending,
     viewer::{
         figures::count,
-        pace::Pace,
         replay::Replay,
-        scene::{Picture, Scene},
+        scene::{BoardView, Scene},
+        speed::PlaybackSpeed,
         theme,
     },
 };
@@ -32,22 +32,22 @@ const BEST_SIDE_HEIGHT: u16 = 22;
 
 pub struct Stage<'a> {
     pub scene: &'a Scene,
-    pub picture: Picture,
+    pub picture: BoardView,
     pub status: Line<'static>,
     /// The last entry of the tally: a speed or a level.
     pub dial: (&'static str, String),
 }
 
 impl<'a> Stage<'a> {
-    pub fn of_replay(replay: &'a Replay, pace: &Pace) -> Self {
+    pub fn of_replay(replay: &'a Replay, speed: &PlaybackSpeed) -> Self {
         let status = match replay.ending() {
             _ if replay.is_seeking() => " seeking ".fg(theme::ACCENT),
             Some(Ending::Died) => " game over ".fg(theme::ALERT),
             Some(Ending::Capped) => " capped ".fg(theme::ACCENT),
-            None if pace.paused => " paused ".fg(theme::HIGHLIGHT),
+            None if speed.paused => " paused ".fg(theme::HIGHLIGHT),
             None => "".into(),
         };
-        let dial = ("Speed", pace.name().into());
+        let dial = ("Speed", speed.name().into());
         Self { scene: replay.scene(), picture: replay.picture(), status: status.into(), dial }
     }
 

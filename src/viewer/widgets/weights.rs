@@ -12,7 +12,7 @@ use ratatui::{
 use super::{card, panel};
 use crate::viewer::{
     figures::{brief, scale_of},
-    mind::{Thought, Unit, Wiring},
+    inspector::{Decision, Unit, Wiring},
     theme,
 };
 
@@ -56,13 +56,13 @@ pub fn fitted(name: &str, width: usize) -> String {
 /// Each input of a linear scorer: its value, and a bar for its value times its weight.
 pub fn contributions(
     wiring: &Wiring,
-    thought: &Thought,
+    decision: &Decision,
     scroll: &Scroll,
     area: Rect,
     buffer: &mut Buffer,
 ) {
-    let terms: Vec<_> = wiring.links(thought, 0).map(|link| link.flow).collect();
-    let rows = wiring.input_names.iter().zip(&thought.features).zip(&terms);
+    let terms: Vec<_> = wiring.links(decision, 0).map(|link| link.flow).collect();
+    let rows = wiring.input_names.iter().zip(&decision.features).zip(&terms);
     let names = name_width(wiring, area, 2 * COLUMN + 5);
     let room = usize::from(area.width).saturating_sub(names + 2 * COLUMN + 6);
     let scale = scale_of(terms.iter().copied());
@@ -72,7 +72,7 @@ pub fn contributions(
         Line::from(vec![label.into(), bar.fg(theme::signed(term, 1.0))])
     };
     let heading = format!("{:names$}{:>COLUMN$} {:>COLUMN$}", "feature", "value", "adds");
-    let total = format!("{:names$}{:COLUMN$} {:>COLUMN$}", "score", "", brief(thought.score()));
+    let total = format!("{:names$}{:COLUMN$} {:>COLUMN$}", "score", "", brief(decision.score()));
     let mut lines = vec![heading.fg(theme::MUTED).into()];
     lines.extend(rows.map(row).chain([total.bold().into()]));
     if 2 * lines.len() < area.height.into() {

@@ -12,7 +12,7 @@ use super::panel;
 use crate::{
     game::Rules,
     viewer::{
-        scene::{Cell, Picture},
+        scene::{BoardView, Cell},
         theme,
     },
 };
@@ -44,7 +44,7 @@ impl Zoom {
 }
 
 /// Draws `picture` at the top left of `area`, with a word such as "paused" on its floor.
-pub fn well(picture: &Picture, zoom: Zoom, status: Line<'_>, area: Rect, buffer: &mut Buffer) {
+pub fn well(picture: &BoardView, zoom: Zoom, status: Line<'_>, area: Rect, buffer: &mut Buffer) {
     panel("").title_bottom(status.bold().centered()).render(area, buffer);
     let floor = area.bottom() - 2;
     // The top wall doubles as sky, so that a piece which pokes out still shows.

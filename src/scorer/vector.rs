@@ -5,14 +5,14 @@
 
 use ndarray::{ArrayView2, Axis};
 
-use super::{Activation, Architecture};
+use super::{Activation, Layer, Scorer};
 use crate::lanes::{Floats, Ints, Isa, compiled_for};
 
 /// Hidden units are summed this many at a time, so that no addition waits for the one before.
 const BLOCK: usize = 4;
 
 /// Weights laid out for speed, and room for the values in between.
-pub(crate) struct Scorer<S: Isa> {
+pub(crate) struct VectorScorer<S: Isa> {
     isa: S,
     activation: Activation,
     /// Whether no input can make any sum overflow.
@@ -40,22 +40,23 @@ fn padded<'a>(values: impl IntoIterator<Item = &'a f32>) -> [f32; BLOCK] {
 }
 
 /// Takes every sum to be as large as all its layer's weights together could make it.
-fn is_bounded(architecture: &Architecture, weights: &[f32]) -> bool {
+fn is_bounded(scorer: &Scorer) -> bool {
     let gain =
         |weights: &[f32]| 1.0 + weights.iter().map(|&weight| f64::from(weight.abs())).sum::<f64>();
-    let layers = architecture.layers().into_iter().map(|layer| layer.weights);
-    let gains = layers.chain([architecture.linear_path()]).map(|range| gain(&weights[range]));
+    let layers = scorer.layers().into_iter().map(Layer::weights);
+    let gains = layers.chain([scorer.linear_path()]).map(gain);
     gains.product::<f64>() * f64::from(i16::MAX) < f64::from(f32::MAX) / 2.0
 }
 
-impl<S: Isa> Scorer<S> {
+impl<S: Isa> VectorScorer<S> {
     /// Each input is taken to be its lane over its entry in `divisors`. The division is done here,
     /// once, on the weights that the input meets.
-    pub fn new(isa: S, architecture: &Architecture, weights: &[f32], divisors: &[f32]) -> Self {
-        let mut linear = weights[architecture.linear_path()].to_vec();
+    pub fn new(isa: S, scorer: &Scorer, divisors: &[f32]) -> Self {
+        let (architecture, weights) = (scorer.architecture(), scorer.weights());
+        let mut linear = scorer.linear_path().to_vec();
         linear.iter_mut().zip(divisors).for_each(|(weight, divisor)| *weight /= divisor);
 
-        let mut shapes = architecture.layers();
+        let mut shapes = architecture.layer_shapes();
         let output = shapes.pop().map_or(&[][..], |layer| &weights[layer.weights]);
         let (&output_bias, output) = output.split_last().unwrap_or((&0.0, &[]));
         let output = output.chunks(BLOCK).map(padded).collect();
@@ -80,7 +81,7 @@ impl<S: Isa> Scorer<S> {
         Self {
             isa,
             activation: architecture.activation,
-            bounded: is_bounded(architecture, weights),
+            bounded: is_bounded(scorer),
             hidden,
             output,
             output_bias,
@@ -205,16 +206,17 @@ mod tests {
     use crate::{
         lanes::{LANES, Level, WithIsa},
         random,
+        scorer::Architecture,
     };
 
-    struct Case<'a>(Architecture<'a>, &'a [f32], &'a [i16]);
+    struct Case<'a>(&'a Scorer, &'a [i16]);
 
     impl WithIsa for Case<'_> {
         type Output = f32;
 
         fn run<S: Isa, const MAINSTREAM: bool>(self, isa: S) -> f32 {
-            let Self(architecture, weights, inputs) = self;
-            let mut scorer = Scorer::new(isa, &architecture, weights, &vec![1.0; inputs.len()]);
+            let Self(scorer, inputs) = self;
+            let mut scorer = VectorScorer::new(isa, scorer, &vec![1.0; inputs.len()]);
             let inputs: Vec<_> = inputs.iter().map(|&input| Ints::splat(isa, input)).collect();
             let mut scores = [0.0; LANES];
             scorer.score_each(&inputs, inputs.len(), |_, found| found.store(&mut scores));
@@ -224,7 +226,8 @@ mod tests {
 
     /// The score, having checked that every level gives the same bits.
     fn score(architecture: Architecture, weights: &[f32], inputs: &[i16]) -> f32 {
-        let at = |level: Level| level.dispatch(Case(architecture, weights, inputs));
+        let scorer = Scorer::new(architecture, weights.to_vec()).unwrap();
+        let at = |level: Level| level.dispatch(Case(&scorer, inputs));
         let scores: Vec<_> = Level::available().into_iter().map(at).collect();
         assert!(scores.iter().all(|score| score.to_bits() == scores[0].to_bits()), "{scores:?}");
         scores[0]
@@ -271,7 +274,8 @@ mod tests {
                 (0..shape.inputs).map(|_| random::below(&mut stream, 9) as i16 - 2).collect();
 
             let floats: Vec<f32> = inputs.iter().map(|&input| input.into()).collect();
-            let expected = shape.activations(&weights, &floats).pop().unwrap()[0];
+            let expected =
+                Scorer::new(shape, weights.clone()).unwrap().activations(&floats).pop().unwrap()[0];
             let tolerance = if activation == Activation::Relu { 0.0 } else { 1e-5 };
             assert!((score(shape, &weights, &inputs) - expected).abs() <= tolerance, "{shape:?}");
         }

@@ -4,14 +4,14 @@ use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
 use super::canvas::{self, Canvas, TRANSPARENT};
 
-pub struct Reel {
+pub struct GifWriter {
     encoder: Encoder<Vec<u8>>,
     /// What a viewer shows after the frames so far.
     shown: Vec<u8>,
 }
 
-impl Reel {
-    /// A reel for canvases of the size of `first`.
+impl GifWriter {
+    /// A writer for canvases of the size of `first`.
     pub fn new(first: &Canvas) -> Result<Self, EncodingError> {
         let (width, height) = (first.width as u16, (first.pixels.len() / first.width) as u16);
         let mut encoder = Encoder::new(Vec::new(), width, height, &canvas::palette())?;

@@ -33,37 +33,37 @@ const SPEEDS: [(&str, Rate); 7] = [
 ];
 
 /// A speed from slow to flat out, or a pause.
-pub(super) struct Pace {
+pub(super) struct PlaybackSpeed {
     pub paused: bool,
-    speed: usize,
-    top_speed: usize,
+    step: usize,
+    top_step: usize,
     metronome: Metronome,
 }
 
-impl Pace {
+impl PlaybackSpeed {
     pub fn new() -> Self {
-        Self { paused: false, speed: 1, top_speed: SPEEDS.len() - 1, metronome: Metronome(0.0) }
+        Self { paused: false, step: 1, top_step: SPEEDS.len() - 1, metronome: Metronome(0.0) }
     }
 
     /// For a replay that shares the processor with real work: brisk, and never costly.
     pub fn frugal() -> Self {
-        Self { speed: 2, top_speed: 4, ..Self::new() }
+        Self { step: 2, top_step: 4, ..Self::new() }
     }
 
     pub fn faster(&mut self) {
-        self.speed = self.top_speed.min(self.speed + 1);
+        self.step = self.top_step.min(self.step + 1);
     }
 
     pub fn slower(&mut self) {
-        self.speed = self.speed.saturating_sub(1);
+        self.step = self.step.saturating_sub(1);
     }
 
     pub fn name(&self) -> &'static str {
-        SPEEDS[self.speed].0
+        SPEEDS[self.step].0
     }
 
     pub fn drive(&mut self, replay: &mut Replay, elapsed: Duration) {
-        match SPEEDS[self.speed].1 {
+        match SPEEDS[self.step].1 {
             _ if self.paused => {}
             Rate::Beats(rate) => (0..self.metronome.due(elapsed, rate)).for_each(|_| replay.beat()),
             Rate::Pieces(rate) => replay.skip(self.metronome.due(elapsed, rate)),

@@ -1,23 +1,19 @@
-//! From scores to a move, with or without a look at the next piece.
+//! From a kernel's scores to a move, with or without a look at the next piece.
 
 use super::{
     LookaheadValue, Model,
-    kernel::{self, First, Kernel, Scored},
+    kernel::{BestMove, Kernel, ScoredMove},
 };
-use crate::{
-    game::{Game, Move, Piece, Position, Rules},
-    lanes::Level,
-};
+use crate::game::{Move, Piece, Position, Rules};
 
-/// A model ready to play. It holds the kernel's working memory, so a move allocates nothing.
-pub(crate) struct Player {
-    pub(super) kernel: Box<dyn Kernel>,
+/// A search of one or two pieces. It keeps its working memory, so a move allocates nothing.
+pub(super) struct Search {
     rules: Rules,
     lookahead: Option<LookaheadValue>,
     avoid_fatal: bool,
     positions: Vec<Position>,
-    best: Vec<Scored>,
-    firsts: Vec<First>,
+    best: Vec<BestMove>,
+    scored: Vec<ScoredMove>,
     candidates: Vec<Candidate>,
 }
 
@@ -41,20 +37,15 @@ enum Standing {
     Safe,
 }
 
-impl Player {
+impl Search {
     pub fn new(model: &Model) -> Self {
-        Self::at_level(model, Level::in_use())
-    }
-
-    pub(super) fn at_level(model: &Model, level: Level) -> Self {
         Self {
-            kernel: kernel::compile(model, level),
             rules: model.game,
             lookahead: (model.player.lookahead > 0).then_some(model.player.lookahead_value),
             avoid_fatal: model.player.avoid_fatal,
             positions: Vec::new(),
             best: Vec::new(),
-            firsts: Vec::new(),
+            scored: Vec::new(),
             candidates: Vec::new(),
         }
     }
@@ -63,45 +54,26 @@ impl Player {
         self.lookahead.is_some()
     }
 
-    /// The move for the piece in hand.
-    pub fn choose(&mut self, game: &Game) -> Move {
-        self.choose_in(game.position(), Some(game.preview()))
-    }
-
-    /// The same, for a game that is kept elsewhere.
-    pub fn choose_in(&mut self, position: &Position, next: Option<Piece>) -> Move {
-        let chosen = self.weigh(position, next);
-        self.candidates[chosen].made
-    }
-
-    /// Plays a move in each game. Without lookahead the games share vectors, which is much faster
-    /// than one by one; with it, the pairs of a single game fill them.
-    pub fn advance(&mut self, games: &mut [Game]) {
-        if self.looks_ahead() {
-            for game in games {
-                game.play(self.choose(game));
-            }
-            return;
-        }
-        self.best.resize(games.len(), Scored::default());
-        self.kernel.advance(games, &mut self.best);
-    }
-
     /// The candidates of the last call to [`Self::weigh`].
-    pub(super) fn candidates(&self) -> &[Candidate] {
+    pub fn candidates(&self) -> &[Candidate] {
         &self.candidates
     }
 
     /// Weighs every move of a position, and returns the index of the first that none beats.
-    pub(super) fn weigh(&mut self, position: &Position, next: Option<Piece>) -> usize {
-        self.kernel.all(position, &mut self.firsts, &mut self.positions);
+    pub fn weigh(
+        &mut self,
+        kernel: &mut dyn Kernel,
+        position: &Position,
+        next: Option<Piece>,
+    ) -> usize {
+        kernel.all(position, &mut self.scored, &mut self.positions);
         self.candidates.clear();
-        self.candidates.extend(self.firsts.iter().map(|&First { made, fatal, score }| {
+        self.candidates.extend(self.scored.iter().map(|&ScoredMove { made, fatal, score }| {
             let standing = if fatal && self.avoid_fatal { Standing::Fatal } else { Standing::Safe };
             Candidate { made, fatal, score, value: score, standing }
         }));
         if let Some((value, next)) = self.lookahead.zip(next) {
-            self.look_ahead(value, next);
+            self.look_ahead(kernel, value, next);
         }
 
         let rank = |index: usize| (self.candidates[index].standing, self.candidates[index].value);
@@ -110,13 +82,13 @@ impl Player {
     }
 
     /// Takes the best placement of the next piece into each candidate's value.
-    fn look_ahead(&mut self, value: LookaheadValue, next: Piece) {
+    fn look_ahead(&mut self, kernel: &mut dyn Kernel, value: LookaheadValue, next: Piece) {
         for second in &mut self.positions {
             second.piece = next;
             second.earlier_lines *= u8::from(value == LookaheadValue::Last);
         }
-        self.best.resize(self.positions.len(), Scored::default());
-        self.kernel.best(&self.positions, &mut self.best);
+        self.best.resize(self.positions.len(), BestMove::default());
+        kernel.best(&self.positions, &mut self.best);
         let mut seconds = self.positions.iter().zip(&self.best);
         for candidate in &mut self.candidates {
             // Nothing follows a fatal move, so its own score stands in for the second.
@@ -126,7 +98,7 @@ impl Player {
             {
                 second = best.score;
                 let blocked = self.rules.blocks_spawn(&position.board, position.piece);
-                if best.shunned || (blocked && self.avoid_fatal) {
+                if best.avoided || (blocked && self.avoid_fatal) {
                     candidate.standing = Standing::Doomed;
                 }
             }

@@ -3,7 +3,7 @@
 //! Each frame shifts, then turns, then falls. A player turns at once, shifts one way for a while,
 //! and may finish with one more press just before the lock.
 
-use super::{Input, Key, Piece, Placement, Position, Rules, spots::Spots};
+use super::{Input, Key, Piece, Placement, Position, Rules, placement_set::PlacementSet};
 
 /// Frames from one auto-repeated shift to the next.
 const REPEAT: u16 = 6;
@@ -33,9 +33,9 @@ pub(crate) struct Plan<'a> {
 
 /// A piece that follows a plan.
 #[derive(Clone, Copy)]
-struct Flight<'a> {
+struct Descent<'a> {
     plan: Plan<'a>,
-    free: &'a Spots,
+    free: &'a PlacementSet,
     at: Placement,
     /// The frame that comes next.
     frame: u16,
@@ -68,7 +68,11 @@ fn turn_keys(piece: Piece, turns: u8) -> &'static [Key] {
 
 impl<'a> Plan<'a> {
     /// Wherever some plan lands. The piece must be able to enter.
-    pub(super) fn landings(rules: &Rules, position: &Position, free: &Spots) -> Spots {
+    pub(super) fn landings(
+        rules: &Rules,
+        position: &Position,
+        free: &PlacementSet,
+    ) -> PlacementSet {
         let mut landings = free.none();
         Plan::explore(rules, position, free, |_, landing| landings.insert(landing));
         landings
@@ -79,7 +83,7 @@ impl<'a> Plan<'a> {
         if rules.blocks_spawn(&position.board, position.piece) {
             return None;
         }
-        let (free, mut plans) = (Spots::free(&position.board, position.piece), Vec::new());
+        let (free, mut plans) = (PlacementSet::free(&position.board, position.piece), Vec::new());
         Plan::explore(rules, position, &free, |plan, landing| {
             if landing.cells() == placement.cells() {
                 plans.push(Self { rules, position, ..plan });
@@ -106,10 +110,10 @@ impl<'a> Plan<'a> {
 
     /// The presses that take effect, with a `Down` for each row of fall.
     pub(super) fn keys(self) -> Vec<Key> {
-        let free = Spots::free(&self.position.board, self.position.piece);
-        let (mut flight, mut keys) = (Flight::new(self, &free), Vec::new());
-        while !flight.locked {
-            flight.step(|key| keys.push(key));
+        let free = PlacementSet::free(&self.position.board, self.position.piece);
+        let (mut descent, mut keys) = (Descent::new(self, &free), Vec::new());
+        while !descent.locked {
+            descent.step(|key| keys.push(key));
         }
         while keys.pop_if(|key| *key == Key::Down).is_some() {}
         keys.push(Key::Drop);
@@ -136,7 +140,7 @@ impl<'a> Plan<'a> {
     fn explore(
         rules: &'a Rules,
         position: &'a Position,
-        free: &'a Spots,
+        free: &'a PlacementSet,
         mut visit: impl FnMut(Self, Placement),
     ) {
         let turnings =
@@ -154,15 +158,15 @@ impl<'a> Plan<'a> {
                 shifts_end,
                 finish,
             };
-            Flight::new(still, free).land(&mut visit);
+            Descent::new(still, free).land(&mut visit);
             for shift in [Key::Left, Key::Right] {
-                let mut flight = Flight::new(Self { shift, shifts_end: u16::MAX, ..still }, free);
-                while !flight.locked && !flight.is_at_wall() {
+                let mut descent = Descent::new(Self { shift, shifts_end: u16::MAX, ..still }, free);
+                while !descent.locked && !descent.is_at_wall() {
                     let mut shifted = false;
-                    flight.step(|key| shifted |= key == shift);
+                    descent.step(|key| shifted |= key == shift);
                     if shifted {
-                        let plan = Self { shifts_end: flight.frame, ..flight.plan };
-                        Flight { plan, ..flight }.land(&mut visit);
+                        let plan = Self { shifts_end: descent.frame, ..descent.plan };
+                        Descent { plan, ..descent }.land(&mut visit);
                     }
                 }
             }
@@ -170,8 +174,8 @@ impl<'a> Plan<'a> {
     }
 }
 
-impl<'a> Flight<'a> {
-    fn new(plan: Plan<'a>, free: &'a Spots) -> Self {
+impl<'a> Descent<'a> {
+    fn new(plan: Plan<'a>, free: &'a PlacementSet) -> Self {
         let at = plan.rules.spawn(&plan.position.board, plan.position.piece);
         let next_fall = plan.frames_per_row - 1;
         Self { plan, free, at, frame: 0, next_shift: 0, next_fall, locked: false }

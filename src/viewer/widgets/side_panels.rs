@@ -13,19 +13,19 @@ use crate::{
     game::Key,
     viewer::{
         figures::brief,
-        mind::{Choice, Thought, Wiring},
+        inspector::{Choice, Decision, Wiring},
         theme,
     },
 };
 
 /// The side panels, and which of their pages shows.
 #[derive(Default)]
-pub struct Inspector {
+pub struct SidePanels {
     pub shows_weights: bool,
     scroll: weights::Scroll,
 }
 
-impl Inspector {
+impl SidePanels {
     pub fn press(&mut self, key: KeyCode) {
         match key {
             KeyCode::Char('w') => self.shows_weights ^= true,
@@ -35,26 +35,32 @@ impl Inspector {
         }
     }
 
-    pub fn draw(&self, wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buffer) {
+    pub fn draw(&self, wiring: &Wiring, decision: &Decision, area: Rect, buffer: &mut Buffer) {
         let listed = (area.height / 6).clamp(2, 6);
         let rows = [Constraint::Fill(1), Constraint::Length(listed + 3)];
         let [inside, below] = area.layout(&Layout::vertical(rows));
-        self.draw_scorer(wiring, thought, inside, buffer);
-        card(panel("Best moves"), moves(thought, below.width.saturating_sub(4)), below, buffer);
+        self.draw_scorer(wiring, decision, inside, buffer);
+        card(panel("Best moves"), moves(decision, below.width.saturating_sub(4)), below, buffer);
     }
 
-    pub fn draw_scorer(&self, wiring: &Wiring, thought: &Thought, area: Rect, buffer: &mut Buffer) {
+    pub fn draw_scorer(
+        &self,
+        wiring: &Wiring,
+        decision: &Decision,
+        area: Rect,
+        buffer: &mut Buffer,
+    ) {
         if self.shows_weights {
             weights::table(wiring, &self.scroll, area, buffer);
         } else if wiring.is_linear() {
-            weights::contributions(wiring, thought, &self.scroll, area, buffer);
+            weights::contributions(wiring, decision, &self.scroll, area, buffer);
         } else {
-            network(wiring, thought, area, buffer);
+            network(wiring, decision, area, buffer);
         }
     }
 }
 
-fn moves(thought: &Thought, width: u16) -> Vec<Line<'static>> {
+fn moves(decision: &Decision, width: u16) -> Vec<Line<'static>> {
     let roomy = width >= 48;
     let keys_width = usize::from(width).saturating_sub(if roomy { 33 } else { 16 });
     let details = |columns: &str, score: &str| {
@@ -67,7 +73,7 @@ fn moves(thought: &Thought, width: u16) -> Vec<Line<'static>> {
         let behind = match rank {
             _ if candidate.fatal => "fatal".fg(theme::ALERT),
             0 => "".into(),
-            _ => brief(thought.choice().value - candidate.value).fg(theme::MUTED),
+            _ => brief(decision.choice().value - candidate.value).fg(theme::MUTED),
         };
         let mark = if rank == 0 { '▸' } else { ' ' };
         let columns = match candidate.made.placement().map(|at| (at.x, at.shape().width)) {
@@ -81,7 +87,7 @@ fn moves(thought: &Thought, width: u16) -> Vec<Line<'static>> {
         let text = if rank == 0 { text.bold().fg(theme::ACCENT) } else { text.into() };
         Line::from(vec![text, behind.clone().content(format!("{:>8}", behind.content))])
     };
-    let rows = thought.moves.iter().enumerate().map(row);
+    let rows = decision.moves.iter().enumerate().map(row);
     std::iter::once(heading.fg(theme::MUTED).into()).chain(rows).collect()
 }
 

@@ -4,13 +4,13 @@ use super::{Board, Key, MAX_WIDTH, Piece, Placement, board::row_bit};
 
 /// Placements of one piece, in the air or at rest. As on the board, the floor is the highest bit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Spots {
+pub(super) struct PlacementSet {
     piece: Piece,
     width: u8,
     rows: [[u32; MAX_WIDTH]; 4],
 }
 
-impl Spots {
+impl PlacementSet {
     /// Wherever the piece fits.
     pub fn free(board: &Board, piece: Piece) -> Self {
         let mut free = Self { piece, width: board.width(), rows: Default::default() };
@@ -50,7 +50,7 @@ impl Spots {
         Placement { y: placement.y + 1 - run, ..placement }
     }
 
-    /// The spots of `free` that any presses lead to from `start`.
+    /// The places of `free` that any presses lead to from `start`.
     pub fn reached(free: &Self, start: Placement) -> Self {
         let (mut reached, width) = (free.none(), usize::from(free.width));
         reached.insert(start);
@@ -73,14 +73,14 @@ impl Spots {
         }
     }
 
-    /// The spots of `free` that one turn leads to from this set.
+    /// The places of `free` that one turn leads to from this set.
     pub fn turned(&self, free: &Self) -> Self {
         let mut turned = self.none();
         (0..4).for_each(|turns| turned.turn_from(self, free, turns));
         turned
     }
 
-    /// Adds the spots in the rotation `turns` that are a turn away from `from`.
+    /// Adds the places in the rotation `turns` that are a turn away from `from`.
     fn turn_from(&mut self, from: &Self, free: &Self, turns: usize) {
         let after = self.piece.shape(turns as u8).inset;
         for key in [Key::TurnLeft, Key::TurnRight] {
@@ -96,19 +96,19 @@ impl Spots {
         }
     }
 
-    /// Visits the spots that rest on something, once for each set of cells: by turns, then from left
+    /// Visits the places that rest on something, once for each set of cells: by turns, then from left
     /// to right, then from the top down. This order breaks ties between equal scores.
     pub fn for_each_resting(&self, free: &Self, mut visit: impl FnMut(Placement)) {
         let distinct = self.piece.distinct_rotations();
         for turns in 0..distinct {
             for x in 0..self.width {
-                let spot = Placement { piece: self.piece, turns, x, y: 0 };
+                let place = Placement { piece: self.piece, turns, x, y: 0 };
                 let twins = (turns..4).step_by(distinct.into());
                 let rows =
-                    twins.fold(0, |rows, turns| rows | self.rows_at(Placement { turns, ..spot }));
-                let mut resting = rows & !(free.rows_at(spot) >> 1);
+                    twins.fold(0, |rows, turns| rows | self.rows_at(Placement { turns, ..place }));
+                let mut resting = rows & !(free.rows_at(place) >> 1);
                 while resting != 0 {
-                    visit(Placement { y: 31 - resting.trailing_zeros() as u8, ..spot });
+                    visit(Placement { y: 31 - resting.trailing_zeros() as u8, ..place });
                     resting &= resting - 1;
                 }
             }

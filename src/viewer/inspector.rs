@@ -1,18 +1,18 @@
-//! A model at play, and what it was thinking.
+//! A model at play, and the reasons for its moves.
 
 use crate::{
     game::{Game, Key, Move},
     player::{Model, Player},
 };
 
-pub(super) struct Mind {
+pub(super) struct Inspector {
     model: Model,
     player: Player,
     wiring: Wiring,
 }
 
 /// One decision.
-pub(super) struct Thought {
+pub(super) struct Decision {
     /// The move that is played, then the others from best to worst.
     pub moves: Vec<Choice>,
     /// The features of the move that is played, before any scaling.
@@ -30,7 +30,7 @@ pub(super) struct Choice {
     pub fatal: bool,
 }
 
-impl Mind {
+impl Inspector {
     pub fn new(model: &Model) -> Self {
         Self { model: model.clone(), player: Player::new(model), wiring: Wiring::of(model) }
     }
@@ -41,12 +41,12 @@ impl Mind {
 
     /// The move alone, at full speed.
     pub fn choose(&mut self, game: &Game) -> Move {
-        self.player.choose(game)
+        self.player.choose_unchecked(game)
     }
 
     /// The same move, with its reasons.
-    pub fn think(&self, game: &Game) -> Thought {
-        let explanation = self.model.explain(game.position(), Some(game.preview()));
+    pub fn decide(&self, game: &Game) -> Decision {
+        let explanation = self.model.explain_position(game.position(), Some(game.preview()));
         let ranked = explanation.ranked();
         let chosen = ranked[0];
         let moves = ranked.iter().map(|each| Choice {
@@ -57,15 +57,19 @@ impl Mind {
             fatal: each.fatal,
         });
         let features = chosen.features.iter().flat_map(|(_, values)| values);
-        Thought {
+        Decision {
             moves: moves.collect(),
             features: features.map(|&value| value as f32).collect(),
-            activations: self.model.activations(chosen),
+            activations: [
+                vec![chosen.inputs.clone()],
+                self.model.scorer.activations(&chosen.inputs),
+            ]
+            .concat(),
         }
     }
 }
 
-impl Thought {
+impl Decision {
     pub fn choice(&self) -> &Choice {
         &self.moves[0]
     }
@@ -75,7 +79,7 @@ impl Thought {
     }
 }
 
-/// A model's flat weights, sorted by what they connect.
+/// A model's scorer as the screens draw it, with a linear one as a single unit.
 pub(super) struct Wiring {
     pub input_names: Vec<String>,
     /// The last layer is the one unit that gives the score. A linear scorer has no other.
@@ -100,22 +104,18 @@ pub(super) struct Link {
 
 impl Wiring {
     fn of(model: &Model) -> Self {
-        let architecture = model.player.architecture(&model.game);
-        let unit = |weights: &[f32], inputs| Unit {
-            weights: weights[..inputs].to_vec(),
-            bias: weights.get(inputs).copied(),
-        };
-        let layers = architecture.layers().into_iter().map(|layer| {
-            let units = model.weights[layer.weights].chunks(layer.inputs + 1);
-            units.map(|weights| unit(weights, layer.inputs)).collect()
-        });
+        let unit = |weights: &[f32], bias| Unit { weights: weights.to_vec(), bias };
+        let layers =
+            model.scorer.layers().into_iter().map(|layer| {
+                layer.units().map(|each| unit(each.weights, Some(each.bias))).collect()
+            });
         let mut layers: Vec<Vec<_>> = layers.collect();
-        let linear = &model.weights[architecture.linear_path()];
-        let mut skip = (!linear.is_empty()).then(|| unit(linear, linear.len()));
+        let linear = model.scorer.linear_path();
+        let mut skip = (!linear.is_empty()).then(|| unit(linear, None));
         if layers.is_empty() {
             layers.push(skip.take().into_iter().collect());
         }
-        Self { input_names: model.player.input_names(&model.game), layers, skip }
+        Self { input_names: model.input_names(), layers, skip }
     }
 
     pub fn is_linear(&self) -> bool {
@@ -130,9 +130,9 @@ impl Wiring {
     }
 
     /// The links into layer `depth`.
-    pub fn links(&self, thought: &Thought, depth: usize) -> impl Iterator<Item = Link> {
+    pub fn links(&self, decision: &Decision, depth: usize) -> impl Iterator<Item = Link> {
         self.layers[depth].iter().enumerate().flat_map(move |(to, unit)| {
-            let inputs = unit.weights.iter().zip(&thought.activations[depth]).enumerate();
+            let inputs = unit.weights.iter().zip(&decision.activations[depth]).enumerate();
             inputs.map(move |(from, (&weight, input))| Link {
                 from,
                 to,

@@ -1,0 +1,27 @@
+//! The ask/tell trait that every optimizer implements.
+
+use crate::Result;
+
+/// A search over weight vectors. Each generation, the caller asks for members, measures them and
+/// tells the optimizer how they did.
+pub trait Optimizer: Send {
+    /// Proposes a generation: one weight vector per member. Runs are reproducible only if `seed` is
+    /// the sole source of randomness.
+    fn ask(&mut self, seed: u64) -> Vec<Vec<f32>>;
+
+    /// Learns from the members last asked for. `fitness[i]` belongs to `members[i]`, and higher is
+    /// better.
+    fn tell(&mut self, members: &[Vec<f32>], fitness: &[f64]) -> Result<()>;
+
+    /// The centre of the search distribution, if there is one. Under noisy fitness it is often
+    /// better than any member.
+    fn mean(&self) -> Option<Vec<f32>> {
+        None
+    }
+
+    /// Everything learned so far, for a checkpoint.
+    fn save(&self) -> Result<Vec<u8>>;
+
+    /// Continues exactly where an optimizer with the same settings was saved.
+    fn restore(&mut self, state: &[u8]) -> Result<()>;
+}

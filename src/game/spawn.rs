@@ -1,0 +1,29 @@
+//! Where a piece enters the board, and whether it has room there.
+
+use super::{Board, Piece, Placement, Reach, Rules};
+
+impl Rules {
+    /// Where a piece enters: in the middle, in the top row.
+    #[inline]
+    pub(super) fn spawn(&self, board: &Board, piece: Piece) -> Placement {
+        let shape = piece.shape(0);
+        let (room, under_ceiling) =
+            (board.width() - shape.width, board.height().saturating_sub(shape.height));
+        let (turns, x, y) = match self.placements {
+            Reach::Drop => (0, room / 2, under_ceiling),
+            Reach::Keys => (0, room / 2, board.height().saturating_sub(1)),
+            Reach::Nes => (2, room.div_ceil(2), under_ceiling),
+        };
+        Placement { piece, turns, x, y }
+    }
+
+    /// Whether the game ends because `piece` cannot enter `board`.
+    #[inline(always)]
+    pub(crate) fn blocks_spawn(&self, board: &Board, piece: Piece) -> bool {
+        self.needs_spawn() && !self.has_room(board, piece)
+    }
+
+    fn has_room(&self, board: &Board, piece: Piece) -> bool {
+        board.height() > 0 && board.fits(self.spawn(board, piece))
+    }
+}

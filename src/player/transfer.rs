@@ -1,0 +1,44 @@
+//! Carrying a model's weights over to a wider player.
+
+use super::{Model, PlayerSettings};
+use crate::{features::Feature, game::Rules};
+
+impl Model {
+    /// Weights with which `player` scores as this model does. It may have more features, scale them
+    /// differently, or add a network beside this model's linear path; new weights are zero.
+    pub(crate) fn weights_for(
+        &self,
+        rules: &Rules,
+        player: &PlayerSettings,
+    ) -> Result<Vec<f32>, String> {
+        let (from, to) = (self.scorer.architecture(), player.architecture(rules));
+        if !from.hidden.is_empty() && (from.hidden, from.activation) != (to.hidden, to.activation) {
+            let (hidden, activation) =
+                (from.hidden, format!("{:?}", from.activation).to_lowercase());
+            return Err(format!(
+                "its network needs `player.hidden` = {hidden:?} with {activation}"
+            ));
+        }
+        if from.has_linear_path() && !to.has_linear_path() {
+            return Err(
+                "its linear weights need `player.hidden` = [] or `player.skip` = true".into()
+            );
+        }
+
+        // For each of this model's inputs: where it goes, and what its weights are multiplied by.
+        let mut destinations = Vec::new();
+        for &feature in &self.player.features {
+            let name = feature.name();
+            let (_, inputs) = Feature::layout(&player.features, rules.width)
+                .find(|&(other, _)| other == feature)
+                .ok_or_else(|| format!("it uses `{name}`, which `player.features` lacks"))?;
+            if inputs.len() != feature.len(self.game.width) {
+                return Err(format!("its `{name}` is for a board {} wide", self.game.width));
+            }
+            destinations.extend(
+                inputs.map(|input| (input, player.scale(feature) / self.player.scale(feature))),
+            );
+        }
+        Ok(self.scorer.carried_into(to, &destinations))
+    }
+}

@@ -1,0 +1,152 @@
+//! A scorer with its weights, and the parts that they make up.
+
+use super::{Activation, Architecture};
+
+/// A function from inputs to a score. Its weights are finite, and as many as its shape needs.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Scorer {
+    /// A weight for each input.
+    Linear(Vec<f32>),
+    Network(Network),
+}
+
+/// Fully connected layers, and perhaps a linear path beside them.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Network {
+    inputs: usize,
+    hidden: Vec<usize>,
+    activation: Activation,
+    skip: bool,
+    weights: Vec<f32>,
+}
+
+/// The weights into one layer of a network.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Layer<'a> {
+    pub inputs: usize,
+    weights: &'a [f32],
+}
+
+/// The weights into one unit.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Unit<'a> {
+    /// One for each input of the layer.
+    pub weights: &'a [f32],
+    pub bias: f32,
+}
+
+impl<'a> Layer<'a> {
+    pub fn units(self) -> impl ExactSizeIterator<Item = Unit<'a>> {
+        let unit =
+            move |all: &'a [f32]| Unit { weights: &all[..self.inputs], bias: all[self.inputs] };
+        self.weights.chunks(self.inputs + 1).map(unit)
+    }
+
+    /// Every weight and bias.
+    pub fn weights(self) -> &'a [f32] {
+        self.weights
+    }
+}
+
+impl Scorer {
+    /// The error says what is wrong with the weights.
+    pub fn new(architecture: Architecture<'_>, weights: Vec<f32>) -> Result<Self, String> {
+        let Architecture { inputs, hidden, activation, skip } = architecture;
+        let (given, needed) = (weights.len(), architecture.weight_count());
+        if given != needed {
+            return Err(format!(
+                "{given} given, but {inputs} inputs with `hidden` = {hidden:?} need {needed}"
+            ));
+        }
+        if let Some(index) = weights.iter().position(|weight| !weight.is_finite()) {
+            return Err(format!("number {} is not finite", index + 1));
+        }
+        Ok(match hidden {
+            [] => Self::Linear(weights),
+            _ => Self::Network(Network {
+                inputs,
+                hidden: hidden.to_vec(),
+                activation,
+                skip,
+                weights,
+            }),
+        })
+    }
+
+    pub fn architecture(&self) -> Architecture<'_> {
+        match *self {
+            Self::Linear(ref weights) => {
+                // With no hidden units, the activation plays no part.
+                let (inputs, activation) = (weights.len(), Activation::Relu);
+                Architecture { inputs, hidden: &[], activation, skip: false }
+            }
+            Self::Network(Network { inputs, ref hidden, activation, skip, .. }) => {
+                Architecture { inputs, hidden, activation, skip }
+            }
+        }
+    }
+
+    /// Every weight, in the order that [`Architecture`] describes.
+    pub fn weights(&self) -> &[f32] {
+        match self {
+            Self::Linear(weights) | Self::Network(Network { weights, .. }) => weights,
+        }
+    }
+
+    /// The hidden layers and the output layer. A linear scorer has none.
+    pub fn layers(&self) -> Vec<Layer<'_>> {
+        let shapes = self.architecture().layer_shapes().into_iter();
+        shapes
+            .map(|shape| Layer { inputs: shape.inputs, weights: &self.weights()[shape.weights] })
+            .collect()
+    }
+
+    /// The weights straight from the inputs to the score. A network without a skip path has none.
+    pub fn linear_path(&self) -> &[f32] {
+        &self.weights()[self.architecture().linear_path()]
+    }
+
+    /// The outputs of each hidden layer and then the score, one number at a time. This is the plain
+    /// statement of what [`VectorScorer`](super::VectorScorer) computes.
+    pub fn activations(&self, inputs: &[f32]) -> Vec<Vec<f32>> {
+        let sum = |start: f32, weights: &[f32], values: &[f32]| {
+            weights.iter().zip(values).fold(start, |sum, (weight, value)| sum + weight * value)
+        };
+        let Architecture { hidden, activation, .. } = self.architecture();
+        let mut outputs: Vec<Vec<f32>> = Vec::new();
+        for (depth, layer) in self.layers().into_iter().enumerate() {
+            let values = outputs.last().map_or(inputs, Vec::as_slice);
+            let sums = layer.units().map(|unit| sum(unit.bias, unit.weights, values));
+            let is_hidden = depth < hidden.len();
+            outputs.push(sums.map(|x| if is_hidden { activation.of(x) } else { x }).collect());
+        }
+        let output = outputs.pop().map_or(0.0, |output| output[0]);
+        outputs.push(vec![sum(output, self.linear_path(), inputs)]);
+        outputs
+    }
+
+    /// Weights with which `wider` scores as this scorer does; new weights are zero. `wider` must
+    /// have this scorer's layers, if it has any, and likewise its linear path. `inputs` tells for
+    /// each input where it goes, and what its weights are multiplied by.
+    pub fn carried_into(&self, wider: Architecture<'_>, inputs: &[(usize, f32)]) -> Vec<f32> {
+        let carry = |old: &[f32], new: &mut [f32]| {
+            for (weight, &(input, factor)) in old.iter().zip(inputs) {
+                new[input] = weight * factor;
+            }
+        };
+        let mut weights = vec![0.0; wider.weight_count()];
+        carry(self.linear_path(), &mut weights[wider.linear_path()]);
+        for (depth, (old, new)) in self.layers().into_iter().zip(wider.layer_shapes()).enumerate() {
+            let new = &mut weights[new.weights];
+            if depth > 0 {
+                new.copy_from_slice(old.weights);
+                continue;
+            }
+            for (old, new) in old.units().zip(new.chunks_mut(wider.inputs + 1)) {
+                carry(old.weights, new);
+                new[wider.inputs] = old.bias;
+            }
+        }
+        weights
+    }
+}
