@@ -60,6 +60,11 @@ impl Invalid {
     pub fn within(self, table: &str) -> Self {
         Self { key: format!("{table}.{}", self.key), ..self }
     }
+
+    /// [`Self::within`], for `map_err`.
+    pub fn inside(table: &str) -> impl Fn(Self) -> Self {
+        move |invalid| invalid.within(table)
+    }
 }
 
 impl fmt::Display for Invalid {

@@ -1,8 +1,13 @@
 //! Neuroevolution research on Tetris: fast, reproducible, with honest error bars.
 //!
-//! An [`Experiment`] says what to evolve. [`run`] evolves it in a folder, which [`resume`] continues
-//! and [`reproduce`] checks. The champion is a [`Model`], and [`evaluate`] measures any model. To
-//! search in your own way, implement [`Optimizer`] and pass it in the [`Options`].
+//! | To | Use |
+//! | --- | --- |
+//! | Play a game move by move | [`Rules`], [`Game`] |
+//! | Build a player, and ask it for a move | [`PlayerSettings`], [`Model`], [`Player`] |
+//! | Measure a player | [`evaluate`], [`estimate`], [`versus`] |
+//! | Train a player in a folder | [`Experiment`], [`run`], [`resume`], [`reproduce`] |
+//! | Search in your own way | [`Optimizer`] in the [`Options`], or [`fitness`] |
+//! | Judge methods over many seeds | [`StudyBuilder`], [`compare`] |
 //!
 //! ```
 //! use evomino::{Evaluation, Experiment, Model, Options};
@@ -25,13 +30,12 @@ mod bridge;
 #[doc(hidden)]
 pub mod cli;
 mod codec;
-#[doc(hidden)]
-pub mod embed;
 mod error;
 mod evolve;
 mod experiment;
 mod features;
 mod game;
+mod import;
 mod lanes;
 mod measure;
 mod player;
@@ -39,19 +43,33 @@ mod random;
 mod report;
 mod scorer;
 mod settings;
+mod store;
+mod study;
+mod train;
 mod viewer;
 
-pub use api::{Options, Stopper, evaluate, reproduce, resume, run};
+pub use api::{
+    Options, Stopper, compare, estimate, evaluate, fitness, plot, reproduce, reproduce_study,
+    resume, resume_study, run, signature, versus, work,
+};
 pub use error::{Error, Result};
 pub use evolve::Optimizer;
-pub use experiment::{
-    Difference, Evaluation, Event, Experiment, GenerationRow, Measurement, Reproduction, RunFiles,
-};
+pub use experiment::Experiment;
 pub use features::{Feature, Measured};
 pub use game::{
     Board, Game, Input, Move, Piece, Placement, Randomizer, Reach, Rules, Scoring, TopOut,
+};
+pub use measure::{
+    Danger, Ending, Estimate, Evaluation, GameRecord, JobControl, Matches, Measurement, Remote,
+    Reply, Splitting, Standings, Ticket,
 };
 pub use player::{
     ExplainedMove, Explanation, Inputs, LookaheadValue, Model, Player, PlayerSettings,
 };
 pub use scorer::Activation;
+pub use store::{Cell, Difference, Reproduction, RunFiles, Table};
+pub use study::{
+    Comparison, Study, StudyBuilder, StudyEvent, StudyFiles, StudyReproduction, StudyTables, Trial,
+    Verdict,
+};
+pub use train::{Event, Fitness, GenerationRow};

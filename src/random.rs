@@ -1,6 +1,8 @@
 //! Random streams. Each derives from (seed, purpose, generation, index), so none depends on the
 //! order in which work is done.
 
+use std::ops::Range;
+
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 /// The generator behind every stream. It is named and portable, unlike `StdRng`.
@@ -28,6 +30,11 @@ pub(crate) fn derive(seed: u64, purpose: Purpose, generation: u64, index: u64) -
         .into_iter()
         .fold(mix(seed), |hash, word| mix(hash ^ word));
     hash >> (15 + PURPOSE_BITS) << PURPOSE_BITS | purpose as u64
+}
+
+/// The seeds of some of a round's games.
+pub(crate) fn seeds(seed: u64, purpose: Purpose, round: u64, indices: Range<u64>) -> Vec<u64> {
+    indices.map(|index| derive(seed, purpose, round, index)).collect()
 }
 
 /// The stream of a seed.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Model, Result, experiment::find_model, game::Rules, settings::Document};
+use crate::{Error, Model, Result, Rules, settings::Document};
 
 #[derive(clap::Args)]
 pub(super) struct Format {
@@ -48,16 +48,14 @@ pub(super) struct ModelChoice {
 
 impl ModelChoice {
     pub fn load(&self, source: &Path) -> Result<Model> {
-        find_model(source, Path::new(""), self.generation, &self.set)
+        Model::load_with(source, self.generation, &self.set)
     }
 
     /// For a game with rules of its own, which `fixed` makes of the model's.
     pub fn load_under(&self, source: &Path, fixed: impl Fn(Rules) -> Rules) -> Result<Model> {
-        let stored = find_model(source, Path::new(""), self.generation, &[])?;
-        let mut document =
-            Document::of(&stored.with_rules(fixed(stored.game))?, &source.to_string_lossy())?;
-        self.set.iter().try_for_each(|assignment| document.set(assignment))?;
-        let model = Model::from_document(&document)?;
+        let stored = Model::load_with(source, self.generation, &[])?;
+        let mut model = stored.with_rules(fixed(stored.game))?;
+        model.set(&self.set)?;
         match fixed(model.game) {
             rules if rules == model.game => Ok(model),
             rules => Err(Error::Input(format!("--set: this game's rules are fixed: {rules}"))),

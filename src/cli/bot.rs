@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{args::ModelChoice, output};
-use crate::{Error, Result, bridge::Bot, game::Rules};
+use crate::{Error, Result, Rules, api::tools::Bot};
 
 /// A field takes 400. Anything longer is read in pieces, none of which means anything.
 const MAX_LINE_BYTES: u64 = 1 << 20;

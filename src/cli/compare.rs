@@ -1,27 +1,19 @@
 //! `evomino compare`, and what `resume` and `reproduce` do with a study.
 
-use std::{
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-    time::{Duration, Instant},
-};
+use std::path::{Path, PathBuf};
 
-use indicatif::HumanDuration;
 use serde_json::json;
 
 use super::{
     args::{Work, setting},
     output::{self, quoted},
     progress::Progress,
+    study_progress::StudyProgress,
 };
 use crate::{
-    Error, Result, RunFiles, api,
-    experiment::{Cell, CellEvent, Comparison, Context, REPORT, Study, StudyFiles, StudyRun},
-    measure::Lab,
-    report::{
-        self, Table,
-        wording::{counted, rounded},
-    },
+    Comparison, Error, Options, Result, Study, StudyBuilder, StudyEvent, StudyFiles,
+    report::{self, TextTable, wording::counted},
+    store::names::REPORT,
 };
 
 /// Run several experiments over many seeds, and judge which is better
@@ -53,9 +45,10 @@ pub(super) struct Args {
 impl Args {
     pub fn execute(mut self) -> Result<()> {
         self.set.extend(self.seeds.map(|seeds| format!("seeds={seeds}")));
-        let study = Study::find(&self.sources, &self.set)?;
+        let study = self.sources.iter().fold(StudyBuilder::default(), StudyBuilder::source);
+        let study = self.set.iter().map(String::as_str).fold(study, StudyBuilder::set).build()?;
         let dir = self.out.map_or_else(|| study.default_folder(), Ok)?;
-        finish(&dir, &self.work, || StudyRun::open(study, &dir))
+        finish(&dir, &self.work, |options| crate::compare(&study, &dir, options))
     }
 }
 
@@ -63,10 +56,13 @@ impl Args {
 pub(super) fn finish(
     dir: &Path,
     work: &Work,
-    open: impl FnOnce() -> Result<StudyRun>,
+    job: impl FnOnce(Options) -> Result<StudyFiles>,
 ) -> Result<()> {
     let progress = Progress::new(work.format.quiet, Some(dir));
-    let files = work.carry_out(&progress, |context| run_cells(&open()?, &progress, context.lab))?;
+    let mut lines = StudyProgress::new(&progress, dir);
+    let files = work.carry_out(&progress, |execution| {
+        job(execution.options().on_study_event(|event| lines.show(event)))
+    })?;
     let comparison = files.compare();
     if work.format.json {
         let mut value = json!(comparison);
@@ -80,104 +76,9 @@ pub(super) fn finish(
     output::print(&closing_summary(dir, &files.study, &comparison))
 }
 
-fn run_cells(held: &StudyRun, progress: &Progress, lab: &Lab) -> Result<StudyFiles> {
-    let (study, dir) = (&held.study, held.dir());
-    let (done, to_do): (Vec<Cell>, Vec<Cell>) = held.cells().partition(Cell::is_finished);
-    let (arms, seeds) = (study.arms.len(), counted(study.seeds as u64, "seed"));
-    progress.say(&format!("{}: {arms} arms, {seeds} each\nFolder: {}", study.name, quoted(dir)));
-    study.warnings().iter().for_each(|warning| progress.say(warning));
-    if !done.is_empty() {
-        progress.say(&format!("{} of its {} runs are finished.", done.len(), arms * study.seeds));
-    }
-
-    let all = arms * study.seeds;
-    let mut pace = Pace::new(&to_do, arms);
-    api::finish_study(held, [&done, &to_do], lab, |index, event| {
-        let place = format!("run {}/{all}", all - pace.unfinished.len() + 1);
-        let (label, abreast) = (study.label(&to_do[index]), lab.executor.runs_abreast());
-        match event {
-            CellEvent::Started { resumed } => pace.start(index, resumed),
-            CellEvent::Playing { generation } => {
-                let left = pace.time_left(abreast);
-                progress.begin(format!("{place}, generation {generation}{left}"));
-            }
-            CellEvent::Warning(warning) => progress.say(&format!("warning: {label}: {warning}")),
-            CellEvent::Finished(files) => {
-                pace.finish(index);
-                let left = pace.time_left(abreast);
-                progress.say(&format!("{place}: {label}: {}{left}", result(study, &files)));
-            }
-        }
-    })
-}
-
-/// How long each arm's runs have taken, and which runs are left.
-struct Pace {
-    runs: Vec<Vec<Duration>>,
-    unfinished: BTreeMap<usize, Unfinished>,
-}
-
-struct Unfinished {
-    arm: usize,
-    began: Option<Instant>,
-    /// A run that began earlier says nothing about the time that a whole one takes.
-    resumed: bool,
-}
-
-impl Pace {
-    fn new(cells: &[Cell], arms: usize) -> Self {
-        let waiting =
-            cells.iter().map(|cell| Unfinished { arm: cell.arm, began: None, resumed: false });
-        Self { runs: vec![Vec::new(); arms], unfinished: waiting.enumerate().collect() }
-    }
-
-    fn start(&mut self, index: usize, resumed: bool) {
-        if let Some(run) = self.unfinished.get_mut(&index) {
-            (run.began, run.resumed) = (Some(Instant::now()), resumed);
-        }
-    }
-
-    fn finish(&mut self, index: usize) {
-        if let Some(run) = self.unfinished.remove(&index).filter(|run| !run.resumed) {
-            self.runs[run.arm].extend(run.began.map(|began| began.elapsed()));
-        }
-    }
-
-    /// The time that the rest will take. An arm not timed yet is taken to be like the others.
-    fn expected(&self, abreast: usize) -> Option<Duration> {
-        let mean =
-            |times: &[Duration]| times.iter().sum::<Duration>().checked_div(times.len() as u32);
-        let usual = mean(&self.runs.concat())?;
-        let by_arm: Vec<Duration> =
-            self.runs.iter().map(|runs| mean(runs).unwrap_or(usual)).collect();
-        let left = self.unfinished.values().map(|run| {
-            by_arm[run.arm].saturating_sub(run.began.map_or(Duration::ZERO, |it| it.elapsed()))
-        });
-        left.sum::<Duration>().checked_div(abreast.min(self.unfinished.len()) as u32)
-    }
-
-    /// The end of a progress line.
-    fn time_left(&self, abreast: usize) -> String {
-        let Some(left) = self.expected(abreast) else { return String::new() };
-        let left = HumanDuration(left.max(Duration::from_secs(1)));
-        if self.unfinished.values().any(|run| self.runs[run.arm].is_empty()) {
-            format!("; {left} left, at a guess")
-        } else {
-            format!("; about {left} left")
-        }
-    }
-}
-
-fn result(study: &Study, run: &RunFiles) -> String {
-    study.criterion.of_champion(run).map_or(String::new(), |figure| {
-        let bound = if figure.is_bound { "at least " } else { "" };
-        format!("{bound}{} {}", rounded(figure.value), study.criterion.label())
-    })
-}
-
 fn closing_summary(dir: &Path, study: &Study, comparison: &Comparison) -> String {
     let columns =
-        |Table { headings, rows }| output::table([headings].into_iter().chain(rows)) + "\n";
+        |TextTable { headings, rows }| output::table([headings].into_iter().chain(rows)) + "\n";
     let mut text = columns(report::arms_table(comparison));
     text.extend(report::pairs_table(comparison).map(columns));
     text.extend(report::verdicts(study, comparison).into_iter().map(|sentence| sentence + "\n"));
@@ -192,12 +93,14 @@ fn closing_summary(dir: &Path, study: &Study, comparison: &Comparison) -> String
 
 /// `evomino reproduce` on a study.
 pub(super) fn reproduce(dir: &Path, work: &Work) -> Result<()> {
-    let study = Study::stored(dir)?;
     let progress = Progress::new(work.format.quiet, None);
-    let outcome = work.carry_out(&progress, |context| {
-        study.reproduce(dir, Context { notify: &|_| {}, ..context }, |cell| {
-            progress.say(&format!("Playing {} again", cell.dir.display()));
-        })
+    let announce = |event: StudyEvent| {
+        if let StudyEvent::RunStarted { trial, .. } = event {
+            progress.say(&format!("Playing {} again", trial.dir.display()));
+        }
+    };
+    let outcome = work.carry_out(&progress, |execution| {
+        crate::reproduce_study(dir, execution.options().on_study_event(announce))
     })?;
     let (folder, difference) = outcome.difference.unzip();
     if work.format.json {

@@ -1,9 +1,8 @@
 //! `evomino completions`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, output};
+use super::output;
 use crate::Result;
 
 /// Print a script that completes commands and options in your shell
@@ -20,10 +19,10 @@ pub(super) struct Args {
 }
 
 impl Args {
-    pub fn execute(self) -> Result<()> {
+    pub fn execute(self, mut program: clap::Command) -> Result<()> {
         // The generator panics on a failed write, so it writes to memory.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "evomino", &mut script);
+        clap_complete::generate(self.shell, &mut program, "evomino", &mut script);
         output::print(&String::from_utf8_lossy(&script))
     }
 }

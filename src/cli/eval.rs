@@ -11,12 +11,8 @@ use super::{
     progress::Progress,
 };
 use crate::{
-    Evaluation, Model, Result,
-    experiment::{to_csv, write_atomic},
-    game::Rules,
-    measure::{Danger, Ending, Estimate, GameRecord, Lab, Splitting, Spread, Summary},
-    player::PlayerSettings,
-    random::{self, Purpose},
+    Danger, Estimate, Evaluation, GameRecord, Measurement, Model, Options, PlayerSettings, Result,
+    Rules, Splitting, Table, api::tools::write_atomic,
 };
 
 /// Measure players, by playing games or by splitting
@@ -74,21 +70,10 @@ struct Measured<'a, T> {
 }
 
 #[derive(Serialize)]
-struct Played {
-    #[serde(flatten)]
-    summary: Summary,
-    #[serde(flatten)]
-    spread: Spread,
-}
-
-#[derive(Serialize)]
 struct CsvRow<'a> {
     model: &'a str,
-    seed: u64,
-    lines: u64,
-    score: u64,
-    pieces: u64,
-    ended: Ending,
+    #[serde(flatten)]
+    game: &'a GameRecord,
 }
 
 impl Args {
@@ -104,22 +89,15 @@ impl Args {
         evaluation.check().map_err(blame_option)?;
         self.csv.as_deref().map(|path| check_destination("--csv", path)).transpose()?;
 
-        let mut games = Vec::new();
-        let results = self.measure(models, max_pieces, |model, lab| {
-            let played = evaluation.play(model, lab)?;
-            let (summary, spread) = (Summary::of(&played), Spread::of(&played, &model.game));
-            games.push(played);
-            Ok(Played { summary, spread })
+        let results = self.measure(models, max_pieces, |model, options| {
+            crate::evaluate(model, &evaluation, options)
         })?;
-        let written =
-            self.csv.as_ref().map(|path| write_atomic(path, games_csv(&results, &games)?));
+        let written = self.csv.as_ref().map(|path| write_atomic(path, games_csv(&results)?));
 
         let (games, cap) = (counted(self.games, "game"), count(max_pieces));
         let heading = format!("{games} of at most {cap} pieces");
-        self.print(&heading, &results, |played: &Played, rules| {
-            figures::of_games(&played.summary, &played.spread, rules)
-        })?;
-        for Measured { model, result: Played { summary: result, .. }, rules, .. } in &results {
+        self.print(&heading, &results, figures::of_games)?;
+        for Measured { model, result: Measurement { summary: result, .. }, rules, .. } in &results {
             if result.cap_hides_result() {
                 let splitting = if rules.is_steady() { "use --splitting, or " } else { "" };
                 output::note(&format!(
@@ -140,9 +118,8 @@ impl Args {
             max_pieces: self.max_pieces.unwrap_or(default.max_pieces),
         };
         splitting.check().map_err(blame_option)?;
-        let seed = random::derive(self.seed, Purpose::Evaluation, 1, 0);
-        let results = self.measure(models, splitting.max_pieces, |model, lab| {
-            lab.estimate(model, &splitting, seed)
+        let results = self.measure(models, splitting.max_pieces, |model, options| {
+            crate::estimate(model, &splitting, self.seed, options)
         })?;
         self.print("Estimated by splitting", &results, |estimate: &Estimate, _| {
             let pieces = count(estimate.pieces);
@@ -158,15 +135,15 @@ impl Args {
         &self,
         models: &'a [Model],
         max_pieces: u64,
-        mut measure: impl FnMut(&Model, &Lab) -> Result<T>,
+        measure: impl Fn(&Model, Options) -> Result<T>,
     ) -> Result<Vec<Measured<'a, T>>> {
         let progress = Progress::new(self.work.format.quiet, None);
-        self.work.carry_out(&progress, |context| {
+        self.work.carry_out(&progress, |execution| {
             let one = |(source, model): (&PathBuf, &'a Model)| {
                 let name = source.display().to_string();
                 progress.begin(name.clone());
-                let result = measure(model, context.lab)?;
-                let (rules, player) = (model.game, &model.player);
+                let result = measure(model, execution.options())?;
+                let (rules, player) = (*model.rules(), model.player());
                 Ok(Measured { model: name, rules, player, seed: self.seed, max_pieces, result })
             };
             self.models.iter().zip(models).map(one).collect()
@@ -207,22 +184,9 @@ impl Args {
     }
 }
 
-fn games_csv(results: &[Measured<Played>], games: &[Vec<GameRecord>]) -> Result<Vec<u8>> {
-    // A spreadsheet would run a name that starts like a formula.
-    let as_text = |name: &str| {
-        let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-        format!("{guard}{name}")
-    };
-    let names: Vec<String> = results.iter().map(|measured| as_text(&measured.model)).collect();
-    let rows = names.iter().zip(games).flat_map(|(model, games)| {
-        games.iter().map(move |&GameRecord { seed, lines, score, pieces, ended }| CsvRow {
-            model,
-            seed,
-            lines,
-            score,
-            pieces,
-            ended,
-        })
+fn games_csv(results: &[Measured<Measurement>]) -> Result<Vec<u8>> {
+    let rows = results.iter().flat_map(|Measured { model, result, .. }| {
+        result.games().iter().map(move |game| CsvRow { model, game })
     });
-    to_csv(rows, true)
+    Table::of(rows)?.to_csv()
 }

@@ -1,7 +1,7 @@
 //! `evomino features`.
 
 use super::{args::Format, output};
-use crate::{Result, features::Feature};
+use crate::{Feature, Result};
 
 /// List the features that a player can score boards by
 #[derive(clap::Args)]

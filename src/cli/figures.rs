@@ -2,8 +2,8 @@
 
 pub(super) use crate::report::wording::{counted, grouped as count};
 use crate::{
-    game::Rules,
-    measure::{Estimate, Spread, Summary},
+    Estimate, Measurement, Rules,
+    measure::{Spread, Summary},
 };
 
 /// At least three significant digits of a figure above 1, with its thousands grouped.
@@ -22,8 +22,7 @@ fn with_interval(value: f64, [low, high]: [f64; 2]) -> String {
 
 /// Labelled figures of played games.
 pub(super) fn of_games(
-    summary: &Summary,
-    spread: &Spread,
+    Measurement { summary, spread, .. }: &Measurement,
     rules: &Rules,
 ) -> Vec<(&'static str, String)> {
     if rules.is_steady() {

@@ -9,9 +9,8 @@ use super::{
     output,
 };
 use crate::{
-    Error, Experiment, Model, Result,
-    experiment::{Choices, Product, import, write_atomic},
-    settings::Document,
+    Error, Experiment, Result,
+    api::tools::{Choices, Product, import, write_atomic},
 };
 
 /// Turn another program's weights into a model, or its settings into an experiment
@@ -46,13 +45,13 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let preset = self.preset.as_ref().map(|name| Experiment::find(name, &[])).transpose()?;
+        let preset =
+            self.preset.as_ref().map(|name| Experiment::load_with(name, &[])).transpose()?;
         let imported = import(&self.file, Choices { preset, record: self.record })?;
         let (kind, command, text) = match imported.product {
-            Product::Model(model) => {
-                let mut document = Document::of(&model, &self.file.to_string_lossy())?;
-                self.set.iter().try_for_each(|assignment| document.set(assignment))?;
-                ("model", "eval", Model::from_document(&document)?.to_json())
+            Product::Model(mut model) => {
+                model.set(&self.set)?;
+                ("model", "eval", model.to_json())
             }
             Product::Experiment(mut experiment) => {
                 experiment.set(&self.set)?;

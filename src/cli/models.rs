@@ -1,7 +1,7 @@
 //! `evomino models`.
 
 use super::{args::Format, output};
-use crate::{Error, Model, Result, experiment::model_hint};
+use crate::{Error, Model, Result};
 
 /// List the built-in players, or print one as JSON
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ impl Args {
         let model = Model::builtin(&name).ok_or_else(|| {
             Error::Input(format!(
                 "there is no built-in model named `{name}`; {}",
-                model_hint(&name)
+                Model::hint(&name)
             ))
         })?;
         output::print(&model.to_json())

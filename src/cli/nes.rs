@@ -9,10 +9,9 @@ use super::{
     progress::Progress,
 };
 use crate::{
-    Result,
-    bridge::{Cartridge, Emulator, NesGame},
+    Result, Rules,
+    api::tools::{self, Cartridge, Emulator, NesGame},
     error::Invalid,
-    game::Rules,
 };
 
 /// Play NES Tetris in the FCEUX emulator
@@ -63,11 +62,10 @@ impl Args {
 
         let progress = Progress::new(self.format.quiet, None);
         let work = Work::on_one_thread(self.format);
-        let game = work.carry_out(&progress, |context| {
-            let monitor = context.lab.monitor;
+        let game = work.carry_out(&progress, |execution| {
             progress.begin("starting FCEUX");
-            emulator.play(&rom, &model, self.seed, max_pieces, &|| monitor.check(), |game| {
-                monitor.add_pieces(1);
+            let options = &execution.options();
+            tools::play_nes((&emulator, &rom), &model, self.seed, max_pieces, options, |game| {
                 progress.begin(format!("{} lines, {} points", game.lines, count(game.score)));
             })
         })?;

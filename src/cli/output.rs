@@ -10,6 +10,11 @@ use serde_json::json;
 
 use crate::{Error, Result};
 
+/// Exit statuses.
+pub(super) const FAILED: u8 = 1;
+pub(super) const BAD_INPUT: u8 = 2;
+pub(super) const INTERRUPTED: u8 = 130;
+
 /// Prints a result, ending it with one line break.
 pub(super) fn print(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();

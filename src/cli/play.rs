@@ -42,7 +42,7 @@ impl Args {
         let clock = || UNIX_EPOCH.elapsed().map_or(0, |time| time.subsec_micros().into());
         let (name, seed) = (display_name(&self.model, &model), self.seed.unwrap_or_else(clock));
         let level = self.level as u8;
-        let game = until_stopped(|monitor| viewer::play(&name, &model, seed, level, monitor))?;
+        let game = until_stopped(|control| viewer::play(&name, &model, seed, level, control))?;
         output::print(&format!("{}.", tally(&game)))
     }
 }

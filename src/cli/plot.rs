@@ -5,11 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{args::Format, output};
-use crate::{
-    Result,
-    experiment::{Study, StudyFiles},
-    report,
-};
+use crate::Result;
 
 /// Redraw the plots and report of a run or a study, or overlay several runs
 #[derive(clap::Args)]
@@ -30,15 +26,9 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let written = match &self.dirs[..] {
-            [dir] if Study::is_in(dir) => {
-                report::write_study(&StudyFiles::load(dir)?, self.out.as_ref().unwrap_or(dir))?
-            }
-            [dir] => report::write_run(dir, self.out.as_ref().unwrap_or(dir))?,
-            dirs => {
-                report::write_overlay(dirs, &self.out.unwrap_or("results/runs/overlay".into()))?
-            }
-        };
+        let usual =
+            if let [dir] = &self.dirs[..] { dir.clone() } else { "results/runs/overlay".into() };
+        let written = crate::plot(&self.dirs, self.out.unwrap_or(usual))?;
         let files: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
         if self.format.json {
             output::print_json(&json!({ "files": files }))

@@ -3,7 +3,7 @@
 use super::{args::Format, output};
 use crate::{
     Experiment, Result,
-    experiment::{PRESETS, preset_text},
+    api::tools::{PRESETS, preset_text},
 };
 
 /// List the built-in experiments, or print one as TOML

@@ -14,11 +14,7 @@ use super::{
     figures::{count, counted, number},
     output::{note, quoted},
 };
-use crate::{
-    Event, Experiment, GenerationRow,
-    experiment::{Metric, Objective, UseSplitting},
-    measure::Monitor,
-};
+use crate::{Event, Experiment, GenerationRow, JobControl, experiment::Metric};
 
 const TEMPLATE: &str = "{spinner} {prefix} [{bar:24}] {elapsed}  {wide_msg}";
 
@@ -48,14 +44,14 @@ impl Progress {
         self.bar.set_prefix(step.into());
     }
 
-    pub fn tick(&self, monitor: &Monitor) {
-        let (done, total) = monitor.jobs();
-        let per_second = monitor.pieces() as f64 / self.bar.elapsed().as_secs_f64();
+    pub fn tick(&self, control: &JobControl) {
+        let (done, total) = control.jobs();
+        let per_second = control.pieces() as f64 / self.bar.elapsed().as_secs_f64();
         self.bar.update(|state| {
             state.set_len(total.max(1));
             state.set_pos(done);
         });
-        let (pieces, rate) = (count(monitor.pieces()), count(per_second as u64));
+        let (pieces, rate) = (count(control.pieces()), count(per_second as u64));
         self.bar.set_message(format!("{pieces} pieces, {rate}/s"));
     }
 
@@ -112,10 +108,11 @@ impl Progress {
     }
 
     fn report(&self, experiment: &Experiment, row: &GenerationRow) {
-        let (rules, fitness) = experiment.training(row.stage);
+        let (rules, objective) =
+            (experiment.stage(row.stage).rules, experiment.objective(row.stage));
         let settings = &experiment.champion;
         if row.generation == 1 || experiment.stage_of(row.generation - 1) != row.stage {
-            let label = experiment.fitness_label(row.stage);
+            let label = objective.label();
             let validation = match settings.metric {
                 Metric::LinesPerDeath => "lines per death",
                 Metric::Score => "score per game",
@@ -133,17 +130,13 @@ impl Progress {
             ]));
         }
 
-        let is_bound = settings.metric == Metric::LinesPerDeath
-            && settings.splitting != UseSplitting::Always
-            && row.validation_deaths == Some(0);
-        let validation = match row.validation(settings.metric) {
-            Some(_) if is_bound => "no deaths".into(),
-            Some(value) => number(value),
-            None => "-".into(),
-        };
-        let (cap, capped) = match fitness.objective {
-            Objective::Splitting => ("-".into(), "-".into()),
-            _ => (count(row.max_pieces), format!("{:.0}%", 100.0 * row.capped_share)),
+        let validation = row.validation().map_or("-".into(), |result| {
+            let is_bound = settings.metric == Metric::LinesPerDeath && result.is_bound(settings);
+            if is_bound { "no deaths".into() } else { number(result.by(settings.metric)) }
+        });
+        let (cap, capped) = match objective.is_capped() {
+            true => (count(row.max_pieces), format!("{:.0}%", 100.0 * row.capped_share)),
+            false => ("-".into(), "-".into()),
         };
         let (best, median) = (number(row.best_fitness), number(row.median_fitness));
         let generation = row.generation.to_string();

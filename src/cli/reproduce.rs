@@ -5,10 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{args::Work, compare, output, progress::Progress};
-use crate::{
-    Error, Reproduction, Result,
-    experiment::{self, Study},
-};
+use crate::{Error, Reproduction, Result, Study};
 
 /// Play a run or a study again from its settings, and name the first difference
 ///
@@ -30,9 +27,9 @@ impl Args {
             return compare::reproduce(&self.dir, &self.work);
         }
         let progress = Progress::new(self.work.format.quiet, None);
-        let Reproduction { files, difference } = self
-            .work
-            .carry_out(&progress, |context| experiment::reproduce(&self.dir, None, context))?;
+        let Reproduction { files, difference } = self.work.carry_out(&progress, |execution| {
+            crate::reproduce(&self.dir, execution.options().on_event(|event| progress.show(event)))
+        })?;
         let dir = self.dir.display();
         if self.work.format.json {
             let identical = difference.is_none();

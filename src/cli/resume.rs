@@ -6,10 +6,7 @@ use super::{
     args::{Work, setting},
     compare, run,
 };
-use crate::{
-    Error, Result,
-    experiment::{Run, Study, StudyRun},
-};
+use crate::{Error, Result, Study};
 
 /// Continue a stopped run or study, or extend a finished one
 ///
@@ -38,11 +35,12 @@ impl Args {
             if self.watch {
                 return Err(Error::Input("--watch shows one run, not a comparison".into()));
             }
-            let open = || StudyRun::reopen(&self.dir, self.generations);
-            return compare::finish(&self.dir, &self.work, open);
+            return compare::finish(&self.dir, &self.work, |options| {
+                crate::resume_study(&self.dir, self.generations, options)
+            });
         }
-        run::finish(&self.dir, &self.work, self.watch, || {
-            Run::reopen(&self.dir, self.generations, None)
+        run::finish(&self.dir, &self.work, self.watch, |options| {
+            crate::resume(&self.dir, self.generations, options)
         })
     }
 }

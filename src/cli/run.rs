@@ -12,10 +12,10 @@ use super::{
     watch::need_terminal,
 };
 use crate::{
-    Experiment, Result, RunFiles, api,
-    bridge::{Cartridge, Emulator},
-    experiment::{Context, REPORT, Run},
-    measure::{Spread, Summary},
+    Error, Event, Experiment, Measurement, Options, Result, RunFiles,
+    api::tools::{Cartridge, Emulator},
+    store::names::REPORT,
+    train::Stop,
     viewer,
 };
 
@@ -60,9 +60,9 @@ impl Args {
             self.set.push(format!("rom={}", toml::Value::from(path)));
             Emulator::find(None)?;
         }
-        let experiment = Experiment::find(&self.experiment, &self.set)?;
+        let experiment = Experiment::load_with(&self.experiment, &self.set)?;
         let dir = self.out.map_or_else(|| experiment.default_folder(), Ok)?;
-        finish(&dir, &self.work, self.watch, || Run::open(&experiment, &dir, None))
+        finish(&dir, &self.work, self.watch, |options| crate::run(&experiment, &dir, options))
     }
 }
 
@@ -71,17 +71,19 @@ pub(super) fn finish(
     dir: &Path,
     work: &Work,
     watch: bool,
-    open: impl FnOnce() -> Result<Run>,
+    job: impl FnOnce(Options) -> Result<RunFiles>,
 ) -> Result<()> {
     if watch {
         need_terminal("--watch", "leave it out, and film the champion with `evomino watch --gif`")?;
     }
     let progress = Progress::new(work.format.quiet || watch, Some(dir));
-    let run = |context: Context| api::finish(open()?, context);
-    let files = work.carry_out(&progress, |context| {
-        if watch { viewer::watch_run(dir, context, run) } else { run(context) }
+    let files = work.carry_out(&progress, |execution| {
+        let show = &|event: Event| progress.show(event);
+        let run = |listener: &dyn Fn(Event)| job(execution.options().on_event(listener));
+        if watch { viewer::watch_run(dir, &execution.control, show, run) } else { run(show) }
     })?;
-    let test = Summary::of(&files.games);
+    let missing = || Error::Failed(format!("{} has no test games", dir.display()));
+    let test = files.test().ok_or_else(missing)?;
     if !work.format.json {
         if !work.format.quiet {
             output::note("");
@@ -101,26 +103,24 @@ pub(super) fn finish(
     }))
 }
 
-fn closing_summary(dir: &Path, files: &RunFiles, test: &Summary) -> String {
+fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     let experiment = &files.experiment;
     let generations = files.generations.len() as u64;
-    let ended_early = experiment.evolution.generations != Some(generations);
+    let early_end = match files.stopped_by {
+        Some(Stop::Target) => Some("reached its target"),
+        Some(Stop::Budget) => Some("spent its budget of pieces"),
+        Some(Stop::Generations) | None => None,
+    };
     let mut text = String::new();
-    if ended_early {
-        let pieces = files.generations.last().map_or(0, |row| row.pieces);
-        let spent = experiment.evolution.max_pieces.is_some_and(|budget| pieces >= budget);
-        let reason = if spent { "spent its budget of pieces" } else { "reached its target" };
-        text += &format!("The run {reason} in generation {generations}.\n");
-    }
+    text.extend(early_end.map(|reason| format!("The run {reason} in generation {generations}.\n")));
     text += &format!(
         "The champion is the leader of generation {} of {generations}.\n\
          In {} of at most {} pieces, with 95% intervals:\n",
         files.champion_generation.unwrap_or(generations),
-        counted(test.games, "test game"),
+        counted(test.summary.games, "test game"),
         count(experiment.champion.max_pieces),
     );
-    let mut rows =
-        figures::of_games(test, &Spread::of(&files.games, &experiment.game), &experiment.game);
+    let mut rows = figures::of_games(test, &experiment.game);
     if let Some(estimate) = &files.estimate {
         rows.insert(0, ("Lines, by splitting", figures::of_estimate(estimate)));
         rows.extend(estimate.note.clone().map(|note| ("Note", note)));
@@ -131,12 +131,12 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Summary) -> String {
     let dir_word = quoted(dir);
     text += &format!("\nThe files are in {}. Open {} to see them.\n", dir.display(), REPORT);
     text += &format!("\nNext:\n  evomino watch {dir_word}\n");
-    text += &if test.cap_hides_result() && experiment.game.is_steady() {
+    text += &if test.summary.cap_hides_result() && experiment.game.is_steady() {
         format!("  evomino eval {dir_word} --splitting    # the cap hides how good it is\n")
     } else {
         format!("  evomino eval {dir_word} --games 400\n")
     };
-    if !ended_early {
+    if early_end.is_none() {
         text += &format!("  evomino resume {dir_word} --generations {}\n", 2 * generations);
     }
     text + &format!("  evomino reproduce {dir_word}\n")

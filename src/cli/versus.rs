@@ -10,14 +10,7 @@ use super::{
     output::{self, table},
     progress::Progress,
 };
-use crate::{
-    Result,
-    error::Invalid,
-    experiment::{MAX_GAMES, seeds},
-    game::Rules,
-    measure::Standings,
-    random::Purpose,
-};
+use crate::{Matches, Result, Rules, Standings};
 
 /// Play two models against each other under Block Battle's rules
 #[derive(clap::Args)]
@@ -31,10 +24,10 @@ pub(super) struct Args {
     /// Another, or the same
     opponent: PathBuf,
     /// Matches to play
-    #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = 200)]
+    #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = Matches::DEFAULT.count)]
     matches: u64,
     /// What the matches' seeds derive from; no run trains on them
-    #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = 1)]
+    #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = Matches::DEFAULT.seed)]
     seed: u64,
     #[command(flatten)]
     choice: ModelChoice,
@@ -57,21 +50,19 @@ struct Report {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        Invalid::unless_in("matches", self.matches, 1..=MAX_GAMES).map_err(blame_option)?;
+        let matches = Matches { count: self.matches, seed: self.seed };
+        matches.check().map_err(blame_option)?;
         let rules = Rules::block_battle();
         let model = self.choice.load_under(&self.model, |_| rules)?;
         let opponent =
             ModelChoice::with_overrides(self.set_opponent).load_under(&self.opponent, |_| rules)?;
-        let seeds = seeds(self.seed, Purpose::Evaluation, 2, 0..self.matches);
         let progress = Progress::new(self.work.format.quiet, None);
-        let records = self.work.carry_out(&progress, |context| {
+        let standings = self.work.carry_out(&progress, |execution| {
             progress.begin("matches");
-            // Solid rows end every match.
-            context.lab.matches(std::slice::from_ref(&model), &opponent, &seeds, u64::MAX)
+            crate::versus(&model, &opponent, &matches, execution.options())
         })?;
 
         let names = [&self.model, &self.opponent].map(|source| source.display().to_string());
-        let standings = Standings::of(&records[0]);
         if self.work.format.json {
             let [model, opponent] = names;
             return output::print_json(&Report {

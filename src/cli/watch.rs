@@ -9,11 +9,10 @@ use super::{
     progress::Progress,
 };
 use crate::{
-    Error, Experiment, Model, Result,
+    Ending, Error, Experiment, Game, JobControl, Model, Result,
+    api::tools::write_atomic,
     error::Invalid,
-    experiment::{EXPERIMENT, write_atomic},
-    game::Game,
-    measure::{Ending, Monitor},
+    store::names::EXPERIMENT,
     viewer::{self, Moment, Replay},
 };
 
@@ -73,7 +72,7 @@ impl Args {
             self.film(&name, &mut replay, path)?;
         } else {
             need_terminal("watch", "to write the game to a file instead, add --gif FILE")?;
-            until_stopped(|monitor| viewer::watch(&name, &mut replay, monitor))?;
+            until_stopped(|control| viewer::watch(&name, &mut replay, control))?;
         }
         self.report(&replay)
     }
@@ -93,7 +92,7 @@ impl Args {
         let to_the_cap = self.max_pieces.map(|cap| cap.saturating_sub(self.from.unwrap_or(0)));
         let pieces = self.last.or(to_the_cap).unwrap_or(GIF_PIECES).min(MOST_GIF_PIECES);
         check_destination("--gif", path)?;
-        let gif = until_stopped(|monitor| viewer::film(name, replay, pieces, monitor))?;
+        let gif = until_stopped(|control| viewer::film(name, replay, pieces, control))?;
         write_atomic(path, &gif)?;
         if !self.quiet {
             output::note(&format!("Wrote {} ({:.1} MB).", path.display(), gif.len() as f64 / 1e6));
@@ -144,8 +143,8 @@ pub(super) fn need_terminal(command: &str, advice: &str) -> Result<()> {
     Err(Error::Input(format!("`{command}` needs a terminal for its input and output; {advice}")))
 }
 
-/// Does something that has no progress bar, and lets a signal stop it through the monitor.
-pub(super) fn until_stopped<T>(job: impl FnOnce(&Monitor) -> Result<T>) -> Result<T> {
-    let work = Work { threads: Some(1), dask: None, format: Format { json: false, quiet: true } };
-    work.carry_out(&Progress::new(true, None), |context| job(context.lab.monitor))
+/// Does something that has no progress bar, and lets a signal stop it through the control.
+pub(super) fn until_stopped<T>(job: impl FnOnce(&JobControl) -> Result<T>) -> Result<T> {
+    let work = Work::on_one_thread(Format { json: false, quiet: true });
+    work.carry_out(&Progress::new(true, None), |execution| job(&execution.control))
 }

@@ -1,119 +1,100 @@
-//! The end of a run: the playoff, the test, and the files that record them.
+//! `[champion]`: how the champion is chosen among the leaders, and how it is tested.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{
-    Context, Event, Experiment,
-    config::UseSplitting,
-    folder::{CHAMPION, Folder, GAMES, REPORT, SUMMARY},
-    tables,
-    training::{State, Stop},
-    validation::{Validation, admit, play, seeds},
-};
+use super::limits::MAX_GENERATIONS;
 use crate::{
-    Error, Result,
-    measure::{Estimate, Summary},
-    player::Model,
-    random::{self, Purpose},
+    error::Invalid,
+    game::Rules,
+    measure::{Danger, MAX_CAP, MAX_GAMES, Splitting},
 };
 
-pub(super) const SUMMARY_FORMAT: u32 = 1;
-/// With fewer deaths, the 95% interval of lines per death spans more than a factor of about 2.5.
-const ENOUGH_DEATHS: u64 = 20;
-
-/// `summary.json`.
-#[derive(Serialize)]
-struct RunSummary<'a> {
-    format: u32,
-    name: &'a str,
-    seed: u64,
-    generations: u64,
-    stopped_by: Stop,
-    training_pieces: u64,
-    champion_generation: u64,
-    finalists: Vec<Standing>,
-    test: Summary,
-    estimate: Option<Estimate>,
+/// What makes one leader better than another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Metric {
+    LinesPerDeath,
+    Score,
 }
 
-#[derive(Serialize)]
-struct Standing {
-    generation: u64,
-    #[serde(flatten)]
-    validation: Validation,
+/// When lines per death are estimated by splitting, beside the games that are always played.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum UseSplitting {
+    Never,
+    /// In the test, if too few of its games died.
+    Auto,
+    /// In validation, the playoff and the test.
+    Always,
 }
 
-impl Experiment {
-    /// Says in a leader's model where it came from.
-    pub(super) fn label(&self, leader: Model, generation: u64) -> Model {
-        leader.named(
-            &self.name,
-            &format!("The leader of generation {generation}, seed {}.", self.seed),
-        )
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ChampionSettings {
+    pub metric: Metric,
+    pub validation_games: u64,
+    pub validate_every: u64,
+    pub finalists: usize,
+    pub playoff_games: u64,
+    pub test_games: u64,
+    pub max_pieces: u64,
+    pub splitting: UseSplitting,
+    pub danger: Danger,
+    /// Of the estimates in the playoff and the test.
+    pub precision: f64,
+    pub validation_precision: f64,
+    /// An estimate begins no further repeats after this many pieces.
+    pub splitting_pieces: u64,
 }
 
-/// Chooses the champion, tests it and writes the final files. `state` is a copy that no checkpoint
-/// sees, so a run that is extended later goes on as if this had never happened.
-pub(super) fn crown(
-    experiment: &Experiment,
-    mut state: State,
-    stopped_by: Stop,
-    folder: &Folder,
-    context: Context,
-) -> Result<()> {
-    let (settings, lab) = (&experiment.champion, context.lab);
-    state.validate(experiment, context)?;
-
-    let mut finalists = state.finalists;
-    if finalists.len() > 1 && settings.playoff_games > 0 {
-        (context.notify)(Event::Playoff);
-        finalists.sort_by_key(|finalist| finalist.generation);
-        for mut finalist in std::mem::take(&mut finalists) {
-            let model = experiment.model(finalist.weights.clone())?;
-            finalist.validation = finalist.validation.with_playoff(&model, experiment, lab)?;
-            admit(&mut finalists, finalist, settings);
+impl Default for ChampionSettings {
+    fn default() -> Self {
+        Self {
+            metric: Metric::LinesPerDeath,
+            validation_games: 10,
+            validate_every: 1,
+            finalists: 3,
+            playoff_games: 10,
+            test_games: 30,
+            max_pieces: 50_000,
+            splitting: UseSplitting::Never,
+            danger: Danger::default(),
+            precision: 0.1,
+            validation_precision: 0.3,
+            splitting_pieces: 1_000_000_000,
         }
     }
-    let winner = &finalists[0];
-    let champion = experiment.label(experiment.model(winner.weights.clone())?, winner.generation);
-
-    (context.notify)(Event::Testing);
-    let seeds = seeds(experiment.seed, Purpose::Test, 0, 0..settings.test_games);
-    let games = play(lab, &champion, &seeds, settings.max_pieces)?;
-    let test = Summary::of(&games);
-    let wants_estimate = match settings.splitting {
-        UseSplitting::Never => false,
-        UseSplitting::Auto => test.deaths < ENOUGH_DEATHS.min(test.games),
-        UseSplitting::Always => true,
-    };
-    let seed = random::derive(experiment.seed, Purpose::Test, 1, 0);
-    let splitting = settings.splitting_to(settings.precision);
-    let estimate = wants_estimate.then(|| lab.estimate(&champion, &splitting, seed)).transpose()?;
-
-    let summary = RunSummary {
-        format: SUMMARY_FORMAT,
-        name: &experiment.name,
-        seed: experiment.seed,
-        generations: state.generations,
-        stopped_by,
-        training_pieces: state.pieces,
-        champion_generation: winner.generation,
-        finalists: finalists
-            .iter()
-            .map(|f| Standing { generation: f.generation, validation: f.validation })
-            .collect(),
-        test,
-        estimate,
-    };
-    // A report drawn while the run was under way would pass for the final one.
-    folder.remove(REPORT)?;
-    folder.write(CHAMPION, champion.to_json())?;
-    folder.write(GAMES, tables::to_csv(&games, true)?)?;
-    folder.write(SUMMARY, to_json(&summary)?)
 }
 
-pub(super) fn to_json(value: &impl Serialize) -> Result<String> {
-    let text = serde_json::to_string_pretty(value);
-    Ok(text.map_err(|cause| Error::Failed(format!("cannot format JSON: {cause}")))? + "\n")
+impl ChampionSettings {
+    /// Whether a generation's leader is validated as it ends. This must not depend on how long the
+    /// run is, or an extended run would differ from a straight one.
+    pub fn validates(&self, generation: u64) -> bool {
+        generation == 1 || generation.is_multiple_of(self.validate_every)
+    }
+
+    pub fn splitting_to(&self, precision: f64) -> Splitting {
+        Splitting { danger: self.danger, precision, max_pieces: self.splitting_pieces }
+    }
+
+    pub(super) fn check(&self, game: &Rules) -> Result<(), Invalid> {
+        if self.splitting != UseSplitting::Never {
+            Splitting::suits(game).map_err(|problem| Invalid::new("splitting", problem))?;
+        }
+        Invalid::unless_in("validation_games", self.validation_games, 1..=MAX_GAMES)?;
+        Invalid::unless_in("validate_every", self.validate_every, 1..=MAX_GENERATIONS)?;
+        Invalid::unless_in("finalists", self.finalists, 1..=100)?;
+        Invalid::unless_in("playoff_games", self.playoff_games, 0..=MAX_GAMES)?;
+        Invalid::unless_in("test_games", self.test_games, 1..=MAX_GAMES)?;
+        Invalid::unless_in("max_pieces", self.max_pieces, 1..=MAX_CAP)?;
+        Invalid::unless_in("splitting_pieces", self.splitting_pieces, 1..=MAX_CAP)?;
+        for (key, precision) in
+            [("precision", self.precision), ("validation_precision", self.validation_precision)]
+        {
+            self.splitting_to(precision)
+                .check()
+                .map_err(|invalid| Invalid::new(key, invalid.problem))?;
+        }
+        Ok(())
+    }
 }

@@ -7,7 +7,7 @@ use super::stats::{mean, normal_quantile, standard_deviation, t_quantile};
 
 /// The most that the chance of naming any false winner may be, over all the pairs of a study.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
-/// The chance of a verdict that [`Verdict::seeds_to_settle`] aims for.
+/// The chance of a verdict that [`MatchResult::seeds_to_settle`] aims for.
 const POWER: f64 = 0.8;
 /// No study has more seeds than this.
 pub(crate) const MAX_SEEDS: usize = 1000;
@@ -95,7 +95,7 @@ pub(crate) enum Finding {
 
 /// The evidence about one pair of arms.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Verdict {
+pub(crate) struct Evidence {
     pub finding: Finding,
     /// The share of pairings, of a run from each arm, that each arm wins, with ties split. The two
     /// fall short of 1 by the pairings that bounds leave undecided.
@@ -110,40 +110,42 @@ pub(crate) struct Verdict {
 }
 
 /// Judges each pair of arms, which are given by their indices.
-pub(crate) fn judge(arms: &[Vec<Figure>], pairs: &[[usize; 2]]) -> Vec<Verdict> {
-    let tallies: Vec<Tally> = pairs.iter().map(|&[a, b]| Tally::of(&arms[a], &arms[b])).collect();
-    let p_values: Vec<f64> = tallies.iter().map(|tally| tally.p_value(tally.lead())).collect();
+pub(crate) fn judge(arms: &[Vec<Figure>], pairs: &[[usize; 2]]) -> Vec<Evidence> {
+    let all_pairings: Vec<Pairings> =
+        pairs.iter().map(|&[a, b]| Pairings::of(&arms[a], &arms[b])).collect();
+    let p_values: Vec<f64> =
+        all_pairings.iter().map(|pairings| pairings.p_value(pairings.lead())).collect();
     let level = SIGNIFICANCE / pairs.len() as f64;
-    let judge_one = |((tally, &p_value), adjusted_p_value): ((&Tally, &f64), f64)| {
-        let [first, second] = tally.points;
-        let if_bounds_fell_one_way = tally.pairings() - first.min(second);
-        let finding = if tally.runs.iter().any(|&runs| runs < 2) {
+    let judge_one = |((pairings, &p_value), adjusted_p_value): ((&Pairings, &f64), f64)| {
+        let [first, second] = pairings.points;
+        let if_bounds_fell_one_way = pairings.count() - first.min(second);
+        let finding = if pairings.runs.iter().any(|&runs| runs < 2) {
             Finding::OneSeed
         } else if adjusted_p_value <= SIGNIFICANCE {
             if first > second { Finding::FirstWins } else { Finding::SecondWins }
-        } else if if_bounds_fell_one_way - tally.lead() > tally.pairings() / 10.0 {
+        } else if if_bounds_fell_one_way - pairings.lead() > pairings.count() / 10.0 {
             Finding::HiddenByBounds
         } else {
             Finding::Inconclusive
         };
-        Verdict {
+        Evidence {
             finding,
-            chances: tally.points.map(|points| points / tally.pairings().max(1.0)),
+            chances: pairings.points.map(|points| points / pairings.count().max(1.0)),
             p_value,
             adjusted_p_value,
-            seeds_to_settle: tally.seeds_for(level).filter(|_| finding == Finding::Inconclusive),
+            seeds_to_settle: pairings.seeds_for(level).filter(|_| finding == Finding::Inconclusive),
         }
     };
-    tallies.iter().zip(&p_values).zip(holm(&p_values)).map(judge_one).collect()
+    all_pairings.iter().zip(&p_values).zip(holm(&p_values)).map(judge_one).collect()
 }
 
 /// Every run of one arm set against every run of another.
-struct Tally {
+struct Pairings {
     runs: [usize; 2],
     points: [f64; 2],
 }
 
-impl Tally {
+impl Pairings {
     fn of(first: &[Figure], second: &[Figure]) -> Self {
         let points = |us: &[Figure], them: &[Figure]| {
             let pairings = us.iter().flat_map(|a| them.iter().map(|&b| a.points_against(b)));
@@ -155,7 +157,7 @@ impl Tally {
         }
     }
 
-    fn pairings(&self) -> f64 {
+    fn count(&self) -> f64 {
         (self.runs[0] * self.runs[1]) as f64
     }
 
@@ -175,8 +177,8 @@ impl Tally {
             counts[points as usize..].iter().sum::<i128>() as f64
                 / counts.iter().sum::<i128>() as f64
         } else {
-            let deviation = (self.pairings() * (m + n + 1) as f64 / 12.0).sqrt();
-            let z = (points.floor() - 0.5 - self.pairings() / 2.0) / deviation;
+            let deviation = (self.count() * (m + n + 1) as f64 / 12.0).sqrt();
+            let z = (points.floor() - 0.5 - self.count() / 2.0) / deviation;
             libm::erfc(z / std::f64::consts::SQRT_2) / 2.0
         };
         (2.0 * tail).min(1.0)
@@ -185,7 +187,7 @@ impl Tally {
     /// Noether's sample size for the Mann-Whitney test at a level.
     fn seeds_for(&self, level: f64) -> Option<usize> {
         // One more win and one more loss, or a clean sweep of few runs would count as certainty.
-        let edge = (self.lead() + 1.0) / (self.pairings() + 2.0) - 0.5;
+        let edge = (self.lead() + 1.0) / (self.count() + 2.0) - 0.5;
         let z = normal_quantile(1.0 - level / 2.0) + normal_quantile(POWER);
         let seeds = (z * z / (6.0 * edge * edge)).ceil();
         let seeds = (seeds as usize).max(self.runs[0].min(self.runs[1]) + 1);

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Danger, Job, Lab, Outcome, Summary,
-    levels::Pilot,
-    splitting::Repeat,
+    Danger, Evaluator, Summary,
+    pilot::{Pilot, PilotJob},
+    splitting::{Repeat, RepeatJob},
     stats::{mean, standard_deviation, t_quantile},
 };
 use crate::{
@@ -22,7 +22,9 @@ const FIRST_GAMES: usize = 200;
 /// How to make an [`Estimate`].
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Splitting {
+#[non_exhaustive]
+pub struct Splitting {
+    /// What the levels are levels of.
     pub danger: Danger,
     /// The wanted half-width of the 95% interval, as a share of the estimate.
     pub precision: f64,
@@ -32,13 +34,17 @@ pub(crate) struct Splitting {
 
 /// A player's mean lines per game, without a cap.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Estimate {
+#[non_exhaustive]
+pub struct Estimate {
+    /// The estimate.
     pub mean_lines: f64,
     /// The 95% interval. Without an upper end, `mean_lines` is only a lower bound.
     pub mean_lines_ci: (f64, Option<f64>),
+    /// The pieces that were simulated.
     pub pieces: u64,
-    /// Zero if plain games were played instead.
+    /// The independent repeats behind the interval. Zero if plain games were played instead.
     pub repeats: usize,
+    /// What a reader should know about how it was made.
     pub note: Option<String>,
 }
 
@@ -58,13 +64,13 @@ impl Default for Splitting {
 
 impl Splitting {
     /// Splitting takes the chance of dying to be the same at any time in a game.
-    pub fn suits(rules: &crate::game::Rules) -> Result<(), String> {
+    pub(crate) fn suits(rules: &crate::game::Rules) -> Result<(), String> {
         let problem = "splitting needs a game that does not get harder as it goes on, so neither \
                        solid rows nor NES gravity; such games are short enough to play";
         if rules.is_steady() { Ok(()) } else { Err(problem.into()) }
     }
 
-    pub fn check(&self) -> Result<(), Invalid> {
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
         Invalid::unless_in("precision", self.precision, 0.005..=1.0)?;
         Invalid::unless_in("max_pieces", self.max_pieces, 1..=u64::MAX)
     }
@@ -86,7 +92,7 @@ impl Splitting {
     }
 }
 
-impl Lab<'_> {
+impl Evaluator {
     /// Estimates a model's lines per game.
     pub fn estimate(&self, model: &Model, settings: &Splitting, seed: u64) -> Result<Estimate> {
         let Pilot { levels, weak, mut pieces } = self.pilot(model, settings.danger, seed)?;
@@ -105,9 +111,9 @@ impl Lab<'_> {
         loop {
             let job = |index| {
                 let seed = random::derive(seed, Purpose::Trial, 0, index as u64);
-                Job::Splitting { model: model.clone(), levels: levels.clone(), states, seed }
+                RepeatJob { model: model.clone(), levels: levels.clone(), states, seed }
             };
-            let fresh = self.repeats(&(repeats.len()..wanted).map(job).collect::<Vec<_>>())?;
+            let fresh = self.run(&(repeats.len()..wanted).map(job).collect::<Vec<_>>())?;
             pieces += fresh.iter().map(|repeat| repeat.pieces).sum::<u64>();
             repeats.extend(fresh);
 
@@ -146,7 +152,7 @@ impl Lab<'_> {
     ) -> Result<Vec<Rough>> {
         let Pilot { levels, pieces, .. } = self.pilot(guide, danger, seed)?;
         let (states, seed) = (states.max(2), random::derive(seed, Purpose::Trial, 0, 0));
-        let job = |model: &Model| Job::Splitting {
+        let job = |model: &Model| RepeatJob {
             model: model.clone(),
             levels: levels.clone(),
             states,
@@ -158,11 +164,7 @@ impl Lab<'_> {
             ),
             pieces: repeat.pieces + pieces / models.len() as u64,
         };
-        Ok(self
-            .repeats(&models.iter().map(job).collect::<Vec<_>>())?
-            .into_iter()
-            .map(rough)
-            .collect())
+        Ok(self.run(&models.iter().map(job).collect::<Vec<_>>())?.into_iter().map(rough).collect())
     }
 
     fn estimate_by_games(
@@ -176,7 +178,7 @@ impl Lab<'_> {
         loop {
             let seed = |index| random::derive(seed, Purpose::Trial, 1, index as u64);
             let seeds: Vec<_> = (games.len()..wanted).map(seed).collect();
-            games.extend(self.play(std::slice::from_ref(model), &seeds, u64::MAX)?.concat());
+            games.extend(self.play(model, &seeds, u64::MAX)?);
 
             let Summary { mean_lines, mean_lines_ci: [low, high], pieces, .. } =
                 Summary::of(&games);
@@ -205,20 +207,8 @@ impl Lab<'_> {
 
     fn pilot(&self, model: &Model, danger: Danger, seed: u64) -> Result<Pilot> {
         Splitting::suits(&model.game).map_err(crate::Error::Input)?;
-        let job = Job::Pilot {
-            model: model.clone(),
-            danger,
-            seed: random::derive(seed, Purpose::Pilot, 0, 0),
-        };
-        let open = |outcome| if let Outcome::Pilot(pilot) = outcome { Some(pilot) } else { None };
-        Ok(self.run(&[job], open)?.remove(0))
-    }
-
-    fn repeats(&self, jobs: &[Job]) -> Result<Vec<Repeat>> {
-        self.run(
-            jobs,
-            |outcome| if let Outcome::Splitting(repeat) = outcome { Some(repeat) } else { None },
-        )
+        let seed = random::derive(seed, Purpose::Pilot, 0, 0);
+        self.run_one(PilotJob { model: model.clone(), danger, seed })
     }
 }
 

@@ -1,70 +1,92 @@
 //! Plain games, from an empty board to death or the cap.
 
+use std::slice;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Monitor,
-    course::{self, Course},
+    Evaluator, Job, JobControl,
+    schedule::{self, GAMES_AT_ONCE, GameSchedule},
 };
 use crate::{
-    Error, Result,
-    bridge::{Cartridge, Emulator, NesGame},
+    Result,
     game::{Game, Rules},
     player::{Model, Player},
 };
 
 /// How one game went: a row of `games.csv`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct GameRecord {
+#[non_exhaustive]
+pub struct GameRecord {
+    /// The game's own seed, which [`Game::new`] takes.
     pub seed: u64,
+    /// The rows cleared.
     pub lines: u64,
+    /// The points, by the rules' scoring.
     pub score: u64,
+    /// The pieces placed, a fatal one included.
     pub pieces: u64,
+    /// Why it ended.
     pub ended: Ending,
 }
 
 /// Why a game ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Ending {
+#[non_exhaustive]
+pub enum Ending {
+    /// The player topped out.
     Died,
+    /// The game reached its cap on pieces.
     Capped,
 }
 
-/// Plays a game from each seed.
-pub(super) fn play(
-    model: &Model,
-    seeds: &[u64],
-    max_pieces: u64,
-    monitor: &Monitor,
-) -> Result<Vec<GameRecord>> {
-    let unplayed =
-        |&seed| GameRecord { seed, lines: 0, score: 0, pieces: 0, ended: Ending::Capped };
-    let records = seeds.iter().map(unplayed).collect();
-    let mut games = Games { rules: model.game, max_pieces, records, started: 0 };
-    course::play(&mut Player::new(model), &mut games, monitor)?;
-    Ok(games.records)
+impl Evaluator {
+    /// Plays each model on each seed.
+    pub fn play_each(
+        &self,
+        models: &[Model],
+        seeds: &[u64],
+        max_pieces: u64,
+    ) -> Result<Vec<Vec<GameRecord>>> {
+        let size = |model: &Model, games| self.games_per_job(model, games);
+        self.each_on_each(models, seeds, size, |model, seeds| GamesJob { model, seeds, max_pieces })
+    }
+
+    /// Plays one model on each seed.
+    pub fn play(&self, model: &Model, seeds: &[u64], max_pieces: u64) -> Result<Vec<GameRecord>> {
+        Ok(self.play_each(slice::from_ref(model), seeds, max_pieces)?.remove(0))
+    }
+
+    /// Small jobs keep every worker busy to the end, but without lookahead a job needs many games
+    /// to fill its vectors.
+    fn games_per_job(&self, model: &Model, games: usize) -> usize {
+        let share = games.div_ceil(self.workers());
+        let least = if model.player.lookahead == 0 { share.min(GAMES_AT_ONCE / 2) } else { 1 };
+        (share / 32).max(least).max(1)
+    }
 }
 
-/// Plays a game in FCEUX.
-pub(super) fn emulate(
-    model: &Model,
-    rom: &Cartridge,
-    seed: u64,
-    max_pieces: u64,
-    monitor: &Monitor,
-) -> Result<GameRecord> {
-    let (check, count) = (|| monitor.check(), |_: &NesGame| monitor.add_pieces(1));
-    let NesGame { lines, score, pieces, misplaced, game_over, .. } =
-        Emulator::find(None)?.play(rom, model, seed, max_pieces, &check, count)?;
-    if misplaced > 1 + pieces / 10 {
-        return Err(Error::Failed(format!(
-            "{misplaced} of {pieces} pieces did not land as planned in FCEUX, so fitness would mean \
-             little; is the ROM the NTSC game?"
-        )));
+/// A game from each seed.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct GamesJob {
+    pub model: Model,
+    pub seeds: Vec<u64>,
+    pub max_pieces: u64,
+}
+
+impl Job for GamesJob {
+    const KIND: &str = "games";
+    type Outcome = Vec<GameRecord>;
+
+    fn run(&self, control: &JobControl) -> Result<Vec<GameRecord>> {
+        let unplayed =
+            |&seed| GameRecord { seed, lines: 0, score: 0, pieces: 0, ended: Ending::Capped };
+        let (records, max_pieces) = (self.seeds.iter().map(unplayed).collect(), self.max_pieces);
+        let mut games = Games { rules: self.model.game, max_pieces, records, started: 0 };
+        schedule::play(&mut Player::new(&self.model), &mut games, control)?;
+        Ok(games.records)
     }
-    let ended = if game_over { Ending::Died } else { Ending::Capped };
-    Ok(GameRecord { seed, lines, score, pieces, ended })
 }
 
 struct Games {
@@ -74,7 +96,7 @@ struct Games {
     started: usize,
 }
 
-impl Course for Games {
+impl GameSchedule for Games {
     /// The index of the game's record.
     type Note = usize;
 

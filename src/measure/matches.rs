@@ -2,12 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Monitor, stats::normal_quantile};
+use super::{Evaluator, Job, JobControl, stats::share_interval};
 use crate::{
     Result,
     game::{Match, MatchResult},
     player::{Model, Player},
 };
+
+/// Enough to pay for setting up two players.
+const MATCHES_PER_JOB: usize = 16;
 
 /// How one match went for its first player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,44 +32,76 @@ impl MatchRecord {
     }
 }
 
-/// Plays a match from each seed, under the first model's rules.
-pub(super) fn play(
-    models: &[Model; 2],
-    seeds: &[u64],
+impl Evaluator {
+    /// Plays each model against one opponent, a match on each seed.
+    pub fn matches(
+        &self,
+        models: &[Model],
+        opponent: &Model,
+        seeds: &[u64],
+        max_rounds: u64,
+    ) -> Result<Vec<Vec<MatchRecord>>> {
+        let job =
+            |model, seeds| MatchesJob { models: [model, opponent.clone()], seeds, max_rounds };
+        self.each_on_each(models, seeds, |_, _| MATCHES_PER_JOB, job)
+    }
+}
+
+/// A match from each seed, under the first model's rules.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct MatchesJob {
+    models: [Model; 2],
+    seeds: Vec<u64>,
     max_rounds: u64,
-    monitor: &Monitor,
-) -> Result<Vec<MatchRecord>> {
-    let mut players = models.each_ref().map(Player::new);
-    let one = |&seed: &u64| {
-        let (mut contest, mut rounds) = (Match::new(&models[0].game, seed), 0);
-        while contest.result().is_none() && rounds < max_rounds {
-            monitor.check()?;
-            contest.play([0, 1].map(|side| players[side].choose_unchecked(&contest.games()[side])));
-            rounds += 1;
-        }
-        monitor.add_pieces(2 * rounds);
-        let points = contest.games().each_ref().map(|game| game.score);
-        Ok(MatchRecord { verdict: contest.result(), rounds, points })
-    };
-    seeds.iter().map(one).collect()
+}
+
+impl Job for MatchesJob {
+    const KIND: &str = "matches";
+    type Outcome = Vec<MatchRecord>;
+
+    fn run(&self, control: &JobControl) -> Result<Vec<MatchRecord>> {
+        let mut players = self.models.each_ref().map(Player::new);
+        let one = |&seed: &u64| {
+            let (mut contest, mut rounds) = (Match::new(&self.models[0].game, seed), 0);
+            while contest.result().is_none() && rounds < self.max_rounds {
+                control.check()?;
+                contest.play(
+                    [0, 1].map(|side| players[side].choose_unchecked(&contest.games()[side])),
+                );
+                rounds += 1;
+            }
+            control.add_pieces(2 * rounds);
+            let points = contest.games().each_ref().map(|game| game.score);
+            Ok(MatchRecord { verdict: contest.result(), rounds, points })
+        };
+        self.seeds.iter().map(one).collect()
+    }
 }
 
 /// The first player's results over some matches.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub(crate) struct Standings {
+#[non_exhaustive]
+pub struct Standings {
+    /// How many were played.
     pub matches: u64,
+    /// Those that the first player won.
     pub wins: u64,
+    /// Those that neither won.
     pub draws: u64,
+    /// Those that the opponent won.
     pub losses: u64,
-    /// Wins over matches, with Wilson's 95% interval.
+    /// Wins over matches.
     pub win_rate: f64,
+    /// Wilson's 95% interval of the win rate.
     pub win_rate_ci: [f64; 2],
+    /// The mean length of a match.
     pub mean_rounds: f64,
+    /// The mean points of the first player, and of the opponent.
     pub mean_points: [f64; 2],
 }
 
 impl Standings {
-    pub fn of(records: &[MatchRecord]) -> Self {
+    pub(crate) fn of(records: &[MatchRecord]) -> Self {
         let total = |figure: &dyn Fn(&MatchRecord) -> u64| records.iter().map(figure).sum::<u64>();
         let [wins, losses] = [MatchResult::Won, MatchResult::Lost]
             .map(|verdict| total(&|record| (record.verdict == Some(verdict)).into()));
@@ -81,26 +116,6 @@ impl Standings {
             win_rate_ci: share_interval(wins, matches),
             mean_rounds: mean(total(&|record| record.rounds)),
             mean_points: [0, 1].map(|side| mean(total(&|record| record.points[side]))),
-        }
-    }
-}
-
-/// Wilson's 95% interval for a share, which stays honest near none and all.
-pub(crate) fn share_interval(hits: u64, trials: u64) -> [f64; 2] {
-    let (hits, trials, z) = (hits as f64, trials as f64, normal_quantile(0.975));
-    let half_width = z * (hits * (trials - hits) / trials + z * z / 4.0).sqrt();
-    [-half_width, half_width]
-        .map(|side| ((hits + z * z / 2.0 + side) / (trials + z * z)).clamp(0.0, 1.0))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn intervals_match_newcombes_worked_examples() {
-        for (hits, trials, expected) in [(81, 263, [2553.0, 3662.0]), (0, 20, [0.0, 1611.0])] {
-            assert_eq!(share_interval(hits, trials).map(|end| (end * 1e4).round()), expected);
         }
     }
 }

@@ -1,34 +1,48 @@
-//! How good a player is: many games, their statistics, and splitting for games too long to play.
+//! How good a player is: jobs and where they run, statistics, and splitting for games too long to
+//! play.
 
 mod cluster;
 pub(crate) mod compare;
-mod course;
+mod control;
+mod danger;
 mod estimate;
-mod executor;
+mod evaluation;
+mod evaluator;
 mod games;
 mod job;
-mod lab;
-mod levels;
 mod matches;
-mod monitor;
+mod measurement;
+mod pilot;
+mod schedule;
 mod splitting;
 mod spread;
 pub(crate) mod stats;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod workloads;
 
-pub(crate) use cluster::{Cluster, work};
-pub use cluster::{Remote, Reply, Ticket};
-pub(crate) use estimate::{Estimate, Splitting};
-pub(crate) use executor::{Executor, Threads};
-pub(crate) use games::{Ending, GameRecord};
-pub(crate) use job::{Job, Outcome};
-pub(crate) use lab::Lab;
-pub(crate) use levels::Danger;
-pub(crate) use matches::{MatchRecord, Standings};
-pub(crate) use monitor::Monitor;
-pub(crate) use spread::Spread;
-pub(crate) use summary::Summary;
-pub(crate) use workloads::Workload;
+pub(crate) use self::{
+    cluster::Task,
+    evaluation::{MAX_CAP, MAX_GAMES},
+    evaluator::Evaluator,
+    games::GamesJob,
+    job::Job,
+    matches::MatchesJob,
+    pilot::PilotJob,
+    splitting::RepeatJob,
+    spread::Spread,
+    summary::Summary,
+    workloads::Workload,
+};
+pub use self::{
+    cluster::{Remote, Reply, Ticket},
+    control::JobControl,
+    danger::Danger,
+    estimate::{Estimate, Splitting},
+    evaluation::{Evaluation, Matches},
+    games::{Ending, GameRecord},
+    matches::Standings,
+    measurement::Measurement,
+};

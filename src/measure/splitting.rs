@@ -8,9 +8,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Monitor,
-    course::{self, ABREAST, Course},
-    levels::{DEATH, Levels},
+    Job, JobControl,
+    danger::{DEATH, Levels},
+    schedule::{self, GAMES_AT_ONCE, GameSchedule},
 };
 use crate::{
     Result,
@@ -33,16 +33,34 @@ pub(crate) struct Repeat {
     pub pieces: u64,
 }
 
-pub(super) fn repeat(
+/// One repeat, which keeps `states` games at each level.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RepeatJob {
+    pub model: Model,
+    pub levels: Levels,
+    pub states: u32,
+    pub seed: u64,
+}
+
+impl Job for RepeatJob {
+    const KIND: &str = "splitting";
+    type Outcome = Repeat;
+
+    fn run(&self, control: &JobControl) -> Result<Repeat> {
+        repeat(&self.model, &self.levels, self.states, self.seed, control)
+    }
+}
+
+fn repeat(
     model: &Model,
     levels: &Levels,
     states: u32,
     seed: u64,
-    monitor: &Monitor,
+    control: &JobControl,
 ) -> Result<Repeat> {
     let (mut player, states) = (Player::new(model), states as usize);
     let mut climbs = Climbs::new(model.game, levels, states, seed);
-    let pieces = course::play(&mut player, &mut climbs, monitor)?;
+    let pieces = schedule::play(&mut player, &mut climbs, control)?;
     let lines_per_climb = climbs.lines as f64 / climbs.kept.len().max(1) as f64;
     let complete = climbs.kept.len() >= states;
     let mut repeat = Repeat { lines_per_climb, death_chance: 1.0, complete, pieces };
@@ -63,7 +81,7 @@ pub(super) fn repeat(
             started: 0,
             reached: Vec::new(),
         };
-        repeat.pieces += course::play(&mut player, &mut trials, monitor)?;
+        repeat.pieces += schedule::play(&mut player, &mut trials, control)?;
 
         let Trials { mut reached, started, .. } = trials;
         repeat.complete = reached.len() >= states;
@@ -85,7 +103,7 @@ pub(super) struct Climbs<'a> {
     rules: Rules,
     levels: &'a Levels,
     seed: u64,
-    /// Each game abreast makes the same number of climbs, and plays the last one out.
+    /// Each game side by side makes the same number of climbs, and plays the last one out.
     climbs_each: usize,
     patience: u64,
     walkers: usize,
@@ -103,7 +121,7 @@ pub(super) struct Walker {
 
 impl<'a> Climbs<'a> {
     pub fn new(rules: Rules, levels: &'a Levels, states: usize, seed: u64) -> Self {
-        let (climbs_each, patience) = (states.div_ceil(ABREAST), PATIENCE * states as u64);
+        let (climbs_each, patience) = (states.div_ceil(GAMES_AT_ONCE), PATIENCE * states as u64);
         Self {
             rules,
             levels,
@@ -124,12 +142,12 @@ impl<'a> Climbs<'a> {
     }
 }
 
-impl Course for Climbs<'_> {
+impl GameSchedule for Climbs<'_> {
     type Note = Walker;
 
     fn start(&mut self) -> Option<(Game, Walker)> {
         self.walkers += 1;
-        (self.walkers <= ABREAST).then(|| (self.new_game(), Walker::default()))
+        (self.walkers <= GAMES_AT_ONCE).then(|| (self.new_game(), Walker::default()))
     }
 
     #[inline]
@@ -185,7 +203,7 @@ struct Trials<'a> {
     reached: Vec<(usize, Game)>,
 }
 
-impl Course for Trials<'_> {
+impl GameSchedule for Trials<'_> {
     type Note = usize;
 
     fn start(&mut self) -> Option<(Game, usize)> {

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::{
     GameRecord,
-    matches::share_interval,
-    stats::{normal_quantile, quantile},
+    stats::{normal_quantile, quantile, share_interval},
 };
 use crate::game::Rules;
 

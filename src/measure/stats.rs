@@ -49,6 +49,14 @@ pub(crate) fn gamma_quantile(p: f64, shape: u64) -> f64 {
     })
 }
 
+/// Wilson's 95% interval for a share, which stays honest near none and all.
+pub(crate) fn share_interval(hits: u64, trials: u64) -> [f64; 2] {
+    let (hits, trials, z) = (hits as f64, trials as f64, normal_quantile(0.975));
+    let half_width = z * (hits * (trials - hits) / trials + z * z / 4.0).sqrt();
+    [-half_width, half_width]
+        .map(|side| ((hits + z * z / 2.0 + side) / (trials + z * z)).clamp(0.0, 1.0))
+}
+
 /// Where a rising function takes the value `target`, by bisection.
 fn solve(target: f64, mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f64 {
     for _ in 0..50 {
@@ -76,6 +84,13 @@ fn incomplete_beta(x: f64, a: f64, b: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn intervals_match_newcombes_worked_examples() {
+        for (hits, trials, expected) in [(81, 263, [2553.0, 3662.0]), (0, 20, [0.0, 1611.0])] {
+            assert_eq!(share_interval(hits, trials).map(|end| (end * 1e4).round()), expected);
+        }
+    }
 
     #[test]
     fn quantiles_match_the_tables() {

@@ -3,8 +3,8 @@
 use super::*;
 use crate::{game::Randomizer, player::Model};
 
-fn with_lab<T>(threads: usize, work: impl FnOnce(Lab) -> T) -> T {
-    work(Lab { executor: &Threads::new(Some(threads)).unwrap(), monitor: &Monitor::default() })
+fn with_evaluator<T>(threads: usize, work: impl FnOnce(Evaluator) -> T) -> T {
+    work(Evaluator::on_threads(Some(threads), JobControl::default()).unwrap())
 }
 
 fn model(name: &str, height: u8, pieces: Randomizer) -> Model {
@@ -13,9 +13,9 @@ fn model(name: &str, height: u8, pieces: Randomizer) -> Model {
     model
 }
 
-fn played(lab: &Lab, model: &Model, games: u64) -> f64 {
+fn played(evaluator: &Evaluator, model: &Model, games: u64) -> f64 {
     let seeds: Vec<_> = (0..games).collect();
-    Summary::of(&lab.play(std::slice::from_ref(model), &seeds, u64::MAX).unwrap()[0]).mean_lines
+    Summary::of(&evaluator.play(model, &seeds, u64::MAX).unwrap()).mean_lines
 }
 
 #[test]
@@ -27,14 +27,14 @@ fn splitting_intervals_cover_the_played_mean() {
         (model("dellacherie", 6, Randomizer::Bag), 20_000, [FilledCells, Clutter], 6),
         (model("lee", 8, Randomizer::Uniform), 3000, [AggregateHeight, FilledCells], 2),
     ];
-    with_lab(2, |lab| {
+    with_evaluator(2, |evaluator| {
         let (mut trials, mut covered) = (0, 0);
         for (model, games, dangers, seeds) in cases {
-            let (truth, mut total) = (played(&lab, &model, games), 0.0);
+            let (truth, mut total) = (played(&evaluator, &model, games), 0.0);
             for (seed, danger) in (0..2 * seeds).zip(dangers.iter().cycle()) {
                 let settings =
                     Splitting { danger: *danger, precision: 0.2, ..Splitting::default() };
-                let estimate = lab.estimate(&model, &settings, seed).unwrap();
+                let estimate = evaluator.estimate(&model, &settings, seed).unwrap();
                 let (low, high) = estimate.mean_lines_ci;
                 assert!(estimate.repeats > 0 && high.unwrap() / low < 1.5, "{estimate:?}");
                 trials += 1;
@@ -50,12 +50,12 @@ fn splitting_intervals_cover_the_played_mean() {
 
 #[test]
 fn a_weak_player_is_measured_by_plain_games() {
-    let mut weak = model("dellacherie", 20, Randomizer::Uniform);
-    weak = weak.with_weights(vec![-1.0, 0.0, 0.0, 0.0, 0.0, 0.0]).unwrap();
-    with_lab(2, |lab| {
-        let estimate = lab.estimate(&weak, &Splitting::default(), 1).unwrap();
+    let weights = vec![-1.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+    let weak = model("dellacherie", 20, Randomizer::Uniform).with_weights(weights).unwrap();
+    with_evaluator(2, |evaluator| {
+        let estimate = evaluator.estimate(&weak, &Splitting::default(), 1).unwrap();
         assert!(estimate.repeats == 0 && estimate.note.unwrap().contains("plain games"));
-        assert!((estimate.mean_lines / played(&lab, &weak, 2000) - 1.0).abs() < 0.15);
+        assert!((estimate.mean_lines / played(&evaluator, &weak, 2000) - 1.0).abs() < 0.15);
     });
 }
 
@@ -63,17 +63,19 @@ fn a_weak_player_is_measured_by_plain_games() {
 fn an_estimate_does_not_depend_on_the_threads() {
     let model = model("dt-20", 9, Randomizer::Uniform);
     let settings = Splitting { precision: 0.3, ..Splitting::default() };
-    let [one, three] =
-        [1, 3].map(|threads| with_lab(threads, |lab| lab.estimate(&model, &settings, 0)).unwrap());
+    let [one, three] = [1, 3].map(|threads| {
+        with_evaluator(threads, |evaluator| evaluator.estimate(&model, &settings, 0)).unwrap()
+    });
     assert_eq!(one, three);
 }
 
 #[test]
 fn the_rough_estimate_ranks_players_that_never_die_in_a_test() {
     let models = ["dellacherie", "dt-20"].map(|name| model(name, 16, Randomizer::Uniform));
-    with_lab(2, |lab| {
-        let rough =
-            lab.rough_estimates(&models, &models[1], Danger::AggregateHeight, 400, 1).unwrap();
+    with_evaluator(2, |evaluator| {
+        let rough = evaluator
+            .rough_estimates(&models, &models[1], Danger::AggregateHeight, 400, 1)
+            .unwrap();
         assert!(
             5.0 < rough[0].log10_lines && rough[0].log10_lines < rough[1].log10_lines,
             "{rough:?}"
@@ -84,10 +86,10 @@ fn the_rough_estimate_ranks_players_that_never_die_in_a_test() {
 #[test]
 fn equal_models_are_played_once_and_answered_in_place() {
     let [a, b] = ["dt-10", "bcts"].map(|name| model(name, 6, Randomizer::Uniform));
-    with_lab(2, |lab| {
-        let records = lab.play(&[a.clone(), b, a], &[1, 2, 3], 1000).unwrap();
+    with_evaluator(2, |evaluator| {
+        let records = evaluator.play_each(&[a.clone(), b, a], &[1, 2, 3], 1000).unwrap();
         assert!(records[0] == records[2] && records[0] != records[1]);
         let pieces: u64 = records[..2].concat().iter().map(|game| game.pieces).sum();
-        assert_eq!(lab.monitor.pieces(), pieces);
+        assert_eq!(evaluator.control.pieces(), pieces);
     });
 }

@@ -1,6 +1,6 @@
 //! Fixed work: the games that measure speed, and those whose results are the signature.
 
-use super::{Danger, Job, Lab, Monitor, course::ABREAST};
+use super::{Danger, Evaluator, GamesJob, Job, JobControl, schedule::GAMES_AT_ONCE};
 use crate::{
     Result,
     features::Feature,
@@ -30,12 +30,12 @@ impl Workload {
     }
 
     /// Plays for a tenth of a second or so, and returns the decisions made.
-    pub fn play(&self, monitor: &Monitor) -> Result<u64> {
+    pub fn play(&self, control: &JobControl) -> Result<u64> {
         let (games, max_pieces) =
-            if self.model.player.lookahead == 0 { (8 * ABREAST, 2500) } else { (8, 5000) };
-        let (before, seeds) = (monitor.pieces(), (0..games as u64).collect());
-        Job::Games { model: self.model.clone(), seeds, max_pieces }.run(monitor)?;
-        Ok(monitor.pieces() - before)
+            if self.model.player.lookahead == 0 { (8 * GAMES_AT_ONCE, 2500) } else { (8, 5000) };
+        let (before, seeds) = (control.pieces(), (0..games as u64).collect());
+        GamesJob { model: self.model.clone(), seeds, max_pieces }.run(control)?;
+        Ok(control.pieces() - before)
     }
 
     /// The boards scored for one decision, on average over the seven pieces.
@@ -62,7 +62,7 @@ fn as_network(linear: &Model, units: usize) -> Result<Model> {
     )
 }
 
-impl Lab<'_> {
+impl Evaluator {
     /// A checksum of some fixed games and estimates. Builds that agree on it give the same results.
     pub fn signature(&self) -> Result<String> {
         let shortened = |name, height| {
@@ -96,7 +96,7 @@ impl Lab<'_> {
         }
 
         let mut checksum = crc32fast::Hasher::new();
-        for game in self.play(&models, &[0, 1, 2, 3], 1000)?.concat() {
+        for game in self.play_each(&models, &[0, 1, 2, 3], 1000)?.concat() {
             [game.lines, game.score, game.pieces]
                 .iter()
                 .for_each(|n| checksum.update(&n.to_le_bytes()));

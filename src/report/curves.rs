@@ -2,8 +2,7 @@
 
 use super::draw::{Marker, Pen, Point, Series, Shape};
 use crate::{
-    experiment::{Criterion, Experiment, GenerationRow},
-    measure::compare::Figure,
+    experiment::Experiment, measure::compare::Figure, study::Criterion, train::GenerationRow,
 };
 
 pub(super) const BOUNDS_NOTE: &str = "A triangle is a lower bound: no game died.";

@@ -5,7 +5,12 @@ use super::{
     draw::{Chart, Marker, Panel, Pen, Picture, Series, Shape, Spacing, palette},
     wording::{self, capitalised, counted},
 };
-use crate::experiment::{Criterion, GenerationRow, Objective, RunFiles, UseSplitting};
+use crate::{
+    experiment::UseSplitting,
+    store::RunFiles,
+    study::Criterion,
+    train::{GenerationRow, Objective},
+};
 
 pub(super) fn draw(run: &RunFiles) -> Picture {
     let RunFiles { experiment, generations, .. } = run;
@@ -15,7 +20,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     // Stages share a panel only if their fitness is in the same unit.
     let mut panels: Vec<Panel> = Vec::new();
     for rows in &stages {
-        let objective = experiment.training(rows[0].stage).1.objective;
+        let objective = &*experiment.objective(rows[0].stage);
         let label = format!("Training\n{}", objective.label());
         let series = population(rows, stride);
         match panels.iter_mut().find(|panel| panel.label == label) {
@@ -30,12 +35,13 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
 
     let divider = |rows: &&[GenerationRow]| {
         let (generation, stage) = (rows[0].generation as f64, rows[0].stage);
-        let height = experiment.training(stage).0.height;
-        let looks_ahead = experiment.trainee(stage).lookahead >= experiment.player.lookahead;
+        let height = experiment.stage(stage).rules.height;
+        let looks_ahead = experiment.stage(stage).player.lookahead >= experiment.player.lookahead;
         let blind = if looks_ahead { "" } else { ", no lookahead" };
         (generation - 0.5, format!("stage {stage}: {height} rows{blind}"))
     };
-    let population = counted(experiment.evolution.population as u64, "member");
+    let population =
+        run.population.map_or("a generation".into(), |size| counted(size as u64, "member"));
     let validation = match experiment.champion.splitting {
         UseSplitting::Always => "estimates the leader by splitting, on seeds".into(),
         _ => {
@@ -58,12 +64,8 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     .draw()
 }
 
-/// A splitting fitness is a logarithm already, and wins are a share.
-pub(super) fn spacing(objective: Objective) -> Spacing {
-    match objective {
-        Objective::Splitting | Objective::Wins => Spacing::Linear,
-        Objective::Score | Objective::Lines | Objective::LinesPerDeath => Spacing::Log,
-    }
+pub(super) fn spacing(objective: &dyn Objective) -> Spacing {
+    if objective.spans_magnitudes() { Spacing::Log } else { Spacing::Linear }
 }
 
 fn population(rows: &[GenerationRow], stride: Stride) -> Vec<Series> {
@@ -109,9 +111,7 @@ fn validation(run: &RunFiles, stride: Stride) -> Panel {
 
 /// `None` if no generation had a cap, as under splitting.
 fn cap(run: &RunFiles) -> Option<Panel> {
-    let capped = |row: &&GenerationRow| {
-        run.experiment.training(row.stage).1.objective != Objective::Splitting
-    };
+    let capped = |row: &&GenerationRow| run.experiment.objective(row.stage).is_capped();
     let rows: Vec<&GenerationRow> = run.generations.iter().filter(capped).collect();
     let level = |a: &&GenerationRow, b: &&GenerationRow| a.max_pieces == b.max_pieces;
     let unbroken = rows.chunk_by(|a, b| a.generation + 1 == b.generation);

@@ -13,12 +13,13 @@ pub(crate) mod wording;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::{
-    page::Table,
+    page::TextTable,
     study::{arms_table, pairs_table, verdicts},
 };
 use crate::{
     Error, Result,
-    experiment::{EXPERIMENT, RunFiles, Study, StudyFiles},
+    store::{RunFiles, names::EXPERIMENT},
+    study::{Study, StudyFiles},
 };
 
 /// Writes the plots and the page of the run in `dir` to `out`, and returns their paths.

@@ -11,10 +11,7 @@ use super::{
     page::{Page, Plot},
     run, wording,
 };
-use crate::{
-    Result,
-    experiment::{Criterion, RunFiles},
-};
+use crate::{Result, store::RunFiles, study::Criterion};
 
 pub(super) fn page(runs: &[RunFiles], dirs: &[PathBuf]) -> Result<Page> {
     let names = names(runs, dirs);
@@ -89,7 +86,7 @@ fn draw(runs: &[RunFiles], names: &[String], subtitle: String) -> Picture {
     }];
     for (index, run) in runs.iter().enumerate() {
         for rows in run.generations.chunk_by(|a, b| a.stage == b.stage) {
-            let objective = run.experiment.training(rows[0].stage).1.objective;
+            let objective = &*run.experiment.objective(rows[0].stage);
             let label = format!("Training, median\n{}", objective.label());
             let line = Shape::Line(stride.column(rows, |row| row.median_fitness));
             let series = vec![Series::new("", line, palette::series_pen(index))];

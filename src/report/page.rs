@@ -11,7 +11,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::draw::Picture;
 use crate::{
     Error, Result,
-    experiment::{REPORT, write_atomic},
+    store::{names::REPORT, write_atomic},
 };
 
 /// Whatever text a page is given, a browser will run no script and fetch nothing for it.
@@ -26,12 +26,12 @@ pub(super) struct Plot {
 }
 
 /// Text in rows under headings.
-pub(crate) struct Table {
+pub(crate) struct TextTable {
     pub headings: Vec<String>,
     pub rows: Vec<Vec<String>>,
 }
 
-impl maud::Render for Table {
+impl maud::Render for TextTable {
     fn render(&self) -> Markup {
         html! {
             .table { table {
@@ -47,7 +47,7 @@ pub(super) struct Page {
     pub description: String,
     pub verdict: Vec<String>,
     pub warnings: Vec<String>,
-    pub tables: Vec<Table>,
+    pub tables: Vec<TextTable>,
     pub plots: Vec<Plot>,
     /// Everything needed to run it again.
     pub settings: Markup,

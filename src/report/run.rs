@@ -2,14 +2,14 @@
 
 use super::{
     fitness,
-    page::{Page, Plot, Table, recipe},
+    page::{Page, Plot, TextTable, recipe},
     weights::WeightPlot,
     wording::{self, capitalised, counted, grouped, rounded, span},
 };
 use crate::{
     Result,
-    experiment::{EXPERIMENT, RunFiles},
     measure::{Spread, Summary},
+    store::{RunFiles, names::EXPERIMENT},
 };
 
 pub(super) fn page(run: &RunFiles) -> Result<Page> {
@@ -87,7 +87,7 @@ fn cap_warning(run: &RunFiles) -> Option<String> {
     })
 }
 
-fn facts(run: &RunFiles) -> Table {
+fn facts(run: &RunFiles) -> TextTable {
     let mut rows = vec![
         ("Player", wording::player(&run.experiment)),
         ("Generations", grouped(run.generations.len() as u64)),
@@ -104,5 +104,5 @@ fn facts(run: &RunFiles) -> Table {
         ]);
     }
     let rows = rows.into_iter().map(|(name, value)| vec![name.into(), value]).collect();
-    Table { headings: Vec::new(), rows }
+    TextTable { headings: Vec::new(), rows }
 }

@@ -8,10 +8,11 @@ use serde_json::{Map, Value};
 
 use super::{
     canonical,
-    document::Override,
     fault::{Fault, Key},
     names::{spelt_by, steps},
-    numbers, syntax,
+    numbers,
+    overrides::Override,
+    syntax,
 };
 
 /// One value of a tree, ready to become whatever type asks for it.
@@ -31,7 +32,7 @@ impl Node<'_> {
     /// What was typed, if `--set` gave this value. Only the wanted type says what `123` means.
     fn as_typed(&self) -> Option<&str> {
         let key = steps(&self.key.to_string());
-        self.overrides.iter().rfind(|set| set.key == key).map(|set| set.text.as_str())
+        self.overrides.iter().rfind(|set| set.steps == key).map(|set| set.text.as_str())
     }
 
     fn whole<T: TryFrom<i128>>(self, low: i128, high: i128) -> Result<T, Fault> {

@@ -10,6 +10,7 @@ use super::{
     deserializer::Node,
     fault::{Key, shorten},
     names::steps,
+    overrides::{Override, refusal},
     read_text, syntax,
 };
 use crate::{Error, Result, error::Invalid};
@@ -26,11 +27,11 @@ pub(crate) struct Document {
     overrides: Vec<Override>,
 }
 
-/// One `--set key=text`.
-#[derive(Debug, Clone)]
-pub(super) struct Override {
-    pub key: Vec<String>,
-    pub text: String,
+/// The language of a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Toml,
+    Json,
 }
 
 impl Document {
@@ -42,20 +43,18 @@ impl Document {
         Self::new(syntax::json(text), origin)
     }
 
-    /// Reads a TOML or JSON file. Its content tells which, whatever its name.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let text = read_text(&path, MAX_FILE_BYTES)?;
-        let origin = path.as_ref().display().to_string();
-        match text.trim_start().chars().next() {
-            Some('{') => Self::from_json(&text, &origin),
-            Some('[') => {
-                Self::from_json(&text, &origin).or_else(|_| Self::from_toml(&text, &origin))
-            }
-            // Either may be in a file of any name, but the name says whose error will help.
-            _ if path.as_ref().extension().is_some_and(|extension| extension == "json") => {
-                Self::from_toml(&text, &origin).or_else(|_| Self::from_json(&text, &origin))
-            }
-            _ => Self::from_toml(&text, &origin),
+    /// Reads a `.toml` or `.json` file. One of any other name is in the `usual` syntax of its kind.
+    pub fn read(path: impl AsRef<Path>, usual: Syntax) -> Result<Self> {
+        let path = path.as_ref();
+        let syntax = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "toml" => Syntax::Toml,
+            Some(extension) if extension == "json" => Syntax::Json,
+            _ => usual,
+        };
+        let (text, origin) = (read_text(path, MAX_FILE_BYTES)?, path.display().to_string());
+        match syntax {
+            Syntax::Toml => Self::from_toml(&text, &origin),
+            Syntax::Json => Self::from_json(&text, &origin),
         }
     }
 
@@ -71,24 +70,31 @@ impl Document {
         Ok(Self { tree, origin: origin.into(), overrides: Vec::new() })
     }
 
-    /// Applies a `--set dotted.key=value`. The value is TOML, in which words need no quotes.
+    /// Applies a `--set dotted.key=value`.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
-        let refuse = |problem| Error::Input(format!("--set {}: {problem}", shorten(assignment)));
-        let (key, text) = assignment
-            .split_once('=')
-            .ok_or_else(|| refuse("expected key=value, such as game.height=10".into()))?;
-        syntax::argument(text, 0).and_then(|value| self.put(key, value)).map_err(refuse)?;
-        self.overrides.push(Override { key: steps(key), text: text.trim().into() });
+        self.apply(&[Override::parse(assignment)?])
+    }
+
+    /// Applies overrides in order, so that the last one of a key wins.
+    pub fn apply(&mut self, overrides: &[Override]) -> Result<()> {
+        for change in overrides {
+            self.put(&change.steps, change.value.clone()).map_err(|problem| {
+                match &change.assignment {
+                    Some(assignment) => refusal(assignment, &problem),
+                    None => self.blame(Invalid::new(change.key(), problem)),
+                }
+            })?;
+            self.overrides.push(change.clone());
+        }
         Ok(())
     }
 
     /// Puts `value` at a dotted key, making the tables on the way.
     pub fn set_value(&mut self, key: &str, value: Value) -> Result<()> {
-        self.put(key, value).map_err(|problem| self.blame(Invalid::new(key, problem)))
+        self.put(&steps(key), value).map_err(|problem| self.blame(Invalid::new(key, problem)))
     }
 
-    fn put(&mut self, key: &str, value: Value) -> Result<(), String> {
-        let key = steps(key);
+    fn put(&mut self, key: &[String], value: Value) -> Result<(), String> {
         if key.len() > syntax::MAX_DEPTH || key.iter().any(String::is_empty) {
             return Err("expected a dotted key, such as game.height".into());
         }
@@ -98,7 +104,7 @@ impl Document {
                 .map_err(|problem| format!("`{}` {problem}", shorten(&key[..depth].join("."))))?;
         }
         *node = value;
-        self.overrides.retain(|earlier| !earlier.key.starts_with(&key));
+        self.overrides.retain(|earlier| !earlier.steps.starts_with(key));
         Ok(())
     }
 
@@ -132,11 +138,12 @@ impl Document {
     pub fn blame(&self, invalid: Invalid) -> Error {
         let Self { origin, overrides, .. } = self;
         let key = steps(&invalid.key);
+        let flags = || overrides.iter().filter(|change| change.assignment.is_some());
         Error::Input(if invalid.key.is_empty() {
             format!("{origin}: {}", invalid.problem)
-        } else if overrides.iter().any(|set| key.starts_with(&set.key)) {
+        } else if flags().any(|set| key.starts_with(&set.steps)) {
             format!("--set {invalid}")
-        } else if overrides.iter().any(|set| set.key.starts_with(&key)) {
+        } else if flags().any(|set| set.steps.starts_with(&key)) {
             format!("{origin} with --set: {invalid}")
         } else {
             format!("{origin}: {invalid}")

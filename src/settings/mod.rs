@@ -8,13 +8,15 @@ mod document;
 mod fault;
 mod names;
 mod numbers;
+mod overrides;
 mod syntax;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub(crate) use document::Document;
-pub(crate) use names::{canonical, nearest};
+pub(crate) use document::{Document, Syntax};
+pub(crate) use names::{canonical, nearest, slug};
+pub(crate) use overrides::Override;
 pub(crate) use text::read_text;
 
 use crate::{Error, Result};

@@ -39,3 +39,10 @@ pub(super) fn spelt_by<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
 pub(super) fn steps(key: &str) -> Vec<String> {
     key.replace(']', "").split(['.', '[']).map(canonical).collect()
 }
+
+/// A name as part of a folder's.
+pub(crate) fn slug(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let slug: String = words.collect::<Vec<_>>().join("-").chars().take(40).collect();
+    if slug.is_empty() { "run".into() } else { slug }
+}

@@ -56,7 +56,7 @@ fn file(bytes: &[u8]) -> Result<Sample> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("mon expérience.txt");
     std::fs::write(&path, bytes).unwrap();
-    Document::read(&path)?.parse()
+    Document::read(&path, Syntax::Toml)?.parse()
 }
 
 #[track_caller]
@@ -212,18 +212,27 @@ fn values_are_found_and_removed_in_any_spelling() {
 
 #[test]
 fn files_are_read_in_any_usual_encoding() {
-    for text in ["# a\r\nname = 'é𝄞'\r\n", " {\"name\":\r\n\"é𝄞\"}"] {
-        for text in [text.to_owned(), format!("\u{feff}{text}")] {
-            let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [text.as_bytes(), &little, &big] {
-                assert_eq!(file(bytes).unwrap().name, "é𝄞");
-            }
-        }
+    let text = "\u{feff}# a\r\nname = 'é𝄞'\r\n";
+    let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [&text.as_bytes()[3..], text.as_bytes(), &little, &big] {
+        assert_eq!(file(bytes).unwrap().name, "é𝄞");
     }
+    assert_refused(file(&little[2..]), "UTF-16 with a byte-order mark");
     assert_refused(file(b"seed = 1\nname = '\xe9'"), "expérience.txt: line 2 is not UTF-8");
-    assert_refused(file(b"\xff\xfea\0b"), "not UTF-8 or UTF-16");
-    assert_refused(file(&[0; 8]), "not UTF-8 or UTF-16");
+    assert_refused(file(b"\xff\xfea\0b"), "not UTF-8, or UTF-16");
+    assert_refused(file(&[0; 8]), "not UTF-8, or UTF-16");
+}
+
+#[test]
+fn the_extension_decides_the_syntax_and_else_the_kind_of_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let reads = |name: &str, usual| {
+        std::fs::write(folder.path().join(name), r#"{"name": "a"}"#).unwrap();
+        Document::read(folder.path().join(name), usual).is_ok()
+    };
+    assert!(reads("a.JSON", Syntax::Toml) && reads("a.txt", Syntax::Json));
+    assert!(!reads("a.toml", Syntax::Json) && !reads("a.txt", Syntax::Toml));
 }
 
 #[test]
@@ -236,7 +245,7 @@ fn what_is_no_small_file_is_refused() {
     assert_refused(read_text(&path, 4), "larger than the limit of 4 bytes");
     assert_refused(read_text(folder.path(), 5), "it is a folder");
     #[cfg(unix)]
-    assert_refused(Document::read("/dev/zero"), "larger than the limit");
+    assert_refused(Document::read("/dev/zero", Syntax::Toml), "larger than the limit");
 }
 
 #[test]

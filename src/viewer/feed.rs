@@ -6,10 +6,10 @@ use std::{
 };
 
 use crate::{
-    Result,
-    experiment::{Event, Experiment, GenerationRow, RunFiles},
-    measure::{Executor, Job, Monitor, Outcome},
+    experiment::Experiment,
     player::Model,
+    store::RunFiles,
+    train::{Event, GenerationRow},
 };
 
 /// The latest state of a run. It is cheap to copy.
@@ -23,8 +23,6 @@ pub(super) struct Bulletin {
     /// The seed of the members' first game.
     pub seed: u64,
     pub max_pieces: u64,
-    /// How many different models play in the present batch of jobs.
-    pub contestants: usize,
     pub rows: Arc<Vec<GenerationRow>>,
     /// With its generation.
     pub leader: Option<(u64, Arc<Model>)>,
@@ -83,27 +81,5 @@ impl Feed {
             Event::Warning(warning) => bulletin.warnings.push(warning.into()),
             _ => {}
         });
-    }
-}
-
-/// Counts the models in each batch of jobs, and passes the batch on untouched.
-pub(super) struct Turnstile<'a> {
-    pub feed: &'a Feed,
-    pub executor: &'a dyn Executor,
-}
-
-impl Executor for Turnstile<'_> {
-    fn execute(&self, jobs: &[Job], monitor: &Monitor) -> Result<Vec<Outcome>> {
-        let same_model = |a: &Job, b: &Job| match (a, b) {
-            (Job::Games { model: a, .. }, Job::Games { model: b, .. }) => a == b,
-            _ => false,
-        };
-        let contestants = jobs.chunk_by(same_model).count();
-        self.feed.edit(|bulletin| bulletin.contestants = contestants);
-        self.executor.execute(jobs, monitor)
-    }
-
-    fn workers(&self) -> usize {
-        self.executor.workers()
     }
 }

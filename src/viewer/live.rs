@@ -19,7 +19,7 @@ use super::{
     widgets::{self, SidePanels, Stage},
     window::{Binding, Screen, bind},
 };
-use crate::{measure::Monitor, player::Model};
+use crate::{measure::JobControl, player::Model};
 
 /// A leader gets this long before a newer one takes the board, however quick the generations are.
 const LEAST_SHOWING: Duration = Duration::from_secs(6);
@@ -38,7 +38,7 @@ struct Billing {
 
 pub(super) struct Live<'a> {
     feed: &'a Feed,
-    monitor: &'a Monitor,
+    control: &'a JobControl,
     bulletin: Bulletin,
     /// The member that the user picked, or `None` to follow the leader.
     picked: Option<usize>,
@@ -53,12 +53,12 @@ pub(super) struct Live<'a> {
 
 impl<'a> Live<'a> {
     /// The screen, once the run has someone to show.
-    pub fn new(feed: &'a Feed, monitor: &'a Monitor) -> Option<Self> {
+    pub fn new(feed: &'a Feed, control: &'a JobControl) -> Option<Self> {
         let bulletin = feed.read();
         let (billing, model) = cast(&bulletin, None)?;
         Some(Self {
             feed,
-            monitor,
+            control,
             picked: None,
             billing,
             replay: Replay::new(model, bulletin.seed, Some(bulletin.max_pieces)),
@@ -81,13 +81,14 @@ impl<'a> Live<'a> {
 
     /// The members whose games have not all ended. Jobs are taken in order, member by member.
     fn alive(&self) -> usize {
-        let (done, jobs) = self.monitor.jobs();
-        let unfinished = self.bulletin.contestants as u64 * jobs.saturating_sub(done);
+        let (done, jobs) = self.control.jobs();
+        let unfinished = self.control.models() as u64 * jobs.saturating_sub(done);
         unfinished.div_ceil(jobs.max(1)) as usize
     }
 
     fn draw_generation(&self, area: Rect, buffer: &mut Buffer) {
-        let Bulletin { experiment, phase, generation, contestants, rows, .. } = &self.bulletin;
+        let Bulletin { experiment, phase, generation, rows, .. } = &self.bulletin;
+        let contestants = self.control.models();
         let limit = experiment.as_ref().and_then(|experiment| experiment.evolution.generations);
         let of = limit.map(|limit| format!(" of {limit}")).unwrap_or_default();
         let entry = |label: &str, text: String| {
@@ -98,7 +99,7 @@ impl<'a> Live<'a> {
                 let (alive, digits) = (self.alive(), contestants.to_string().len());
                 let mut line = entry("Alive", format!("{alive:digits$} of {contestants} "));
                 let room = usize::from(area.width).saturating_sub(line.width() + 4);
-                line.extend(widgets::gauge(alive, *contestants, room));
+                line.extend(widgets::gauge(alive, contestants, room));
                 line
             }
             Phase::Validating => entry("Now", "validating the leader".into()),

@@ -24,24 +24,18 @@ mod window;
 
 use std::{path::Path, thread, time::Duration};
 
-use self::feed::{Feed, Phase, Turnstile};
+use self::feed::{Feed, Phase};
 pub(crate) use self::{
     gif::film,
     play::TOP_LEVEL,
     replay::{Moment, Replay},
     terminal::has_terminal,
 };
-use crate::{
-    Result,
-    experiment::{Context, Event},
-    game::Game,
-    measure::{Lab, Monitor},
-    player::Model,
-};
+use crate::{Result, game::Game, measure::JobControl, player::Model, train::Event};
 
 /// Shows `replay` until the user quits, and leaves it where they did.
-pub(crate) fn watch(name: &str, replay: &mut Replay, monitor: &Monitor) -> Result<()> {
-    terminal::show(&mut watch::Watch::new(name, replay), monitor)
+pub(crate) fn watch(name: &str, replay: &mut Replay, control: &JobControl) -> Result<()> {
+    terminal::show(&mut watch::Watch::new(name, replay), control)
 }
 
 /// Lets a person play by the rules of `model`, and returns their last game.
@@ -50,53 +44,53 @@ pub(crate) fn play(
     model: &Model,
     seed: u64,
     level: u8,
-    monitor: &Monitor,
+    control: &JobControl,
 ) -> Result<Game> {
     let mut screen = play::Play::new(name, model, seed, level);
-    terminal::show(&mut screen, monitor)?;
+    terminal::show(&mut screen, control)?;
     Ok(screen.game().clone())
 }
 
 /// Does the `run` in `dir` with a live view of it. Quitting the view interrupts the run.
 ///
-/// The events go on to `context`, except that warnings wait until the terminal is given back.
+/// The events go on to `listener`, except that warnings wait until the terminal is given back.
 pub(crate) fn watch_run<T>(
     dir: &Path,
-    context: Context<'_>,
-    run: impl FnOnce(Context<'_>) -> Result<T>,
+    control: &JobControl,
+    listener: &dyn Fn(Event),
+    run: impl FnOnce(&dyn Fn(Event)) -> Result<T>,
 ) -> Result<T> {
-    let (feed, monitor) = (&Feed::default(), context.lab.monitor);
-    let lab = &Lab { executor: &Turnstile { feed, executor: context.lab.executor }, monitor };
+    let feed = &Feed::default();
     let notify = &|event: Event<'_>| {
         feed.hear(event, dir);
         if !matches!(event, Event::Warning(_)) {
-            (context.notify)(event);
+            listener(event);
         }
     };
     let (outcome, shown) = thread::scope(|scope| {
         let view = scope.spawn(|| {
             let _stop = OnDrop(|| {
                 if feed.read().phase != Phase::Over {
-                    monitor.stop();
+                    control.stop();
                 }
             });
-            show_live(feed, monitor)
+            show_live(feed, control)
         });
         let outcome = {
             let _close = OnDrop(|| feed.edit(|bulletin| bulletin.phase = Phase::Over));
-            run(Context { lab, notify })
+            run(notify)
         };
         (outcome, view.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
-    feed.read().warnings.iter().for_each(|warning| (context.notify)(Event::Warning(warning)));
+    feed.read().warnings.iter().for_each(|warning| listener(Event::Warning(warning)));
     outcome.or_else(|error| shown.and(Err(error)))
 }
 
 /// The terminal is left alone until a generation plays, so a run that is refused never clears it.
-fn show_live(feed: &Feed, monitor: &Monitor) -> Result<()> {
+fn show_live(feed: &Feed, control: &JobControl) -> Result<()> {
     while feed.read().phase != Phase::Over {
-        if let Some(mut screen) = live::Live::new(feed, monitor) {
-            return terminal::show(&mut screen, monitor);
+        if let Some(mut screen) = live::Live::new(feed, control) {
+            return terminal::show(&mut screen, control);
         }
         thread::sleep(Duration::from_millis(10));
     }

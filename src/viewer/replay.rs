@@ -10,7 +10,7 @@ use super::{
 use crate::{
     Result,
     game::Game,
-    measure::{Ending, Monitor},
+    measure::{Ending, JobControl},
     player::Model,
 };
 
@@ -84,9 +84,9 @@ impl Replay {
     }
 
     /// Goes all the way to the moment sought, unless stopped.
-    pub(super) fn arrive(&mut self, monitor: &Monitor) -> Result<()> {
+    pub(super) fn arrive(&mut self, control: &JobControl) -> Result<()> {
         while self.is_seeking() {
-            monitor.check()?;
+            control.check()?;
             self.pursue();
         }
         Ok(())

@@ -20,7 +20,7 @@ use ratatui::{
 };
 
 use super::window::{Screen, Window};
-use crate::{Error, Result, measure::Monitor};
+use crate::{Error, Result, measure::JobControl};
 
 const FRAME: Duration = Duration::from_millis(33);
 /// A stalled connection or a suspended process does not make the game leap ahead.
@@ -33,15 +33,15 @@ pub(crate) fn has_terminal() -> bool {
         && env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
-/// Shows `screen` until it is done or the user quits. Ctrl-C and a stopped `monitor` interrupt it.
-pub(super) fn show(screen: &mut impl Screen, monitor: &Monitor) -> Result<()> {
+/// Shows `screen` until it is done or the user quits. Ctrl-C and a stopped `control` interrupt it.
+pub(super) fn show(screen: &mut impl Screen, control: &JobControl) -> Result<()> {
     let failed = |cause| Error::Failed(format!("cannot use the terminal: {cause}"));
     let colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let mut window = Window::new(screen, colour);
     let mut terminal = RawTerminal::new().map_err(failed)?;
     let mut last_tick = Instant::now();
     while window.is_open() {
-        monitor.check()?;
+        control.check()?;
         let elapsed = std::mem::replace(&mut last_tick, Instant::now()).elapsed();
         window.tick(elapsed.min(LONGEST_TICK));
         terminal.screen.draw(|frame| window.draw(frame.buffer_mut())).map_err(failed)?;

@@ -12,9 +12,10 @@ use super::{
     *,
 };
 use crate::{
-    experiment::{Experiment, GenerationRow},
-    measure::{Ending, Threads},
+    experiment::Experiment,
+    measure::{Ending, Evaluator},
     settings::Document,
+    train::GenerationRow,
 };
 
 const NETWORK: &str = r#"{"weights": [
@@ -38,7 +39,7 @@ fn linear(overrides: &[&str]) -> Model {
 fn wound_to(moment: Moment, model: &Model, seed: u64, cap: Option<u64>) -> Replay {
     let mut replay = Replay::new(model, seed, cap);
     replay.seek(moment);
-    replay.arrive(&Monitor::default()).unwrap();
+    replay.arrive(&JobControl::default()).unwrap();
     replay
 }
 
@@ -73,13 +74,17 @@ fn wait(window: &mut Window<'_, impl Screen>, tenths: u32) {
 
 #[test]
 fn a_replay_is_the_game_that_is_measured() {
-    let (threads, monitor) = (Threads::new(Some(1)).unwrap(), Monitor::default());
-    let lab = Lab { executor: &threads, monitor: &monitor };
+    let control = JobControl::default();
+    let evaluator = Evaluator::on_threads(Some(1), control.clone()).unwrap();
     let mut endings = Vec::new();
     for top_out in ["overflow", "overflow_after_clears", "blocked_spawn"] {
         let rules = ["game.height=6", "game.width=7", &format!("game.top_out={top_out}")];
         for model in [linear(&rules), network(&rules)] {
-            for row in lab.play(std::slice::from_ref(&model), &[1, 2, 3, 4], 40).unwrap().concat() {
+            for row in evaluator
+                .play_each(std::slice::from_ref(&model), &[1, 2, 3, 4], 40)
+                .unwrap()
+                .concat()
+            {
                 let mut acted = Replay::new(&model, row.seed, Some(40));
                 while acted.ending().is_none() {
                     acted.beat();
@@ -125,7 +130,7 @@ fn seeking_lands_on_the_exact_piece_from_either_side() {
         let mut replay = wound_to(Moment::BeforeEnd(left), &model, 1, None);
         assert_eq!(replay.game().pieces, goal);
         replay.seek(Moment::After(goal / 2));
-        replay.arrive(&Monitor::default()).unwrap();
+        replay.arrive(&JobControl::default()).unwrap();
         let direct = wound_to(Moment::After(goal / 2), &model, 1, None);
         assert_eq!(replay.game().board(), direct.game().board());
     }
@@ -175,7 +180,7 @@ fn every_size_and_shape_can_be_drawn() {
     let tall = linear(&["game.width=16", "game.height=28"]);
     for model in [with(document, &wide), tall, network(&["game.width=4", "game.height=4"])] {
         let mut replay = Replay::new(&model, 1, None);
-        film("", &mut replay, 1, &Monitor::default()).unwrap();
+        film("", &mut replay, 1, &JobControl::default()).unwrap();
         let mut screen = Watch::new("", &mut replay);
         for keys in ["", "w↓↓", "g", "?"] {
             let window = &mut Window::new(&mut screen, false);
@@ -231,11 +236,11 @@ fn the_model_takes_over_and_hands_back() {
 
 #[test]
 fn live_screens() {
-    let (feed, monitor, dir) = (Feed::default(), Monitor::default(), Path::new(""));
+    let (feed, control, dir) = (Feed::default(), JobControl::default(), Path::new(""));
     let mut experiment = Experiment::default();
     (experiment.name, experiment.evolution.generations) = ("trial".into(), Some(10));
     feed.edit(|bulletin| bulletin.experiment = Some(Arc::new(experiment)));
-    assert!(Live::new(&feed, &monitor).is_none());
+    assert!(Live::new(&feed, &control).is_none());
     let members = &[network(&[]), linear(&[])];
     for generation in 1..=6 {
         let best_fitness = 900.0 * (generation * generation * generation) as f64;
@@ -244,10 +249,12 @@ fn live_screens() {
         feed.hear(Event::Finished { row, leader: &members[0] }, dir);
     }
     feed.hear(Event::Playing { generation: 7, members, seeds: &[5], max_pieces: 20 }, dir);
-    let executor = &Turnstile { feed: &feed, executor: &Threads::new(Some(1)).unwrap() };
-    Lab { executor, monitor: &monitor }.play(members, &[5, 6], 20).unwrap();
+    Evaluator::on_threads(Some(1), control.clone())
+        .unwrap()
+        .play_each(members, &[5, 6], 20)
+        .unwrap();
 
-    let mut screen = Live::new(&feed, &monitor).unwrap();
+    let mut screen = Live::new(&feed, &control).unwrap();
     let window = &mut Window::new(&mut screen, true);
     wait(window, 30);
     assert_snapshot!("live", text(window, 80, 24));
@@ -258,14 +265,14 @@ fn live_screens() {
 #[test]
 fn a_gif_of_100_pieces_is_small_and_decodes_to_what_was_drawn() {
     for model in [network(&[]), linear(&[])] {
-        let monitor = Monitor::default();
-        let bytes = film("a", &mut Replay::new(&model, 1, None), 100, &monitor).unwrap();
+        let control = JobControl::default();
+        let bytes = film("a", &mut Replay::new(&model, 1, None), 100, &control).unwrap();
         assert!(bytes.len() < 3_000_000, "{} bytes", bytes.len());
         let (frames, last) = decode(&bytes);
         assert!(frames > 300);
         // A film of no pieces is one whole frame, with no patches to go wrong.
         let mut replay = wound_to(Moment::After(100), &model, 1, None);
-        assert!(decode(&film("a", &mut replay, 0, &monitor).unwrap()) == (1, last));
+        assert!(decode(&film("a", &mut replay, 0, &control).unwrap()) == (1, last));
     }
 }
 

@@ -123,7 +123,6 @@ fn dependencies() -> BTreeSet<(Names, Names)> {
 }
 
 #[test]
-#[ignore = "cli, experiment, measure and settings still have circles"]
 fn no_two_files_import_each_other() {
     let pairs = dependencies();
     let circles = pairs.iter().filter(|(a, b)| a < b && pairs.contains(&(b.clone(), a.clone())));
@@ -133,7 +132,6 @@ fn no_two_files_import_each_other() {
 }
 
 #[test]
-#[ignore = "embed has no place in the order"]
 fn folders_import_only_from_earlier_ones() {
     let layer =
         |module: &Names| LAYERS.iter().position(|layer| layer.contains(&module[0].as_str()));

@@ -7,7 +7,7 @@ use evomino::{Error, Event, Experiment, Optimizer, Options, Result, RunFiles};
 use crate::sandbox::{SMALL, Sandbox};
 
 /// Tries one step along each of the first weights, and keeps the best.
-struct Climber(Vec<f32>);
+pub struct Climber(pub Vec<f32>);
 
 impl Optimizer for Climber {
     fn ask(&mut self, seed: u64) -> Vec<Vec<f32>> {
@@ -23,6 +23,14 @@ impl Optimizer for Climber {
         let best = members.iter().zip(fitness).max_by(|a, b| a.1.total_cmp(b.1));
         self.0.clone_from(best.unwrap().0);
         Ok(())
+    }
+
+    fn start_from(&mut self, weights: &[f32]) -> bool {
+        let fits = weights.iter().all(|weight| weight.abs() < 100.0);
+        if fits {
+            self.0 = weights.into();
+        }
+        fits
     }
 
     fn save(&self) -> Result<Vec<u8>> {
@@ -73,5 +81,24 @@ fn an_optimizer_that_misbehaves_is_an_error() {
         let options = Options::default().optimizer(Box::new(Climber(weights)));
         let error = evomino::run(&linear(), Sandbox::new().path("run"), options).unwrap_err();
         assert!(error.to_string().contains(says), "{error}");
+    }
+}
+
+#[test]
+fn your_own_optimizer_is_given_the_start_and_reported_with_its_own_population() {
+    for (start, first_member, warned) in [("7", 7.0, false), ("700", 0.0, true)] {
+        let (sandbox, mut experiment) = (Sandbox::new(), linear());
+        experiment.set(&[format!("evolution.start_weights=[0, 0, 0, 0, {start}]")]).unwrap();
+        let (weights, warnings) = (RefCell::new(Vec::new()), RefCell::new(String::new()));
+        let options = Options::default().optimizer(Box::new(Climber(vec![0.0; 5])));
+        let options = options.on_event(|event| match event {
+            Event::Playing { members, .. } => weights.borrow_mut().push(members[0].weights()[4]),
+            Event::Warning(warning) => warnings.borrow_mut().push_str(warning),
+            _ => {}
+        });
+        evomino::run(&experiment, sandbox.path("run"), options).unwrap();
+        assert_eq!(weights.borrow()[0], first_member);
+        assert_eq!(warnings.borrow().contains("`evolution.start` does not reach"), warned);
+        assert!(sandbox.read("run/fitness.svg").contains("best fitness of 5 members"));
     }
 }

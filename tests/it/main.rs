@@ -13,5 +13,6 @@ mod real_games;
 mod same_bytes;
 mod sandbox;
 mod search;
+mod stored;
 #[cfg(unix)]
 mod terminal;

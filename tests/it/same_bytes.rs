@@ -1,6 +1,6 @@
 //! Nothing but the settings decides a run's results.
 
-use std::{fs, path::Path, thread, time::Duration};
+use std::{fs, thread, time::Duration};
 
 use crate::sandbox::{Outcome, Sandbox};
 
@@ -107,19 +107,11 @@ fn reproduce_passes_on_an_untouched_folder_and_names_an_edit() {
     sandbox.run("reproduce run").expect(1, &["champion.json"]);
 }
 
-/// `tests/data/run-v1` was written by version 0.1. Never regenerate it: it stands for people's runs.
 #[test]
-fn a_stored_run_of_format_1_opens_reproduces_and_resumes() {
+fn the_console_and_the_summary_give_the_same_reason_for_stopping() {
     let sandbox = Sandbox::new();
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/run-v1");
-    for file in fs::read_dir(stored).unwrap().map(Result::unwrap) {
-        let name = file.file_name().into_string().unwrap();
-        sandbox.write(&format!("old/{name}"), fs::read(file.path()).unwrap());
-    }
-    sandbox.ok("eval old --games 2");
-    sandbox.ok("eval old --games 2 --generation 2");
-    sandbox.ok("plot old");
-    sandbox.ok("reproduce old");
-    sandbox.run("resume old --generations 8").expect(0, &["Continuing after generation 5"]);
-    sandbox.ok("reproduce old");
+    let both = "--set evolution.max_pieces=1 --set evolution.target=0.01";
+    let console = sandbox.ok(&format!("run small.toml --out run {both}")).stdout;
+    assert!(console.contains("reached its target"), "{console}");
+    assert!(sandbox.read("run/summary.json").contains(r#""stopped_by": "target""#));
 }

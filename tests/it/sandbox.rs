@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, Output, Stdio},
     thread,
     time::Duration,
@@ -76,6 +76,15 @@ impl Sandbox {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Copies the files of a folder in `tests/data` to `dir`.
+    pub fn copy_sample(&self, sample: &str, dir: &str) {
+        let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(sample);
+        for file in fs::read_dir(stored).unwrap().map(Result::unwrap) {
+            let name = file.file_name().into_string().unwrap();
+            self.write(&format!("{dir}/{name}"), fs::read(file.path()).unwrap());
+        }
     }
 
     #[track_caller]

@@ -3,37 +3,56 @@
 //! Jobs go as JSON, which models are written for. Outcomes come back in the binary encoding, which
 //! keeps infinities too. Both ends must be the same version; the carrier sees to that.
 
-use std::time::Instant;
+use std::{fmt::Display, time::Instant};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Result, codec,
-    measure::{Job, Monitor, Outcome},
+    measure::{Evaluator, Job},
 };
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Answer {
-    pub outcomes: Vec<Outcome>,
+pub(super) struct Answer<T> {
+    pub outcomes: Vec<T>,
     pub pieces: u64,
     pub seconds: f64,
 }
 
-pub(super) fn pack(jobs: &[Job]) -> Result<Vec<u8>> {
-    serde_json::to_vec(jobs).map_err(|cause| Error::Failed(format!("cannot send a task: {cause}")))
+/// A task as a worker receives it: a line with the kind of its jobs, and then the jobs.
+pub(crate) struct Task<'a> {
+    pub kind: &'a str,
+    jobs: &'a str,
 }
 
-/// Carries out a task on this thread, under a monitor of its own, and returns the answer.
-pub(crate) fn work(task: &[u8], monitor: &Monitor) -> Result<Vec<u8>> {
-    let began = Instant::now();
-    let jobs: Vec<Job> = serde_json::from_slice(task)
-        .map_err(|cause| Error::Failed(format!("cannot read a task: {cause}")))?;
-    let outcomes = jobs.iter().map(|job| job.run(monitor)).collect::<Result<_>>()?;
-    let seconds = began.elapsed().as_secs_f64();
-    codec::encode(&Answer { outcomes, pieces: monitor.pieces(), seconds })
+impl<'a> Task<'a> {
+    pub fn read(bytes: &'a [u8]) -> Result<Self> {
+        let text = str::from_utf8(bytes).map_err(unreadable)?;
+        let (kind, jobs) = text.split_once('\n').ok_or_else(|| unreadable("it has no kind"))?;
+        Ok(Self { kind, jobs })
+    }
+
+    /// Runs the jobs, which are of the type `J`, on an evaluator that has run nothing else.
+    pub fn answer<J: Job>(&self, evaluator: &Evaluator) -> Result<Vec<u8>> {
+        let began = Instant::now();
+        let jobs: Vec<J> = serde_json::from_str(self.jobs).map_err(unreadable)?;
+        let outcomes = evaluator.run(&jobs)?;
+        let seconds = began.elapsed().as_secs_f64();
+        codec::encode(&Answer { outcomes, pieces: evaluator.control.pieces(), seconds })
+    }
 }
 
-pub(super) fn unpack(answer: &[u8], jobs: usize) -> Result<Answer> {
-    let answer = codec::decode::<Answer>(answer).ok().filter(|it| it.outcomes.len() == jobs);
+fn unreadable(cause: impl Display) -> Error {
+    Error::Failed(format!("cannot read a task: {cause}"))
+}
+
+pub(super) fn pack<J: Job>(jobs: &[J]) -> Result<Vec<u8>> {
+    let jobs = serde_json::to_string(jobs)
+        .map_err(|cause| Error::Failed(format!("cannot send a task: {cause}")))?;
+    Ok(format!("{}\n{jobs}", J::KIND).into())
+}
+
+pub(super) fn unpack<J: Job>(answer: &[u8], jobs: usize) -> Result<Answer<J::Outcome>> {
+    let answer = codec::decode::<Answer<_>>(answer).ok().filter(|it| it.outcomes.len() == jobs);
     answer.ok_or_else(|| Error::Failed("a worker's answer does not fit its task".into()))
 }

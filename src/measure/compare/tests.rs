@@ -27,11 +27,11 @@ fn measured(values: &[f64]) -> Vec<Figure> {
     values.iter().copied().map(Figure::measured).collect()
 }
 
-fn duel(first: Vec<Figure>, second: Vec<Figure>) -> Verdict {
+fn duel(first: Vec<Figure>, second: Vec<Figure>) -> Evidence {
     judge(&[first, second], &[[0, 1]])[0]
 }
 
-fn has_winner(verdict: &Verdict) -> bool {
+fn has_winner(verdict: &Evidence) -> bool {
     matches!(verdict.finding, Finding::FirstWins | Finding::SecondWins)
 }
 
@@ -110,8 +110,8 @@ fn p_values_are_those_of_counting_orderings() {
     assert_eq!(duel(measured(&[3.5, 7.0, 8.0, 9.0, 10.0]), low.clone()).p_value, 8.0 / 252.0);
     assert_eq!(duel(low.clone(), low).p_value, 1.0);
 
-    let exact = Tally { runs: [50, 50], points: [0.0; 2] }.p_value(1250.0 + 290.0);
-    let approximate = Tally { runs: [50, 51], points: [0.0; 2] }.p_value(1275.0 + 294.0);
+    let exact = Pairings { runs: [50, 50], points: [0.0; 2] }.p_value(1250.0 + 290.0);
+    let approximate = Pairings { runs: [50, 51], points: [0.0; 2] }.p_value(1275.0 + 294.0);
     assert!((exact - approximate).abs() < 0.002, "{exact}, {approximate}");
 }
 

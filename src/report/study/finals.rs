@@ -2,7 +2,6 @@
 
 use super::subtitle;
 use crate::{
-    experiment::{Comparison, Study, StudyFiles},
     measure::{Ending, GameRecord},
     report::{
         curves::BOUNDS_NOTE,
@@ -12,6 +11,7 @@ use crate::{
         },
         wording::capitalised,
     },
+    study::{Comparison, Study, StudyFiles},
 };
 
 /// An interval from very few runs can be vast. The axis holds it up to this factor from its mean.

@@ -2,7 +2,6 @@
 
 use super::subtitle;
 use crate::{
-    experiment::{Criterion, GenerationRow, RunFiles, StudyFiles},
     measure::{
         compare::{Figure, InterquartileMean},
         stats,
@@ -12,6 +11,9 @@ use crate::{
         draw::{Chart, Panel, Picture, Series, Shape, Spacing, palette},
         wording::capitalised,
     },
+    store::RunFiles,
+    study::{Criterion, StudyFiles},
+    train::GenerationRow,
 };
 
 /// The most places along a curve at which the runs are read.

@@ -4,13 +4,13 @@ mod finals;
 mod learning;
 
 use super::{
-    page::{Page, Plot, Table, recipe},
+    page::{Page, Plot, TextTable, recipe},
     wording::{capitalised, counted, rounded, span},
 };
 use crate::{
     Result,
-    experiment::{ArmResult, Comparison, PairResult, STUDY, Study, StudyFiles},
     measure::compare::{Finding, MAX_SEEDS},
+    study::{ArmResult, Comparison, STUDY, Study, StudyFiles, Verdict},
 };
 
 /// With more pairs than this, the inconclusive ones are left to the table.
@@ -66,7 +66,7 @@ fn subtitle(study: &Study) -> String {
     format!("{} per arm{}. {rules}", counted(study.seeds as u64, "run"), budget.unwrap_or_default())
 }
 
-pub(crate) fn arms_table(comparison: &Comparison) -> Table {
+pub(crate) fn arms_table(comparison: &Comparison) -> TextTable {
     let row = |arm: &ArmResult| {
         let mean = arm.interquartile_mean;
         let value = mean.map(|mean| {
@@ -83,15 +83,15 @@ pub(crate) fn arms_table(comparison: &Comparison) -> Table {
     };
     let figure = format!("{} (IQM)", capitalised(comparison.metric.label()));
     let headings = ["Arm", "Runs", &figure, "95% interval", "Training pieces"];
-    Table {
+    TextTable {
         headings: headings.map(String::from).into(),
         rows: comparison.arms.iter().map(row).collect(),
     }
 }
 
 /// `None` if there is no evidence to list, or so little that the verdict holds it all.
-pub(crate) fn pairs_table(comparison: &Comparison) -> Option<Table> {
-    let row = |pair: &PairResult| {
+pub(crate) fn pairs_table(comparison: &Comparison) -> Option<TextTable> {
+    let row = |pair: &Verdict| {
         let outcome = match (pair.finding, pair.seeds_to_settle) {
             (Finding::FirstWins, _) => "A".into(),
             (Finding::SecondWins, _) => "B".into(),
@@ -106,7 +106,7 @@ pub(crate) fn pairs_table(comparison: &Comparison) -> Option<Table> {
     };
     let headings = ["A", "B", "Wins, A : B", "Corrected p", "Winner"].map(String::from).into();
     let worth_it = comparison.verdicts.len() > 1 && comparison.seeds > 1;
-    worth_it.then(|| Table { headings, rows: comparison.verdicts.iter().map(row).collect() })
+    worth_it.then(|| TextTable { headings, rows: comparison.verdicts.iter().map(row).collect() })
 }
 
 /// The results in plain words, and the rules that they hold under.
@@ -128,7 +128,7 @@ fn findings(comparison: &Comparison) -> Vec<String> {
             "No verdict: one seed says nothing about a method. Use {ENOUGH_SEEDS} or more."
         )];
     }
-    let told = |pair: &&PairResult| pair.winner.is_some() || verdicts.len() <= PAIRS_IN_WORDS;
+    let told = |pair: &&Verdict| pair.winner.is_some() || verdicts.len() <= PAIRS_IN_WORDS;
     let mut sentences: Vec<String> = verdicts.iter().filter(told).map(sentence).collect();
     let (untold, all) = (verdicts.len() - sentences.len(), verdicts.len());
     if untold > 0 {
@@ -141,7 +141,7 @@ fn findings(comparison: &Comparison) -> Vec<String> {
     sentences
 }
 
-fn sentence(pair: &PairResult) -> String {
+fn sentence(pair: &Verdict) -> String {
     let mut sides = [(&pair.a, pair.probability_a_beats_b), (&pair.b, pair.probability_b_beats_a)];
     sides.sort_by(|x, y| y.1.total_cmp(&x.1));
     let [(ahead, chance), (behind, _)] = sides;
@@ -178,7 +178,7 @@ fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
 
-fn p_value(pair: &PairResult) -> String {
+fn p_value(pair: &Verdict) -> String {
     match pair.adjusted_p_value {
         ..0.001 => "< 0.001".into(),
         p @ ..0.1 => format!("{p:.3}"),

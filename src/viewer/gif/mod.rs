@@ -8,7 +8,7 @@ use frame::Backdrop;
 use writer::GifWriter;
 
 use super::replay::Replay;
-use crate::{Error, Result, measure::Monitor};
+use crate::{Error, Result, measure::JobControl};
 
 const BEAT_CENTISECONDS: u16 = 4;
 /// The last frame stays a while before the film loops.
@@ -19,16 +19,16 @@ pub(crate) fn film(
     name: &str,
     replay: &mut Replay,
     pieces: u64,
-    monitor: &Monitor,
+    control: &JobControl,
 ) -> Result<Vec<u8>> {
     let failed = |cause| Error::Failed(format!("cannot encode the GIF: {cause}"));
-    replay.arrive(monitor)?;
+    replay.arrive(control)?;
     let placed = |replay: &Replay| replay.game().pieces;
     let last = placed(replay).saturating_add(pieces);
     let mut backdrop = Backdrop::new(name, replay);
     let mut writer = GifWriter::new(backdrop.shoot(replay)).map_err(failed)?;
     while replay.ending().is_none() && placed(replay) < last {
-        monitor.check()?;
+        control.check()?;
         writer.add(backdrop.shoot(replay), BEAT_CENTISECONDS).map_err(failed)?;
         let before = placed(replay);
         replay.beat();

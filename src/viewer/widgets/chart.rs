@@ -11,7 +11,8 @@ use ratatui::{
 
 use super::{card, panel};
 use crate::{
-    experiment::{Experiment, GenerationRow},
+    experiment::Experiment,
+    train::GenerationRow,
     viewer::{figures::brief, theme},
 };
 
@@ -53,7 +54,7 @@ pub fn fitness_chart(
 
     let legend = vec![" ⠒⠒ best ".fg(best_colour), " ⠒⠒ median ".fg(median_colour)];
     let scale = if axis.logarithmic { ", log scale" } else { "" };
-    let title = format!("Fitness: {}{scale}", experiment.fitness_label(first.stage));
+    let title = format!("Fitness: {}{scale}", experiment.objective(first.stage).label());
     Chart::new(lines)
         .block(panel(&title).title_bottom(Line::from(legend).right_aligned()))
         .x_axis(across.style(theme::FAINT))

@@ -1,0 +1,84 @@
+//! Measuring players, and members for an optimizer that runs its own loop.
+
+use super::Options;
+use crate::{
+    Result,
+    experiment::Experiment,
+    measure::{Estimate, Evaluation, Matches, Measurement, Splitting, Standings},
+    player::Model,
+    random::{self, Purpose},
+    train::{self, Fitness},
+};
+
+/// Measures a player under its own rules.
+pub fn evaluate(model: &Model, evaluation: &Evaluation, options: Options) -> Result<Measurement> {
+    evaluation.play(model, &options.evaluator()?)
+}
+
+/// Estimates a player's lines per game by multilevel splitting, which works even if it almost
+/// never dies. No run trains, validates or tests on the pieces that derive from `seed`.
+///
+/// ```
+/// use evomino::{Model, Options, Splitting};
+///
+/// let mut model = Model::load("dt-10")?;
+/// model.set(&["game.height=8"])?;
+/// let mut splitting = Splitting::default();
+/// splitting.precision = 0.3;
+/// let estimate = evomino::estimate(&model, &splitting, 1, Options::default())?;
+/// assert!((400.0..1000.0).contains(&estimate.mean_lines));
+/// # Ok::<(), evomino::Error>(())
+/// ```
+pub fn estimate(
+    model: &Model,
+    splitting: &Splitting,
+    seed: u64,
+    options: Options,
+) -> Result<Estimate> {
+    splitting.check()?;
+    options.evaluator()?.estimate(model, splitting, random::derive(seed, Purpose::Evaluation, 1, 0))
+}
+
+/// Plays two models against each other under Block Battle's rules, whatever their own.
+///
+/// ```
+/// use evomino::{Matches, Model, Options};
+///
+/// let (model, opponent) = (Model::load("block-battle")?, Model::load("dellacherie")?);
+/// let standings = evomino::versus(&model, &opponent, &Matches::count(4), Options::default())?;
+/// assert!(standings.wins > standings.losses);
+/// # Ok::<(), evomino::Error>(())
+/// ```
+pub fn versus(
+    model: &Model,
+    opponent: &Model,
+    matches: &Matches,
+    options: Options,
+) -> Result<Standings> {
+    matches.play([model, opponent], &options.evaluator()?)
+}
+
+/// What an optimizer would be told of these members in one generation of an experiment.
+///
+/// The cap is `fitness.max_pieces` at once, and stages do not apply. `leader` is the last
+/// generation's: the opponent in matches, and the player that sets the levels of splitting.
+pub fn fitness(
+    experiment: &Experiment,
+    members: &[Vec<f32>],
+    leader: Option<&[f32]>,
+    generation: u64,
+    options: Options,
+) -> Result<Fitness> {
+    train::fitness_of(experiment, members, leader, generation, &options.evaluator()?)
+}
+
+/// A checksum of some fixed games. Stored runs depend on it, so it never changes.
+pub fn signature() -> Result<String> {
+    Options::default().threads(1).evaluator()?.signature()
+}
+
+/// A worker's part: answers a task that a [`Remote`](crate::Remote) was given. Both ends must be
+/// the same build.
+pub fn work(task: &[u8], options: Options) -> Result<Vec<u8>> {
+    train::answer(task, &options.evaluator()?)
+}

@@ -1,0 +1,17 @@
+//! The library's front door: whole jobs, from settings to results. The command line and the Python
+//! package do their work through it.
+
+mod measuring;
+mod options;
+mod plots;
+mod runs;
+mod studies;
+
+pub use self::{
+    measuring::{estimate, evaluate, fitness, signature, versus, work},
+    options::{Options, Stopper},
+    plots::plot,
+    runs::{reproduce, resume, run},
+    studies::{compare, reproduce_study, resume_study},
+};
+pub(crate) mod tools;

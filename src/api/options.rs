@@ -1,0 +1,97 @@
+//! How a job is carried out: where it plays, and who hears of it.
+
+use std::sync::Arc;
+
+use crate::{
+    Result,
+    evolve::Optimizer,
+    lanes,
+    measure::{Evaluator, JobControl, Remote},
+    study::StudyEvent,
+    train::{Context, Event},
+};
+
+/// How to carry out a job. Apart from a custom optimizer, nothing here changes a result.
+#[derive(Default)]
+pub struct Options<'a> {
+    threads: Option<usize>,
+    remote: Option<Arc<dyn Remote>>,
+    optimizer: Option<Box<dyn Optimizer>>,
+    listener: Option<Listener<'a>>,
+    study_listener: Option<StudyListener<'a>>,
+    pub(super) control: JobControl,
+}
+
+type Listener<'a> = Box<dyn Fn(Event) + 'a>;
+type StudyListener<'a> = Box<dyn FnMut(StudyEvent) + 'a>;
+
+/// Stops a job from another thread, or from its listener.
+pub type Stopper = JobControl;
+
+impl<'a> Options<'a> {
+    /// Plays on so many threads, instead of one per core.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Plays on workers that are somewhere else, instead of on this machine's threads.
+    pub fn remote(self, remote: Arc<dyn Remote>) -> Self {
+        Self { remote: Some(remote), ..self }
+    }
+
+    /// Searches with your own optimizer. The run is stored with `optimizer = "custom"`, and needs a
+    /// fresh one of the same kind to be resumed or reproduced.
+    pub fn optimizer(self, optimizer: Box<dyn Optimizer>) -> Self {
+        Self { optimizer: Some(optimizer), ..self }
+    }
+
+    /// Calls `listener` at each step of a run, on the calling thread.
+    pub fn on_event(self, listener: impl Fn(Event) + 'a) -> Self {
+        Self { listener: Some(Box::new(listener)), ..self }
+    }
+
+    /// Calls `listener` at each step of a study, on the calling thread.
+    pub fn on_study_event(self, listener: impl FnMut(StudyEvent) + 'a) -> Self {
+        Self { study_listener: Some(Box::new(listener)), ..self }
+    }
+
+    /// Reports progress to `control`, and stops when it says so. It replaces [`Self::stopper`].
+    pub fn control(self, control: JobControl) -> Self {
+        Self { control, ..self }
+    }
+
+    /// A handle that watches and stops the job that these options are given to.
+    pub fn stopper(&self) -> Stopper {
+        self.control.clone()
+    }
+
+    pub(super) fn evaluator(&self) -> Result<Evaluator> {
+        lanes::check_level()?;
+        match &self.remote {
+            Some(remote) => Ok(Evaluator::on_cluster(remote.clone(), self.control.clone())),
+            None => Evaluator::on_threads(self.threads, self.control.clone()),
+        }
+    }
+
+    /// Does the work of one run.
+    pub(super) fn for_run<T>(
+        self,
+        job: impl FnOnce(Option<Box<dyn Optimizer>>, Context) -> Result<T>,
+    ) -> Result<T> {
+        let evaluator = &self.evaluator()?;
+        let notify = &self.listener.unwrap_or_else(|| Box::new(|_| {}));
+        job(self.optimizer, Context { evaluator, notify })
+    }
+
+    /// Does the work of a study.
+    pub(super) fn for_study<T>(
+        self,
+        job: impl FnOnce(&Evaluator, &mut dyn FnMut(StudyEvent)) -> Result<T>,
+    ) -> Result<T> {
+        if self.optimizer.is_some() {
+            let problem = "one optimizer cannot serve the many runs of a study";
+            return Err(crate::Error::Input(problem.into()));
+        }
+        job(&self.evaluator()?, &mut self.study_listener.unwrap_or_else(|| Box::new(|_| {})))
+    }
+}

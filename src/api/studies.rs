@@ -1,0 +1,58 @@
+//! Comparing methods over many seeds.
+
+use std::path::Path;
+
+use super::{Options, runs};
+use crate::{
+    Result,
+    measure::Evaluator,
+    report,
+    study::{Study, StudyEvent, StudyFiles, StudyReproduction, StudyRun, Trial, play_trials},
+};
+
+/// Runs every arm of a study on every seed in the folder `dir`, and writes its tables and report.
+///
+/// If the folder already holds this study, it continues, and with more seeds it is extended.
+pub fn compare(study: &Study, dir: impl AsRef<Path>, options: Options) -> Result<StudyFiles> {
+    let open = || StudyRun::open(study.clone(), dir.as_ref());
+    options.for_study(|evaluator, notify| finish(&open()?, evaluator, notify))
+}
+
+/// Continues the study in `dir`, or makes its runs end after `generations` in all.
+pub fn resume_study(
+    dir: impl AsRef<Path>,
+    generations: Option<u64>,
+    options: Options,
+) -> Result<StudyFiles> {
+    let open = || StudyRun::reopen(dir.as_ref(), generations);
+    options.for_study(|evaluator, notify| finish(&open()?, evaluator, notify))
+}
+
+/// Runs the study in `dir` again elsewhere, and compares the results. Nothing in `dir` changes.
+pub fn reproduce_study(dir: impl AsRef<Path>, options: Options) -> Result<StudyReproduction> {
+    let dir = dir.as_ref();
+    let study = Study::stored(dir)?;
+    options.for_study(|evaluator, notify| study.reproduce(dir, evaluator, notify))
+}
+
+impl StudyFiles {
+    /// The verdicts in words, a sentence or two each.
+    pub fn conclusions(&self) -> Vec<String> {
+        report::verdicts(&self.study, &self.compare())
+    }
+}
+
+fn finish(
+    held: &StudyRun,
+    evaluator: &Evaluator,
+    notify: &mut dyn FnMut(StudyEvent),
+) -> Result<StudyFiles> {
+    let (done, waiting): (Vec<Trial>, Vec<Trial>) = held.trials().partition(Trial::is_finished);
+    notify(StudyEvent::Started { study: &held.study, waiting: &waiting });
+    // A finished run may yet lack its plots, or have lost a file.
+    play_trials(&done, evaluator, runs::finish, |_| {})?;
+    play_trials(&waiting, evaluator, runs::finish, notify)?;
+    let files = held.sum_up()?;
+    report::write_study(&files, held.dir())?;
+    Ok(files)
+}

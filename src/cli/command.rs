@@ -1,0 +1,121 @@
+//! The commands, and the exit status that each outcome gives.
+
+use std::ffi::OsString;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::{
+    bench, bot, compare, completions, eval, explain, features, import, models, nes,
+    output::{self, BAD_INPUT, FAILED, INTERRUPTED},
+    play, plot, presets, reproduce, resume, run, signals, versus, watch,
+};
+use crate::{Error, Result, lanes};
+
+/// Evolves Tetris players, and says with honest error bars how good they are.
+#[derive(Parser)]
+#[command(
+    name = "evomino",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  evomino run                  Evolve the default player
+  evomino run --help           Options and examples of one command
+
+Exit status: 0 success, 1 the work failed, 2 bad arguments or input, 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Resume(resume::Args),
+    Reproduce(reproduce::Args),
+    Compare(compare::Args),
+    Eval(eval::Args),
+    Explain(explain::Args),
+    Watch(watch::Args),
+    Play(play::Args),
+    Versus(versus::Args),
+    Bot(bot::Args),
+    Nes(nes::Args),
+    Plot(plot::Args),
+    Presets(presets::Args),
+    Models(models::Args),
+    Features(features::Args),
+    Import(import::Args),
+    Bench(bench::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn execute(self) -> Result<()> {
+        lanes::check_level()?;
+        signals::survive_file_size_limit()?;
+        match self {
+            Self::Run(args) => args.execute(),
+            Self::Resume(args) => args.execute(),
+            Self::Reproduce(args) => args.execute(),
+            Self::Compare(args) => args.execute(),
+            Self::Eval(args) => args.execute(),
+            Self::Explain(args) => args.execute(),
+            Self::Watch(args) => args.execute(),
+            Self::Play(args) => args.execute(),
+            Self::Versus(args) => args.execute(),
+            Self::Bot(args) => args.execute(),
+            Self::Nes(args) => args.execute(),
+            Self::Plot(args) => args.execute(),
+            Self::Presets(args) => args.execute(),
+            Self::Models(args) => args.execute(),
+            Self::Features(args) => args.execute(),
+            Self::Import(args) => args.execute(),
+            Self::Bench(args) => args.execute(),
+            Self::Completions(args) => args.execute(Cli::command()),
+        }
+    }
+}
+
+/// Runs a command line, program name first, and returns its exit status.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.command.execute(),
+        Err(usage) if usage.use_stderr() => {
+            let _ = usage.print();
+            return BAD_INPUT;
+        }
+        Err(help) => help.print().map_err(output::stdout_failed),
+    };
+    let Err(error) = outcome else { return 0 };
+    let status = match error {
+        // The command has said how to go on.
+        Error::Interrupted => return INTERRUPTED,
+        Error::Input(_) => BAD_INPUT,
+        Error::Failed(_) => FAILED,
+    };
+    output::note(&format!("error: {error}"));
+    status
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let start = format!("  evomino {}", command.get_name());
+            let examples: Vec<&str> =
+                help.lines().filter(|line| line.starts_with(&start)).collect();
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            for example in examples {
+                let words = example.split_whitespace().take_while(|&word| word != ">");
+                assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+            }
+        }
+    }
+}

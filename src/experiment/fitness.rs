@@ -1,0 +1,118 @@
+//! `[fitness]`, and the `[[stages]]` that override it for the first generations.
+
+use serde::{Deserialize, Serialize};
+
+use super::limits::MAX_GENERATIONS;
+use crate::{
+    error::Invalid,
+    game::{Rules, Scoring},
+    measure::{Danger, MAX_CAP, MAX_GAMES, Splitting},
+};
+
+/// What a member is rewarded for. Each has a file in `train/objective`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ObjectiveKind {
+    Score,
+    Lines,
+    /// All lines over one more than the deaths, which is finite and still rewards surviving.
+    LinesPerDeath,
+    /// The logarithm of the lines per game that multilevel splitting estimates.
+    Splitting,
+    /// The share of matches won against the previous generation's leader. A draw is half a win.
+    Wins,
+}
+
+/// Declares each key of `[fitness]` once, for the main table and for a stage's overrides.
+macro_rules! fitness_keys {
+    ($($(#[$doc:meta])* $key:ident: $type:ty = $default:expr,)+) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub(crate) struct FitnessSettings {
+            $($(#[$doc])* pub $key: $type,)+
+        }
+
+        impl Default for FitnessSettings {
+            fn default() -> Self {
+                Self { $($key: $default,)+ }
+            }
+        }
+
+        /// Some generations with overrides of the board's height, the lookahead, or any key of
+        /// `[fitness]`.
+        #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub(crate) struct Stage {
+            pub generations: u64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            height: Option<u8>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub lookahead: Option<u8>,
+            $(#[serde(skip_serializing_if = "Option::is_none")] $key: Option<$type>,)+
+        }
+
+        impl Stage {
+            pub fn apply(&self, game: Rules, main: FitnessSettings) -> (Rules, FitnessSettings) {
+                let fitness = FitnessSettings { $($key: self.$key.unwrap_or(main.$key),)+ };
+                (Rules { height: self.height.unwrap_or(game.height), ..game }, fitness)
+            }
+        }
+    };
+}
+
+fitness_keys! {
+    objective: ObjectiveKind = ObjectiveKind::Score,
+    /// Per member and generation. Under splitting, each is one repeat of the estimate.
+    games: u64 = 1,
+    /// The cap of the first generation.
+    start_pieces: u64 = 500,
+    max_pieces: u64 = 32_000,
+    /// The cap doubles after a generation in which this share of the games reached it.
+    growth_share: f64 = 0.1,
+    /// The share of the members that play a second round.
+    contenders: f64 = 0.0,
+    contender_games: u64 = 4,
+    danger: Danger = Danger::default(),
+    /// States kept per level, under splitting.
+    states: u32 = 100,
+}
+
+impl FitnessSettings {
+    /// The cap in force, given the one that earlier generations have grown.
+    pub fn cap(&self, grown: u64) -> u64 {
+        grown.max(self.start_pieces).min(self.max_pieces)
+    }
+
+    pub fn second_round_games(&self) -> u64 {
+        if self.contenders > 0.0 { self.contender_games } else { 0 }
+    }
+
+    pub fn check(&self, game: &Rules) -> Result<(), Invalid> {
+        if self.objective == ObjectiveKind::Splitting {
+            Splitting::suits(game).map_err(|problem| Invalid::new("objective", problem))?;
+        }
+        if self.objective == ObjectiveKind::Wins && game.scoring != Scoring::BlockBattle {
+            return Err(Invalid::new(
+                "objective",
+                "matches need `game.scoring` = \"block_battle\"",
+            ));
+        }
+        Invalid::unless_in("games", self.games, 1..=MAX_GAMES)?;
+        Invalid::unless_in("start_pieces", self.start_pieces, 1..=MAX_CAP)?;
+        Invalid::unless_in("max_pieces", self.max_pieces, 1..=MAX_CAP)?;
+        Invalid::unless_in("growth_share", self.growth_share, 0.0..=1.0)?;
+        Invalid::unless_in("contenders", self.contenders, 0.0..=1.0)?;
+        Invalid::unless_in("contender_games", self.contender_games, 1..=MAX_GAMES)?;
+        Invalid::unless_in("states", self.states, 10..=100_000)
+    }
+}
+
+impl Stage {
+    pub fn check(&self, game: Rules, main: FitnessSettings) -> Result<(), Invalid> {
+        Invalid::unless_in("generations", self.generations, 1..=MAX_GENERATIONS)?;
+        let (game, fitness) = self.apply(game, main);
+        game.check()?;
+        Invalid::unless_in("lookahead", self.lookahead.unwrap_or(0), 0..=1)?;
+        fitness.check(&game)
+    }
+}

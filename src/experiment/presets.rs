@@ -1,0 +1,40 @@
+//! The built-in experiments, from the files in `experiments/`.
+
+use crate::{
+    Error, Result,
+    settings::{canonical, nearest},
+};
+
+/// The built-in experiments, by name.
+pub(crate) const PRESETS: &[(&str, &str)] = &[
+    ("neuro", include_str!("../../experiments/neuro.toml")),
+    ("linear", include_str!("../../experiments/linear.toml")),
+    ("hard-drop", include_str!("../../experiments/hard-drop.toml")),
+    ("tetro", include_str!("../../experiments/tetro.toml")),
+    ("lee", include_str!("../../experiments/lee.toml")),
+    ("genetic-tetris", include_str!("../../experiments/genetic-tetris.toml")),
+    ("cross-entropy", include_str!("../../experiments/cross-entropy.toml")),
+    ("cma-es", include_str!("../../experiments/cma-es.toml")),
+    ("record-10", include_str!("../../experiments/record-10.toml")),
+    ("record-20", include_str!("../../experiments/record-20.toml")),
+    ("block-battle", include_str!("../../experiments/block-battle.toml")),
+    ("nes", include_str!("../../experiments/nes.toml")),
+];
+
+/// A preset's TOML, with its comments.
+pub(crate) fn preset_text(name: &str) -> Result<&'static str> {
+    let wanted = canonical(name);
+    let found = PRESETS.iter().find(|(preset, _)| canonical(preset) == wanted);
+    found.map(|&(_, text)| text).ok_or_else(|| {
+        Error::Input(format!("there is no preset named `{name}`; {}", preset_hint(name)))
+    })
+}
+
+/// The preset that a misspelt name may have meant, or the list of them.
+pub(crate) fn preset_hint(name: &str) -> String {
+    let names = PRESETS.iter().map(|&(preset, _)| preset);
+    match nearest(name, names.clone()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("the presets are {}", names.collect::<Vec<_>>().join(", ")),
+    }
+}

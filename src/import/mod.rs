@@ -1,0 +1,152 @@
+//! Other programs' weights and settings, as models and experiments. The content tells the format.
+
+mod hard_drop;
+mod lines;
+mod list;
+mod tetro_log;
+mod tetro_properties;
+
+use std::path::Path;
+
+use lines::{Fault, Line};
+use serde::Serialize;
+
+use crate::{Error, Result, experiment::Experiment, player::Model, settings::read_text};
+
+/// Room for Tetro's log of a hundred thousand generations.
+const MAX_FILE_BYTES: u64 = 32 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Format {
+    TetroWeights,
+    TetroProperties,
+    HardDrop,
+    List,
+}
+
+impl Format {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::TetroWeights => "Tetro's weights.txt",
+            Self::TetroProperties => "Tetro's properties.txt",
+            Self::HardDrop => "Hard Drop's aiscores.txt",
+            Self::List => "a plain list of weights",
+        }
+    }
+
+    /// The preset that has the rules and the player which this format leaves unsaid.
+    fn preset(self) -> Option<&'static str> {
+        match self {
+            Self::TetroWeights | Self::TetroProperties => Some("tetro"),
+            Self::HardDrop => Some("hard-drop"),
+            Self::List => None,
+        }
+    }
+
+    fn of(lines: &[Line], choices: &Choices) -> Self {
+        let names_hard_drop =
+            choices.preset.as_ref().is_none_or(|preset| preset.name() == "hard-drop");
+        // One line of eight numbers could be anybody's, unless a record was asked for.
+        let has_records = lines.len() > 1 || choices.record.is_some();
+        if tetro_log::is_log(lines) {
+            Self::TetroWeights
+        } else if tetro_properties::is_properties(lines) {
+            Self::TetroProperties
+        } else if names_hard_drop && has_records && lines.iter().any(hard_drop::is_member) {
+            Self::HardDrop
+        } else {
+            Self::List
+        }
+    }
+}
+
+/// What a file cannot say for itself.
+pub(crate) struct Choices {
+    /// Whose player a plain list is for.
+    pub preset: Option<Experiment>,
+    /// Which of several sets of weights to take, counted from 1, in place of the best.
+    pub record: Option<usize>,
+}
+
+pub(crate) enum Product {
+    Model(Model),
+    Experiment(Box<Experiment>),
+}
+
+pub(crate) struct Imported {
+    pub format: Format,
+    pub product: Product,
+    /// What was chosen, assumed or left out.
+    pub notes: Vec<String>,
+}
+
+pub(crate) fn import(path: &Path, choices: Choices) -> Result<Imported> {
+    let text = read_text(path, MAX_FILE_BYTES)?;
+    convert(&lines::lines(&text), choices)
+        .map_err(|Fault(problem)| Error::Input(format!("{}: {problem}", path.display())))
+}
+
+fn convert(lines: &[Line], choices: Choices) -> Result<Imported, Fault> {
+    let first = lines.first().ok_or_else(|| Fault("the file has no weights or settings".into()))?;
+    let format = Format::of(lines, &choices);
+    let (what, record) = (format.description(), choices.record);
+    let mut preset = match (format.preset(), choices.preset) {
+        (Some(own), Some(named)) if named.name() != own => {
+            return Err(Fault(format!(
+                "this is {what}, which is for the preset `{own}`, not `{}`",
+                named.name()
+            )));
+        }
+        (Some(own), _) => Experiment::preset(own)?,
+        (None, Some(named)) => named,
+        (None, None) => return Err(unknown_format(first, lines)),
+    };
+    if record.is_some() && matches!(format, Format::TetroProperties | Format::List) {
+        return Err(Fault(format!("this is {what}, which has no records to choose from")));
+    }
+
+    let mut notes = Vec::new();
+    let weights = match format {
+        Format::TetroProperties => {
+            let product = Product::Experiment(tetro_properties::read(lines, preset)?.into());
+            return Ok(Imported { format, product, notes });
+        }
+        Format::TetroWeights => {
+            let record = tetro_log::read(lines, record, &mut notes)?;
+            preset.game.width = record.width as u8;
+            record.weights
+        }
+        Format::HardDrop => {
+            let weights = hard_drop::read(lines, record, &mut notes)?;
+            hard_drop::follow_the_source(&mut preset.player);
+            weights
+        }
+        Format::List => list::read(lines, &preset, &mut notes)?,
+    };
+    let model = preset.model(weights)?.named(preset.name(), &format!("Imported from {what}."));
+    Ok(Imported { format, product: Product::Model(model), notes })
+}
+
+fn unknown_format(first: &Line, lines: &[Line]) -> Fault {
+    if let Some(Fault(problem)) = lines.iter().find_map(|line| line.numbers().err()) {
+        return Fault(format!(
+            "{problem}. The formats are Tetro's weights.txt and properties.txt, Hard Drop's \
+             aiscores.txt, and a plain list of weights"
+        ));
+    }
+    let other = if hard_drop::is_member(first) {
+        ", or --record 1 if it is from Hard Drop's aiscores.txt"
+    } else {
+        ""
+    };
+    first.fault(format_args!(
+        "a plain list does not say which player it is for; add --preset NAME{other}"
+    ))
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self(error.to_string())
+    }
+}

@@ -1,0 +1,110 @@
+//! Cuts each round of jobs into tasks, and puts the answers back in order.
+
+use std::{
+    collections::HashMap,
+    ops::Range,
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc::{self, Receiver},
+    },
+    thread::{self, ThreadId},
+    time::Duration,
+};
+
+use super::{Remote, Ticket, task, throughput::Throughput};
+use crate::{
+    Error, Result,
+    measure::{Job, JobControl},
+};
+
+/// How soon a request to stop is noticed.
+const TICK: Duration = Duration::from_millis(50);
+/// One task runs while the next travels.
+const TASKS_PER_SLOT: usize = 2;
+/// Each run holds a thread and a few open files on the driver.
+const MAX_RUNS_AT_ONCE: usize = 64;
+
+/// Runs jobs on a [`Remote`].
+pub(crate) struct Cluster {
+    remote: Arc<dyn Remote>,
+    /// How many rounds are under way, each from its own run.
+    rounds: AtomicUsize,
+    /// The throughput of each run's last round of about the same size. Size is what tells a generation's
+    /// many short games from a validation's few long ones.
+    throughputs: Mutex<HashMap<(ThreadId, u32), Throughput>>,
+}
+
+impl Cluster {
+    pub fn new(remote: Arc<dyn Remote>) -> Self {
+        Self { remote, rounds: AtomicUsize::new(0), throughputs: Mutex::default() }
+    }
+
+    /// Returns the outcomes, and the throughput at which they came.
+    fn play_round<J: Job>(
+        &self,
+        jobs: &[J],
+        earlier: Throughput,
+        control: &JobControl,
+    ) -> Result<(Vec<J::Outcome>, Throughput)> {
+        let (sender, answers) = mpsc::channel();
+        let mut outcomes = jobs.iter().map(|_| None).collect::<Vec<_>>();
+        let mut tickets = HashMap::new();
+        let (mut sent, mut throughput) = (0, Throughput::default());
+        while throughput.jobs < jobs.len() {
+            control.check()?;
+            let slots = self.workers().div_ceil(self.rounds.load(Relaxed));
+            if sent < jobs.len() && tickets.len() < TASKS_PER_SLOT * slots {
+                let size = throughput.or(earlier).task_size(jobs.len() - sent, jobs.len(), slots);
+                let (range, sender) = (sent..sent + size, sender.clone());
+                let task = task::pack(&jobs[range.clone()])?;
+                // No one listens once the round has been given up.
+                let reply = move |answer| drop(sender.send((range.clone(), answer)));
+                tickets.insert(sent, self.remote.submit(task, Box::new(reply))?);
+                sent += size;
+            } else if let Some((range, answer)) = next_answer(&answers, &mut tickets) {
+                let answer = task::unpack::<J>(&answer?, range.len())?;
+                throughput = Throughput {
+                    jobs: throughput.jobs + range.len(),
+                    seconds: throughput.seconds + answer.seconds,
+                };
+                control.add_pieces(answer.pieces);
+                for (place, outcome) in outcomes[range].iter_mut().zip(answer.outcomes) {
+                    *place = Some(outcome);
+                    control.finish_job();
+                }
+            }
+        }
+        let outcomes = outcomes.into_iter().collect::<Option<_>>();
+        Ok((outcomes.ok_or_else(|| Error::Failed("a job was never answered".into()))?, throughput))
+    }
+
+    pub fn execute<J: Job>(&self, jobs: &[J], control: &JobControl) -> Result<Vec<J::Outcome>> {
+        let throughputs = || self.throughputs.lock().unwrap_or_else(PoisonError::into_inner);
+        let kind = (thread::current().id(), jobs.len().max(1).ilog2());
+        let earlier = throughputs().get(&kind).copied().unwrap_or_default();
+        control.start_batch(jobs.len());
+        self.rounds.fetch_add(1, Relaxed);
+        let played = self.play_round(jobs, earlier, control);
+        self.rounds.fetch_sub(1, Relaxed);
+        let (outcomes, throughput) = played?;
+        throughputs().insert(kind, throughput);
+        Ok(outcomes)
+    }
+
+    pub fn workers(&self) -> usize {
+        self.remote.slots().max(1)
+    }
+
+    /// A run may be down to one long game, or be drawing its plots.
+    pub fn runs_at_once(&self) -> usize {
+        (self.workers() + 1).min(MAX_RUNS_AT_ONCE)
+    }
+}
+
+type Answer = (Range<usize>, Result<Vec<u8>>);
+
+/// Waits a moment for an answer. A task that is answered twice counts once.
+fn next_answer(answers: &Receiver<Answer>, tickets: &mut HashMap<usize, Ticket>) -> Option<Answer> {
+    answers.recv_timeout(TICK).ok().filter(|(range, _)| tickets.remove(&range.start).is_some())
+}

@@ -1,0 +1,93 @@
+//! Measuring a finished player, on seeds that no run uses.
+
+use std::slice;
+
+use super::{Evaluator, Measurement, Standings};
+use crate::{
+    Result,
+    error::Invalid,
+    game::Rules,
+    player::Model,
+    random::{self, Purpose},
+};
+
+/// The most games in one batch. Each leaves a record in memory.
+pub(crate) const MAX_GAMES: u64 = 1_000_000;
+/// The highest cap on one game: weeks of play on one core.
+pub(crate) const MAX_CAP: u64 = 1_000_000_000_000;
+
+/// Which games to measure a player on. Models that are given equal evaluations meet equal pieces.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// How many games to play. The default is 100.
+    pub games: u64,
+    /// What the games' seeds derive from. The default is 1.
+    pub seed: u64,
+    /// The cap on each game. The default is 100,000.
+    pub max_pieces: u64,
+}
+
+impl Evaluation {
+    pub(crate) const DEFAULT: Self = Self { games: 100, seed: 1, max_pieces: 100_000 };
+
+    /// So many games, with the default seed and cap.
+    pub fn games(games: u64) -> Self {
+        Self { games, ..Self::DEFAULT }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_in("games", self.games, 1..=MAX_GAMES)?;
+        Invalid::unless_in("max_pieces", self.max_pieces, 1..=MAX_CAP)
+    }
+
+    pub(crate) fn play(&self, model: &Model, evaluator: &Evaluator) -> Result<Measurement> {
+        self.check()?;
+        let seeds = random::seeds(self.seed, Purpose::Evaluation, 0, 0..self.games);
+        Ok(Measurement::of(evaluator.play(model, &seeds, self.max_pieces)?, &model.game))
+    }
+}
+
+impl Default for Evaluation {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
+
+/// Which matches to set two players against each other in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Matches {
+    /// How many matches to play. The default is 200.
+    pub count: u64,
+    /// What the matches' seeds derive from. The default is 1.
+    pub seed: u64,
+}
+
+impl Matches {
+    pub(crate) const DEFAULT: Self = Self { count: 200, seed: 1 };
+
+    /// So many matches, with the default seed.
+    pub fn count(count: u64) -> Self {
+        Self { count, ..Self::DEFAULT }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_in("matches", self.count, 1..=MAX_GAMES)
+    }
+
+    pub(crate) fn play(&self, models: [&Model; 2], evaluator: &Evaluator) -> Result<Standings> {
+        self.check()?;
+        let [model, opponent] = models.map(|model| model.with_rules(Rules::block_battle()));
+        let seeds = random::seeds(self.seed, Purpose::Evaluation, 2, 0..self.count);
+        // Solid rows end every match.
+        let records = evaluator.matches(slice::from_ref(&model?), &opponent?, &seeds, u64::MAX)?;
+        Ok(Standings::of(&records[0]))
+    }
+}
+
+impl Default for Matches {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}

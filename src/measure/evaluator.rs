@@ -1,0 +1,90 @@
+//! Runs jobs, here or on a cluster. Whoever asks does not know which.
+
+use std::{collections::HashMap, sync::Arc};
+
+use super::{Job, JobControl, Remote, cluster::Cluster, threads::Threads};
+use crate::{Result, player::Model};
+
+/// Somewhere to run jobs, and someone to tell. Each kind of job adds its own methods.
+pub(crate) struct Evaluator {
+    executor: Executor,
+    pub control: JobControl,
+}
+
+enum Executor {
+    Threads(Threads),
+    Cluster(Cluster),
+}
+
+impl Evaluator {
+    /// `None` takes a thread for each core.
+    pub fn on_threads(threads: Option<usize>, control: JobControl) -> Result<Self> {
+        Ok(Self { executor: Executor::Threads(Threads::new(threads)?), control })
+    }
+
+    pub fn on_cluster(remote: Arc<dyn Remote>, control: JobControl) -> Self {
+        Self { executor: Executor::Cluster(Cluster::new(remote)), control }
+    }
+
+    /// The outcome of each job, in the order of the jobs.
+    pub fn run<J: Job>(&self, jobs: &[J]) -> Result<Vec<J::Outcome>> {
+        match &self.executor {
+            Executor::Threads(threads) => threads.execute(jobs, &self.control),
+            Executor::Cluster(cluster) => cluster.execute(jobs, &self.control),
+        }
+    }
+
+    pub fn run_one<J: Job>(&self, job: J) -> Result<J::Outcome> {
+        Ok(self.run(&[job])?.remove(0))
+    }
+
+    /// How many jobs can run at once. It decides how finely work is cut, and never a result.
+    pub fn workers(&self) -> usize {
+        match &self.executor {
+            Executor::Threads(threads) => threads.workers(),
+            Executor::Cluster(cluster) => cluster.workers(),
+        }
+    }
+
+    /// How many of a study's runs it takes to keep the workers busy.
+    pub fn runs_at_once(&self) -> usize {
+        match &self.executor {
+            Executor::Threads(_) => 1,
+            Executor::Cluster(cluster) => cluster.runs_at_once(),
+        }
+    }
+
+    /// A record for each model and seed. Equal models are played once. `size` gives the seeds of
+    /// one job, from the number of records.
+    pub fn each_on_each<T: Clone, J: Job<Outcome = Vec<T>>>(
+        &self,
+        models: &[Model],
+        seeds: &[u64],
+        size: impl Fn(&Model, usize) -> usize,
+        job: impl Fn(Model, Vec<u64>) -> J,
+    ) -> Result<Vec<Vec<T>>> {
+        let (distinct, places) = distinct(models);
+        let mut jobs = Vec::new();
+        for &model in &distinct {
+            let size = size(model, distinct.len() * seeds.len());
+            jobs.extend(seeds.chunks(size).map(|seeds| job(model.clone(), seeds.into())));
+        }
+        self.control.set_models(distinct.len());
+        let records = self.run(&jobs)?.concat();
+        let of_model = |place| records[place * seeds.len()..][..seeds.len()].to_vec();
+        Ok(places.into_iter().map(of_model).collect())
+    }
+}
+
+/// The models that differ, and each model's place among them.
+fn distinct(models: &[Model]) -> (Vec<&Model>, Vec<usize>) {
+    let (mut distinct, mut places, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
+    for model in models {
+        let bits: Vec<_> = model.weights().iter().map(|weight| weight.to_bits()).collect();
+        places.push(*seen.entry((model.game, &model.player, bits)).or_insert_with(|| {
+            distinct.push(model);
+            distinct.len() - 1
+        }));
+    }
+    (distinct, places)
+}

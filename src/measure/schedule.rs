@@ -1,0 +1,61 @@
+//! The one loop that plays games, many side by side so that their placements share vectors.
+
+use super::JobControl;
+use crate::{Result, game::Game, player::Player};
+
+/// Splitting counts the pieces of trials still under way, so stored runs depend on this number.
+pub(super) const GAMES_AT_ONCE: usize = 24;
+
+/// Which games to play, and how far.
+pub(super) trait GameSchedule {
+    /// What is kept beside each game while it is played.
+    type Note;
+
+    /// Another game, if one is wanted.
+    fn start(&mut self) -> Option<(Game, Self::Note)>;
+
+    /// Sees a game after each move, and says whether it goes on. One that is over must be ended or
+    /// replaced.
+    fn goes_on(&mut self, game: &mut Game, note: &mut Self::Note) -> bool;
+}
+
+/// Plays until the schedule wants no more, and returns the number of pieces played.
+pub(super) fn play<C: GameSchedule>(
+    player: &mut Player,
+    schedule: &mut C,
+    control: &JobControl,
+) -> Result<u64> {
+    let (mut games, mut notes) =
+        (Vec::with_capacity(GAMES_AT_ONCE), Vec::with_capacity(GAMES_AT_ONCE));
+    // A move with lookahead by a large network takes long enough to ask after each one.
+    let (step, report_every) =
+        if player.looks_ahead() { (1, 1 << 6) } else { (GAMES_AT_ONCE, 1 << 10) };
+    let (mut pieces, mut reported) = (0, 0);
+    loop {
+        while games.len() < GAMES_AT_ONCE
+            && let Some((game, note)) = schedule.start()
+        {
+            games.push(game);
+            notes.push(note);
+        }
+        if games.is_empty() || pieces - reported >= report_every {
+            control.add_pieces(pieces - reported);
+            reported = pieces;
+        }
+        if games.is_empty() {
+            return Ok(pieces);
+        }
+
+        for games in games.chunks_mut(step) {
+            control.check()?;
+            player.advance(games);
+        }
+        pieces += games.len() as u64;
+        for index in (0..games.len()).rev() {
+            if !schedule.goes_on(&mut games[index], &mut notes[index]) {
+                games.swap_remove(index);
+                notes.swap_remove(index);
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Jobs on the cores of this machine.
+
+use std::sync::{
+    OnceLock,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use super::{Job, JobControl};
+use crate::{Error, Result, error::Invalid};
+
+const MAX_THREADS: usize = 1024;
+
+/// The cores of this machine.
+pub(super) struct Threads(rayon::ThreadPool);
+
+impl Threads {
+    /// `None` takes a thread for each core.
+    pub fn new(threads: Option<usize>) -> Result<Self> {
+        let threads =
+            threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Invalid::unless_in("threads", threads, 1..=MAX_THREADS)?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.map(Self)
+            .map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))
+    }
+
+    pub fn execute<J: Job>(&self, jobs: &[J], control: &JobControl) -> Result<Vec<J::Outcome>> {
+        // Job lengths vary a hundredfold, so each thread takes the next one when it is free.
+        let next = AtomicUsize::new(0);
+        let outcomes: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
+        control.start_batch(jobs.len());
+        self.0.broadcast(|_| {
+            while let index = next.fetch_add(1, Relaxed)
+                && index < jobs.len()
+                && !control.is_stopped()
+            {
+                outcomes[index].get_or_init(|| jobs[index].run(control));
+                control.finish_job();
+            }
+        });
+        outcomes
+            .into_iter()
+            .map(|outcome| outcome.into_inner().unwrap_or(Err(Error::Interrupted)))
+            .collect()
+    }
+
+    pub fn workers(&self) -> usize {
+        self.0.current_num_threads()
+    }
+}

@@ -1,0 +1,54 @@
+//! A change to one key, made on top of a file.
+
+use serde_json::Value;
+
+use super::{fault::shorten, names::steps, syntax};
+use crate::{Error, Result};
+
+/// A new value for a dotted key.
+#[derive(Debug, Clone)]
+pub(crate) struct Override {
+    pub(super) steps: Vec<String>,
+    pub(super) value: Value,
+    /// The value as it was written. Only the wanted type says whether `123` is a name or a count.
+    pub(super) text: String,
+    /// The whole `key=value`, if a person gave it with `--set`.
+    pub(super) assignment: Option<String>,
+}
+
+impl Override {
+    /// An override that a file or a program asks for.
+    pub fn new(key: &str, value: impl Into<Value>) -> Self {
+        let value = value.into();
+        Self { steps: steps(key), text: value.to_string(), value, assignment: None }
+    }
+
+    /// Reads `dotted.key=value`. The value is TOML, in which words need no quotes.
+    pub fn parse(assignment: &str) -> Result<Self> {
+        let refuse = |problem: String| refusal(assignment, &problem);
+        let (key, text) = assignment
+            .split_once('=')
+            .ok_or_else(|| refuse("expected key=value, such as game.height=10".into()))?;
+        let value = syntax::argument(text, 0).map_err(refuse)?;
+        let (text, assignment) = (text.trim().into(), Some(assignment.into()));
+        Ok(Self { steps: steps(key), value, text, assignment })
+    }
+
+    pub fn parse_all(assignments: &[impl AsRef<str>]) -> Result<Vec<Self>> {
+        assignments.iter().map(|assignment| Self::parse(assignment.as_ref())).collect()
+    }
+
+    /// The key in its one spelling.
+    pub fn key(&self) -> String {
+        self.steps.join(".")
+    }
+
+    /// The same value for another key.
+    pub fn for_key(&self, key: &str) -> Self {
+        Self { steps: steps(key), ..self.clone() }
+    }
+}
+
+pub(super) fn refusal(assignment: &str, problem: &str) -> Error {
+    Error::Input(format!("--set {}: {problem}", shorten(assignment)))
+}

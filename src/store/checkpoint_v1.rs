@@ -1,0 +1,48 @@
+//! Checkpoints of format 1, in which the trainer was always evolution and a leader was its weights.
+
+use serde::Deserialize;
+
+use super::log::Mark;
+use crate::{
+    Result, codec,
+    experiment::Experiment,
+    train::{self, EvolutionState, Training, Validation},
+};
+
+#[derive(Deserialize)]
+pub(super) struct Checkpoint {
+    pub settings: String,
+    generations: u64,
+    pieces: u64,
+    cap: u64,
+    leader: Vec<f32>,
+    validated: Option<Finalist>,
+    finalists: Vec<Finalist>,
+    optimizer: Vec<u8>,
+    pub logs: [Mark; 2],
+}
+
+#[derive(Deserialize)]
+struct Finalist {
+    generation: u64,
+    weights: Vec<f32>,
+    validation: Validation,
+}
+
+impl Checkpoint {
+    /// The state of the loop, and that of the trainer.
+    pub fn upgrade(self, experiment: &Experiment) -> Result<(Training, Vec<u8>)> {
+        let Self { generations, pieces, cap, leader, optimizer, .. } = self;
+        let finalist = |Finalist { generation, weights, validation }| {
+            experiment.model(weights).map(|model| train::Finalist { generation, model, validation })
+        };
+        let training = Training {
+            generations,
+            pieces,
+            leader: Some(experiment.model(leader.clone())?),
+            validated: self.validated.map(finalist).transpose()?,
+            finalists: self.finalists.into_iter().map(finalist).collect::<Result<_>>()?,
+        };
+        Ok((training, codec::encode(&EvolutionState { cap, leader: Some(leader), optimizer })?))
+    }
+}

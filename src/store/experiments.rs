@@ -1,0 +1,85 @@
+//! Where experiments come from: presets, files, run folders, text and overrides.
+
+use std::path::Path;
+
+use super::{models::find_model, names::EXPERIMENT};
+use crate::{
+    Error, Result,
+    experiment::{Experiment, preset_hint, preset_text},
+    settings::{Document, Override, Syntax},
+};
+
+impl Experiment {
+    /// A built-in experiment, such as `"neuro"`.
+    pub fn preset(name: &str) -> Result<Self> {
+        Self::from_preset(name, &[])
+    }
+
+    /// Reads an experiment file. Its `name` defaults to the file's, and a path in
+    /// `evolution.start` is relative to the file.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(path.as_ref(), &[])
+    }
+
+    /// Parses an experiment from TOML text.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        Self::resolve(Document::from_toml(text, "experiment")?, Path::new(""), &[])
+    }
+
+    /// Loads an experiment file, a preset by name, or the settings of a run folder, with
+    /// overrides as [`Self::set`] takes them.
+    pub fn load_with(source: impl AsRef<Path>, overrides: &[String]) -> Result<Self> {
+        Self::find(source.as_ref(), &Override::parse_all(overrides)?)
+    }
+
+    /// Applies overrides such as `"evolution.population=50"`, and checks the result once all are
+    /// in. On an error the experiment is unchanged.
+    pub fn set(&mut self, overrides: &[impl AsRef<str>]) -> Result<()> {
+        *self = self.with(&Override::parse_all(overrides)?)?;
+        Ok(())
+    }
+
+    pub(crate) fn with(&self, overrides: &[Override]) -> Result<Self> {
+        Self::resolve(Document::of(self, &self.name)?, Path::new(""), overrides)
+    }
+
+    /// What a person means by PRESET or FILE. A run folder stands for its settings.
+    pub(crate) fn find(source: &Path, overrides: &[Override]) -> Result<Self> {
+        let name = source.to_string_lossy();
+        if source.exists() && !source.is_dir() {
+            Self::read(source, overrides)
+        } else if preset_text(&name).is_ok() {
+            Self::from_preset(&name, overrides)
+        } else if source.is_dir() {
+            Self::read(&source.join(EXPERIMENT), overrides)
+        } else {
+            let hint = preset_hint(&name);
+            Err(Error::Input(format!("`{name}` is neither a preset nor a file; {hint}")))
+        }
+    }
+
+    pub(crate) fn from_preset(name: &str, overrides: &[Override]) -> Result<Self> {
+        let document = Document::from_toml(preset_text(name)?, &format!("preset {name}"))?;
+        Self::resolve(document, Path::new(""), overrides)
+    }
+
+    fn read(path: &Path, overrides: &[Override]) -> Result<Self> {
+        let mut document = Document::read(path, Syntax::Toml)?;
+        if let (None, Some(stem)) = (document.get("name"), path.file_stem()) {
+            let name: String = stem.to_string_lossy().chars().take(100).collect();
+            document.set_value("name", name.into())?;
+        }
+        Self::resolve(document, path.parent().unwrap_or(Path::new("")), overrides)
+    }
+
+    /// `folder` is what a path in the document is relative to.
+    pub(crate) fn resolve(
+        document: Document,
+        folder: &Path,
+        overrides: &[Override],
+    ) -> Result<Self> {
+        Self::from_document(document, folder, overrides, |start, folder| {
+            find_model(start, folder, None, &[])
+        })
+    }
+}

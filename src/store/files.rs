@@ -1,0 +1,86 @@
+//! A run as its folder tells it, without the checkpoint.
+
+use std::path::Path;
+
+use super::{
+    folder,
+    manifest::Manifest,
+    names::{CHAMPION, GAMES, GENERATIONS, SUMMARY},
+    summary::RunSummary,
+    tables,
+};
+use crate::{
+    Result,
+    experiment::{Experiment, OptimizerKind},
+    measure::{Estimate, GameRecord, Measurement},
+    player::Model,
+    settings::{self, Document, Syntax},
+    train::{GenerationRow, Stop},
+};
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// The results in a run folder. An unfinished run has no test games and no champion.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct RunFiles {
+    /// The settings.
+    pub experiment: Experiment,
+    /// A row per finished generation.
+    pub generations: Vec<GenerationRow>,
+    /// The champion's test games.
+    pub(crate) games: Vec<GameRecord>,
+    /// The leader that did best on validation seeds.
+    pub champion: Option<Model>,
+    /// The generation that the champion led.
+    pub champion_generation: Option<u64>,
+    /// The champion's lines per game by splitting, if the settings called for it.
+    pub estimate: Option<Estimate>,
+    /// Why the run ended.
+    pub(crate) stopped_by: Option<Stop>,
+    /// How many members a generation had, if that is known.
+    pub(crate) population: Option<usize>,
+}
+
+impl RunFiles {
+    /// Reads a run folder, which may be stopped or still running.
+    pub fn load(dir: impl AsRef<Path>) -> Result<Self> {
+        let dir = dir.as_ref();
+        let experiment = folder::stored_experiment(dir)?;
+        let population = match experiment.evolution.optimizer {
+            OptimizerKind::Custom => Manifest::read(dir).members,
+            _ => Some(experiment.evolution.population),
+        };
+        let mut files = Self {
+            experiment,
+            population,
+            stopped_by: None,
+            generations: tables::read_generations(&dir.join(GENERATIONS))?,
+            games: Vec::new(),
+            champion: None,
+            champion_generation: None,
+            estimate: None,
+        };
+        if dir.join(SUMMARY).exists() {
+            let summary = RunSummary::read(&dir.join(SUMMARY))?;
+            let games = settings::read_text(dir.join(GAMES), MAX_FILE_BYTES)?;
+            files.games = tables::from_csv(games.as_bytes(), &dir.join(GAMES))?;
+            files.champion =
+                Some(Model::from_document(&Document::read(dir.join(CHAMPION), Syntax::Json)?)?);
+            files.champion_generation = Some(summary.champion_generation);
+            files.estimate = summary.estimate;
+            files.stopped_by = Some(summary.stopped_by);
+        }
+        Ok(files)
+    }
+
+    /// The pieces credited to members in all the generations.
+    pub(crate) fn training_pieces(&self) -> u64 {
+        self.generations.last().map_or(0, |row| row.pieces)
+    }
+
+    /// How the champion did on test seeds.
+    pub fn test(&self) -> Option<Measurement> {
+        (!self.games.is_empty()).then(|| Measurement::of(self.games.clone(), &self.experiment.game))
+    }
+}

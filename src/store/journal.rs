@@ -1,0 +1,143 @@
+//! Keeping finished generations: rows go to the logs at once, and checkpoints follow.
+//!
+//! A checkpoint records how long the logs were. Resuming cuts them back to that, so whenever the
+//! process dies, the files agree again afterwards.
+
+use std::{
+    fs, io,
+    time::{Duration, Instant},
+};
+
+use super::{
+    Folder, atomic,
+    checkpoint::Checkpoint,
+    log::Log,
+    names::{CHECKPOINT, EXPERIMENT, GENERATIONS, LEADERS, LOGS, PREVIOUS_CHECKPOINT},
+    tables,
+};
+use crate::{
+    Error, Result,
+    experiment::Experiment,
+    player::Model,
+    train::{Context, Event, GenerationRow, Training},
+};
+
+/// Work between two checkpoints lasts this many times as long as saving one, so that very short
+/// generations do not wait on the disk.
+const WORK_PER_SAVE: u32 = 20;
+const LONGEST_UNSAVED: Duration = Duration::from_secs(10);
+
+/// The newest checkpoint that can be trusted, or `None` to start from the first generation.
+pub(super) fn recover(
+    folder: &Folder,
+    experiment: &Experiment,
+    context: Context,
+) -> Result<Option<Checkpoint>> {
+    let names = [CHECKPOINT, PREVIOUS_CHECKPOINT];
+    let mut faults = Vec::new();
+    let mut found = None;
+    for path in names.map(|name| folder.path(name)).iter().filter(|path| path.exists()) {
+        match Checkpoint::read(path) {
+            Ok(checkpoint) => {
+                found = Some(checkpoint);
+                break;
+            }
+            Err(fault) => faults.push(format!("{} {fault}", path.display())),
+        }
+    }
+    let refuse = |problem: String| {
+        Error::Input(format!(
+            "{problem}; to play the run again from its first generation, delete {CHECKPOINT} and \
+             {PREVIOUS_CHECKPOINT}"
+        ))
+    };
+    if faults.len() == names.len() {
+        return Err(refuse(faults.join(", and ")));
+    }
+
+    if let Some(checkpoint) = &found {
+        let changed =
+            |name| format!("{} has changed since the run wrote it", folder.path(name).display());
+        if checkpoint.experiment.identity()? != experiment.identity()? {
+            return Err(refuse(changed(EXPERIMENT)));
+        }
+        for (name, mark) in LOGS.into_iter().zip(checkpoint.logs) {
+            if !mark.holds_for(&folder.path(name)) {
+                return Err(refuse(changed(name)));
+            }
+        }
+    }
+    if let Some(fault) = faults.first() {
+        let before = if found.is_some() { "the checkpoint before it" } else { "the start" };
+        let warning = format!("{fault}; going back to {before}");
+        (context.notify)(Event::Warning(&warning));
+        // Left in place, it would be rotated over the good one.
+        folder.remove(CHECKPOINT)?;
+    }
+    Ok(found)
+}
+
+pub(super) struct Journal<'a> {
+    folder: &'a Folder,
+    logs: [Log; 2],
+    /// As of the last recorded generation.
+    latest: Checkpoint,
+    saved: bool,
+    next_save: Instant,
+}
+
+impl<'a> Journal<'a> {
+    pub fn open(folder: &'a Folder, latest: Checkpoint) -> Result<Self> {
+        let logs = [
+            Log::open(folder.path(GENERATIONS), latest.logs[0])?,
+            Log::open(folder.path(LEADERS), latest.logs[1])?,
+        ];
+        Ok(Self { folder, logs, latest, saved: true, next_save: Instant::now() })
+    }
+
+    pub fn record(
+        &mut self,
+        row: &GenerationRow,
+        leader: &Model,
+        training: &Training,
+        trainer: Vec<u8>,
+    ) -> Result<()> {
+        let [generations, leaders] = &mut self.logs;
+        let row_csv = tables::to_csv([row], row.generation == 1)?;
+        // The leader goes first, so that whoever reads a row can also read its leader.
+        let appended = leaders
+            .append(tables::leader_csv(row.generation, leader.weights()).as_bytes())
+            .and_then(|()| generations.append(&row_csv));
+        if appended.is_err() {
+            generations.roll_back(self.latest.logs[0]);
+            leaders.roll_back(self.latest.logs[1]);
+            return appended;
+        }
+        self.latest.training.clone_from(training);
+        self.latest.trainer = trainer;
+        self.latest.logs = [generations.mark, leaders.mark];
+        self.saved = false;
+        if Instant::now() >= self.next_save { self.save() } else { Ok(()) }
+    }
+
+    /// Puts the last recorded generation beyond the reach of a crash.
+    pub fn save(&mut self) -> Result<()> {
+        if self.saved {
+            return Ok(());
+        }
+        let began = Instant::now();
+        self.logs.iter().try_for_each(Log::sync)?;
+        let (path, bytes) = (self.folder.path(CHECKPOINT), self.latest.to_bytes()?);
+        let rotate = || {
+            let draft = atomic::draft(&path, &bytes)?;
+            if path.exists() {
+                fs::rename(&path, self.folder.path(PREVIOUS_CHECKPOINT))?;
+            }
+            draft.persist(&path).map(drop).map_err(io::Error::from)
+        };
+        rotate().map_err(Error::io("write", &path))?;
+        self.saved = true;
+        self.next_save = Instant::now() + (began.elapsed() * WORK_PER_SAVE).min(LONGEST_UNSAVED);
+        Ok(())
+    }
+}

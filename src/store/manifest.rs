@@ -1,0 +1,68 @@
+//! `manifest.json`: the facts about a run that depend on the machine, and its files' checksums.
+
+use std::{collections::BTreeMap, path::Path};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Folder,
+    log::Mark,
+    names::{EXPERIMENT, FINALS, LOGS, MANIFEST},
+    to_json,
+};
+use crate::{Error, Result, lanes, settings};
+
+const FORMAT: u32 = 1;
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Manifest {
+    format: u32,
+    /// Of the program that last worked on the run.
+    version: String,
+    platform: String,
+    simd: String,
+    pub finished: bool,
+    pub generations: u64,
+    /// In the last generation. A custom optimizer decides this, whatever the settings say.
+    pub members: Option<usize>,
+    /// Summed over the times that the run was started and ended cleanly.
+    pub seconds: f64,
+    files: BTreeMap<String, Mark>,
+}
+
+impl Manifest {
+    /// Nothing depends on a manifest that cannot be worked out again, so a lost or damaged one
+    /// reads as empty.
+    pub fn read(dir: &Path) -> Self {
+        let text = settings::read_text(dir.join(MANIFEST), MAX_BYTES).unwrap_or_default();
+        serde_json::from_str(&text).unwrap_or_default()
+    }
+
+    /// Whether the run ended and its files are still as it left them.
+    pub fn is_complete(&self, dir: &Path) -> bool {
+        let intact =
+            |name: &str| Mark::of(&dir.join(name), u64::MAX).ok().as_ref() == self.files.get(name);
+        self.finished && !self.files.is_empty() && checked_files().all(intact)
+    }
+
+    /// Writes the manifest, with checksums if the run has finished.
+    pub fn write(&mut self, folder: &Folder) -> Result<()> {
+        self.format = FORMAT;
+        self.version = env!("CARGO_PKG_VERSION").into();
+        self.platform = format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS);
+        self.simd = lanes::level_name().into();
+        self.files.clear();
+        for name in checked_files().filter(|_| self.finished) {
+            let path = folder.path(name);
+            let mark = Mark::of(&path, u64::MAX).map_err(Error::io("read", path))?;
+            self.files.insert(name.into(), mark);
+        }
+        folder.write(MANIFEST, to_json(self)?)
+    }
+}
+
+fn checked_files() -> impl Iterator<Item = &'static str> {
+    [EXPERIMENT].into_iter().chain(LOGS).chain(FINALS)
+}

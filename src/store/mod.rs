@@ -1,0 +1,34 @@
+//! Run folders: writing, checking and reading them, and finding models and experiments on disk.
+//!
+//! `run` drives a run in its `folder`. The `journal` keeps finished generations safe, in logs and
+//! a `checkpoint`, and `files` reads a folder back.
+
+mod atomic;
+mod checkpoint;
+mod checkpoint_v1;
+mod experiments;
+mod files;
+mod folder;
+mod journal;
+mod log;
+mod manifest;
+mod models;
+pub(crate) mod names;
+mod reproduce;
+mod run;
+mod summary;
+mod table;
+mod tables;
+
+pub(crate) use self::{
+    atomic::write_atomic,
+    folder::{Folder, FolderKind, stored_experiment},
+    reproduce::{first_difference, reproduce},
+    run::Run,
+    tables::to_json,
+};
+pub use self::{
+    files::RunFiles,
+    reproduce::{Difference, Reproduction},
+    table::{Cell, Table},
+};

@@ -1,0 +1,107 @@
+//! What a person means by MODEL: a model file, a run folder or a built-in name.
+
+use std::path::Path;
+
+use super::{
+    RunFiles,
+    names::{CHAMPION, EXPERIMENT, LEADERS},
+    tables, write_atomic,
+};
+use crate::{
+    Error, Result,
+    player::Model,
+    settings::{Document, Override, Syntax, nearest},
+};
+
+impl Model {
+    /// Loads a model file, the champion of a run folder, or a built-in model by name. A run that has
+    /// not finished gives its best validated leader.
+    pub fn load(source: impl AsRef<Path>) -> Result<Self> {
+        find_model(source.as_ref(), Path::new(""), None, &[])
+    }
+
+    /// Like [`Self::load`], with overrides as [`Self::set`] takes them. With a `generation`, a run
+    /// folder stands for that generation's leader.
+    pub fn load_with(
+        source: impl AsRef<Path>,
+        generation: Option<u64>,
+        overrides: &[String],
+    ) -> Result<Self> {
+        find_model(source.as_ref(), Path::new(""), generation, &Override::parse_all(overrides)?)
+    }
+
+    /// Applies overrides such as `"game.height=10"`. On an error the model is unchanged.
+    pub fn set(&mut self, overrides: &[impl AsRef<str>]) -> Result<()> {
+        let mut document = Document::of(self, "the model")?;
+        document.apply(&Override::parse_all(overrides)?)?;
+        *self = Self::from_document(&document)?;
+        Ok(())
+    }
+
+    /// Writes the model file, which every command takes as a MODEL.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_atomic(path, self.to_json())
+    }
+
+    /// The built-in model that a misspelt name may have meant, or the list of them.
+    pub(crate) fn hint(name: &str) -> String {
+        let names: Vec<String> = Self::builtins().map(|(name, _)| name.to_string()).collect();
+        match nearest(name, names.iter().map(String::as_str)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("the built-in models are {}", names.join(", ")),
+        }
+    }
+}
+
+/// Finds `source` relative to `folder`, or else among the built-in models, and applies overrides.
+/// With a `generation`, a run folder stands for that generation's leader.
+pub(super) fn find_model(
+    source: &Path,
+    folder: &Path,
+    generation: Option<u64>,
+    overrides: &[Override],
+) -> Result<Model> {
+    let (path, name) = (folder.join(source), source.to_string_lossy());
+    let is_run = path.join(EXPERIMENT).exists();
+    let builtin = Model::builtin(&name);
+    let mut document = if is_run && generation.is_none() && path.join(CHAMPION).exists() {
+        Document::read(path.join(CHAMPION), Syntax::Json)?
+    } else if is_run || path.is_dir() && builtin.is_none() {
+        Document::of(&leader(&path, generation)?, &name)?
+    } else if generation.is_some() {
+        return Err(Error::Input(format!(
+            "`{name}` is not a run folder, so it has no generations"
+        )));
+    } else if path.exists() && !path.is_dir() {
+        Document::read(&path, Syntax::Json)?
+    } else {
+        let missing = || {
+            let (path, hint) = (path.display(), Model::hint(&name));
+            Error::Input(format!("`{path}` is not a built-in model, a file or a folder; {hint}"))
+        };
+        Document::of(&builtin.ok_or_else(missing)?, &format!("model {name}"))?
+    };
+    document.apply(overrides)?;
+    Model::from_document(&document)
+}
+
+/// The leader of the given generation, or else the one that validated best.
+fn leader(dir: &Path, generation: Option<u64>) -> Result<Model> {
+    let RunFiles { experiment, generations, .. } = RunFiles::load(dir)?;
+    let (shown, last) = (dir.display(), generations.last().map_or(0, |row| row.generation));
+    let validated = generations
+        .iter()
+        .filter_map(|row| Some((row.validation()?.rank(&experiment.champion), row.generation)));
+    let best = validated.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, generation)| generation);
+    let Some(generation) = generation.or(best) else {
+        return Err(Error::Input(format!("the run in {shown} has not finished a generation yet")));
+    };
+    if !(1..=last).contains(&generation) {
+        let problem = format!("has no generation {generation}: it has finished {last}");
+        return Err(Error::Input(format!("the run in {shown} {problem}")));
+    }
+    let path = dir.join(LEADERS);
+    let model = experiment.model(tables::read_leader(&path, generation)?);
+    let model = model.map_err(|cause| Error::Input(format!("{}: {cause}", path.display())))?;
+    Ok(experiment.label(model, generation))
+}

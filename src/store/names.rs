@@ -1,0 +1,18 @@
+//! The names of a run folder's files.
+
+pub(crate) const EXPERIMENT: &str = "experiment.toml";
+pub(crate) const GENERATIONS: &str = "generations.csv";
+pub(crate) const LEADERS: &str = "leaders.csv";
+pub(crate) const GAMES: &str = "games.csv";
+pub(crate) const CHAMPION: &str = "champion.json";
+pub(crate) const SUMMARY: &str = "summary.json";
+pub(crate) const REPORT: &str = "report.html";
+pub(crate) const MANIFEST: &str = "manifest.json";
+pub(crate) const CHECKPOINT: &str = "checkpoint.bin";
+pub(crate) const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.bin";
+pub(crate) const LOCK: &str = ".lock";
+
+/// The files that gain a row each generation.
+pub(crate) const LOGS: [&str; 2] = [GENERATIONS, LEADERS];
+/// The files written when a run ends, in that order.
+pub(crate) const FINALS: [&str; 3] = [CHAMPION, GAMES, SUMMARY];

@@ -1,0 +1,72 @@
+//! `summary.json`: how a run ended.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Error, Result,
+    experiment::Experiment,
+    measure::{Estimate, Summary},
+    settings,
+    train::{Champion, Stop, Training, Validation},
+};
+
+const FORMAT: u32 = 1;
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct RunSummary {
+    format: u32,
+    name: String,
+    seed: u64,
+    generations: u64,
+    pub stopped_by: Stop,
+    training_pieces: u64,
+    pub champion_generation: u64,
+    finalists: Vec<FinalistResult>,
+    test: Summary,
+    pub estimate: Option<Estimate>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FinalistResult {
+    generation: u64,
+    #[serde(flatten)]
+    validation: Validation,
+}
+
+impl RunSummary {
+    pub fn new(
+        experiment: &Experiment,
+        training: &Training,
+        stopped_by: Stop,
+        champion: &Champion,
+    ) -> Self {
+        let finalists = champion.finalists.iter();
+        Self {
+            format: FORMAT,
+            name: experiment.name.clone(),
+            seed: experiment.seed,
+            generations: training.generations,
+            stopped_by,
+            training_pieces: training.pieces,
+            champion_generation: champion.generation,
+            finalists: finalists
+                .map(|it| FinalistResult { generation: it.generation, validation: it.validation })
+                .collect(),
+            test: champion.test.summary.clone(),
+            estimate: champion.estimate.clone(),
+        }
+    }
+
+    pub fn read(path: &Path) -> Result<Self> {
+        let bad = |problem: String| Error::Input(format!("{}: {problem}", path.display()));
+        let text = settings::read_text(path, MAX_BYTES)?;
+        let summary: Self = serde_json::from_str(&text).map_err(|e| bad(e.to_string()))?;
+        match summary.format {
+            FORMAT => Ok(summary),
+            other => Err(bad(format!("this version reads format {FORMAT}, not {other}"))),
+        }
+    }
+}

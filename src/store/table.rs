@@ -1,0 +1,106 @@
+//! A table of typed cells, which becomes a CSV file or a data frame.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::tables::to_csv;
+use crate::{Error, Result};
+
+/// Rows under named columns.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Table {
+    columns: Vec<(String, Vec<Cell>)>,
+}
+
+/// One value of a [`Table`].
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Cell {
+    /// No value.
+    Missing,
+    /// Yes or no.
+    Flag(bool),
+    /// A count or a seed.
+    Count(u64),
+    /// Any other number.
+    Number(f64),
+    /// A name, just as it was given.
+    Text(String),
+}
+
+impl Table {
+    /// A table of rows that serialize as flat records, such as [`GameRecord`](crate::GameRecord).
+    /// A row that lacks a column has a missing value there.
+    pub fn of<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Result<Self> {
+        let mut columns: Vec<(String, Vec<Cell>)> = Vec::new();
+        for (index, row) in rows.into_iter().enumerate() {
+            let Ok(Value::Object(record)) = serde_json::to_value(row) else {
+                return Err(Error::Input("a table's rows must be records".into()));
+            };
+            for (heading, value) in record {
+                let cell = Cell::of(value);
+                match columns.iter_mut().find(|(known, _)| *known == heading) {
+                    Some((_, cells)) => cells.push(cell),
+                    None => {
+                        columns.push((heading, [vec![Cell::Missing; index], vec![cell]].concat()))
+                    }
+                }
+            }
+            columns.iter_mut().for_each(|(_, cells)| cells.resize(index + 1, Cell::Missing));
+        }
+        Ok(Self { columns })
+    }
+
+    /// Each column's heading and cells. A table without rows has no columns.
+    pub fn columns(&self) -> impl Iterator<Item = (&str, &[Cell])> {
+        self.columns.iter().map(|(heading, cells)| (heading.as_str(), cells.as_slice()))
+    }
+
+    /// The table as a CSV file. Text that a spreadsheet would run as a formula gets a leading `'`.
+    pub fn to_csv(&self) -> Result<Vec<u8>> {
+        let Some((_, first)) = self.columns.first() else { return Ok(Vec::new()) };
+        let headings = self.columns().map(|(heading, _)| Cell::Text(heading.into()).inert());
+        let row = |index: usize| self.columns().map(|(_, cells)| cells[index].inert()).collect();
+        to_csv([headings.collect::<Vec<_>>()].into_iter().chain((0..first.len()).map(row)), false)
+    }
+}
+
+impl Cell {
+    fn of(value: Value) -> Self {
+        match value {
+            Value::Null => Self::Missing,
+            Value::Bool(flag) => Self::Flag(flag),
+            Value::Number(number) => match number.as_u64() {
+                Some(count) => Self::Count(count),
+                None => number.as_f64().map_or(Self::Missing, Self::Number),
+            },
+            Value::String(text) => Self::Text(text),
+            nested => Self::Text(nested.to_string()),
+        }
+    }
+
+    fn inert(&self) -> Self {
+        let is_formula = |text: &str| {
+            text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@'])
+        };
+        match self {
+            Self::Text(text) if is_formula(text) => Self::Text(format!("'{text}")),
+            other => other.clone(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_the_file_guards_text_and_rows_may_differ_in_their_columns() {
+        let rows = [json!({"arm": "+hidden", "runs": 3}), json!({"arm": "b", "loss": -2.0})];
+        let table = Table::of(rows).unwrap();
+        assert_eq!(table.columns().next().unwrap().1[0], Cell::Text("+hidden".into()));
+        assert_eq!(table.to_csv().unwrap(), b"arm,runs,loss\n'+hidden,3,\nb,,-2.0\n");
+    }
+}

@@ -1,0 +1,244 @@
+//! What a study's runs show, worked out from their files alone.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{Criterion, Study, settings::Arm};
+use crate::{
+    Error, Result,
+    experiment::Experiment,
+    measure::{
+        Summary,
+        compare::{self, Figure, Finding, InterquartileMean},
+        stats,
+    },
+    store::{RunFiles, names::EXPERIMENT},
+};
+
+const FORMAT: u32 = 1;
+/// Training efforts within this factor of each other count as equal.
+const EQUAL_EFFORT: f64 = 1.25;
+/// With fewer deaths, the interval of a run's lines per death spans a factor of over 7.
+const FEW_DEATHS: u64 = 5;
+
+/// A study as its folder tells it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct StudyFiles {
+    /// The settings.
+    pub study: Study,
+    /// For each arm, its finished runs.
+    pub(crate) runs: Vec<Vec<RunFiles>>,
+}
+
+/// What a study's runs show. It serializes to `comparison.json`.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    format: u32,
+    pub(crate) name: String,
+    pub(crate) metric: Criterion,
+    pub(crate) seeds: usize,
+    /// Whether every run has ended.
+    pub finished: bool,
+    pub(crate) arms: Vec<ArmResult>,
+    /// Empty until the study has finished: a test repeated as runs come in finds false winners.
+    pub verdicts: Vec<Verdict>,
+    /// What may mislead a reader of the verdicts.
+    // Not stored, so that a change of wording cannot make an old study fail to reproduce.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct ArmResult {
+    pub name: String,
+    pub interquartile_mean: Option<InterquartileMean>,
+    pub mean_training_pieces: Option<f64>,
+    /// One for each finished run, in the order of the seeds.
+    pub figures: Vec<Figure>,
+}
+
+/// What the runs of two arms show: a row of `verdicts.csv`.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The first arm's name.
+    pub a: String,
+    /// The second arm's name.
+    pub b: String,
+    /// `None` when the runs cannot tell.
+    pub winner: Option<String>,
+    pub(crate) finding: Finding,
+    /// The share of pairings, of a run from each arm, that the first arm wins.
+    pub probability_a_beats_b: f64,
+    /// The share that the second arm wins.
+    pub probability_b_beats_a: f64,
+    /// Of the two-sided Mann-Whitney test.
+    pub p_value: f64,
+    /// After Holm's correction for the number of pairs.
+    pub adjusted_p_value: f64,
+    pub(crate) seeds_to_settle: Option<usize>,
+    pub(crate) rules_differ: bool,
+}
+
+impl StudyFiles {
+    /// Reads a study's folder, which may be stopped or still running.
+    pub fn load(dir: impl AsRef<Path>) -> Result<Self> {
+        let dir = dir.as_ref();
+        let study = Study::stored(dir)?;
+        let mut runs = vec![Vec::new(); study.arms.len()];
+        for trial in study.trials(dir).filter(|trial| trial.dir.join(EXPERIMENT).exists()) {
+            let run = RunFiles::load(&trial.dir)?;
+            if run.experiment.identity()? != trial.experiment.identity()? {
+                let (dir, arm) = (trial.dir.display(), &study.arms[trial.arm].name);
+                return Err(Error::Input(format!("{dir} is not a run of the study's arm `{arm}`")));
+            }
+            // A run that the study has yet to extend has finished, but not as the study asks.
+            if run.champion.is_some() && run.experiment == trial.experiment {
+                runs[trial.arm].push(run);
+            }
+        }
+        Ok(Self { study, runs })
+    }
+
+    /// Each arm with its finished runs.
+    pub(crate) fn arms(&self) -> impl Iterator<Item = (&Arm, &[RunFiles])> {
+        self.study.arms.iter().zip(self.runs.iter().map(Vec::as_slice))
+    }
+
+    /// Judges the arms by their finished runs.
+    pub fn compare(&self) -> Comparison {
+        let study = &self.study;
+        let arms: Vec<ArmResult> = self.arms().map(|(arm, runs)| self.result(arm, runs)).collect();
+        let finished = self.runs.iter().all(|runs| runs.len() == study.seeds);
+        let pairs = if finished { study.pairs.as_slice() } else { &[] };
+        let figures: Vec<_> = arms.iter().map(|arm| arm.figures.clone()).collect();
+        let verdicts = compare::judge(&figures, pairs).into_iter().zip(pairs);
+        let verdicts = verdicts.map(|(verdict, pair)| {
+            let [a, b] = pair.map(|index| &study.arms[index]);
+            Verdict {
+                a: a.name.clone(),
+                b: b.name.clone(),
+                winner: match verdict.finding {
+                    Finding::FirstWins => Some(a.name.clone()),
+                    Finding::SecondWins => Some(b.name.clone()),
+                    _ => None,
+                },
+                finding: verdict.finding,
+                probability_a_beats_b: verdict.chances[0],
+                probability_b_beats_a: verdict.chances[1],
+                p_value: verdict.p_value,
+                adjusted_p_value: verdict.adjusted_p_value,
+                seeds_to_settle: verdict.seeds_to_settle,
+                rules_differ: a.experiment.game != b.experiment.game,
+            }
+        });
+        let mut warnings = study.warnings();
+        warnings.extend(self.effort_warning(&arms).into_iter().chain(self.few_deaths_warning()));
+        Comparison {
+            format: FORMAT,
+            name: study.name.clone(),
+            metric: study.criterion,
+            seeds: study.seeds,
+            finished,
+            verdicts: verdicts.collect(),
+            warnings,
+            arms,
+        }
+    }
+
+    fn result(&self, arm: &Arm, runs: &[RunFiles]) -> ArmResult {
+        let figures: Vec<_> =
+            runs.iter().filter_map(|r| self.study.criterion.of_champion(r)).collect();
+        let pieces: Vec<f64> = runs.iter().map(|run| run.training_pieces() as f64).collect();
+        ArmResult {
+            name: arm.name.clone(),
+            interquartile_mean: InterquartileMean::of(&figures),
+            mean_training_pieces: (!runs.is_empty()).then(|| stats::mean(&pieces)),
+            figures,
+        }
+    }
+
+    fn few_deaths_warning(&self) -> Option<String> {
+        let runs = || self.runs.iter().flatten();
+        let is_vague =
+            |run: &&RunFiles| run.estimate.is_none() && Summary::of(&run.games).deaths < FEW_DEATHS;
+        let (vague, all) = (runs().filter(is_vague).count(), runs().count());
+        (vague > 0 && self.study.criterion == Criterion::LinesPerDeath).then(|| {
+            format!(
+                "In {vague} of {all} runs, fewer than {FEW_DEATHS} test games died, so the figure \
+                 is rough or only a bound. Set champion.splitting=auto, or raise \
+                 champion.test_games and champion.max_pieces."
+            )
+        })
+    }
+
+    fn effort_warning(&self, arms: &[ArmResult]) -> Option<String> {
+        let ordered = self.study.pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+        let ratios = ordered.filter_map(|(a, b)| {
+            Some((arms[a].mean_training_pieces? / arms[b].mean_training_pieces?, a, b))
+        });
+        let (ratio, more, less) = ratios.max_by(|x, y| x.0.total_cmp(&y.0))?;
+        let advice = match self.study.budget() {
+            Some(_) => "Runs stopped short of the budget, or far past it in one long generation",
+            None => "For equal effort, set a `budget`",
+        };
+        (ratio > EQUAL_EFFORT).then(|| {
+            let (more, less) = (&arms[more].name, &arms[less].name);
+            format!("{more} trained on {ratio:.1} times as many pieces as {less}. {advice}.")
+        })
+    }
+}
+
+impl Study {
+    /// What is wrong with the comparison, as far as the settings show it.
+    pub fn warnings(&self) -> Vec<String> {
+        let pairs = || self.pairs.iter().map(|pair| pair.map(|index| &self.arms[index]));
+        let mut warnings = Vec::new();
+        if pairs().any(|[a, b]| a.experiment.game != b.experiment.game) {
+            warnings.push(format!(
+                "The arms' rules differ, so a result may be due to the rules and not the method. {}",
+                self.rules().join(" ")
+            ));
+        }
+        let cap = |arm: &Arm| arm.experiment.champion.max_pieces;
+        let capped = self.criterion != Criterion::LinesPerDeath;
+        if let Some([a, b]) = pairs().find(|[a, b]| capped && cap(a) != cap(b)) {
+            warnings.push(format!(
+                "{} and {} are tested under different caps, which limit the {}.",
+                a.name,
+                b.name,
+                self.criterion.label()
+            ));
+        }
+        let unnamed = |arm: &Arm| Experiment {
+            name: String::new(),
+            description: String::new(),
+            ..arm.experiment.clone()
+        };
+        if let Some([a, b]) = pairs().find(|[a, b]| unnamed(a) == unnamed(b)) {
+            let (a, b) = (&a.name, &b.name);
+            warnings.push(format!("{a} and {b} have the same settings, and so the same results."));
+        }
+        warnings
+    }
+
+    /// A sentence for each set of rules, naming the arms that play by it.
+    pub(crate) fn rules(&self) -> Vec<String> {
+        let mut sentences: Vec<String> = Vec::new();
+        for rules in self.arms.iter().map(|arm| arm.experiment.game) {
+            let players = self.arms.iter().filter(|arm| arm.experiment.game == rules);
+            let names: Vec<&str> = players.map(|arm| arm.name.as_str()).collect();
+            let sentence = match names.len() == self.arms.len() {
+                true => format!("Rules: {rules}."),
+                false => format!("Rules of {}: {rules}.", names.join(", ")),
+            };
+            if !sentences.contains(&sentence) {
+                sentences.push(sentence);
+            }
+        }
+        sentences
+    }
+}

@@ -1,0 +1,262 @@
+//! The study file: reading one, and writing a study as one that needs no other file.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{
+    Criterion, STUDY, Study,
+    settings::{Arm, MAX_ARMS},
+    sweep::{Settings, overrides_in, sweep_points},
+};
+use crate::{
+    Error, Result,
+    error::Invalid,
+    experiment::{Experiment, MAX_INTEGER},
+    measure::compare::MAX_SEEDS,
+    settings::{self, Document, Override, Syntax, nearest},
+};
+
+const FORMAT: u32 = 1;
+const MAX_NAME: usize = 200;
+/// An override of one of these is for the study. Any other is for each of its arms.
+const OWN_KEYS: [&str; 6] = ["name", "description", "seeds", "first_seed", "budget", "metric"];
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct StudyFile {
+    format: u32,
+    name: Option<String>,
+    description: String,
+    seeds: usize,
+    first_seed: u64,
+    /// Training pieces per run, in place of a number of generations.
+    #[serde(skip_serializing)]
+    budget: Option<u64>,
+    metric: Criterion,
+    /// Every pair, if left out.
+    pairs: Option<Vec<Vec<String>>>,
+    #[serde(skip_serializing)]
+    set: Settings,
+    #[serde(skip_serializing)]
+    sweep: Settings,
+    #[serde(skip_serializing)]
+    arms: Vec<ArmEntry>,
+}
+
+impl Default for StudyFile {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            name: None,
+            description: String::new(),
+            seeds: 10,
+            first_seed: 1,
+            budget: None,
+            metric: Criterion::default(),
+            pairs: None,
+            set: Settings::new(),
+            sweep: Settings::new(),
+            arms: Vec::new(),
+        }
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ArmEntry {
+    name: Option<String>,
+    /// A preset, a path, or a table that holds the experiment itself.
+    experiment: Value,
+    set: Settings,
+}
+
+impl Study {
+    /// The study that `dir` holds the results of.
+    pub(crate) fn stored(dir: &Path) -> Result<Self> {
+        let path = dir.join(STUDY);
+        Self::read(Document::read(&path, Syntax::Toml)?, &path, &Settings::new(), &[])
+    }
+
+    /// The study as a file with every setting of every arm.
+    pub fn to_toml(&self) -> Result<String> {
+        #[derive(Serialize)]
+        struct Stored<'a> {
+            arms: &'a [Arm],
+        }
+        let names = |pair: &[usize; 2]| pair.map(|arm| self.arms[arm].name.clone()).to_vec();
+        let chosen = self.pairs != all_pairs(self.arms.len());
+        let head = StudyFile {
+            name: Some(self.name.clone()),
+            description: self.description.clone(),
+            seeds: self.seeds,
+            first_seed: self.first_seed,
+            metric: self.criterion,
+            pairs: chosen.then(|| self.pairs.iter().map(names).collect()),
+            ..StudyFile::default()
+        };
+        Ok(settings::to_toml(&head)? + "\n" + &settings::to_toml(&Stored { arms: &self.arms })?)
+    }
+
+    /// `sweep` is added to the file's own.
+    pub(super) fn read(
+        mut document: Document,
+        path: &Path,
+        sweep: &Settings,
+        overrides: &[Override],
+    ) -> Result<Self> {
+        // Before anything else, since a later format may have keys that this one would refuse.
+        let format = document.get("format").and_then(Value::as_u64).unwrap_or(FORMAT.into());
+        check_format(format).map_err(|invalid| document.blame(invalid))?;
+        let overrides = take_own(&mut document, overrides)?;
+        let file: StudyFile = document.parse()?;
+        let blame = |invalid| document.blame(invalid);
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut swept = file.sweep.clone();
+        swept.extend(sweep.clone());
+        let points = sweep_points(&swept, folder).map_err(blame)?;
+        file.check(file.arms.len() * points.len()).map_err(blame)?;
+        let shared = overrides_in(&file.set, folder).map_err(|it| blame(it.within("set")))?;
+
+        let mut arms = Vec::new();
+        for (index, entry) in file.arms.iter().enumerate() {
+            let in_arm =
+                |error: Error| blame(Invalid::new(format!("arms[{index}]"), error.to_string()));
+            let own =
+                overrides_in(&entry.set, folder).map_err(|it| in_arm(it.within("set").into()))?;
+            for point in &points {
+                let all = [&file.budget_overrides(), &shared, &own, &point.overrides, &overrides];
+                let all: Vec<Override> = all.into_iter().flatten().cloned().collect();
+                let experiment = entry.resolve(folder, &all).map_err(in_arm)?;
+                let name = entry.name.as_ref().unwrap_or(&experiment.name).trim();
+                arms.push(Arm { name: format!("{name}{}", point.suffix), experiment });
+            }
+        }
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        file.into_study(stem, arms).map_err(blame)
+    }
+}
+
+impl StudyFile {
+    pub fn check(&self, arms: usize) -> Result<(), Invalid> {
+        check_format(self.format.into())?;
+        Invalid::unless_in("seeds", self.seeds, 1..=MAX_SEEDS)?;
+        Invalid::unless_in("first_seed", self.first_seed, 0..=MAX_INTEGER - MAX_SEEDS as u64)?;
+        Invalid::unless_in("budget", self.budget.unwrap_or(1), 1..=MAX_INTEGER)?;
+        if !(2..=MAX_ARMS).contains(&arms) {
+            let problem = format!("there must be 2 to {MAX_ARMS}, sweeps counted in, not {arms}");
+            return Err(Invalid::new("arms", problem));
+        }
+        Ok(())
+    }
+
+    /// What the budget means for each arm.
+    pub fn budget_overrides(&self) -> Vec<Override> {
+        let overrides = self.budget.map(|pieces| {
+            [
+                Override::new("evolution.max_pieces", pieces),
+                Override::new("evolution.generations", "unlimited"),
+            ]
+        });
+        overrides.into_iter().flatten().collect()
+    }
+
+    pub fn into_study(self, default_name: String, mut arms: Vec<Arm>) -> Result<Study, Invalid> {
+        let name = self.name.unwrap_or(default_name);
+        check_name("name", &name)?;
+        for (index, arm) in arms.iter().enumerate() {
+            check_name("arms.name", &arm.name)?;
+            if arms[..index].iter().any(|earlier| earlier.name == arm.name) {
+                let problem = format!("two are named `{}`; give each its own `name`", arm.name);
+                return Err(Invalid::new("arms", problem));
+            }
+        }
+        arms.iter_mut().for_each(|arm| arm.experiment.seed = self.first_seed);
+        let pairs = match &self.pairs {
+            Some(pairs) => chosen_pairs(pairs, &arms).map_err(|e| Invalid::new("pairs", e))?,
+            None => all_pairs(arms.len()),
+        };
+        let Self { description, seeds, first_seed, metric, .. } = self;
+        Ok(Study { name, description, seeds, first_seed, criterion: metric, arms, pairs })
+    }
+}
+
+impl ArmEntry {
+    fn resolve(&self, folder: &Path, overrides: &[Override]) -> Result<Experiment> {
+        match &self.experiment {
+            Value::String(source) => {
+                let (beside, source) = (folder.join(source.trim()), source.trim());
+                let is_bare_word = !beside.exists() && !source.contains(['.', '/']);
+                if is_bare_word || !beside.is_file() && Experiment::preset(source).is_ok() {
+                    Experiment::from_preset(source, overrides)
+                } else {
+                    Experiment::find(&beside, overrides)
+                }
+            }
+            table @ Value::Object(_) => {
+                Experiment::resolve(Document::of(table, "`experiment`")?, folder, overrides)
+            }
+            _ => Err(Error::Input("`experiment` must be a preset, a path or a table".into())),
+        }
+    }
+}
+
+fn check_format(format: u64) -> Result<(), Invalid> {
+    let problem = format!("this version reads format {FORMAT}, not {format}");
+    if format == u64::from(FORMAT) { Ok(()) } else { Err(Invalid::new("format", problem)) }
+}
+
+fn check_name(key: &str, name: &str) -> Result<(), Invalid> {
+    if name.trim().is_empty() || name.contains(char::is_control) || name.chars().count() > MAX_NAME
+    {
+        return Err(Invalid::new(key, format!("must be one line of 1 to {MAX_NAME} characters")));
+    }
+    Ok(())
+}
+
+/// Applies the overrides that are for the study itself, and returns the rest.
+pub(super) fn take_own(document: &mut Document, overrides: &[Override]) -> Result<Vec<Override>> {
+    let mut rest = Vec::new();
+    for change in overrides {
+        match change.key().as_str() {
+            "seed" => document.apply(&[change.for_key("first_seed")])?,
+            key if OWN_KEYS.contains(&key) => document.apply(std::slice::from_ref(change))?,
+            _ => rest.push(change.clone()),
+        }
+    }
+    Ok(rest)
+}
+
+fn all_pairs(arms: usize) -> Vec<[usize; 2]> {
+    (0..arms).flat_map(|a| (a + 1..arms).map(move |b| [a, b])).collect()
+}
+
+fn chosen_pairs(pairs: &[Vec<String>], arms: &[Arm]) -> Result<Vec<[usize; 2]>, String> {
+    let names = || arms.iter().map(|arm| arm.name.as_str());
+    let index = |name: &str| {
+        names().position(|other| other == name.trim()).ok_or_else(|| {
+            let hint = match nearest(name, names()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("the arms are `{}`", names().collect::<Vec<_>>().join("`, `")),
+            };
+            format!("no arm is named `{name}`; {hint}")
+        })
+    };
+    let mut chosen = Vec::new();
+    for pair in pairs {
+        let [first, second] = &pair[..] else { return Err("each must name two arms".into()) };
+        let (a, b) = (index(first)?, index(second)?);
+        if a == b || chosen.contains(&[a, b]) || chosen.contains(&[b, a]) {
+            return Err(format!(
+                "`{first}` against `{second}` is not a new pair of different arms"
+            ));
+        }
+        chosen.push([a, b]);
+    }
+    if chosen.is_empty() {
+        Err("name a pair, or leave this out for all".into())
+    } else {
+        Ok(chosen)
+    }
+}

@@ -1,0 +1,109 @@
+//! The folder of a study: opening it, and summing it up.
+
+use std::path::Path;
+
+use super::{STUDY, Study, StudyFiles, Trial, tables};
+use crate::{
+    Error, Result,
+    settings::Override,
+    store::{
+        self, Folder, FolderKind, RunFiles,
+        names::{EXPERIMENT, LOCK, REPORT, SUMMARY},
+    },
+};
+
+const KIND: FolderKind = FolderKind {
+    noun: "study",
+    settings: STUDY,
+    header: "# The evomino study in this folder, with every setting of every arm.\n",
+    signs: &[LOCK, tables::COMPARISON],
+};
+
+/// A study that holds its folder, which stays locked until this is dropped.
+pub(crate) struct StudyRun {
+    pub study: Study,
+    folder: Folder,
+}
+
+impl StudyRun {
+    /// Opens `dir` for a study: a new folder, or one that holds it, perhaps with fewer seeds or
+    /// generations.
+    pub fn open(study: Study, dir: &Path) -> Result<Self> {
+        let folder = Folder::claim(dir, &KIND)?;
+        let stored = Study::is_in(dir).then(|| Study::stored(dir)).transpose()?;
+        if stored.as_ref() != Some(&study) {
+            stored.map_or(Ok(()), |stored| study.check_continues(&stored, dir))?;
+            tables::NAMES.iter().rev().chain(&[REPORT]).try_for_each(|name| folder.remove(name))?;
+            folder.write(STUDY, format!("{}{}", KIND.header, study.to_toml()?))?;
+        }
+        Ok(Self { study, folder })
+    }
+
+    /// Opens the study in `dir`, with its runs to end after `generations` if that is given.
+    pub fn reopen(dir: &Path, generations: Option<u64>) -> Result<Self> {
+        let limit = generations.map(|count| Override::new("evolution.generations", count));
+        let mut study = Study::stored(dir)?;
+        for arm in &mut study.arms {
+            arm.experiment = arm.experiment.with(limit.as_slice())?;
+        }
+        Self::open(study, dir)
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.folder.dir
+    }
+
+    pub fn trials(&self) -> impl Iterator<Item = Trial> {
+        self.study.trials(&self.folder.dir)
+    }
+
+    /// Writes the tables, once every trial has been run.
+    pub fn sum_up(&self) -> Result<StudyFiles> {
+        let files = StudyFiles::load(&self.folder.dir)?;
+        tables::NAMES
+            .into_iter()
+            .zip(files.contents()?)
+            .try_for_each(|(name, bytes)| self.folder.write(name, bytes))?;
+        Ok(files)
+    }
+}
+
+impl Trial {
+    pub(crate) fn is_finished(&self) -> bool {
+        self.dir.join(SUMMARY).exists() && self.is_stored()
+    }
+
+    pub(super) fn is_stored(&self) -> bool {
+        store::stored_experiment(&self.dir).is_ok_and(|stored| stored == self.experiment)
+    }
+}
+
+impl Study {
+    /// Refuses to mix two studies in one folder, or to drop results that it has.
+    fn check_continues(&self, stored: &Self, dir: &Path) -> Result<()> {
+        let refuse = |problem: String| {
+            let dir = dir.display();
+            Err(Error::Input(format!(
+                "{dir} {problem}, so nothing was written; choose another folder"
+            )))
+        };
+        if self.identity()? != stored.identity()? {
+            return refuse(format!("holds another study, `{}`, with other settings", stored.name));
+        }
+        if self.seeds < stored.seeds {
+            return refuse(format!(
+                "has {} seeds and cannot go back to {}",
+                stored.seeds, self.seeds
+            ));
+        }
+        for trial in self.trials(dir).filter(|trial| trial.dir.join(EXPERIMENT).exists()) {
+            let played = RunFiles::load(&trial.dir)?.generations.len() as u64;
+            if let Some(limit) = trial.experiment.evolution.generations.filter(|&n| n < played) {
+                return refuse(format!(
+                    "has runs of {played} generations and cannot go back to {limit}"
+                ));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,27 @@
+//! A study: several experiments, the arms, each run over the same seeds and then judged.
+
+mod builder;
+mod comparison;
+mod criterion;
+mod file;
+mod folder;
+mod play;
+mod reproduce;
+mod settings;
+mod sweep;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+pub use self::{
+    builder::StudyBuilder,
+    comparison::{Comparison, StudyFiles, Verdict},
+    play::StudyEvent,
+    reproduce::StudyReproduction,
+    settings::{Study, Trial},
+    tables::StudyTables,
+};
+pub(crate) use self::{
+    comparison::ArmResult, criterion::Criterion, folder::StudyRun, play::play_trials,
+    settings::STUDY,
+};

@@ -1,0 +1,74 @@
+//! Running a stored study again, and finding where the two first differ.
+
+use std::path::{Path, PathBuf};
+
+use super::{Study, StudyEvent, StudyRun, tables};
+use crate::{
+    Error, Result,
+    measure::Evaluator,
+    store::{
+        Difference, Run, first_difference,
+        names::{EXPERIMENT, FINALS, LOGS},
+    },
+    train::Context,
+};
+
+/// What came of playing a stored study again.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StudyReproduction {
+    /// How many runs were played.
+    pub runs: usize,
+    /// The first difference, and the folder of its file. `None` if all is identical.
+    pub difference: Option<(PathBuf, Difference)>,
+}
+
+impl Study {
+    /// Plays the study in `dir` again in a temporary folder.
+    ///
+    /// A finished study is played in full, so its tables can be checked even if it was published
+    /// without its run folders. Of an unfinished one, the finished runs are checked.
+    pub(crate) fn reproduce(
+        &self,
+        dir: &Path,
+        evaluator: &Evaluator,
+        mut notify: impl FnMut(StudyEvent),
+    ) -> Result<StudyReproduction> {
+        let finished = tables::NAMES.iter().any(|name| dir.join(name).exists());
+        let scratch = tempfile::tempdir();
+        let scratch = scratch.map_err(Error::io("create a folder in", std::env::temp_dir()))?;
+        let again = StudyRun::open(self.clone(), scratch.path())?;
+        let mut runs = 0;
+        for (stored, fresh) in self.trials(dir).zip(again.trials()) {
+            if !finished && !stored.is_finished() {
+                continue;
+            }
+            notify(StudyEvent::RunStarted { trial: &stored, resumed: false });
+            Run::open(&fresh.experiment, &fresh.dir, None)?
+                .complete(Context { evaluator, notify: &|_| {} })?;
+            runs += 1;
+            if !stored.dir.exists() {
+                continue;
+            }
+            // Equal settings need not be equal text: a later version may have more keys.
+            let settings = if stored.is_stored() { &[][..] } else { &[EXPERIMENT] };
+            let files = [settings, &LOGS, &FINALS].concat();
+            if let Some(first) = first_difference(&stored.dir, &fresh.dir, &files, usize::MAX)? {
+                return Ok(StudyReproduction { runs, difference: Some((stored.dir, first)) });
+            }
+        }
+        if runs == 0 {
+            let dir = dir.display();
+            return Err(Error::Input(format!("the study in {dir} has not finished a run yet")));
+        }
+        let mut difference = None;
+        if finished {
+            again.sum_up()?;
+            // The largest table may be left out of a published study. `runs.csv` sums it up.
+            let mut names = tables::NAMES.to_vec();
+            names.retain(|&name| name != tables::TEST_GAMES || dir.join(name).exists());
+            difference = first_difference(dir, scratch.path(), &names, usize::MAX)?;
+        }
+        Ok(StudyReproduction { runs, difference: difference.map(|first| (dir.into(), first)) })
+    }
+}

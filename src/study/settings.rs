@@ -1,0 +1,105 @@
+//! A study's settings: its arms, its seeds, and the runs that they make.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::Criterion;
+use crate::{Result, experiment::Experiment, settings::slug, store::names::EXPERIMENT};
+
+/// The file that makes a folder a study's.
+pub(crate) const STUDY: &str = "study.toml";
+pub(super) const MAX_ARMS: usize = 64;
+
+/// Several experiments, the arms, to be run over the same seeds and judged against each other.
+///
+/// Its files are read and its sweeps expanded, so that it depends on nothing else.
+/// [`StudyBuilder`](crate::StudyBuilder) makes one.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Study {
+    pub(crate) name: String,
+    pub(crate) description: String,
+    /// How many runs each arm gets.
+    pub(crate) seeds: usize,
+    pub(crate) first_seed: u64,
+    pub(crate) criterion: Criterion,
+    pub(crate) arms: Vec<Arm>,
+    /// The arms to judge against each other, as indices.
+    pub(crate) pairs: Vec<[usize; 2]>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Arm {
+    pub name: String,
+    pub experiment: Experiment,
+}
+
+/// One arm at one seed: an ordinary run.
+#[derive(Debug, Clone)]
+pub struct Trial {
+    pub(crate) arm: usize,
+    pub(crate) experiment: Experiment,
+    pub(crate) dir: PathBuf,
+    label: String,
+}
+
+impl Trial {
+    /// The arm's name and the seed, such as `neuro, seed 3`.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+}
+
+impl Study {
+    /// The name, which labels the study's folder and report.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How many runs it has: one for each arm and seed.
+    pub fn runs(&self) -> usize {
+        self.arms.len() * self.seeds
+    }
+
+    /// Whether `dir` is the folder of a study, and not of a run.
+    pub fn is_in(dir: impl AsRef<Path>) -> bool {
+        let dir = dir.as_ref();
+        dir.join(STUDY).is_file() && !dir.join(EXPERIMENT).exists()
+    }
+
+    /// The runs of the study in `dir`, seed by seed, so that a stopped study has favoured no arm.
+    pub(crate) fn trials<'a>(&'a self, dir: &'a Path) -> impl Iterator<Item = Trial> + 'a {
+        (self.first_seed..).take(self.seeds).flat_map(move |seed| {
+            self.arms.iter().enumerate().map(move |(index, arm)| {
+                let folder = format!("{}-{}", index + 1, slug(&arm.name));
+                Trial {
+                    arm: index,
+                    label: format!("{}, seed {seed}", arm.name),
+                    experiment: Experiment { seed, ..arm.experiment.clone() },
+                    dir: dir.join("runs").join(folder).join(format!("seed-{seed}")),
+                }
+            })
+        })
+    }
+
+    /// The training pieces that every run may use, if that is the same for all.
+    pub(crate) fn budget(&self) -> Option<u64> {
+        let budget = self.arms[0].experiment.evolution.max_pieces;
+        budget.filter(|_| self.arms.iter().all(|arm| arm.experiment.evolution.max_pieces == budget))
+    }
+
+    /// Where this study goes unless told otherwise: `results/runs/NAME-HASH`.
+    pub fn default_folder(&self) -> Result<PathBuf> {
+        let hash = crc32fast::hash(self.identity()?.as_bytes());
+        Ok(Path::new("results").join("runs").join(format!("{}-{hash:08x}", slug(&self.name))))
+    }
+
+    /// What makes two studies the same one: their runs, however many and however long.
+    pub(super) fn identity(&self) -> Result<String> {
+        let mut identity = format!("{}\n", self.first_seed);
+        for arm in &self.arms {
+            identity += &format!("{}\n{}", arm.name, arm.experiment.identity()?);
+        }
+        Ok(identity)
+    }
+}

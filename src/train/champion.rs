@@ -1,0 +1,71 @@
+//! The end of a run: the playoff and the test.
+
+use super::{Context, Event, Finalist, Training, validation::admit};
+use crate::{
+    Result,
+    experiment::{Experiment, UseSplitting},
+    measure::{Estimate, Measurement},
+    player::Model,
+    random::{self, Purpose},
+};
+
+/// With fewer deaths, the 95% interval of lines per death spans more than a factor of about 2.5.
+const ENOUGH_DEATHS: u64 = 20;
+
+/// The leader that did best on validation seeds, and how it did on test seeds.
+pub(crate) struct Champion {
+    pub model: Model,
+    pub generation: u64,
+    /// After the playoff, the champion first.
+    pub finalists: Vec<Finalist>,
+    pub test: Measurement,
+    pub estimate: Option<Estimate>,
+}
+
+impl Experiment {
+    /// Says in a leader's model where it came from.
+    pub(crate) fn label(&self, leader: Model, generation: u64) -> Model {
+        let description = format!("The leader of generation {generation}, seed {}.", self.seed);
+        leader.named(&self.name, &description)
+    }
+}
+
+/// Holds the playoff, and tests its winner. `training` is a copy that no checkpoint sees, so a run
+/// that is extended later goes on as if this had never happened.
+pub(crate) fn select_champion(
+    experiment: &Experiment,
+    mut training: Training,
+    context: Context,
+) -> Result<Champion> {
+    let (settings, evaluator) = (&experiment.champion, context.evaluator);
+    training.validate(experiment, context)?;
+
+    let mut finalists = training.finalists;
+    if finalists.len() > 1 && settings.playoff_games > 0 {
+        (context.notify)(Event::Playoff);
+        finalists.sort_by_key(|finalist| finalist.generation);
+        for mut finalist in std::mem::take(&mut finalists) {
+            finalist.validation =
+                finalist.validation.with_playoff(&finalist.model, experiment, evaluator)?;
+            admit(&mut finalists, finalist, settings);
+        }
+    }
+    let generation = finalists[0].generation;
+    let model = experiment.label(finalists[0].model.clone(), generation);
+
+    (context.notify)(Event::Testing);
+    let seeds = random::seeds(experiment.seed, Purpose::Test, 0, 0..settings.test_games);
+    let games = evaluator.play(&model, &seeds, settings.max_pieces)?;
+    let test = Measurement::of(games, &model.game);
+    let wants_estimate = match settings.splitting {
+        UseSplitting::Never => false,
+        UseSplitting::Auto => test.deaths() < ENOUGH_DEATHS.min(settings.test_games),
+        UseSplitting::Always => true,
+    };
+    let seed = random::derive(experiment.seed, Purpose::Test, 1, 0);
+    let splitting = settings.splitting_to(settings.precision);
+    let estimate =
+        wants_estimate.then(|| evaluator.estimate(&model, &splitting, seed)).transpose()?;
+
+    Ok(Champion { model, generation, finalists, test, estimate })
+}

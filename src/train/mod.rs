@@ -1,0 +1,30 @@
+//! Training: trainers, objectives, the generation loop, validation and the champion.
+//!
+//! A [`Trainer`] gives a leader each generation. `training` validates the leaders, whichever
+//! trainer they come from, and `champion` chooses among them at the end. Nothing here knows a file.
+
+mod champion;
+mod event;
+mod evolution;
+mod objective;
+mod row;
+mod scoring;
+mod trainer;
+mod trainers;
+mod training;
+mod validation;
+mod worker;
+
+pub(crate) use self::{
+    champion::{Champion, select_champion},
+    event::Context,
+    evolution::EvolutionState,
+    objective::Objective,
+    scoring::fitness_of,
+    trainer::Trainer,
+    trainers::trainer_for,
+    training::{Stop, Training},
+    validation::{Finalist, Validation},
+    worker::answer,
+};
+pub use self::{event::Event, row::GenerationRow, scoring::Fitness};

@@ -1,0 +1,48 @@
+//! What the generation loop, the progress bar and the plots ask of an objective.
+
+use crate::{Result, measure::Evaluator, player::Model};
+
+/// A way to measure members.
+pub(crate) trait Objective {
+    /// The unit of its fitness, for an axis or a heading.
+    fn label(&self) -> &'static str;
+
+    /// Measures a round, and adds to each member's outcome.
+    fn play(&self, round: &Round, evaluator: &Evaluator, outcomes: &mut [Outcome]) -> Result<()>;
+
+    /// Higher is better.
+    fn fitness(&self, outcome: &Outcome) -> f64 {
+        outcome.sum / outcome.games as f64
+    }
+
+    /// Whether the cap on a game's pieces applies.
+    fn is_capped(&self) -> bool {
+        true
+    }
+
+    /// Whether fitness spans orders of magnitude, and so wants a logarithmic axis.
+    fn spans_magnitudes(&self) -> bool {
+        false
+    }
+}
+
+/// Members, and the conditions that they all meet.
+pub(crate) struct Round<'a> {
+    pub members: &'a [Model],
+    /// One for each game, match or estimate.
+    pub seeds: &'a [u64],
+    pub cap: u64,
+    /// The last leader: the opponent in matches, and the pilot that sets the levels of splitting.
+    pub guide: &'a Model,
+}
+
+/// What one member did, over all its rounds.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Outcome {
+    /// Of the objective's own figure.
+    pub sum: f64,
+    pub games: u64,
+    pub deaths: u64,
+    pub capped: u64,
+    pub pieces: u64,
+}

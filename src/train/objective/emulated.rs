@@ -1,0 +1,77 @@
+//! Fitness from games on a cartridge in FCEUX.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Objective, Outcome, Round, games::Games};
+use crate::{
+    Error, Result,
+    bridge::{Cartridge, Emulator, NesGame},
+    measure::{Ending, Evaluator, GameRecord, Job, JobControl},
+    player::Model,
+};
+
+/// Counts as `games` does, but plays in the emulator.
+pub(super) struct Emulated {
+    pub games: Games,
+    pub rom: Cartridge,
+}
+
+impl Objective for Emulated {
+    fn label(&self) -> &'static str {
+        self.games.label()
+    }
+
+    fn play(&self, round: &Round, evaluator: &Evaluator, outcomes: &mut [Outcome]) -> Result<()> {
+        let job = |model, seeds| EmulatedJob {
+            model,
+            rom: self.rom.clone(),
+            seeds,
+            max_pieces: round.cap,
+        };
+        let played = evaluator.each_on_each(round.members, round.seeds, |_, _| 1, job)?;
+        self.games.count(&played, outcomes);
+        Ok(())
+    }
+
+    fn fitness(&self, outcome: &Outcome) -> f64 {
+        self.games.fitness(outcome)
+    }
+
+    fn spans_magnitudes(&self) -> bool {
+        self.games.spans_magnitudes()
+    }
+}
+
+/// A game in FCEUX from each seed.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct EmulatedJob {
+    model: Model,
+    rom: Cartridge,
+    seeds: Vec<u64>,
+    max_pieces: u64,
+}
+
+impl Job for EmulatedJob {
+    const KIND: &str = "emulated";
+    type Outcome = Vec<GameRecord>;
+
+    fn run(&self, control: &JobControl) -> Result<Vec<GameRecord>> {
+        self.seeds.iter().map(|&seed| self.play(seed, control)).collect()
+    }
+}
+
+impl EmulatedJob {
+    fn play(&self, seed: u64, control: &JobControl) -> Result<GameRecord> {
+        let (check, count) = (|| control.check(), |_: &NesGame| control.add_pieces(1));
+        let NesGame { lines, score, pieces, misplaced, game_over, .. } = Emulator::find(None)?
+            .play(&self.rom, &self.model, seed, self.max_pieces, &check, count)?;
+        if misplaced > 1 + pieces / 10 {
+            return Err(Error::Failed(format!(
+                "{misplaced} of {pieces} pieces did not land as planned in FCEUX, so fitness would \
+                 mean little; is the ROM the NTSC game?"
+            )));
+        }
+        let ended = if game_over { Ending::Died } else { Ending::Capped };
+        Ok(GameRecord { seed, lines, score, pieces, ended })
+    }
+}

@@ -1,0 +1,22 @@
+//! From an experiment's settings to the objective that they name.
+
+use super::{Objective, emulated::Emulated, games::Games, splitting::Splitting, wins::Wins};
+use crate::experiment::{Experiment, FitnessSettings, ObjectiveKind};
+
+impl Experiment {
+    /// What a stage rewards its members for.
+    pub(crate) fn objective(&self, stage: usize) -> Box<dyn Objective> {
+        let FitnessSettings { objective, danger, states, .. } = self.stage(stage).fitness;
+        let games = match objective {
+            ObjectiveKind::Score => Games::Score,
+            ObjectiveKind::Lines => Games::Lines,
+            ObjectiveKind::LinesPerDeath => Games::LinesPerDeath,
+            ObjectiveKind::Splitting => return Box::new(Splitting { danger, states }),
+            ObjectiveKind::Wins => return Box::new(Wins),
+        };
+        match self.rom.clone() {
+            Some(rom) => Box::new(Emulated { games, rom }),
+            None => Box::new(games),
+        }
+    }
+}

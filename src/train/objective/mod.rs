@@ -1,0 +1,13 @@
+//! What members are rewarded for. Each objective has a file, and owns its way of measuring.
+
+mod contract;
+mod emulated;
+mod games;
+mod kinds;
+mod splitting;
+mod wins;
+
+pub(crate) use self::{
+    contract::{Objective, Outcome, Round},
+    emulated::EmulatedJob,
+};

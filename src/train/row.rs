@@ -1,0 +1,63 @@
+//! The figures of one generation.
+
+use serde::{Deserialize, Serialize};
+
+use super::validation::ValidationResult;
+
+/// What one generation achieved: a row of `generations.csv`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GenerationRow {
+    /// Counted from 1.
+    pub generation: u64,
+    /// Counted from 1. The main settings are the stage after the last of `[[stages]]`.
+    pub stage: usize,
+    /// The cap on each training game.
+    pub max_pieces: u64,
+    /// The highest fitness of any member. Much of it is luck.
+    pub best_fitness: f64,
+    /// The members' mean fitness.
+    pub mean_fitness: f64,
+    /// The lowest fitness.
+    pub min_fitness: f64,
+    /// The lower quartile of fitness.
+    pub q25_fitness: f64,
+    /// The median fitness.
+    pub median_fitness: f64,
+    /// The upper quartile of fitness.
+    pub q75_fitness: f64,
+    /// The share of the first round's games that reached the cap.
+    pub capped_share: f64,
+    /// How far apart the members' weights are.
+    pub diversity: f64,
+    /// The leader's mean lines in validation. This and the next three are `None` in a generation
+    /// that was not validated.
+    pub validation_lines: Option<f64>,
+    /// The leader's mean score in validation.
+    pub validation_score: Option<f64>,
+    /// How many validation games died.
+    pub validation_deaths: Option<u64>,
+    /// All lines over all deaths; all lines if no game died; the estimate under splitting.
+    pub validation_lines_per_death: Option<f64>,
+    /// The training pieces credited to members so far.
+    pub pieces: u64,
+}
+
+impl GenerationRow {
+    /// The leader's result, if it was validated.
+    pub(crate) fn validation(&self) -> Option<ValidationResult> {
+        Some(ValidationResult {
+            lines: self.validation_lines?,
+            score: self.validation_score?,
+            deaths: self.validation_deaths?,
+            lines_per_death: self.validation_lines_per_death?,
+        })
+    }
+
+    pub(super) fn set_validation(&mut self, result: ValidationResult) {
+        self.validation_lines = Some(result.lines);
+        self.validation_score = Some(result.score);
+        self.validation_deaths = Some(result.deaths);
+        self.validation_lines_per_death = Some(result.lines_per_death);
+    }
+}

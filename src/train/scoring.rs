@@ -1,0 +1,150 @@
+//! From members to fitness: the rounds of games in one generation.
+
+use std::ops::Range;
+
+use super::objective::{Objective, Outcome, Round};
+use crate::{
+    Error, Result,
+    experiment::{Experiment, FitnessSettings},
+    measure::Evaluator,
+    player::Model,
+    random::{self, Purpose},
+};
+
+/// The conditions that all members of a generation meet.
+pub(super) struct Contest<'a> {
+    pub objective: &'a dyn Objective,
+    pub settings: &'a FitnessSettings,
+    pub seed: u64,
+    pub generation: u64,
+    pub cap: u64,
+    /// See [`Round::guide`].
+    pub guide: &'a Model,
+}
+
+pub(super) struct Scores {
+    /// Each member's objective over all the games it played.
+    pub fitness: Vec<f64>,
+    /// What the optimizer is told: the fitness, except that contenders come first.
+    pub standing: Vec<f64>,
+    pub capped_share: f64,
+    pub pieces: u64,
+}
+
+impl Contest<'_> {
+    pub fn first_seeds(&self) -> Vec<u64> {
+        self.seeds(0..self.settings.games)
+    }
+
+    fn seeds(&self, indices: Range<u64>) -> Vec<u64> {
+        random::seeds(self.seed, Purpose::Training, self.generation, indices)
+    }
+
+    pub fn score(&self, members: &[Model], evaluator: &Evaluator) -> Result<Scores> {
+        let FitnessSettings { games, contenders, contender_games, .. } = *self.settings;
+        let fitness_of = |outcomes: &[Outcome]| -> Vec<f64> {
+            outcomes.iter().map(|outcome| self.objective.fitness(outcome)).collect()
+        };
+        let play = |members: &[Model], indices, outcomes: &mut [Outcome]| {
+            let round =
+                Round { members, seeds: &self.seeds(indices), cap: self.cap, guide: self.guide };
+            self.objective.play(&round, evaluator, outcomes)
+        };
+        let mut outcomes = vec![Outcome::default(); members.len()];
+        play(members, 0..games, &mut outcomes)?;
+        let capped: u64 = outcomes.iter().map(|outcome| outcome.capped).sum();
+
+        let mut order = best_first(&fitness_of(&outcomes));
+        if contenders > 0.0 {
+            order.truncate(((contenders * members.len() as f64).round() as usize).max(1));
+            let models: Vec<Model> = order.iter().map(|&index| members[index].clone()).collect();
+            let mut pooled: Vec<Outcome> = order.iter().map(|&index| outcomes[index]).collect();
+            play(&models, games..games + contender_games, &mut pooled)?;
+            order.iter().zip(pooled).for_each(|(&index, outcome)| outcomes[index] = outcome);
+        }
+
+        let fitness = fitness_of(&outcomes);
+        Ok(Scores {
+            standing: contenders_first(&fitness, &order),
+            fitness,
+            capped_share: capped as f64 / (games * members.len() as u64) as f64,
+            pieces: outcomes.iter().map(|outcome| outcome.pieces).sum(),
+        })
+    }
+}
+
+/// What an optimizer is told of some members.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Fitness {
+    /// One for each member. Higher is better.
+    pub values: Vec<f64>,
+    /// The pieces credited to the members, as a run's budget counts them.
+    pub pieces: u64,
+}
+
+/// The fitness of some members in `generation`, under the main settings and the highest cap.
+pub(crate) fn fitness_of(
+    experiment: &Experiment,
+    members: &[Vec<f32>],
+    leader: Option<&[f32]>,
+    generation: u64,
+    evaluator: &Evaluator,
+) -> Result<Fitness> {
+    let mut sized = experiment.clone();
+    sized.evolution.population = members.len();
+    sized.check_games(&experiment.fitness)?;
+    let blank = experiment.model(vec![0.0; experiment.weight_count()])?;
+    let model = |(row, weights): (usize, &Vec<f32>)| {
+        let model = blank.with_weights(weights.clone());
+        model.map_err(|cause| Error::Input(format!("row {row}: {cause}")))
+    };
+    let members = members.iter().enumerate().map(model).collect::<Result<Vec<_>>>()?;
+    let Some(first) = members.first() else { return Ok(Fitness::default()) };
+    let guide = leader.or(experiment.evolution.start_weights.as_deref()).unwrap_or(first.weights());
+    let contest = Contest {
+        objective: &*experiment.objective(experiment.stages.len() + 1),
+        settings: &experiment.fitness,
+        seed: experiment.seed,
+        generation,
+        cap: experiment.fitness.max_pieces,
+        guide: &blank.with_weights(guide.into())?,
+    };
+    let Scores { standing, pieces, .. } = contest.score(&members, evaluator)?;
+    Ok(Fitness { values: standing, pieces })
+}
+
+/// Indices by falling fitness. Of equals, the earlier comes first.
+pub(super) fn best_first(fitness: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..fitness.len()).collect();
+    order.sort_by(|&a, &b| fitness[b].total_cmp(&fitness[a]));
+    order
+}
+
+/// A second round takes the luck out of the contenders' fitness but not out of the others', who
+/// would then overtake members that beat them on the same seeds. So the others are lowered, all by
+/// the same amount, until none is ahead of a contender.
+fn contenders_first(fitness: &[f64], contenders: &[usize]) -> Vec<f64> {
+    let mut is_other = vec![true; fitness.len()];
+    contenders.iter().for_each(|&index| is_other[index] = false);
+    let members = || fitness.iter().copied().zip(is_other.iter().copied());
+    let floor = contenders.iter().map(|&index| fitness[index]).fold(f64::INFINITY, f64::min);
+    let top = members().filter(|&(_, other)| other).map(|(value, _)| value).fold(floor, f64::max);
+    let lower = |value: f64| (value - (top - floor)).min(floor.next_down());
+    members()
+        .map(|(value, other)| if other && top > floor { lower(value) } else { value })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_one_overtakes_a_contender_by_playing_less() {
+        let standing = contenders_first(&[50.0, 80.0, 60.0, 10.0], &[0, 2]);
+        assert_eq!(best_first(&standing), [2, 0, 1, 3]);
+        assert_eq!([standing[0], standing[2], standing[3]], [50.0, 60.0, -20.0]);
+        assert_eq!(contenders_first(&[50.0, 20.0], &[0]), [50.0, 20.0]);
+    }
+}

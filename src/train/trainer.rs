@@ -1,0 +1,31 @@
+//! What every way of training has in common.
+
+use super::{Context, GenerationRow};
+use crate::{Result, player::Model};
+
+/// Improves a player, a generation at a time. Validation, the champion, checkpoints, plots and
+/// studies serve every trainer alike.
+pub(crate) trait Trainer {
+    /// Trains for one generation, counted from 1. All randomness must derive from the experiment's
+    /// seed and `generation`. After an error the trainer is of no further use.
+    fn step(&mut self, generation: u64, context: Context) -> Result<Step>;
+
+    /// All that one generation hands to the next, for a checkpoint.
+    fn save(&self) -> Result<Vec<u8>>;
+
+    /// Continues exactly where a trainer of the same experiment was saved.
+    fn restore(&mut self, state: &[u8]) -> Result<()>;
+}
+
+/// What came of one generation.
+pub(crate) struct Step {
+    /// The player that stands for the generation, under the main rules.
+    pub leader: Model,
+    /// How many players were trained.
+    pub members: usize,
+    /// The training pieces to count against the budget.
+    pub pieces: u64,
+    /// The columns that describe training. The loop fills in the counters and the validation.
+    pub row: GenerationRow,
+    pub warnings: Vec<String>,
+}

@@ -1,0 +1,58 @@
+//! What people stored with the first release. The samples in `tests/data` were written by its
+//! binary and stand for their runs, so never regenerate them.
+
+use std::fs;
+
+use evomino::Options;
+
+use crate::{library::Climber, sandbox::Sandbox};
+
+/// Between them, they have every built-in optimizer and every objective.
+const RUNS: [&str; 5] =
+    ["ga-score", "ga-wins", "cross-entropy-lines", "cma-es-lines-per-death", "cma-es-splitting"];
+
+/// Leaves a folder as if its run had been killed after the last checkpoint but one.
+fn unfinish(sandbox: &Sandbox, dir: &str) {
+    for name in ["checkpoint.bin", "manifest.json", "summary.json", "games.csv", "champion.json"] {
+        fs::remove_file(sandbox.path(dir).join(name)).unwrap();
+    }
+}
+
+#[test]
+fn runs_of_format_1_reproduce_and_resume_to_the_same_bytes() {
+    for name in RUNS {
+        let sandbox = Sandbox::new();
+        for dir in ["old", "stopped"] {
+            sandbox.copy_sample(&format!("runs-v1/{name}"), dir);
+        }
+        sandbox.ok("reproduce old");
+        sandbox.ok("plot old");
+        unfinish(&sandbox, "stopped");
+        sandbox.run("resume stopped").expect(0, &["Continuing after generation"]);
+        sandbox.assert_same_results("old", "stopped");
+    }
+}
+
+#[test]
+fn a_custom_optimizers_run_of_format_1_resumes_to_the_same_bytes() {
+    let sandbox = Sandbox::new();
+    for dir in ["old", "stopped"] {
+        sandbox.copy_sample("runs-v1/custom-score", dir);
+    }
+    unfinish(&sandbox, "stopped");
+    let options = Options::default().optimizer(Box::new(Climber(vec![0.0; 5])));
+    evomino::resume(sandbox.path("stopped"), None, options).unwrap();
+    sandbox.assert_same_results("old", "stopped");
+}
+
+#[test]
+fn a_run_of_format_1_opens_and_extends() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_sample("run-v1", "old");
+    sandbox.ok("eval old --games 2");
+    sandbox.ok("eval old --games 2 --generation 2");
+    sandbox.ok("plot old");
+    sandbox.ok("reproduce old");
+    sandbox.run("resume old --generations 8").expect(0, &["Continuing after generation 5"]);
+    sandbox.ok("reproduce old");
+}
