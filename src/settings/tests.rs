@@ -128,7 +128,7 @@ fn wrong_types_say_what_was_expected() {
     assert_refused(toml("player.hidden = 4"), "`player.hidden`: expected a list");
     assert_refused(toml("player.features = [1]"), "expected one of holes, max_height, found 1");
     assert_refused(toml("[[stages]]"), "`stages.0`: the key `height` is missing");
-    assert_refused(file(b"[1, 2]"), ".txt: expected a table of keys, found a list");
+    assert_refused(json("[1, 2]"), ": expected a table of keys, found a list");
 }
 
 #[test]

@@ -13,9 +13,11 @@ const RUNS: [&str; 5] =
 
 /// Leaves a folder as if its run had been killed after the last checkpoint but one.
 fn unfinish(sandbox: &Sandbox, dir: &str) {
-    for name in ["checkpoint.bin", "manifest.json", "summary.json", "games.csv", "champion.json"] {
-        fs::remove_file(sandbox.path(dir).join(name)).unwrap();
+    let dir = sandbox.path(dir);
+    for name in ["manifest.json", "summary.json", "games.csv", "champion.json"] {
+        fs::remove_file(dir.join(name)).unwrap();
     }
+    fs::rename(dir.join("checkpoint.previous.bin"), dir.join("checkpoint.bin")).unwrap();
 }
 
 #[test]
