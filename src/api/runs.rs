@@ -5,34 +5,76 @@ use std::path::Path;
 use super::Options;
 use crate::{
     Result,
-    experiment::Experiment,
+    experiment::{Experiment, Extension},
     report,
     store::{self, Reproduction, Run, RunFiles, names::REPORT},
-    train::Context,
+    train::{Context, Event, Stop},
 };
 
 /// Trains a player in the folder `dir`, and writes its plots and report.
 ///
-/// If the folder already holds this run, the run continues from where it stopped. A folder that
-/// holds anything else is refused.
+/// If the folder already holds this run, the run continues from where it stopped, even if
+/// `experiment` has a higher `evolution.generations`, `max_pieces` or `target`. A folder that holds
+/// anything else is refused.
 pub fn run(experiment: &Experiment, dir: impl AsRef<Path>, options: Options) -> Result<RunFiles> {
     let dir = dir.as_ref();
-    options.for_run(|custom, context| finish(Run::open(experiment, dir, custom)?, context))
+    options.for_run(|custom, context| warn_and_finish(Run::open(experiment, dir, custom)?, context))
 }
 
 /// Continues the run in `dir`, or makes it end after `generations` in all.
+///
+/// To raise a spent budget or a met target, give [`run`] the same folder and the higher limit.
 pub fn resume(
     dir: impl AsRef<Path>,
     generations: Option<u64>,
     options: Options,
 ) -> Result<RunFiles> {
-    let dir = dir.as_ref();
-    options.for_run(|custom, context| finish(Run::reopen(dir, generations, custom)?, context))
+    extend(dir.as_ref(), Extension::to(generations), options)
+}
+
+/// Continues the run in `dir` to where `extension` says.
+pub(crate) fn extend(dir: &Path, extension: Extension, options: Options) -> Result<RunFiles> {
+    options.for_run(|custom, context| {
+        let files = warn_and_finish(Run::reopen(dir, extension, custom)?, context)?;
+        if let Some(warning) = shortfall(&files, extension) {
+            (context.notify)(Event::Warning(&warning));
+        }
+        Ok(files)
+    })
+}
+
+/// Says why a run ended before a limit that was just set, if it did.
+pub(super) fn shortfall(run: &RunFiles, extension: Extension) -> Option<String> {
+    let played = run.generations.len() as u64;
+    let stop = run.stopped_by?;
+    let (is_set, cause, key, flag) = match stop {
+        Stop::Target => (extension.target.is_some(), "its target is met", "target", "target"),
+        Stop::Budget => {
+            (extension.max_pieces.is_some(), "its budget is spent", "max_pieces", "max-pieces")
+        }
+        Stop::Generations => {
+            (extension.generations.is_some(), "that is its last", "generations", "generations")
+        }
+    };
+    let wanted_more = extension.generations.is_some_and(|asked| asked > played)
+        || extension.max_pieces.is_some_and(|asked| asked > run.training_pieces())
+        || extension.target.is_some();
+    (wanted_more && !is_set).then(|| {
+        format!(
+            "the run ends at generation {played}, since {cause}; to go further, raise \
+             `evolution.{key}` with `resume --{flag}`"
+        )
+    })
 }
 
 /// Runs the run in `dir` again elsewhere, and compares the results. Nothing in `dir` changes.
 pub fn reproduce(dir: impl AsRef<Path>, options: Options) -> Result<Reproduction> {
     options.for_run(|custom, context| store::reproduce(dir.as_ref(), custom, context))
+}
+
+fn warn_and_finish(run: Run, context: Context) -> Result<RunFiles> {
+    run.experiment().warnings().iter().for_each(|text| (context.notify)(Event::Warning(text)));
+    finish(run, context)
 }
 
 /// Takes a run to its end and draws it, while its folder is still locked.

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{Options, runs};
 use crate::{
     Result,
+    experiment::Extension,
     measure::Evaluator,
     report,
     study::{Study, StudyEvent, StudyFiles, StudyReproduction, StudyRun, Trial, play_trials},
@@ -12,7 +13,8 @@ use crate::{
 
 /// Runs every arm of a study on every seed in the folder `dir`, and writes its tables and report.
 ///
-/// If the folder already holds this study, it continues, and with more seeds it is extended.
+/// If the folder already holds this study, it continues, and with more seeds or a higher budget or
+/// target it is extended. [`Study::warnings`] tells beforehand what is wrong with its settings.
 pub fn compare(study: &Study, dir: impl AsRef<Path>, options: Options) -> Result<StudyFiles> {
     let open = || StudyRun::open(study.clone(), dir.as_ref());
     options.for_study(|evaluator, notify| finish(&open()?, evaluator, notify))
@@ -24,8 +26,31 @@ pub fn resume_study(
     generations: Option<u64>,
     options: Options,
 ) -> Result<StudyFiles> {
-    let open = || StudyRun::reopen(dir.as_ref(), generations);
-    options.for_study(|evaluator, notify| finish(&open()?, evaluator, notify))
+    extend_study(dir.as_ref(), Extension::to(generations), options)
+}
+
+/// Continues each run of the study in `dir` to where `extension` says.
+pub(crate) fn extend_study(
+    dir: &Path,
+    extension: Extension,
+    options: Options,
+) -> Result<StudyFiles> {
+    options.for_study(|evaluator, notify| {
+        let held = StudyRun::reopen(dir, extension)?;
+        let files = finish(&held, evaluator, notify)?;
+        let mut short = Vec::new();
+        for trial in held.trials() {
+            let run = files.runs[trial.arm].iter().find(|run| run.experiment == trial.experiment);
+            let warning = run.and_then(|run| runs::shortfall(run, extension));
+            short.extend(warning.map(|warning| (trial, warning)));
+        }
+        if let Some((trial, warning)) = short.first() {
+            let (short, all) = (short.len(), held.study.runs());
+            let text = &format!("{warning} ({short} of the {all} runs end early)");
+            notify(StudyEvent::Warning { trial, text });
+        }
+        Ok(files)
+    })
 }
 
 /// Runs the study in `dir` again elsewhere, and compares the results. Nothing in `dir` changes.

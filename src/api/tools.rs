@@ -5,6 +5,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::Options;
+pub(crate) use super::{runs::extend, studies::extend_study};
 use crate::{
     Result,
     measure::{JobControl, Workload, stats},
@@ -12,7 +13,7 @@ use crate::{
 };
 pub(crate) use crate::{
     bridge::{Bot, Cartridge, Emulator, NesGame},
-    experiment::{PRESETS, preset_text},
+    experiment::{Extension, PRESETS, preset_text},
     import::{Choices, Product, import},
     store::write_atomic,
 };

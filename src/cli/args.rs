@@ -4,7 +4,11 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::{Error, Model, Result, Rules, settings::Document};
+use super::output::note;
+use crate::{
+    Error, Model, Result, Rules,
+    settings::{Document, Override},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Format {
@@ -48,7 +52,7 @@ pub(super) struct ModelChoice {
 
 impl ModelChoice {
     pub fn load(&self, source: &Path) -> Result<Model> {
-        Model::load_with(source, self.generation, &self.set)
+        self.warn_if_idle(source, Model::load_with(source, self.generation, &self.set)?)
     }
 
     /// For a game with rules of its own, which `fixed` makes of the model's.
@@ -57,9 +61,16 @@ impl ModelChoice {
         let mut model = stored.with_rules(fixed(stored.game))?;
         model.set(&self.set)?;
         match fixed(model.game) {
-            rules if rules == model.game => Ok(model),
+            rules if rules == model.game => self.warn_if_idle(source, model),
             rules => Err(Error::Input(format!("--set: this game's rules are fixed: {rules}"))),
         }
+    }
+
+    fn warn_if_idle(&self, source: &Path, model: Model) -> Result<Model> {
+        for warning in model.idle_overrides(&Override::parse_all(&self.set)?) {
+            note(&format!("warning: {}: {warning}", source.display()));
+        }
+        Ok(model)
     }
 
     /// A model as it is stored, but for these overrides.

@@ -6,7 +6,10 @@ use super::{
     args::{Work, setting},
     compare, run,
 };
-use crate::{Error, Result, Study};
+use crate::{
+    Error, Result, Study,
+    api::tools::{self, Extension},
+};
 
 /// Continue a stopped run or study, or extend a finished one
 ///
@@ -15,13 +18,20 @@ use crate::{Error, Result, Study};
 #[command(after_help = "\
 Examples:
   evomino resume my-run
-  evomino resume my-run --generations 30")]
+  evomino resume my-run --generations 30
+  evomino resume my-study --max-pieces 2e7")]
 pub(super) struct Args {
     /// The folder of a run or a study
     dir: PathBuf,
     /// End the run after this many generations in all, and update its experiment.toml
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
     generations: Option<u64>,
+    /// Raise the budget of training pieces, evolution.max_pieces, to this many in all
+    #[arg(long, value_name = "N", value_parser = setting::<u64>)]
+    max_pieces: Option<u64>,
+    /// Raise the validation result that ends the run, evolution.target, to this
+    #[arg(long, value_name = "RESULT", value_parser = setting::<f64>)]
+    target: Option<f64>,
     /// Show the run live in the terminal; results do not depend on it
     #[arg(long, conflicts_with = "json")]
     watch: bool,
@@ -31,16 +41,18 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
+        let Self { generations, max_pieces, target, .. } = self;
+        let extension = Extension { generations, max_pieces, target };
         if Study::is_in(&self.dir) {
             if self.watch {
                 return Err(Error::Input("--watch shows one run, not a comparison".into()));
             }
             return compare::finish(&self.dir, &self.work, |options| {
-                crate::resume_study(&self.dir, self.generations, options)
+                tools::extend_study(&self.dir, extension, options)
             });
         }
         run::finish(&self.dir, &self.work, self.watch, |options| {
-            crate::resume(&self.dir, self.generations, options)
+            tools::extend(&self.dir, extension, options)
         })
     }
 }

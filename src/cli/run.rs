@@ -136,8 +136,11 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     } else {
         format!("  evomino eval {dir_word} --games 400\n")
     };
-    if early_end.is_none() {
-        text += &format!("  evomino resume {dir_word} --generations {}\n", 2 * generations);
-    }
+    let further = match (files.stopped_by, experiment.evolution.target) {
+        (Some(Stop::Target), Some(target)) => format!("--target {}", 2.0 * target),
+        (Some(Stop::Budget), _) => format!("--max-pieces {}", 2 * files.training_pieces()),
+        _ => format!("--generations {}", 2 * generations),
+    };
+    text += &format!("  evomino resume {dir_word} {further}\n");
     text + &format!("  evomino reproduce {dir_word}\n")
 }

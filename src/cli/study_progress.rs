@@ -50,7 +50,7 @@ impl<'a> StudyProgress<'a> {
                     .begin(format!("{place}, generation {generation}{}", self.time_left()));
             }
             StudyEvent::Warning { trial, text } => {
-                self.progress.say(&format!("warning: {}: {text}", trial.label()));
+                self.progress.warn(&format!("{}: {text}", trial.label()));
             }
             StudyEvent::RunFinished { trial, files } => {
                 self.finish(trial);
@@ -64,7 +64,7 @@ impl<'a> StudyProgress<'a> {
         let (arms, seeds) = (study.arms.len(), counted(study.seeds as u64, "seed"));
         let (name, folder) = (study.name(), quoted(self.dir));
         self.progress.say(&format!("{name}: {arms} arms, {seeds} each\nFolder: {folder}"));
-        study.warnings().iter().for_each(|warning| self.progress.say(warning));
+        study.warnings().iter().for_each(|warning| self.progress.warn(warning));
         if waiting.len() < study.runs() {
             let (done, all) = (study.runs() - waiting.len(), study.runs());
             self.progress.say(&format!("{done} of its {all} runs are finished."));

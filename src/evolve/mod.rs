@@ -11,7 +11,7 @@ mod tests;
 
 pub(crate) use cma_es::CmaEsSettings;
 pub(crate) use cross_entropy::CrossEntropySettings;
-pub(crate) use ga::GaSettings;
+pub(crate) use ga::{Crossover, GaSettings, Mutation, Segment, Selection};
 pub(crate) use genome::Genome;
 pub use optimizer::Optimizer;
-pub(crate) use population::diversity;
+pub(crate) use population::{diversity, members_in};

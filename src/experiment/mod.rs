@@ -3,17 +3,21 @@
 mod champion;
 mod document;
 mod evolution;
+mod extension;
 mod fitness;
+mod idle;
 mod limits;
 mod presets;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 pub use self::settings::Experiment;
 pub(crate) use self::{
     champion::{ChampionSettings, Metric, UseSplitting},
     evolution::{Leader, OptimizerKind},
+    extension::Extension,
     fitness::{FitnessSettings, ObjectiveKind},
     limits::MAX_INTEGER,
     presets::{PRESETS, preset_hint, preset_text},

@@ -50,6 +50,19 @@ pub struct Experiment {
     pub(crate) champion: ChampionSettings,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) stages: Vec<Stage>,
+    /// The file that it was read from, if that had no keys.
+    #[serde(skip)]
+    pub(crate) empty_file: Remark,
+}
+
+/// Something to warn of that is no setting, and so never makes two experiments unequal.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Remark(pub Option<String>);
+
+impl PartialEq for Remark {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// The settings in force during one stage.
@@ -73,6 +86,7 @@ impl Default for Experiment {
             evolution: EvolutionSettings::default(),
             champion: ChampionSettings::default(),
             stages: Vec::new(),
+            empty_file: Remark::default(),
         }
     }
 }

@@ -116,6 +116,11 @@ impl Document {
         })
     }
 
+    /// Whether it has no keys.
+    pub fn is_empty(&self) -> bool {
+        self.tree.as_object().is_some_and(Map::is_empty)
+    }
+
     /// Takes the value at a dotted key out of its table.
     pub fn remove(&mut self, key: &str) -> Option<Value> {
         let key = steps(key);

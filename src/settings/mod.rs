@@ -15,7 +15,7 @@ mod tests;
 mod text;
 
 pub(crate) use document::{Document, Syntax};
-pub(crate) use names::{canonical, nearest, slug};
+pub(crate) use names::{canonical, is_within, nearest, slug};
 pub(crate) use overrides::Override;
 pub(crate) use text::read_text;
 

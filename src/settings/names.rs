@@ -46,3 +46,8 @@ pub(crate) fn slug(name: &str) -> String {
     let slug: String = words.collect::<Vec<_>>().join("-").chars().take(40).collect();
     if slug.is_empty() { "run".into() } else { slug }
 }
+
+/// Whether a dotted key is `outer`, or lies in the table of that name.
+pub(crate) fn is_within(key: &str, outer: &str) -> bool {
+    key.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}

@@ -40,7 +40,8 @@ impl Experiment {
     }
 
     pub(crate) fn with(&self, overrides: &[Override]) -> Result<Self> {
-        Self::resolve(Document::of(self, &self.name)?, Path::new(""), overrides)
+        let changed = Self::resolve(Document::of(self, &self.name)?, Path::new(""), overrides)?;
+        Ok(Self { empty_file: self.empty_file.clone(), ..changed })
     }
 
     /// What a person means by PRESET or FILE. A run folder stands for its settings.
@@ -65,11 +66,15 @@ impl Experiment {
 
     fn read(path: &Path, overrides: &[Override]) -> Result<Self> {
         let mut document = Document::read(path, Syntax::Toml)?;
+        let empty_file = document.is_empty().then(|| path.display().to_string());
         if let (None, Some(stem)) = (document.get("name"), path.file_stem()) {
             let name: String = stem.to_string_lossy().chars().take(100).collect();
             document.set_value("name", name.into())?;
         }
-        Self::resolve(document, path.parent().unwrap_or(Path::new("")), overrides)
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut experiment = Self::resolve(document, folder, overrides)?;
+        experiment.empty_file.0 = empty_file;
+        Ok(experiment)
     }
 
     /// `folder` is what a path in the document is relative to.

@@ -55,7 +55,8 @@ pub(super) fn recover(
         return Err(refuse(faults.join(", and ")));
     }
 
-    if let Some(checkpoint) = &found {
+    if let Some(checkpoint) = &mut found {
+        checkpoint.experiment = checkpoint.experiment.raised_to(experiment);
         let changed =
             |name| format!("{} has changed since the run wrote it", folder.path(name).display());
         if checkpoint.experiment.identity()? != experiment.identity()? {

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Error, Result,
     evolve::Optimizer,
-    experiment::{Experiment, OptimizerKind},
+    experiment::{Experiment, Extension, OptimizerKind},
     settings::Override,
     train::{self, Context, Event, Stop, Trainer, Training},
 };
@@ -53,20 +53,22 @@ impl Run {
         if folder.path(EXPERIMENT).exists() {
             let stored = folder::stored_experiment(dir)?;
             same_run(&stored, &experiment, dir)?;
-            is_stored = stored.evolution.generations == experiment.evolution.generations;
+            is_stored = stored.to_toml()? == experiment.to_toml()?;
         }
         Ok(Self { experiment, trainer, folder, is_stored })
     }
 
-    /// Opens the run in `dir`, to end after `generations` in all if that is given.
+    /// Opens the run in `dir`, to end where `extension` says.
     pub fn reopen(
         dir: &Path,
-        generations: Option<u64>,
+        extension: Extension,
         custom: Option<Box<dyn Optimizer>>,
     ) -> Result<Self> {
-        let mut experiment = folder::stored_experiment(dir)?;
-        experiment.evolution.generations = generations.or(experiment.evolution.generations);
-        Self::open(&experiment, dir, custom)
+        Self::open(&extension.apply(&folder::stored_experiment(dir)?)?, dir, custom)
+    }
+
+    pub fn experiment(&self) -> &Experiment {
+        &self.experiment
     }
 
     pub fn dir(&self) -> &Path {
@@ -177,7 +179,7 @@ impl Run {
 
 /// Refuses to mix two runs in one folder, and names a setting in which they differ.
 fn same_run(stored: &Experiment, wanted: &Experiment, dir: &Path) -> Result<()> {
-    let (stored, wanted) = (stored.identity()?, wanted.identity()?);
+    let (stored, wanted) = (stored.raised_to(wanted).identity()?, wanted.identity()?);
     if stored == wanted {
         return Ok(());
     }

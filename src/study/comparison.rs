@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::{Criterion, Study, settings::Arm};
 use crate::{
     Error, Result,
-    experiment::Experiment,
     measure::{
         Summary,
         compare::{self, Figure, Finding, InterquartileMean},
@@ -91,7 +90,9 @@ impl StudyFiles {
         let mut runs = vec![Vec::new(); study.arms.len()];
         for trial in study.trials(dir).filter(|trial| trial.dir.join(EXPERIMENT).exists()) {
             let run = RunFiles::load(&trial.dir)?;
-            if run.experiment.identity()? != trial.experiment.identity()? {
+            if run.experiment.raised_to(&trial.experiment).identity()?
+                != trial.experiment.identity()?
+            {
                 let (dir, arm) = (trial.dir.display(), &study.arms[trial.arm].name);
                 return Err(Error::Input(format!("{dir} is not a run of the study's arm `{arm}`")));
             }
@@ -193,38 +194,6 @@ impl StudyFiles {
 }
 
 impl Study {
-    /// What is wrong with the comparison, as far as the settings show it.
-    pub fn warnings(&self) -> Vec<String> {
-        let pairs = || self.pairs.iter().map(|pair| pair.map(|index| &self.arms[index]));
-        let mut warnings = Vec::new();
-        if pairs().any(|[a, b]| a.experiment.game != b.experiment.game) {
-            warnings.push(format!(
-                "The arms' rules differ, so a result may be due to the rules and not the method. {}",
-                self.rules().join(" ")
-            ));
-        }
-        let cap = |arm: &Arm| arm.experiment.champion.max_pieces;
-        let capped = self.criterion != Criterion::LinesPerDeath;
-        if let Some([a, b]) = pairs().find(|[a, b]| capped && cap(a) != cap(b)) {
-            warnings.push(format!(
-                "{} and {} are tested under different caps, which limit the {}.",
-                a.name,
-                b.name,
-                self.criterion.label()
-            ));
-        }
-        let unnamed = |arm: &Arm| Experiment {
-            name: String::new(),
-            description: String::new(),
-            ..arm.experiment.clone()
-        };
-        if let Some([a, b]) = pairs().find(|[a, b]| unnamed(a) == unnamed(b)) {
-            let (a, b) = (&a.name, &b.name);
-            warnings.push(format!("{a} and {b} have the same settings, and so the same results."));
-        }
-        warnings
-    }
-
     /// A sentence for each set of rules, naming the arms that play by it.
     pub(crate) fn rules(&self) -> Vec<String> {
         let mut sentences: Vec<String> = Vec::new();

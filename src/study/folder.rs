@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{STUDY, Study, StudyFiles, Trial, tables};
 use crate::{
     Error, Result,
-    settings::Override,
+    experiment::Extension,
     store::{
         self, Folder, FolderKind, RunFiles,
         names::{EXPERIMENT, LOCK, REPORT, SUMMARY},
@@ -39,12 +39,11 @@ impl StudyRun {
         Ok(Self { study, folder })
     }
 
-    /// Opens the study in `dir`, with its runs to end after `generations` if that is given.
-    pub fn reopen(dir: &Path, generations: Option<u64>) -> Result<Self> {
-        let limit = generations.map(|count| Override::new("evolution.generations", count));
+    /// Opens the study in `dir`, with its runs to end where `extension` says.
+    pub fn reopen(dir: &Path, extension: Extension) -> Result<Self> {
         let mut study = Study::stored(dir)?;
         for arm in &mut study.arms {
-            arm.experiment = arm.experiment.with(limit.as_slice())?;
+            arm.experiment = extension.apply(&arm.experiment)?;
         }
         Self::open(study, dir)
     }
@@ -87,7 +86,11 @@ impl Study {
                 "{dir} {problem}, so nothing was written; choose another folder"
             )))
         };
-        if self.identity()? != stored.identity()? {
+        let mut raised = stored.clone();
+        for (arm, later) in raised.arms.iter_mut().zip(&self.arms) {
+            arm.experiment = arm.experiment.raised_to(&later.experiment);
+        }
+        if self.identity()? != raised.identity()? {
             return refuse(format!("holds another study, `{}`, with other settings", stored.name));
         }
         if self.seeds < stored.seeds {

@@ -12,6 +12,7 @@ mod sweep;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 pub use self::{
     builder::StudyBuilder,

@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod compare;
+mod extension;
 mod faults;
 mod import;
 mod layers;
@@ -16,3 +17,4 @@ mod search;
 mod stored;
 #[cfg(unix)]
 mod terminal;
+mod warnings;

@@ -9,8 +9,8 @@ use std::{iter, ops::Range};
 
 use ndarray::ArrayView1;
 use selection::Pool;
-pub(crate) use settings::GaSettings;
-use settings::{Crossover, Init, Mutation, MutationUnit, Segment};
+pub(crate) use settings::{Crossover, GaSettings, Mutation, Segment, Selection};
+use settings::{Init, MutationUnit};
 
 use super::{
     Genome, Optimizer,

@@ -1,0 +1,60 @@
+//! Taking a run further than its settings first asked.
+
+use super::Experiment;
+use crate::{Error, Result, settings::Override};
+
+/// New values for the keys that end a run. `None` leaves one as it is.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Extension {
+    pub generations: Option<u64>,
+    pub max_pieces: Option<u64>,
+    pub target: Option<f64>,
+}
+
+impl Extension {
+    pub fn to(generations: Option<u64>) -> Self {
+        Self { generations, ..Self::default() }
+    }
+
+    pub fn apply(self, stored: &Experiment) -> Result<Experiment> {
+        let overrides = [
+            self.generations.map(|count| Override::new("evolution.generations", count)),
+            self.max_pieces.map(|budget| Override::new("evolution.max_pieces", budget)),
+            self.target.map(|target| Override::new("evolution.target", target)),
+        ];
+        let extended = stored.with(&overrides.into_iter().flatten().collect::<Vec<_>>())?;
+        let (old, new) = (&stored.evolution, &extended.evolution);
+        let refuse = |key: &str, old: Option<String>| {
+            let old = old.map_or("has none".into(), |old| format!("has {old}"));
+            Err(Error::Input(format!("`evolution.{key}` can only be raised, and the run {old}")))
+        };
+        if !is_raised(old.max_pieces, new.max_pieces) {
+            return refuse("max_pieces", old.max_pieces.map(|budget| budget.to_string()));
+        }
+        if !is_raised(old.target, new.target) {
+            return refuse("target", old.target.map(|target| target.to_string()));
+        }
+        Ok(extended)
+    }
+}
+
+impl Experiment {
+    /// These settings with the budget and the target of `later`, where those are no lower. A run
+    /// under the higher ones begins with every generation of a run under these.
+    pub(crate) fn raised_to(&self, later: &Self) -> Self {
+        let mut raised = self.clone();
+        let (ours, theirs) = (&mut raised.evolution, &later.evolution);
+        if is_raised(ours.max_pieces, theirs.max_pieces) {
+            ours.max_pieces = theirs.max_pieces;
+        }
+        if is_raised(ours.target, theirs.target) {
+            ours.target = theirs.target;
+        }
+        raised
+    }
+}
+
+/// No limit is the highest of all.
+fn is_raised<T: PartialOrd>(old: Option<T>, new: Option<T>) -> bool {
+    new.is_none_or(|new| old.is_some_and(|old| old <= new))
+}

@@ -1,0 +1,83 @@
+//! What is valid in an experiment, but unlikely to be what its author meant.
+
+use super::{
+    Experiment,
+    evolution::EvolutionSettings,
+    idle::{Idle, Setting},
+};
+use crate::{
+    player::Model,
+    settings::{Override, is_within},
+};
+
+impl Experiment {
+    /// What is unlikely to be meant: keys that are set but cannot affect the run, stages that it
+    /// never reaches, and an empty file. A run gives these as [`Event::Warning`](crate::Event).
+    ///
+    /// ```
+    /// let mut experiment = evomino::Experiment::preset("linear")?;
+    /// assert!(experiment.warnings().is_empty());
+    /// experiment.set(&["player.activation=tanh"])?;
+    /// assert!(experiment.warnings()[0].contains("no hidden layer"));
+    /// # Ok::<(), evomino::Error>(())
+    /// ```
+    pub fn warnings(&self) -> Vec<String> {
+        let empty = self.empty_file.0.as_ref();
+        let empty = empty.map(|file| format!("{file} has no settings, so the defaults apply"));
+        let unreached = self.unreached_stages();
+        let mut settings = self.settings();
+        settings.retain(|it| unreached.is_none() || it.idle != Some(Idle::Unreached));
+        empty.into_iter().chain(unreached).chain(sentences(&settings)).collect()
+    }
+
+    fn unreached_stages(&self) -> Option<String> {
+        let (limit, last, count) =
+            (self.evolution.generations?, self.last_stage(), self.stages.len());
+        let staged: u64 = self.stages.iter().map(|stage| stage.generations).sum();
+        // Stages that add up to a chosen number of generations are a whole plan.
+        let is_chosen = Some(limit) != EvolutionSettings::default().generations;
+        if limit > staged || limit == staged && is_chosen {
+            return None;
+        }
+        let missed = match count - last {
+            0 => "the main settings".into(),
+            1 => format!("stage {count} or the main settings"),
+            _ => format!("stages {} to {count} or the main settings", last + 1),
+        };
+        Some(format!(
+            "`evolution.generations` is {limit}, so training never reaches {missed}; it counts the \
+             stages' generations too, which add up to {staged}"
+        ))
+    }
+}
+
+impl Model {
+    /// Warns of those overrides, already applied, that cannot affect how the model plays.
+    pub(crate) fn idle_overrides(&self, overrides: &[Override]) -> Vec<String> {
+        let (game, player) = (self.game, self.player().clone());
+        let mut settings = Experiment { game, player, ..Experiment::default() }.settings();
+        settings.retain(|it| overrides.iter().any(|change| is_within(&it.key, &change.key())));
+        sentences(&settings)
+    }
+}
+
+/// A sentence for each reason, with the keys that are idle for it.
+fn sentences(settings: &[Setting]) -> Vec<String> {
+    let mut reasons: Vec<(Idle, Vec<String>)> = Vec::new();
+    for Setting { key, idle, .. } in settings {
+        let (Some(idle), key) = (*idle, format!("`{key}`")) else { continue };
+        match reasons.iter_mut().find(|(reason, _)| *reason == idle) {
+            Some((_, keys)) => keys.push(key),
+            None => reasons.push((idle, vec![key])),
+        }
+    }
+    let sentence = |(idle, keys): (Idle, Vec<String>)| {
+        let verb = if keys.len() == 1 { "has" } else { "have" };
+        let reason = match idle {
+            Idle::Since(reason) => reason,
+            Idle::Unreached => "every generation is in a stage that says otherwise",
+        };
+        format!("{} {verb} no effect, since {reason}", keys.join(", "))
+    };
+    reasons.into_iter().map(sentence).collect()
+}
