@@ -49,8 +49,8 @@ mod train;
 mod viewer;
 
 pub use api::{
-    Options, Stopper, compare, estimate, evaluate, fitness, plot, reproduce, reproduce_study,
-    resume, resume_study, run, signature, versus, work,
+    Options, Stopper, compare, estimate, evaluate, fitness, full_signature, plot, reproduce,
+    reproduce_study, resume, resume_study, run, signature, versus, work,
 };
 pub use error::{Error, Result};
 pub use evolve::Optimizer;

@@ -72,11 +72,6 @@ pub fn fitness(
     train::fitness_of(experiment, members, leader, generation, &options.evaluator()?)
 }
 
-/// A checksum of some fixed games. Stored runs depend on it, so it never changes.
-pub fn signature() -> Result<String> {
-    Options::default().threads(1).evaluator()?.signature()
-}
-
 /// A worker's part: answers a task that a [`Remote`](crate::Remote) was given. Both ends must be
 /// the same build.
 pub fn work(task: &[u8], options: Options) -> Result<Vec<u8>> {

@@ -5,13 +5,15 @@ mod measuring;
 mod options;
 mod plots;
 mod runs;
+mod signature;
 mod studies;
 
 pub use self::{
-    measuring::{estimate, evaluate, fitness, signature, versus, work},
+    measuring::{estimate, evaluate, fitness, versus, work},
     options::{Options, Stopper},
     plots::plot,
     runs::{reproduce, resume, run},
+    signature::{full_signature, signature},
     studies::{compare, reproduce_study, resume_study},
 };
 pub(crate) mod tools;

@@ -36,7 +36,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = setting::<u64>,
         default_value_t = Evaluation::DEFAULT.seed)]
     seed: u64,
-    /// The cap on each game [default: 100000]; with --splitting, the budget of the whole estimate
+    /// The cap on each game [default: 100000]; with --splitting, begin no further repeats after this
+    /// many pieces, though a pilot run and 16 repeats are always played [default: 1e10]
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
     max_pieces: Option<u64>,
     /// Write a row per game to this file
@@ -118,6 +119,13 @@ impl Args {
             max_pieces: self.max_pieces.unwrap_or(default.max_pieces),
         };
         splitting.check().map_err(blame_option)?;
+        if self.max_pieces.is_some() {
+            output::note(&format!(
+                "note: whatever --max-pieces says, an estimate takes at least {}. For a strong \
+                 player that is tens of millions of pieces; a larger --precision makes it fewer.",
+                Splitting::least_work()
+            ));
+        }
         let results = self.measure(models, splitting.max_pieces, |model, options| {
             crate::estimate(model, &splitting, self.seed, options)
         })?;
@@ -127,6 +135,12 @@ impl Args {
         })?;
         for Measured { model, result, .. } in &results {
             result.note.iter().for_each(|note| output::note(&format!("note: {model}: {note}")));
+            if result.pieces > splitting.max_pieces {
+                let (played, limit) = (count(result.pieces), count(splitting.max_pieces));
+                output::note(&format!(
+                    "note: {model}: took {played} pieces, past the {limit} asked"
+                ));
+            }
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use crate::{
     error::Invalid,
     game::{Rules, Scoring},
     measure::{Danger, MAX_CAP, MAX_GAMES, Splitting},
+    settings::is_default,
 };
 
 /// What a member is rewarded for. Each has a file in `train/objective`.
@@ -75,6 +76,9 @@ fitness_keys! {
     danger: Danger = Danger::default(),
     /// States kept per level, under splitting.
     states: u32 = 100,
+    /// Whether a member that is too safe for the leader's levels is measured again on its own.
+    #[serde(skip_serializing_if = "is_default")]
+    own_levels: bool = false,
 }
 
 impl FitnessSettings {

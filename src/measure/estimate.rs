@@ -28,7 +28,8 @@ pub struct Splitting {
     pub danger: Danger,
     /// The wanted half-width of the 95% interval, as a share of the estimate.
     pub precision: f64,
-    /// No further repeats are begun once this many pieces have been played.
+    /// No further repeats are begun once this many pieces have been played. The pilot run and the
+    /// first 16 repeats are always played, so an estimate can take many more.
     pub max_pieces: u64,
 }
 
@@ -48,14 +49,6 @@ pub struct Estimate {
     pub note: Option<String>,
 }
 
-/// One repeat's estimate: noisy, but as cheap for a strong player as for a middling one.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Rough {
-    /// Of one more than the lines per game, so that no lines give zero.
-    pub log10_lines: f64,
-    pub pieces: u64,
-}
-
 impl Default for Splitting {
     fn default() -> Self {
         Self { danger: Danger::default(), precision: 0.1, max_pieces: 10_000_000_000 }
@@ -63,6 +56,11 @@ impl Default for Splitting {
 }
 
 impl Splitting {
+    /// The work that no limit on pieces cuts short, in words.
+    pub(crate) fn least_work() -> String {
+        format!("a pilot run and {FIRST_REPEATS} repeats ({FIRST_GAMES} games for a weak player)")
+    }
+
     /// Splitting takes the chance of dying to be the same at any time in a game.
     pub(crate) fn suits(rules: &crate::game::Rules) -> Result<(), String> {
         let problem = "splitting needs a game that does not get harder as it goes on, so neither \
@@ -140,33 +138,6 @@ impl Evaluator {
         }
     }
 
-    /// One repeat for each model, all on the levels that suit `guide`. The pilot's pieces are
-    /// shared out among them.
-    pub fn rough_estimates(
-        &self,
-        models: &[Model],
-        guide: &Model,
-        danger: Danger,
-        states: u32,
-        seed: u64,
-    ) -> Result<Vec<Rough>> {
-        let Pilot { levels, pieces, .. } = self.pilot(guide, danger, seed)?;
-        let (states, seed) = (states.max(2), random::derive(seed, Purpose::Trial, 0, 0));
-        let job = |model: &Model| RepeatJob {
-            model: model.clone(),
-            levels: levels.clone(),
-            states,
-            seed,
-        };
-        let rough = |repeat: Repeat| Rough {
-            log10_lines: libm::log10(
-                1.0 + repeat.lines_per_climb / repeat.death_chance.max(1e-200),
-            ),
-            pieces: repeat.pieces + pieces / models.len() as u64,
-        };
-        Ok(self.run(&models.iter().map(job).collect::<Vec<_>>())?.into_iter().map(rough).collect())
-    }
-
     fn estimate_by_games(
         &self,
         model: &Model,
@@ -205,7 +176,7 @@ impl Evaluator {
         }
     }
 
-    fn pilot(&self, model: &Model, danger: Danger, seed: u64) -> Result<Pilot> {
+    pub(super) fn pilot(&self, model: &Model, danger: Danger, seed: u64) -> Result<Pilot> {
         Splitting::suits(&model.game).map_err(crate::Error::Input)?;
         let seed = random::derive(seed, Purpose::Pilot, 0, 0);
         self.run_one(PilotJob { model: model.clone(), danger, seed })

@@ -13,6 +13,7 @@ mod job;
 mod matches;
 mod measurement;
 mod pilot;
+mod rough;
 mod schedule;
 mod splitting;
 mod spread;

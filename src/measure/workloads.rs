@@ -63,7 +63,7 @@ fn as_network(linear: &Model, units: usize) -> Result<Model> {
 }
 
 impl Evaluator {
-    /// A checksum of some fixed games and estimates. Builds that agree on it give the same results.
+    /// A checksum of some fixed games with straight drops, and of one repeat of splitting.
     pub fn signature(&self) -> Result<String> {
         let shortened = |name, height| {
             let model = builtin(name);

@@ -264,27 +264,6 @@ fn both_kernels_play_the_same_drops() {
 }
 
 #[test]
-fn evolved_models_are_the_champions_of_the_published_runs() {
-    let results = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("results");
-    for (name, run) in [
-        ("neuro", "neuro"),
-        ("evomino-10", "record-10"),
-        ("evomino-20", "record-20"),
-        ("block-battle", "block-battle"),
-        ("nes", "nes"),
-    ] {
-        let (model, champion) =
-            (Model::builtin(name).unwrap(), Model::load(results.join(run)).unwrap());
-        assert_eq!(
-            (model.game, model.player, model.scorer),
-            (champion.game, champion.player, champion.scorer)
-        );
-        let stored = crate::Experiment::from_file(results.join(run).join("experiment.toml"));
-        assert_eq!(stored.unwrap(), crate::Experiment::preset(run).unwrap(), "{run}");
-    }
-}
-
-#[test]
 fn the_choice_matches_the_reference_with_and_without_lookahead() {
     let (mut stream, mut standings_seen) = (random::stream(2), [0; 3]);
     for _ in 0..200 {

@@ -31,6 +31,8 @@ pub(super) struct Evolution {
     warnings: Vec<String>,
     /// The last stage whose cap was warned of.
     flattened_stage: Option<usize>,
+    /// The last stage in which members were too safe to measure.
+    bounded_stage: Option<usize>,
 }
 
 /// What [`Evolution`] saves. A change needs a new checkpoint format.
@@ -44,7 +46,15 @@ pub(crate) struct EvolutionState {
 impl Evolution {
     pub fn new(experiment: &Experiment, optimizer: Box<dyn Optimizer>) -> Self {
         let (experiment, warnings) = (experiment.clone(), Vec::new());
-        Self { experiment, optimizer, cap: 0, leader: None, warnings, flattened_stage: None }
+        Self {
+            experiment,
+            optimizer,
+            cap: 0,
+            leader: None,
+            warnings,
+            flattened_stage: None,
+            bounded_stage: None,
+        }
     }
 
     /// The built-in optimizers are given the starting weights as they are built. Another is asked.
@@ -58,6 +68,20 @@ impl Evolution {
             evolution.warnings.push(warning.into());
         }
         evolution
+    }
+
+    /// Warns, once a stage, if splitting could give some members only a lower bound.
+    fn check_bounds(&mut self, stage: usize, settings: &FitnessSettings, bounds: usize) {
+        if bounds > 0 && self.bounded_stage.replace(stage) != Some(stage) {
+            let advice = match settings.own_levels {
+                false => "set `fitness.own_levels` to true to measure them on levels of their own",
+                true => "lower `game.height`, or try another `fitness.danger`",
+            };
+            self.warnings.push(format!(
+                "{bounds} of the members all but never got past a level of splitting, so their \
+                 fitness is only a lower bound and may rank them under worse ones; {advice}"
+            ));
+        }
     }
 
     /// Warns, once a stage, if the cap has left fitness unable to tell members apart.
@@ -112,6 +136,7 @@ impl Trainer for Evolution {
         self.cap = if crowded { settings.cap(2 * cap) } else { cap };
 
         let (pieces, diversity) = (scores.pieces, evolve::diversity(&weights));
+        self.check_bounds(stage, &settings, scores.bounds);
         let row = GenerationRow { max_pieces: cap, diversity, ..fitness_columns(scores) };
         self.check_cap(stage, &settings, &row);
         let warnings = mem::take(&mut self.warnings);

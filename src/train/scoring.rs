@@ -28,6 +28,8 @@ pub(super) struct Scores {
     /// What the optimizer is told: the fitness, except that contenders come first.
     pub standing: Vec<f64>,
     pub capped_share: f64,
+    /// How many members were too safe to measure.
+    pub bounds: usize,
     pub pieces: u64,
 }
 
@@ -68,6 +70,7 @@ impl Contest<'_> {
             standing: contenders_first(&fitness, &order),
             fitness,
             capped_share: capped as f64 / (games * members.len() as u64) as f64,
+            bounds: outcomes.iter().filter(|outcome| outcome.is_bound).count(),
             pieces: outcomes.iter().map(|outcome| outcome.pieces).sum(),
         })
     }

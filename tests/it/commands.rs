@@ -71,7 +71,18 @@ fn eval_by_splitting_agrees_with_play() {
     let estimate = sandbox.json(&format!("{model} --splitting --precision 0.2"));
     let ratio = estimate["mean_lines"].as_f64().unwrap() / played;
     assert!((0.7..1.4).contains(&ratio), "{estimate} against {played}");
-    assert!(estimate["mean_lines_ci"][0].as_f64() < estimate["mean_lines"].as_f64());
+    let figures =
+        [&estimate["mean_lines_ci"][0], &estimate["mean_lines"], &estimate["mean_lines_ci"][1]];
+    let [low, mean, high] = figures.map(|figure| figure.as_f64().unwrap());
+    assert!(low < mean && mean < high, "{estimate}");
+}
+
+#[test]
+fn eval_by_splitting_says_what_no_limit_cuts_short() {
+    let sandbox = Sandbox::new();
+    let line = "eval dt-10 --set game.height=7 --splitting --precision 0.5 --max-pieces 1000";
+    sandbox.run(line).expect(0, &["at least a pilot run and 16 repeats", "past the 1,000 asked"]);
+    assert_eq!(sandbox.json(line)["repeats"], 16);
 }
 
 #[test]

@@ -11,6 +11,8 @@ mod library;
 mod play;
 mod presets;
 mod real_games;
+mod records;
+mod safe_members;
 mod same_bytes;
 mod sandbox;
 mod search;

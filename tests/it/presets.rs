@@ -13,19 +13,18 @@ fn every_preset_learns() {
     assert!(presets.as_array().unwrap().len() >= 7);
     for preset in presets.as_array().unwrap() {
         let name = preset["name"].as_str().unwrap();
-        let settings = sandbox.json(&format!("presets {name}"));
+        let mut settings = sandbox.json(&format!("presets {name}"));
         assert_eq!(settings["name"], name);
-        if settings["evolution"].get("start_weights").is_some() {
-            // It starts from a published player, which no small budget improves on.
-            let size = "--set evolution.population=4 --set evolution.generations=2";
-            sandbox.ok(&format!("run {name} --out {name} {SMALL_BUDGET} {size}"));
-            assert_eq!(sandbox.generations(name), 2);
-            continue;
+        // No small budget improves on a published player, so such a start is replaced by zeros.
+        if let Some(start) = settings["evolution"].get_mut("start_weights") {
+            start.as_array_mut().unwrap().fill(0.into());
+            settings["stages"][0]["games"] = 2.into();
         }
+        sandbox.write("preset.json", settings.to_string());
         let size = "--set evolution.population=40 --set evolution.generations=10";
         // On a short board, the gravity of level 19 leaves no time to move.
         let level = "--set game.level=0";
-        sandbox.ok(&format!("run {name} --out {name} {SMALL_BUDGET} {size} {level}"));
+        sandbox.ok(&format!("run preset.json --out {name} {SMALL_BUDGET} {size} {level}"));
 
         let fitness = sandbox.numbers(&format!("{name}/generations.csv"), "mean_fitness");
         assert!(fitness[9] > 2.0 * fitness[0], "{name}: {fitness:?}");

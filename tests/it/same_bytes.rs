@@ -6,6 +6,8 @@ use crate::sandbox::{Outcome, Sandbox};
 
 /// If this moves, stored runs no longer reproduce.
 const SIGNATURE: &str = "0f823673";
+/// This may move only when a part is added to it.
+const FULL_SIGNATURE: &str = "55a5f27e";
 
 /// Between them, these take every path through the generation loop.
 const SEARCHES: [&str; 3] = [
@@ -51,6 +53,8 @@ fn every_simd_level_gives_the_same_results() {
     };
     // The refusal of an unknown level lists those that this machine has.
     let refusal = at("none", "features").expect(2, &["EVOMINO_SIMD", "baseline"]).stderr;
+    let bench = sandbox.json("bench --signature");
+    assert_eq!([&bench["signature"], &bench["full_signature"]], [SIGNATURE, FULL_SIGNATURE]);
     let tall = "run small.toml --set game.height=20";
     sandbox.ok(&format!("{tall} --out default"));
     for level in ["avx2", "sse4.2", "baseline"] {
@@ -59,6 +63,7 @@ fn every_simd_level_gives_the_same_results() {
             assert!(sandbox.read(&format!("{level}/manifest.json")).contains(level));
             sandbox.assert_same_results("default", level);
             let bench = at(level, "bench --signature").expect(0, &[]).stdout;
+            assert!(bench.contains(FULL_SIGNATURE), "{bench}");
             assert!(bench.contains(level) && bench.contains(SIGNATURE), "{bench}");
         }
     }
@@ -114,4 +119,9 @@ fn the_console_and_the_summary_give_the_same_reason_for_stopping() {
     let console = sandbox.ok(&format!("run small.toml --out run {both}")).stdout;
     assert!(console.contains("reached its target"), "{console}");
     assert!(sandbox.read("run/summary.json").contains(r#""stopped_by": "target""#));
+}
+
+#[test]
+fn the_library_gives_the_full_signature() {
+    assert_eq!(evomino::full_signature().unwrap(), FULL_SIGNATURE);
 }

@@ -69,7 +69,7 @@ pub(super) const RULES: &[Rule] = &[
         since: "every feature has a typical size of 1",
     },
     Rule {
-        keys: &["fitness.danger", "fitness.states"],
+        keys: &["fitness.danger", "fitness.states", "fitness.own_levels"],
         when: |it| !splits(&it.stage.fitness),
         since: "the objective is not \"splitting\"",
     },

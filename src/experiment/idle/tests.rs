@@ -28,6 +28,11 @@ const SHORTHAND: &[(&str, &str)] = &[
     ("ONE", "evolution.generations=1"),
     ("START", "evolution.start_weights=[-0.9,-0.2,-0.3]"),
     ("NES", "game.placements=nes game.level=19 game.width=10 game.height=12"),
+    (
+        "UNEVEN",
+        "player.features=[landing_height,row_transitions,column_transitions,holes,triangular_wells] \
+         evolution.start_weights=[0,0,0,0,0] evolution.ga.signs=[-1,-1,-1,-1,-1]",
+    ),
     ("SPLIT", "fitness.objective=splitting evolution.population=3 evolution.generations=2"),
     ("ESTIMATE", "champion.splitting=always evolution.generations=2"),
 ];
@@ -64,6 +69,7 @@ const CASES: &[(&str, &str, &[&str])] = &[
     ("fitness.contender_games=2", "fitness.contenders=0.5", &[""]),
     ("fitness.danger=max_height", "SPLIT", &[""]),
     ("fitness.states=20", "stages=[{generations=1,objective=splitting}]", &[""]),
+    ("fitness.own_levels=true", "SPLIT ONE game.width=10 game.height=20 fitness.states=10 UNEVEN", &[""]),
     ("evolution.optimizer=cma_es", "", &[]),
     ("evolution.population=11", "", &[]),
     ("evolution.generations=5", "", &[]),

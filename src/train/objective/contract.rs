@@ -45,4 +45,6 @@ pub(crate) struct Outcome {
     pub deaths: u64,
     pub capped: u64,
     pub pieces: u64,
+    /// Whether `sum` is only a lower bound, since the member was too safe to measure.
+    pub is_bound: bool,
 }

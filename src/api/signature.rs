@@ -1,0 +1,184 @@
+//! Checksums of fixed work, by which two builds can tell whether they give the same results.
+
+use serde::Serialize;
+
+use super::Options;
+use crate::{
+    Result, codec,
+    experiment::Experiment,
+    features::{Feature, Measured},
+    game::{Game, Input, Randomizer, Reach, Rules, TopOut},
+    measure::{Danger, Evaluator, Splitting},
+    player::{Inputs, Model, Player, PlayerSettings},
+    random,
+    scorer::Activation,
+    train::{self, Context, Training},
+};
+
+/// A piece of fixed work, and what came of it.
+type Part = fn(&Evaluator) -> Result<Vec<u8>>;
+
+/// What the full signature covers. Each new way to play, measure or train gets a part here.
+const PARTS: &[(&str, Part)] = &[
+    ("straight drops", straight_drops),
+    ("networks", networks),
+    ("listed moves", listed_moves),
+    ("NES", nes),
+    ("matches", matches),
+    ("features", |_| features(&Feature::ALL[..FEATURES])),
+    ("estimates", estimates),
+    ("genetic algorithm", |evaluator| training(evaluator, "fitness.contenders = 0.3")),
+    ("tournaments", |evaluator| training(evaluator, TOURNAMENTS)),
+    ("cross-entropy", |evaluator| training(evaluator, "evolution.optimizer = 'cross_entropy'")),
+    ("CMA-ES", |evaluator| training(evaluator, "evolution.optimizer = 'cma_es'")),
+    ("diagonal CMA-ES", |evaluator| training(evaluator, DIAGONAL_CMA_ES)),
+];
+
+/// How many features, from the start of the catalogue, the parts cover.
+const FEATURES: usize = 41;
+
+const TOURNAMENTS: &str = "[evolution.ga]
+init = 'normal'
+selection = 'tournament'
+crossover = 'weighted_mean'
+mutation = 'uniform'
+unit_length = true";
+
+const DIAGONAL_CMA_ES: &str = "[evolution]
+optimizer = 'cma_es'
+leader = 'mean'
+cma_es.covariance = 'diagonal'";
+
+/// A checksum of some fixed games with straight drops. It never changes, and so covers only a part
+/// of the product; [`full_signature`] covers more.
+pub fn signature() -> Result<String> {
+    Options::default().threads(1).evaluator()?.signature()
+}
+
+/// A checksum of a little of each kind of work: play under each kind of movement, matches, every
+/// feature, estimates and each optimizer.
+///
+/// Builds of one version that differ in it give different results. That they agree is good
+/// evidence that they give the same, but no proof. It changes when a version covers more.
+pub fn full_signature() -> Result<String> {
+    let evaluator = Options::default().threads(1).evaluator()?;
+    let mut checksum = crc32fast::Hasher::new();
+    for (name, part) in PARTS {
+        checksum.update(name.as_bytes());
+        checksum.update(&part(&evaluator)?);
+    }
+    Ok(format!("{:08x}", checksum.finalize()))
+}
+
+fn encode(outcome: impl Serialize) -> Result<Vec<u8>> {
+    codec::encode(&outcome)
+}
+
+/// A built-in model under other rules.
+fn builtin(name: &str, change: impl FnOnce(Rules) -> Rules) -> Result<Model> {
+    let model = Model::builtin(name).expect("the parts name only built-in models");
+    model.with_rules(change(model.game))
+}
+
+fn straight_drops(evaluator: &Evaluator) -> Result<Vec<u8>> {
+    let models = [
+        builtin("dt-10", |rules| Rules { height: 8, ..rules })?,
+        builtin("tetro", |rules| Rules { height: 9, ..rules })?,
+        builtin("lee", |rules| Rules { width: 13, height: 6, ..rules })?,
+        builtin("evomino-20", |rules| Rules { height: 28, ..rules })?,
+    ];
+    encode(evaluator.play_each(&models, &[0, 1], 300)?)
+}
+
+/// The scores of a first move, for each activation.
+fn networks(_: &Evaluator) -> Result<Vec<u8>> {
+    let (rules, mut stream, mut scores) = (Rules::default(), random::stream(0), Vec::new());
+    for activation in [Activation::Relu, Activation::Tanh, Activation::Sigmoid] {
+        let settings =
+            PlayerSettings { hidden: vec![6, 3], activation, skip: true, ..Default::default() };
+        let weights =
+            (0..settings.weight_count(&rules)).map(|_| random::unit(&mut stream) as f32 - 0.5);
+        let mut player = Player::new(&Model::new(rules, settings, weights.collect())?);
+        let moves = player.explain(&Game::new(&rules, 0)?)?.placements;
+        scores.extend(moves.iter().map(|made| (made.score, made.value)));
+    }
+    encode(scores)
+}
+
+fn listed_moves(evaluator: &Evaluator) -> Result<Vec<u8>> {
+    let (placements, top_out) = (Reach::Keys, TopOut::OverflowAfterClears);
+    let models = [
+        builtin("dt-10", |rules| Rules { placements, top_out, width: 7, height: 8, ..rules })?,
+        builtin("bcts", |rules| Rules { solid_rows_every: 9, pieces: Randomizer::Sz, ..rules })?,
+        builtin("block-battle", |rules| rules)?,
+    ];
+    encode(evaluator.play_each(&models, &[0, 1], 100)?)
+}
+
+fn nes(evaluator: &Evaluator) -> Result<Vec<u8>> {
+    let models = [
+        builtin("nes", |rules| rules)?,
+        builtin("genetic-tetris", |rules| Rules { input: Input::Tapping, level: 29, ..rules })?,
+    ];
+    encode(evaluator.play_each(&models, &[0, 1], 100)?)
+}
+
+fn matches(evaluator: &Evaluator) -> Result<Vec<u8>> {
+    let [model, opponent] =
+        ["block-battle", "dt-20"].map(|name| builtin(name, |_| Rules::block_battle()));
+    encode(evaluator.matches(&[model?], &opponent?, &[0, 1], 100)?)
+}
+
+/// The values for every move of a good game, since a poor one leaves many features at zero.
+fn features(features: &[Feature]) -> Result<Vec<u8>> {
+    let guide = builtin("block-battle", |rules| rules)?;
+    let (mut player, mut found) = (Player::new(&guide), Vec::new());
+    for measured in [Measured::AfterClear, Measured::BeforeClear] {
+        let (features, inputs) = (features.to_vec(), Inputs::Scaled);
+        let settings =
+            PlayerSettings { features, measured, inputs, lookahead: 0, ..Default::default() };
+        let weights = vec![0.5; settings.weight_count(&guide.game)];
+        let mut probe = Player::new(&Model::new(guide.game, settings, weights)?);
+        let mut game = Game::new(&guide.game, measured as u64)?;
+        while game.pieces() < 100 && !game.is_over() {
+            for made in probe.explain(&game)?.placements {
+                found.extend(encode((made.score, made.features))?);
+            }
+            game.play(player.choose(&game)?)?;
+        }
+    }
+    Ok(found)
+}
+
+fn estimates(evaluator: &Evaluator) -> Result<Vec<u8>> {
+    let estimate = |(height, danger)| {
+        let model = builtin("dt-10", |rules| Rules { height, ..rules })?;
+        evaluator.estimate(&model, &Splitting { danger, precision: 1.0, max_pieces: 1 }, 0)
+    };
+    // In the last, the player seldom gets back to calm, so plain games stand in.
+    let cases = [(6, Danger::Clutter), (4, Danger::MaxHeight), (4, Danger::FilledCells)];
+    encode(cases.map(estimate).into_iter().collect::<Result<Vec<_>>>()?)
+}
+
+/// The fitness and the leader of each generation of a tiny run with these settings.
+fn training(evaluator: &Evaluator, settings: &str) -> Result<Vec<u8>> {
+    let mut experiment = Experiment::from_toml(settings)?;
+    experiment.set(&["game.height=6", "player.lookahead=0", "evolution.population=12"])?;
+    let (context, mut found) = (Context { evaluator, notify: &|_| {} }, Vec::new());
+    let (mut trainer, mut training) = (train::trainer_for(&experiment, None)?, Training::default());
+    while training.stop(&experiment).is_none() {
+        let step = training.advance(&experiment, trainer.as_mut(), context)?;
+        found.extend(encode((step.row.mean_fitness, step.pieces, step.leader.weights()))?);
+    }
+    Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_feature_is_covered() {
+        assert_eq!(FEATURES, Feature::ALL.len(), "the full signature must cover a new feature");
+    }
+}

@@ -1,0 +1,48 @@
+//! The runs and studies in `results/`, against the presets and models that stand for them.
+
+use std::path::{Path, PathBuf};
+
+use evomino::{Experiment, Model, StudyBuilder};
+
+fn published(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("results").join(name)
+}
+
+#[test]
+fn evolved_models_are_the_champions_of_the_published_runs() {
+    for (name, run) in [
+        ("neuro", "neuro"),
+        ("evomino-10", "record-10"),
+        ("evomino-20", "record-20"),
+        ("block-battle", "block-battle"),
+        ("nes", "nes"),
+    ] {
+        let (model, champion) =
+            (Model::builtin(name).unwrap(), Model::load(published(run)).unwrap());
+        assert_eq!(
+            (model.rules(), model.player(), model.weights()),
+            (champion.rules(), champion.player(), champion.weights())
+        );
+        let stored = Experiment::from_file(published(run).join("experiment.toml")).unwrap();
+        assert_eq!(stored, Experiment::preset(run).unwrap(), "{run}");
+        assert_eq!(stored.warnings(), [""; 0], "{run}");
+    }
+}
+
+/// Each inherits keys from a preset, and then takes away what they were for.
+#[test]
+fn the_published_studies_draw_only_true_warnings() {
+    let states = "`fitness.states` has no effect, since the objective is not";
+    let cap = "`fitness.start_pieces`, `fitness.max_pieces` have no effect, since the objective";
+    let playoff = "`champion.playoff_games` has no effect, since `champion.finalists` is 1";
+    for (name, expected) in
+        [("linear-vs-neural", &[states][..]), ("network-try.toml", &[cap, playoff])]
+    {
+        let warnings = StudyBuilder::default().source(published(name)).build().unwrap().warnings();
+        assert_eq!(warnings.len(), expected.len(), "{warnings:?}");
+        assert!(
+            warnings.iter().zip(expected).all(|(it, words)| it.contains(words)),
+            "{warnings:?}"
+        );
+    }
+}
