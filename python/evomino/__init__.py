@@ -1,8 +1,11 @@
 """Neuroevolution research on Tetris: fast, reproducible, with honest error bars.
 
-`run` evolves a player in a folder, `resume` continues it, and `load` reads it back. `compare`
-judges methods over many seeds. `evaluate` and `estimate` measure a `Model`. `Fitness` lends the
-engine to your own optimizer, and `Environment` to your own learner.
+`run` evolves a player in a folder, `resume` continues it, `load` reads it back, and `reproduce`
+checks it. `compare` judges methods over many seeds. `evaluate`, `estimate` and `versus` measure a
+`Model`, and `explain` gives its reasons for a move. `Fitness` lends the engine to your own
+optimizer, and `Environment` to your own learner.
+
+A `Run` or a `Study` serves wherever its folder does, and a `Model` wherever its file does.
 
 Bad input raises `ValueError`, and work that fails raises `RuntimeError`. Warnings go to the logger
 named "evomino".
@@ -20,25 +23,34 @@ progress
 
 from . import _native
 from ._environment import Environment
+from ._explaining import Explanation, explain
 from ._fitness import Fitness
 from ._folders import Run, Study, load
-from ._measuring import Estimate, Measurement, estimate, evaluate
+from ._measuring import Estimate, Measurement, Standings, estimate, evaluate, versus
 from ._model import Model
+from ._reproducing import Difference, Reproduction, reproduce
 from ._training import compare, resume, run
 
 __version__ = _native.VERSION
 __all__ = [
+    "Difference",
     "Environment",
     "Estimate",
+    "Explanation",
     "Fitness",
     "Measurement",
     "Model",
+    "Reproduction",
     "Run",
+    "Standings",
     "Study",
     "compare",
     "estimate",
     "evaluate",
+    "explain",
     "load",
+    "reproduce",
     "resume",
     "run",
+    "versus",
 ]

@@ -9,15 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Settings, Source, count, overrides
+from ._arguments import Source, count
 from ._model import Model
+from ._settings import Settings, load_experiment
 
 
 class Environment:
     """Tetris as a choice among afterstates: the boards that each placement of a piece leaves.
 
-    The rules and the features come from `source`, a preset, an experiment file or a `Model`, with
-    `set` applied. It begins as after `reset(0)`.
+    The rules and the features come from `source`, a preset, an experiment file, a run or a
+    `Model`, with `set` applied. It begins as after `reset(0)`.
 
     Attributes:
         inputs: The name of each column of `features`.
@@ -25,10 +26,10 @@ class Environment:
 
     def __init__(self, source: Source | Model = "neuro", *, set: Settings | None = None) -> None:
         if isinstance(source, Model):
-            self._model = Model(source, set=set).to_json()
+            self._model = Model(source, set=set)._handle
         else:
-            self._model = _native.blank_model(_native.find_experiment(source, overrides(set)))
-        self.inputs: list[str] = _native.input_names(self._model)
+            self._model = load_experiment(source, set).blank_model()
+        self.inputs: list[str] = self._model.input_names()
         self.reset(0)
 
     def reset(self, seed: int) -> NDArray[np.float32]:
@@ -67,7 +68,7 @@ class Environment:
     @property
     def board(self) -> NDArray[np.bool_]:
         """The filled cells, of shape (height, width), top row first."""
-        return np.array(self._game.board(), dtype=np.bool_)
+        return self._game.board()
 
     @property
     def piece(self) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
-from ._arguments import Settings, Source, count, overrides, weight_array
+from ._arguments import Source, count, weight_array
 from ._call import long_call
 from ._model import Model
+from ._settings import Settings, load_experiment
 from ._workers import AnyExecutor
 
 
@@ -34,10 +34,10 @@ class Fitness:
         executor: AnyExecutor | None = None,
         progress: bool = True,
     ) -> None:
-        self._settings = _native.find_experiment(experiment, overrides(set, seed=seed))
-        self._blank = Model.from_json(_native.blank_model(self._settings))
+        self._experiment = load_experiment(experiment, set, seed=seed)
+        self._blank = Model._of(self._experiment.blank_model())
         self._where = threads, executor, progress
-        self._leader: list[float] | None = None
+        self._leader: NDArray[np.float32] | None = None
         self.weight_count: int = len(self._blank.weights)
         self.generation: int = 0
         self.pieces: int = 0
@@ -53,9 +53,9 @@ class Fitness:
         generation = self.generation + 1 if generation is None else generation
         generation = count("generation", generation)
         with long_call(*self._where) as call:
-            fitness, pieces = call.fitness(self._settings, members, self._leader, generation)
+            fitness, pieces = call.fitness(self._experiment, members, self._leader, generation)
         if len(members) > 0:
-            self._leader = members[fitness.argmax()].tolist()
+            self._leader = members[fitness.argmax()].copy()
         self.generation = generation
         self.pieces += pieces
         return fitness

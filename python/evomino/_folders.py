@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
-import tomllib
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._arguments import Source
-from ._measuring import Estimate, Measurement, fields_from
+from ._measuring import Estimate, Measurement, result_of
 from ._model import Model
 from ._tables import table
 
@@ -18,12 +17,22 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+class _Folder:
+    """Lets a run or a study stand wherever the path of its folder does."""
+
+    folder: Path
+
+    def __fspath__(self) -> str:
+        # With the dot, a folder named `linear` is not taken for the preset. `Path` would drop it.
+        return os.path.join(os.curdir, self.folder)  # noqa: PTH118
+
+
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Run:
+class Run(_Folder):
     """A run, as its folder stood when it was read. Until it has finished it has no champion.
 
     Attributes:
-        folder: Where it is. It serves wherever a model or an experiment is asked for.
+        folder: Where it is. The run serves wherever this does: as a model or an experiment.
         settings: Every setting, as in `experiment.toml`.
         generations: A row per generation, as in `generations.csv`.
         games: A row per test game, as in `games.csv`.
@@ -53,11 +62,11 @@ class Run:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Study:
+class Study(_Folder):
     """A comparison, as its folder stood when it was read. Its tables cover the finished runs.
 
     Attributes:
-        folder: Where it is.
+        folder: Where it is. The study serves wherever this does.
         settings: Every setting of every arm, as in `study.toml`.
         finished: Whether every run has ended. Until then there are no verdicts.
         runs: A row per run, with the `figure` that it is judged by.
@@ -85,32 +94,32 @@ class Study:
 
 def load(folder: Source) -> Run | Study:
     """Read the folder of a run or a study, which may be stopped or still running."""
-    found = json.loads(_native.describe(folder))
-    read = _study if found["kind"] == "study" else _run
-    return read(Path(folder), found)
+    return _study(folder) if _native.is_study(folder) else _run(folder)
 
 
-def _run(folder: Path, found: dict[str, Any]) -> Run:
-    games, test, estimate = table(found["games"]), found["test"], found["estimate"]
+def _run(folder: Source) -> Run:
+    found = _native.read_run(folder)
+    test = found["test"] and result_of(Measurement, found["test"])
     return Run(
-        folder=folder,
-        settings=tomllib.loads(found["settings"]),
+        folder=Path(folder),
+        settings=found["settings"],
         generations=table(found["generations"]),
-        games=games,
-        champion=found["champion"] and Model.from_json(found["champion"]),
+        games=test.table if test else table({}),
+        champion=found["champion"] and Model._of(found["champion"]),
         champion_generation=found["champion_generation"],
-        test=test and Measurement(**fields_from(Measurement, test), table=games),
-        estimate=estimate and Estimate(**fields_from(Estimate, estimate)),
+        test=test,
+        estimate=found["estimate"] and result_of(Estimate, found["estimate"]),
     )
 
 
-def _study(folder: Path, found: dict[str, Any]) -> Study:
+def _study(folder: Source) -> Study:
+    found = _native.read_study(folder)
     names = ("runs", "curves", "test_games", "arms", "verdicts")
     warnings = [f"Warning: {warning}" for warning in found["warnings"]]
     return Study(
-        folder=folder,
-        settings=tomllib.loads(found["settings"]),
+        folder=Path(folder),
+        settings=found["settings"],
         finished=found["finished"],
         conclusion="\n".join(found["conclusions"] + warnings),
-        **{name: table(found["tables"][f"{name}.csv"]) for name in names},
+        **{name: table(found[name]) for name in names},
     )

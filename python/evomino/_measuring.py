@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import json
 import math
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ._arguments import Settings, Source, count
+from ._arguments import Source, count, optional_count
 from ._call import long_call
 from ._model import Model
+from ._settings import Settings
 from ._tables import table
 from ._workers import AnyExecutor
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_Result = TypeVar("_Result", "Measurement", "Estimate", "Standings")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,8 +24,9 @@ class Measurement:
     """What a player's games say about it. Each `_ci` is a 95% interval, as (low, high).
 
     The means count a capped game as it stood. `lines_per_death` is all lines over all deaths, which
-    a cap does not bias. With no deaths it is None, and its interval ends at infinity. `table` has
-    a row per game: `seed`, `lines`, `score`, `pieces`, and `ended` ("died" or "capped").
+    a cap does not bias. With no deaths it is None, and its interval ends at infinity. With too
+    few games, the median score has None for an interval. `table` has a row per game: `seed`,
+    `lines`, `score`, `pieces`, and `ended` ("died" or "capped").
     """
 
     games: int
@@ -35,6 +38,8 @@ class Measurement:
     mean_lines_ci: tuple[float, float]
     mean_score: float
     mean_score_ci: tuple[float, float]
+    median_score: float = math.nan
+    median_score_ci: tuple[int, int] | None = None
     lines_per_death: float | None
     lines_per_death_ci: tuple[float, float]
     table: pd.DataFrame = field(repr=False, compare=False)
@@ -55,15 +60,37 @@ class Estimate:
     note: str | None
 
 
-def fields_from(kind: type, figures: dict[str, Any]) -> dict[str, Any]:
-    """The fields of `kind` among the engine's figures. JSON has null for an infinite end."""
+@dataclass(frozen=True, kw_only=True)
+class Standings:
+    """A player's results against an opponent.
+
+    `win_rate` is wins over matches, and `win_rate_ci` is its 95% interval. `mean_points` are those
+    of the player and of the opponent.
+    """
+
+    matches: int
+    wins: int
+    draws: int
+    losses: int
+    win_rate: float
+    win_rate_ci: tuple[float, float]
+    mean_rounds: float
+    mean_points: tuple[float, float]
+
+
+def result_of(kind: type[_Result], figures: dict[str, Any]) -> _Result:
+    """A `kind` made of the engine's figures, where an interval has None for an infinite end."""
 
     def value(name: str) -> Any:
-        if name.endswith("_ci"):
-            return tuple(math.inf if end is None else end for end in figures[name])
-        return figures[name]
+        match figures[name]:
+            case (low, None):
+                return low, math.inf
+            case dict(columns):
+                return table(columns)
+            case other:
+                return other
 
-    return {each.name: value(each.name) for each in fields(kind) if each.name in figures}
+    return kind(**{each.name: value(each.name) for each in fields(kind)})
 
 
 def evaluate(
@@ -82,11 +109,10 @@ def evaluate(
     `model` and `set` are as `Model` takes them. The games' seeds derive from `seed`, and no run
     trains on them. See `help(evomino)` for `threads`, `executor` and `progress`.
     """
-    text = Model(model, set=set).to_json()
+    handle = Model(model, set=set)._handle
     counts = count("games", games), count("seed", seed), count("max_pieces", max_pieces)
     with long_call(threads, executor, progress) as call:
-        result = json.loads(call.evaluate(text, *counts))
-    return Measurement(**fields_from(Measurement, result["figures"]), table=table(result["games"]))
+        return result_of(Measurement, call.evaluate(handle, *counts))
 
 
 def estimate(
@@ -107,11 +133,28 @@ def estimate(
     `max_pieces` are spent, ten billion by default. `danger` is the measure that splitting climbs.
     The other arguments are those of `evaluate`.
     """
-    text, seed = Model(model, set=set).to_json(), count("seed", seed)
-    # As text, so that the engine can name what is wrong with NaN too.
-    options: dict[str, object] = {"precision": str(precision), "danger": danger}
-    if max_pieces is not None:
-        options["max_pieces"] = count("max_pieces", max_pieces)
+    handle, seed = Model(model, set=set)._handle, count("seed", seed)
+    splitting = float(precision), danger, optional_count("max_pieces", max_pieces)
     with long_call(threads, executor, progress) as call:
-        result = json.loads(call.estimate(text, seed, json.dumps(options)))
-    return Estimate(**fields_from(Estimate, result))
+        return result_of(Estimate, call.estimate(handle, seed, *splitting))
+
+
+def versus(
+    model: Model | Source,
+    opponent: Model | Source,
+    *,
+    matches: int = 200,
+    seed: int = 1,
+    threads: int | None = None,
+    executor: AnyExecutor | None = None,
+    progress: bool = True,
+) -> Standings:
+    """Play two models against each other, like `evomino versus`.
+
+    The rules are Block Battle's, whatever the models' own. To change a player, pass a model such as
+    `Model("lee", set={"player.lookahead": 0})`. The other arguments are those of `evaluate`.
+    """
+    handles = Model(model)._handle, Model(opponent)._handle
+    counts = count("matches", matches), count("seed", seed)
+    with long_call(threads, executor, progress) as call:
+        return result_of(Standings, call.versus(*handles, *counts))

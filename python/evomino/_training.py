@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from typing import cast
 
 from . import _native
-from ._arguments import Settings, Source, optional_count, overrides
+from ._arguments import Source, optional_count
 from ._call import long_call
 from ._folders import Run, Study, load
+from ._settings import Converter, Settings, load_experiment
 from ._workers import AnyExecutor
 
 
@@ -26,13 +27,13 @@ def run(
 ) -> Run:
     """Evolve a player, like `evomino run`.
 
-    `experiment` is a preset or an experiment file, and `set` overrides its keys, as in
+    `experiment` is a preset, an experiment file or a run, and `set` overrides its keys, as in
     `{"game.height": 10, "player.hidden": [8]}`. The folder `out` is under `results/runs` by
     default. The same call made again continues the run, or only reads it if it has finished.
     See `help(evomino)` for `threads`, `executor` and `progress`.
     """
-    settings = _native.find_experiment(experiment, overrides(set, seed=seed))
-    folder = _native.run_folder(settings) if out is None else out
+    settings = load_experiment(experiment, set, seed=seed)
+    folder = settings.default_folder() if out is None else out
     with _resumable(folder), long_call(threads, executor, progress) as call:
         call.run(settings, folder)
     return cast(Run, load(folder))
@@ -41,6 +42,7 @@ def run(
 def compare(
     *experiments: Source,
     seeds: int | None = None,
+    sweep: Settings | None = None,
     out: Source | None = None,
     set: Settings | None = None,
     threads: int | None = None,
@@ -49,16 +51,20 @@ def compare(
 ) -> Study:
     """Run experiments over many seeds and judge them, like `evomino compare`.
 
-    Give two or more presets or experiment files, or one study file. Each gets `seeds` runs, ten by
-    default. `set` overrides keys of every arm, or the study's `budget`, `metric`, `first_seed` or
-    `name`. On an executor, runs go side by side. The rest is as in `run`.
+    Give two or more presets, experiment files or runs, or one study or its file. Each gets `seeds`
+    runs, ten by default. `sweep` makes an arm of each for every combination of some values, as in
+    `{"player.hidden": [[], [4]]}`, and then one experiment is enough. `set` overrides keys of every
+    arm, or the study's `budget`, `metric`, `first_seed` or `name`. On an executor, runs go side by
+    side. The rest is as in `run`.
     """
     if not experiments:
         raise ValueError("give one study file, or two or more presets or experiment files")
-    assignments = overrides(set, seeds=seeds)
-    folder = _native.study_folder(experiments, assignments) if out is None else out
+    with Converter() as convert:
+        overrides = convert.overrides(set, seeds=seeds)
+        study = _native.Study(experiments, overrides, convert.sweep(sweep))
+    folder = study.default_folder() if out is None else out
     with _resumable(folder), long_call(threads, executor, progress) as call:
-        call.compare(experiments, assignments, folder)
+        call.compare(study, folder)
     return cast(Study, load(folder))
 
 

@@ -27,6 +27,9 @@ AnyExecutor: TypeAlias = "Executor | Client"
 
 _log = logging.getLogger("evomino")
 _RECOUNT_SECONDS = 2.0
+# Dask blames a task for the deaths of its workers, though on preemptible nodes it is innocent.
+# The bound ends a run whose task does kill them.
+_RESUBMISSIONS = 10
 
 
 class Workers(ABC):
@@ -103,16 +106,28 @@ class _Dask(Workers):
         self._slots = sum((await self._client.nthreads()).values())
 
     def _start(self, task: bytes, interest: Interest) -> Future[bytes]:
-        # Tasks are pure, but a shared key would tie one driver's fate to another's.
-        future = self._client.submit(play, self._build, task, interest, pure=False)
+        from distributed import KilledWorker
 
-        async def answer() -> Any:
+        # Tasks are pure, but a shared key would tie one driver's fate to another's.
+        submit = partial(self._client.submit, play, self._build, task, interest, pure=False)
+
+        async def outcome(future: Any) -> Any:
             try:
                 return await future
             finally:
                 future.release()
 
-        return self._on_loop(answer())
+        async def answer(future: Any) -> Any:
+            for count in range(1, _RESUBMISSIONS + 1):
+                try:
+                    return await outcome(future)
+                except KilledWorker:
+                    message = "A task's workers died, so it is submitted again (%d of %d times)."
+                    _log.warning(message, count, _RESUBMISSIONS)
+                    future = submit()
+            return await outcome(future)
+
+        return self._on_loop(answer(submit()))
 
     def _on_loop(self, coroutine: Any) -> Future[Any]:
         import asyncio

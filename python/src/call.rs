@@ -4,35 +4,56 @@
 use std::{
     panic,
     path::PathBuf,
-    sync::mpsc::{self, RecvTimeoutError},
+    sync::{
+        Arc,
+        mpsc::{self, RecvTimeoutError},
+    },
     thread,
     time::Duration,
 };
 
-use evomino::embed::{self, Remote, Status};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
+use evomino::{Difference, Evaluation, JobControl, Matches, Options, Remote, Splitting};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use crate::{
-    lookup::{experiment, model},
-    raise,
+    convert::{measurement, plain, raise},
+    experiment::{Experiment, Study},
+    model::Model,
     remote::Workers,
+    status::Status,
 };
 
 const TICK: Duration = Duration::from_millis(100);
 
+/// Serves one piece of work.
 #[pyclass(frozen, module = "evomino._native")]
 pub struct Call {
-    call: embed::Call,
+    threads: Option<usize>,
+    remote: Option<Arc<dyn Remote>>,
+    control: JobControl,
+    status: Status,
     /// Is told the status every tick. An exception from it stops the work.
     watcher: Py<PyAny>,
 }
 
 impl Call {
+    fn options(&self) -> Options<'_> {
+        let options = Options::default()
+            .control(self.control.clone())
+            .on_event(|event| self.status.follow_run(event))
+            .on_study_event(|event| self.status.follow_study(event));
+        match (&self.remote, self.threads) {
+            (Some(remote), _) => options.remote(remote.clone()),
+            (None, Some(threads)) => options.threads(threads),
+            (None, None) => options,
+        }
+    }
+
     fn watch<T: Send>(
         &self,
         py: Python,
-        work: impl FnOnce(&embed::Call) -> evomino::Result<T> + Send,
+        work: impl FnOnce(Options) -> evomino::Result<T> + Send,
     ) -> PyResult<T> {
         let (watched, outcome) = py.detach(|| {
             thread::scope(|scope| {
@@ -40,14 +61,14 @@ impl Call {
                 let (working, ended) = mpsc::channel::<()>();
                 let worker = scope.spawn(|| {
                     let _working = working;
-                    work(&self.call)
+                    work(self.options())
                 });
                 let mut watched = Ok(());
                 while watched.is_ok() && ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout)
                 {
                     watched = Python::attach(|py| self.report(py));
                 }
-                self.call.stop();
+                self.control.stop();
                 (watched, worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
             })
         });
@@ -58,75 +79,123 @@ impl Call {
 
     fn report(&self, py: Python) -> PyResult<()> {
         py.check_signals()?;
-        let Status { step, jobs, pieces, warnings } = self.call.status();
-        self.watcher.call1(py, (step, jobs, pieces, warnings)).map(drop)
+        let (step, warnings) = self.status.take();
+        let status = (step, self.control.jobs(), self.control.pieces(), warnings);
+        self.watcher.call1(py, status).map(drop)
     }
 }
 
 #[pymethods]
 impl Call {
     #[new]
-    fn new(
-        threads: Option<usize>,
-        workers: Option<Py<PyAny>>,
-        watcher: Py<PyAny>,
-    ) -> PyResult<Self> {
-        let remote = workers.map(|workers| Box::new(Workers(workers)) as Box<dyn Remote>);
-        Ok(Self { call: embed::Call::new(threads, remote).map_err(raise)?, watcher })
+    fn new(threads: Option<usize>, workers: Option<Py<PyAny>>, watcher: Py<PyAny>) -> Self {
+        let remote = workers.map(|workers| Arc::new(Workers(workers)) as Arc<dyn Remote>);
+        Self { threads, remote, control: JobControl::default(), status: Status::default(), watcher }
     }
 
-    fn run(&self, py: Python, toml: &str, dir: PathBuf) -> PyResult<()> {
-        let experiment = experiment(toml)?;
-        self.watch(py, |call| call.run(&experiment, &dir))
+    fn run(&self, py: Python, experiment: &Experiment, dir: PathBuf) -> PyResult<()> {
+        self.watch(py, |options| evomino::run(&experiment.0, dir, options).map(drop))
+    }
+
+    fn compare(&self, py: Python, study: &Study, dir: PathBuf) -> PyResult<()> {
+        self.watch(py, |options| evomino::compare(&study.0, dir, options).map(drop))
     }
 
     fn resume(&self, py: Python, dir: PathBuf, generations: Option<u64>) -> PyResult<()> {
-        self.watch(py, |call| call.resume(&dir, generations))
+        self.watch(py, |options| {
+            if evomino::Study::is_in(&dir) {
+                evomino::resume_study(dir, generations, options).map(drop)
+            } else {
+                evomino::resume(dir, generations, options).map(drop)
+            }
+        })
     }
 
-    fn compare(
+    /// How many runs were played, and the first difference.
+    fn reproduce<'py>(
         &self,
-        py: Python,
-        sources: Vec<PathBuf>,
-        set: Vec<String>,
+        py: Python<'py>,
         dir: PathBuf,
-    ) -> PyResult<()> {
-        self.watch(py, |call| call.compare(&sources, &set, &dir))
+    ) -> PyResult<(usize, Option<Located<'py>>)> {
+        let (runs, difference) = self.watch(py, |options| {
+            if evomino::Study::is_in(&dir) {
+                evomino::reproduce_study(dir, options).map(|it| (it.runs, it.difference))
+            } else {
+                let difference = evomino::reproduce(&dir, options)?.difference;
+                Ok((1, difference.map(|first| (dir, first))))
+            }
+        })?;
+        let locate = |(folder, first): (PathBuf, Difference)| {
+            plain(py, &first).map(|fields| (folder, first.to_string(), fields))
+        };
+        Ok((runs, difference.map(locate).transpose()?))
     }
 
-    fn evaluate(
+    fn evaluate<'py>(
         &self,
-        py: Python,
-        json: &str,
+        py: Python<'py>,
+        model: &Model,
         games: u64,
         seed: u64,
-        cap: u64,
-    ) -> PyResult<String> {
-        let model = model(json)?;
-        Ok(self.watch(py, |call| call.evaluate(&model, games, seed, cap))?.to_string())
+        max_pieces: u64,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let mut evaluation = Evaluation::games(games);
+        (evaluation.seed, evaluation.max_pieces) = (seed, max_pieces);
+        let work = |options: Options| evomino::evaluate(&model.0, &evaluation, options);
+        measurement(py, &self.watch(py, work)?)
     }
 
-    fn estimate(&self, py: Python, json: &str, seed: u64, options: &str) -> PyResult<String> {
-        let model = model(json)?;
-        Ok(self.watch(py, |call| call.estimate(&model, seed, options))?.to_string())
+    fn estimate<'py>(
+        &self,
+        py: Python<'py>,
+        model: &Model,
+        seed: u64,
+        precision: f64,
+        danger: &str,
+        max_pieces: Option<u64>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let mut splitting = Splitting::default();
+        splitting.precision = precision;
+        splitting.danger = danger.parse().map_err(raise)?;
+        splitting.max_pieces = max_pieces.unwrap_or(splitting.max_pieces);
+        let work = |options: Options| evomino::estimate(&model.0, &splitting, seed, options);
+        plain(py, &self.watch(py, work)?)
+    }
+
+    fn versus<'py>(
+        &self,
+        py: Python<'py>,
+        model: &Model,
+        opponent: &Model,
+        count: u64,
+        seed: u64,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let mut matches = Matches::count(count);
+        matches.seed = seed;
+        let work = |options: Options| evomino::versus(&model.0, &opponent.0, &matches, options);
+        plain(py, &self.watch(py, work)?)
     }
 
     fn fitness<'py>(
         &self,
         py: Python<'py>,
-        toml: &str,
+        experiment: &Experiment,
         members: PyReadonlyArray2<f32>,
-        leader: Option<Vec<f32>>,
+        leader: Option<PyReadonlyArray1<f32>>,
         generation: u64,
     ) -> PyResult<(Bound<'py, PyArray1<f64>>, u64)> {
-        let experiment = experiment(toml)?;
-        let members = members.as_array().rows().into_iter().map(|row| row.to_vec()).collect();
-        let (fitness, pieces) =
-            self.watch(py, |call| call.fitness(&experiment, members, leader, generation))?;
-        Ok((fitness.into_pyarray(py), pieces))
+        let members: Vec<_> = members.as_array().outer_iter().map(|row| row.to_vec()).collect();
+        let leader = leader.map(|weights| weights.as_array().to_vec());
+        let fitness = self.watch(py, |options| {
+            evomino::fitness(&experiment.0, &members, leader.as_deref(), generation, options)
+        })?;
+        Ok((fitness.values.into_pyarray(py), fitness.pieces))
     }
 
     fn work(&self, py: Python, task: &[u8]) -> PyResult<Vec<u8>> {
-        self.watch(py, |call| call.work(task))
+        self.watch(py, |options| evomino::work(task, options))
     }
 }
+
+/// A difference: the folder of its file, its sentence, and its fields.
+type Located<'py> = (PathBuf, String, Bound<'py, PyAny>);

@@ -1,27 +1,18 @@
-//! `evomino._native`: carries values between Python and `evomino::embed`, and decides nothing.
-//! `_native.pyi` has the signatures, and the package's other modules are the API.
+//! `evomino._native`: handles on the library's values, and arrays of their numbers. It decides
+//! nothing. `_native.pyi` has the signatures, and the package's other modules are the API.
 
 mod call;
+mod convert;
 mod environment;
-mod lookup;
+mod experiment;
+mod folders;
+mod model;
 mod remote;
+mod status;
 
 use std::ffi::OsString;
 
-use evomino::Error;
-use pyo3::{
-    exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError},
-    prelude::*,
-};
-
-/// The exception for an error, with the message that the command line gives.
-fn raise(error: Error) -> PyErr {
-    match error {
-        Error::Input(message) => PyValueError::new_err(message),
-        Error::Interrupted => PyKeyboardInterrupt::new_err(()),
-        other => PyRuntimeError::new_err(other.to_string()),
-    }
-}
+use pyo3::prelude::*;
 
 /// Runs a command line, and returns its exit status.
 #[pyfunction]
@@ -30,17 +21,22 @@ fn main(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| evomino::cli::main(arguments))
 }
 
+#[pyfunction]
+fn signature(py: Python) -> PyResult<String> {
+    py.detach(evomino::signature).map_err(convert::raise)
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
     use super::{
         call::Call,
         environment::Environment,
-        lookup::{
-            blank_model, describe, find_experiment, find_model, input_names, parse_model, reweigh,
-            run_folder, signature, study_folder, weights,
-        },
+        experiment::{Experiment, Study},
+        folders::{is_study, read_run, read_study},
         main,
+        model::Model,
+        signature,
     };
 
     #[pymodule_export]

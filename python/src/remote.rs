@@ -1,19 +1,18 @@
 //! An `evomino._workers.Workers`, as the engine sees it.
 
-use evomino::{
-    Error, Result,
-    embed::{self, Remote, Ticket},
-};
+use std::sync::Arc;
+
+use evomino::{Error, Remote, Result, Ticket};
 use pyo3::{exceptions::PyValueError, prelude::*};
 
 pub struct Workers(pub Py<PyAny>);
 
 /// What `--dask ADDRESS` does.
-pub fn connect(address: &str) -> Result<Box<dyn Remote>> {
+pub fn connect(address: &str) -> Result<Arc<dyn Remote>> {
     Python::attach(|py| {
         let module = py.import("evomino._workers");
         match module.and_then(|module| module.call_method1("connect", (address,))) {
-            Ok(workers) => Ok(Box::new(Workers(workers.unbind())) as Box<dyn Remote>),
+            Ok(workers) => Ok(Arc::new(Workers(workers.unbind())) as Arc<dyn Remote>),
             Err(cause) => {
                 let message = format!("--dask: {}", cause.value(py));
                 let is_input = cause.is_instance_of::<PyValueError>(py);
@@ -28,7 +27,7 @@ impl Remote for Workers {
         Python::attach(|py| self.0.call_method0(py, "slots")?.extract(py)).unwrap_or(1)
     }
 
-    fn submit(&self, task: Vec<u8>, reply: embed::Reply) -> Result<Ticket> {
+    fn submit(&self, task: Vec<u8>, reply: evomino::Reply) -> Result<Ticket> {
         Python::attach(|py| match self.0.call_method1(py, "submit", (task, Reply(reply))) {
             Ok(withdraw) => Ok(Box::new(Withdrawal(withdraw)) as Ticket),
             Err(cause) => Err(Error::Failed(format!("cannot submit a task: {cause}"))),
@@ -37,7 +36,7 @@ impl Remote for Workers {
 }
 
 #[pyclass(frozen, module = "evomino._native")]
-struct Reply(embed::Reply);
+struct Reply(evomino::Reply);
 
 #[pymethods]
 impl Reply {

@@ -97,6 +97,11 @@ impl Experiment {
         &self.name
     }
 
+    /// How many generations a run has at most. `None` if only a budget or a target ends it.
+    pub fn generations(&self) -> Option<u64> {
+        self.evolution.generations
+    }
+
     /// How many weights a member has.
     pub fn weight_count(&self) -> usize {
         self.player.weight_count(&self.game)

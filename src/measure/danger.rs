@@ -1,8 +1,10 @@
 //! Measures of how near a game is to its end, and the levels of one that splitting climbs.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 
-use crate::game::Game;
+use crate::{Error, Result, game::Game, settings::Document};
 
 /// The danger of a game that is over.
 pub(super) const DEATH: u16 = u16::MAX;
@@ -37,6 +39,15 @@ impl Danger {
                 board.aggregate_height() + board.bumpiness() + 4 * board.rows_with_holes()
             }
         }
+    }
+}
+
+/// Reads a name such as `max_height`, spelt as freely as in a file.
+impl FromStr for Danger {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Document::of(&name, "`danger`")?.parse()
     }
 }
 

@@ -1,0 +1,71 @@
+"""Why a player moves as it does."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arguments import Source
+from ._model import Model
+from ._settings import Settings
+from ._tables import table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Explanation:
+    """Every placement of a piece, as a player sees it. The rows are in the order that breaks ties.
+
+    Attributes:
+        chosen: The row that is played.
+        placements: A row per placement: its `turns` and `column`, which a skip lacks; whether it
+            is a `spin`; whether it is `fatal`; the scorer's `score`; its `value`, which takes
+            lookahead in; and its `cells` as (x, y), with y = 0 the floor.
+        features: The same rows, with a column per input. The values are not scaled.
+    """
+
+    chosen: int
+    placements: pd.DataFrame
+    features: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return f"<Explanation: row {self.chosen} of {len(self.placements)} placements is played>"
+
+
+def explain(
+    model: Model | Source,
+    board: str | ArrayLike,
+    piece: str,
+    *,
+    next: str | None = None,
+    set: Settings | None = None,
+) -> Explanation:
+    """Weigh every placement of `piece`, a letter, like `evomino explain`.
+
+    `board` is text with rows of `.` and `#`, or a matrix of 0 and 1 such as `Environment.board`.
+    The top row comes first, and rows left out at the top are empty. Without the `next` piece there
+    is no lookahead. `model` and `set` are as `Model` takes them.
+    """
+    import pandas as pd
+
+    model = Model(model, set=set)
+    found, inputs = model._handle.explain(_drawing(board), piece, next), model.inputs
+    return Explanation(
+        chosen=found["chosen"],
+        placements=table(found["placements"] | {"cells": found["cells"]}),
+        features=pd.DataFrame(found["features"].reshape(-1, len(inputs)), columns=inputs),
+    )
+
+
+def _drawing(board: str | ArrayLike) -> str:
+    if isinstance(board, str):
+        return board
+    cells = np.asarray(board)
+    if cells.ndim != 2 or not np.isin(cells, (0, 1)).all():
+        raise ValueError("`board`: expected text with rows of `.` and `#`, or a matrix of 0 and 1")
+    return "\n".join("".join(row) for row in np.where(cells, "#", "."))

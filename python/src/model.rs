@@ -1,0 +1,147 @@
+//! A handle on a model.
+
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    path::PathBuf,
+};
+
+use evomino::{Board, ExplainedMove, Move, Piece};
+use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::{
+    prelude::*,
+    types::{PyDict, PyType},
+};
+use serde::Serialize;
+
+use crate::convert::{plain, raise, rows};
+
+#[pyclass(frozen, module = "evomino._native")]
+pub struct Model(pub evomino::Model);
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn from_json(text: &str) -> PyResult<Self> {
+        evomino::Model::from_json(text).map(Self).map_err(raise)
+    }
+
+    #[staticmethod]
+    fn load(source: PathBuf, generation: Option<u64>, set: Vec<String>) -> PyResult<Self> {
+        evomino::Model::load_with(source, generation, &set).map(Self).map_err(raise)
+    }
+
+    fn with_overrides(&self, set: Vec<String>) -> PyResult<Self> {
+        let mut model = self.0.clone();
+        if !set.is_empty() {
+            model.set(&set).map_err(raise)?;
+        }
+        Ok(Self(model))
+    }
+
+    fn with_weights(&self, weights: PyReadonlyArray1<f32>) -> PyResult<Self> {
+        self.0.with_weights(weights.as_array().to_vec()).map(Self).map_err(raise)
+    }
+
+    fn to_json(&self) -> String {
+        self.0.to_json()
+    }
+
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn weights<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f32>> {
+        PyArray1::from_slice(py, self.0.weights())
+    }
+
+    fn input_names(&self) -> Vec<String> {
+        self.0.input_names()
+    }
+
+    fn rules<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        plain(py, self.0.rules())
+    }
+
+    fn player<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        plain(py, self.0.player())
+    }
+
+    fn explain<'py>(
+        &self,
+        py: Python<'py>,
+        drawing: &str,
+        piece: &str,
+        next: Option<&str>,
+    ) -> PyResult<Explanation<'py>> {
+        let explain = || {
+            let next = next.map(str::parse::<Piece>).transpose()?;
+            self.0.explain(&Board::parse(drawing, self.0.rules())?, piece.parse()?, next)
+        };
+        let evomino::Explanation { placements, chosen, .. } = py.detach(explain).map_err(raise)?;
+        let features = placements.iter().flat_map(|it| &it.features).flat_map(|(_, values)| values);
+        let columns = rows(py, &placements.iter().map(PlacementRow::of).collect::<Vec<_>>())?;
+        // Not in the rows, since a table has no cell for an infinite number.
+        columns.set_item("score", PyArray1::from_iter(py, placements.iter().map(|it| it.score)))?;
+        columns.set_item("value", PyArray1::from_iter(py, placements.iter().map(|it| it.value)))?;
+        Ok(Explanation {
+            chosen,
+            placements: columns,
+            features: PyArray1::from_iter(py, features.copied()),
+            cells: placements.into_iter().map(|it| it.cells).collect(),
+        })
+    }
+
+    /// Equal models have equal files, in which 0.0 is not -0.0.
+    fn __eq__(&self, other: &Self) -> bool {
+        self.0 == other.0 && self.bits().eq(other.bits())
+    }
+
+    fn __hash__(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.0.name(), self.0.player(), self.bits().collect::<Vec<_>>()).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
+        (py.get_type::<Self>(), (self.to_json(),))
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl Model {
+    fn bits(&self) -> impl Iterator<Item = u32> {
+        self.0.weights().iter().map(|weight| weight.to_bits())
+    }
+}
+
+#[derive(IntoPyObject)]
+struct Explanation<'py> {
+    chosen: usize,
+    placements: Bound<'py, PyDict>,
+    /// The placements' values, end to end.
+    features: Bound<'py, PyArray1<f64>>,
+    cells: Vec<Vec<(u8, u8)>>,
+}
+
+#[derive(Serialize)]
+struct PlacementRow {
+    turns: Option<u8>,
+    column: Option<u8>,
+    spin: bool,
+    fatal: bool,
+}
+
+impl PlacementRow {
+    fn of(explained: &ExplainedMove) -> Self {
+        let placement = explained.made.placement();
+        Self {
+            turns: placement.map(|at| at.turns()),
+            column: placement.map(|at| at.x()),
+            spin: matches!(explained.made, Move::Spin(_)),
+            fatal: explained.fatal,
+        }
+    }
+}
