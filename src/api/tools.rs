@@ -1,6 +1,6 @@
 //! Jobs that only the command line offers, and that are therefore no part of the public library.
 
-use std::time::Instant;
+use std::{path::Path, time::Instant};
 
 use serde::Serialize;
 
@@ -10,6 +10,8 @@ use crate::{
     Result,
     measure::{JobControl, Workload, stats},
     player::Model,
+    store::names,
+    study::{self, Study},
 };
 pub(crate) use crate::{
     bridge::{Bot, Cartridge, Emulator, NesGame},
@@ -49,6 +51,25 @@ pub(crate) fn measure_speed() -> Result<Vec<Speed>> {
         }
     };
     Ok(workloads.iter().zip(rates).map(speed).collect())
+}
+
+/// "run" or "study", if `file` is in the folder of one and is, or will be, one of its own files.
+pub(crate) fn owner_of(file: &Path) -> Option<&'static str> {
+    use names::{
+        CHECKPOINT, EXPERIMENT, FINALS, LOCK, LOGS, MANIFEST, PREVIOUS_CHECKPOINT, REPORT,
+    };
+    let (dir, name) = (file.parent()?, file.file_name()?);
+    let is_among = |names: &[&str]| names.iter().any(|own| name.eq_ignore_ascii_case(own));
+    let has_any = |names: &[&str]| names.iter().any(|own| dir.join(own).exists());
+    let others = [EXPERIMENT, MANIFEST, CHECKPOINT, PREVIOUS_CHECKPOINT, REPORT, LOCK];
+    // A file of settings alone may be anybody's.
+    if has_any(&[EXPERIMENT]) && (has_any(&[LOCK, MANIFEST]) || has_any(&LOGS)) {
+        (is_among(&LOGS) || is_among(&FINALS) || is_among(&others)).then_some("run")
+    } else if Study::is_in(dir) && has_any(&[LOCK, study::COMPARISON]) {
+        (is_among(&study::TABLES) || is_among(&[study::STUDY, REPORT, LOCK])).then_some("study")
+    } else {
+        None
+    }
 }
 
 /// Plays a game in the emulator. `on_piece` sees it after each piece.

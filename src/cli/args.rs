@@ -52,7 +52,8 @@ pub(super) struct ModelChoice {
 
 impl ModelChoice {
     pub fn load(&self, source: &Path) -> Result<Model> {
-        self.warn_if_idle(source, Model::load_with(source, self.generation, &self.set)?)
+        let model = Model::load_with(source, self.generation, &self.set)?;
+        warn_about(&model, source, &self.set).map(|()| model)
     }
 
     /// For a game with rules of its own, which `fixed` makes of the model's.
@@ -61,22 +62,24 @@ impl ModelChoice {
         let mut model = stored.with_rules(fixed(stored.game))?;
         model.set(&self.set)?;
         match fixed(model.game) {
-            rules if rules == model.game => self.warn_if_idle(source, model),
+            rules if rules == model.game => warn_about(&model, source, &self.set).map(|()| model),
             rules => Err(Error::Input(format!("--set: this game's rules are fixed: {rules}"))),
         }
-    }
-
-    fn warn_if_idle(&self, source: &Path, model: Model) -> Result<Model> {
-        for warning in model.idle_overrides(&Override::parse_all(&self.set)?) {
-            note(&format!("warning: {}: {warning}", source.display()));
-        }
-        Ok(model)
     }
 
     /// A model as it is stored, but for these overrides.
     pub fn with_overrides(set: Vec<String>) -> Self {
         Self { generation: None, set }
     }
+}
+
+/// Warns of overrides that do nothing to the model, and of weights that overflow its score.
+pub(super) fn warn_about(model: &Model, source: &Path, set: &[String]) -> Result<()> {
+    let idle = model.idle_overrides(&Override::parse_all(set)?);
+    for warning in idle.into_iter().chain(model.overflow_warning()) {
+        note(&format!("warning: {}: {warning}", source.display()));
+    }
+    Ok(())
 }
 
 /// Reads an argument as a file's value is read, so that `1e4` and `10_000` are counts here too.
@@ -102,17 +105,6 @@ pub(super) fn blame_option(invalid: crate::error::Invalid) -> Error {
     Error::Input(format!("--{}: {}", invalid.key.replace('_', "-"), invalid.problem))
 }
 
-/// A slip in the path should cost a moment, not all the work.
-pub(super) fn check_destination(option: &str, path: &Path) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let problem = match folder {
-        _ if path.is_dir() => "it is a folder".into(),
-        Some(folder) if !folder.is_dir() => format!("there is no folder {}", folder.display()),
-        _ => return Ok(()),
-    };
-    Err(Error::Input(format!("{option}: cannot write {}: {problem}", path.display())))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -122,7 +114,7 @@ mod tests {
         for text in ["10000", "10_000", "1e4", " 10000 "] {
             assert_eq!(setting::<u64>(text), Ok(10_000));
         }
-        for text in ["1.5", "-1", "ten", "", "nan", "1e30"] {
+        for text in ["1.5", "-1", "ten", "", "nan", "1e30", "10.000", "10,000"] {
             assert!(setting::<u64>(text).is_err(), "{text}");
         }
     }

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::{
-    args::{ModelChoice, Work, blame_option, check_destination, setting},
+    args::{ModelChoice, Work, blame_option, setting},
+    destination::Destination,
     figures::{self, count, counted},
     output::{self, table},
     progress::Progress,
 };
 use crate::{
     Danger, Estimate, Evaluation, GameRecord, Measurement, Model, Options, PlayerSettings, Result,
-    Rules, Splitting, Table, api::tools::write_atomic,
+    Rules, Splitting, Table,
 };
 
 /// Measure players, by playing games or by splitting
@@ -88,12 +89,13 @@ impl Args {
         let max_pieces = self.max_pieces.unwrap_or(Evaluation::DEFAULT.max_pieces);
         let evaluation = Evaluation { games: self.games, seed: self.seed, max_pieces };
         evaluation.check().map_err(blame_option)?;
-        self.csv.as_deref().map(|path| check_destination("--csv", path)).transpose()?;
+        let csv = self.csv.as_deref().map(|path| Destination::check("--csv", path, &self.models));
+        let csv = csv.transpose()?;
 
         let results = self.measure(models, max_pieces, |model, options| {
             crate::evaluate(model, &evaluation, options)
         })?;
-        let written = self.csv.as_ref().map(|path| write_atomic(path, games_csv(&results)?));
+        let written = csv.map(|csv| csv.write(games_csv(&results)?));
 
         let (games, cap) = (counted(self.games, "game"), count(max_pieces));
         let heading = format!("{games} of at most {cap} pieces");

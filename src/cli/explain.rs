@@ -23,7 +23,7 @@ Example:
 pub(super) struct Args {
     /// A built-in model (see `evomino models`), a model file or a run folder
     model: PathBuf,
-    /// Rows of `.` and `#`, top row first; rows left out at the top are empty
+    /// Rows of `.` and `#`, or of 0 and 1, top row first; rows left out at the top are empty
     #[arg(long, value_name = "FILE")]
     board: PathBuf,
     /// The piece to place: I, J, L, O, S, T or Z

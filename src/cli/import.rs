@@ -5,21 +5,24 @@ use std::{fs, path::PathBuf};
 use serde_json::json;
 
 use super::{
-    args::{Format, setting},
+    args::{Format, setting, warn_about},
+    destination::Destination,
     output,
 };
 use crate::{
     Error, Experiment, Result,
-    api::tools::{Choices, Product, import, write_atomic},
+    api::tools::{Choices, Product, import},
+    settings::{Override, Syntax, to_toml},
 };
 
 /// Turn another program's weights into a model, or its settings into an experiment
 ///
-/// The content tells the format: Tetro's weights.txt or properties.txt, Hard Drop's aiscores.txt,
-/// or a plain list of weights.
+/// The content tells the format: a feature file of mdptetris, Tetro's weights.txt or
+/// properties.txt, Hard Drop's aiscores.txt, or plain weights, as a list or a row for each member.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  evomino import record_du.dat --out bcts.json
   evomino import weights.txt --out tetro.json
   evomino import properties.txt --out tetro.toml
   evomino import aiscores.txt --record 2 --out second.json
@@ -27,13 +30,13 @@ Examples:
 pub(super) struct Args {
     /// The other program's file
     file: PathBuf,
-    /// Where to write the model (JSON) or the experiment (TOML)
+    /// Where to write the model (usually .json) or the experiment (usually .toml)
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
     /// The preset or experiment file whose player a plain list of weights is for
     #[arg(long, value_name = "NAME")]
     preset: Option<PathBuf>,
-    /// Of several sets of weights, take this one, counted from 1 [default: the best]
+    /// Of several sets of weights, take this one, counted from 1 [default: the best, if known]
     #[arg(long, value_name = "N", value_parser = setting::<usize>)]
     record: Option<usize>,
     /// Override a key of the result, such as game.height=10; repeatable
@@ -47,18 +50,23 @@ impl Args {
     pub fn execute(self) -> Result<()> {
         let preset =
             self.preset.as_ref().map(|name| Experiment::load_with(name, &[])).transpose()?;
-        let imported = import(&self.file, Choices { preset, record: self.record })?;
-        let (kind, command, text) = match imported.product {
-            Product::Model(mut model) => {
-                model.set(&self.set)?;
-                ("model", "eval", model.to_json())
-            }
-            Product::Experiment(mut experiment) => {
-                experiment.set(&self.set)?;
-                ("experiment", "run", experiment.to_toml()?)
-            }
+        let overrides = Override::parse_all(&self.set)?;
+        let imported = import(&self.file, Choices { preset, record: self.record, overrides })?;
+        // The file's extension decides how it will be read.
+        let (kind, command, text) = match &imported.product {
+            Product::Model(model) => match Syntax::of(&self.out, Syntax::Json) {
+                Syntax::Json => ("model", "eval", model.to_json()),
+                Syntax::Toml => ("model", "eval", to_toml(model)?),
+            },
+            Product::Experiment(experiment) => match Syntax::of(&self.out, Syntax::Toml) {
+                Syntax::Toml => ("experiment", "run", experiment.to_toml()?),
+                Syntax::Json => ("experiment", "run", output::json(experiment)? + "\n"),
+            },
         };
         self.write(&text)?;
+        if let Product::Model(model) = &imported.product {
+            warn_about(model, &self.file, &self.set)?;
+        }
 
         if self.format.json {
             let (out, notes) = (self.out.to_string_lossy(), imported.notes);
@@ -74,17 +82,10 @@ impl Args {
     }
 
     fn write(&self, text: &str) -> Result<()> {
-        let refuse = |what| Err(Error::Input(format!("--out {} is {what}", self.out.display())));
-        if self.out.is_dir() {
-            return refuse("a folder; name a file");
-        }
-        let [file, out] = [&self.file, &self.out].map(|path| fs::canonicalize(path).ok());
-        if out.is_some() && out == file {
-            return refuse("the file being imported; name another");
-        }
         if let Some(folder) = self.out.parent() {
             fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
         }
-        write_atomic(&self.out, text)
+        let inputs: Vec<_> = self.preset.iter().chain([&self.file]).cloned().collect();
+        Destination::check("--out", &self.out, &inputs)?.write(text)
     }
 }

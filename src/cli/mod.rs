@@ -6,6 +6,7 @@ mod bot;
 mod command;
 mod compare;
 mod completions;
+mod destination;
 mod eval;
 mod execution;
 mod explain;

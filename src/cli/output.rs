@@ -22,8 +22,12 @@ pub(super) fn print(text: &str) -> Result<()> {
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
-    let text = serde_json::to_string_pretty(value);
-    print(&text.map_err(|cause| Error::Failed(format!("cannot format JSON: {cause}")))?)
+    print(&json(value)?)
+}
+
+pub(super) fn json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string_pretty(value)
+        .map_err(|cause| Error::Failed(format!("cannot format JSON: {cause}")))
 }
 
 /// Prints names with their descriptions.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{args::Format, output};
+use super::{args::Format, figures::counted, output};
 use crate::Result;
 
 /// Redraw the plots and report of a run or a study, or overlay several runs
@@ -28,7 +28,18 @@ impl Args {
     pub fn execute(self) -> Result<()> {
         let usual =
             if let [dir] = &self.dirs[..] { dir.clone() } else { "results/runs/overlay".into() };
-        let written = crate::plot(&self.dirs, self.out.unwrap_or(usual))?;
+        let out = self.out.unwrap_or(usual);
+        let before: Vec<_> =
+            out.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
+        let written = crate::plot(&self.dirs, &out)?;
+        let replaced = written.iter().filter(|path| before.contains(path)).count() as u64;
+        if replaced > 0 {
+            output::note(&format!(
+                "note: replaced {} in {}",
+                counted(replaced, "file"),
+                out.display()
+            ));
+        }
         let files: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
         if self.format.json {
             output::print_json(&json!({ "files": files }))

@@ -12,7 +12,7 @@ use super::{
     watch::need_terminal,
 };
 use crate::{
-    Error, Event, Experiment, Measurement, Options, Result, RunFiles,
+    Error, Event, Experiment, Measurement, Options, Result, RunFiles, Study,
     api::tools::{Cartridge, Emulator},
     store::names::REPORT,
     train::Stop,
@@ -59,6 +59,15 @@ impl Args {
             let path = Cartridge::open(rom)?.path().to_string_lossy().into_owned();
             self.set.push(format!("rom={}", toml::Value::from(path)));
             Emulator::find(None)?;
+        }
+        if Study::is_in(&self.experiment)
+            && Experiment::preset(&self.experiment.to_string_lossy()).is_err()
+        {
+            let dir = quoted(&self.experiment);
+            return Err(Error::Input(format!(
+                "{dir} holds a study; run it again with `evomino compare`, or continue it with \
+                 `evomino resume`"
+            )));
         }
         let experiment = Experiment::load_with(&self.experiment, &self.set)?;
         let dir = self.out.map_or_else(|| experiment.default_folder(), Ok)?;

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    args::{Format, ModelChoice, Work, blame_option, check_destination, setting},
+    args::{Format, ModelChoice, Work, blame_option, setting},
+    destination::Destination,
     figures::{count, counted},
     output,
     progress::Progress,
 };
 use crate::{
     Ending, Error, Experiment, Game, JobControl, Model, Result,
-    api::tools::write_atomic,
     error::Invalid,
     store::names::EXPERIMENT,
     viewer::{self, Moment, Replay},
@@ -91,9 +91,9 @@ impl Args {
     fn film(&self, name: &str, replay: &mut Replay, path: &Path) -> Result<()> {
         let to_the_cap = self.max_pieces.map(|cap| cap.saturating_sub(self.from.unwrap_or(0)));
         let pieces = self.last.or(to_the_cap).unwrap_or(GIF_PIECES).min(MOST_GIF_PIECES);
-        check_destination("--gif", path)?;
+        let destination = Destination::check("--gif", path, std::slice::from_ref(&self.model))?;
         let gif = until_stopped(|control| viewer::film(name, replay, pieces, control))?;
-        write_atomic(path, &gif)?;
+        destination.write(&gif)?;
         if !self.quiet {
             output::note(&format!("Wrote {} ({:.1} MB).", path.display(), gif.len() as f64 / 1e6));
             if replay.ending().is_none() {

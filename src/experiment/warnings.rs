@@ -12,7 +12,8 @@ use crate::{
 
 impl Experiment {
     /// What is unlikely to be meant: keys that are set but cannot affect the run, stages that it
-    /// never reaches, and an empty file. A run gives these as [`Event::Warning`](crate::Event).
+    /// never reaches, an empty file, and a start whose weights overflow the score. A run gives these
+    /// as [`Event::Warning`](crate::Event).
     ///
     /// ```
     /// let mut experiment = evomino::Experiment::preset("linear")?;
@@ -27,7 +28,10 @@ impl Experiment {
         let unreached = self.unreached_stages();
         let mut settings = self.settings();
         settings.retain(|it| unreached.is_none() || it.idle != Some(Idle::Unreached));
-        empty.into_iter().chain(unreached).chain(sentences(&settings)).collect()
+        let start = self.evolution.start_weights.clone().and_then(|it| self.model(it).ok());
+        let overflow = start.and_then(|model| model.overflow_warning());
+        let overflow = overflow.map(|warning| format!("`evolution.start`: {warning}"));
+        empty.into_iter().chain(unreached).chain(sentences(&settings)).chain(overflow).collect()
     }
 
     fn unreached_stages(&self) -> Option<String> {

@@ -2,7 +2,10 @@
 
 use std::{fmt, ops::BitOr};
 
-use super::{MAX_WIDTH, Placement, Rules, TopOut};
+use super::{
+    MAX_WIDTH, Placement, Rules, TopOut,
+    drawing::{self, Row},
+};
 use crate::{Error, Result};
 
 /// The locked cells. Columns count from the left and rows from the floor, both from zero.
@@ -39,7 +42,8 @@ impl Board {
         Self { columns: [0; MAX_WIDTH], heights: [0; MAX_WIDTH], filled_cells: 0, width, height }
     }
 
-    /// Reads rows of `.` and `#`, top row first. Rows left out at the top are empty.
+    /// Reads rows of `.` and `#`, or of 0 and 1, top row first. Rows left out at the top are empty.
+    /// Cells may be parted by spaces or commas, and printed as a Python list or a NumPy array.
     pub fn parse(text: &str, rules: &Rules) -> Result<Self> {
         rules.check().map_err(|invalid| invalid.within("game"))?;
         Self::from_drawing(text, rules).map_err(Error::Input)
@@ -47,24 +51,20 @@ impl Board {
 
     /// The same without a check of the rules, for a board that solid rows have made very low.
     pub(crate) fn from_drawing(text: &str, rules: &Rules) -> Result<Self, String> {
-        let lines: Vec<_> = (1..).zip(text.lines().map(str::trim)).collect();
-        let rows: Vec<_> = lines.into_iter().filter(|(_, row)| !row.is_empty()).collect();
+        let rows = drawing::rows(text)?;
         if rows.len() > rules.height.into() {
             return Err(format!("{} rows, but the board is {} high", rows.len(), rules.height));
         }
         let (mut board, mut columns) = (Self::empty(rules), [0; MAX_WIDTH]);
-        for (y, &(line, row)) in (0..).zip(rows.iter().rev()) {
-            if let Some(other) = row.chars().find(|cell| !matches!(cell, '.' | '#')) {
-                return Err(format!("line {line}: {other:?} is neither `.` nor `#`"));
-            }
-            if row.len() != usize::from(rules.width) {
-                let (cells, width) = (row.len(), rules.width);
+        for (y, Row { line, filled }) in (0..rows.len() as u8).rev().zip(rows) {
+            if filled.len() != usize::from(rules.width) {
+                let (cells, width) = (filled.len(), rules.width);
                 return Err(format!("line {line}: {cells} cells, but the board is {width} wide"));
             }
-            if !row.contains('.') {
+            if !filled.contains(&false) {
                 return Err(format!("line {line}: the row is full, so it would have been cleared"));
             }
-            for (x, _) in row.match_indices('#') {
+            for x in (0..filled.len()).filter(|&x| filled[x]) {
                 columns[x] |= row_bit(y);
                 board.filled_cells += 1;
             }
@@ -281,6 +281,26 @@ mod tests {
             let mut stack = board("###. .### .###").unwrap();
             assert_eq!(drop_upright_i(&mut stack, top_out), Lock { lines, overflowed });
         }
+    }
+
+    #[test]
+    fn a_matrix_of_0_and_1_is_a_board_however_it_is_printed() {
+        let rules = Rules { width: 4, height: 5, ..Rules::default() };
+        let read = |text| Board::from_drawing(text, &rules);
+        for text in [
+            "0000\n1000\n1101",
+            "1 0 0 0\n1\t1\t0\t1",
+            "1,0,0,0\n1;1;0;1\n,,,",
+            "[[1, 0, 0, 0], [1, 1, 0, 1]]",
+            "[[1. 0. 0. 0.]\n [1. 1. 0. 1.]]",
+            "array([[1, 0, 0, 0],\n       [1, 1, 0, 1]], dtype=int8)",
+            "[[ True False False False]\n [ True  True False  True]]",
+            "# . . .\n# # . #",
+        ] {
+            assert_eq!(read(text), board("#... ##.#"), "{text}");
+        }
+        assert_eq!(read("1 2 0 0\n1 3 0 0").unwrap_err(), "line 1: `2` is neither 0 nor 1");
+        assert!(read("1101\n1000\n0000").unwrap_err().contains("top row first"));
     }
 
     #[test]

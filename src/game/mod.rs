@@ -2,6 +2,7 @@
 
 mod battle;
 mod board;
+mod drawing;
 mod keys;
 mod moves;
 mod nes_movement;

@@ -1,9 +1,19 @@
 //! Hard Drop's `aiscores.txt`: a line of weights per member, best first.
 
-use super::lines::{Fault, Line, record_index};
+use super::{
+    lines::{Fault, Line, record_index},
+    numbering::without_numbering,
+};
 use crate::{features::Feature, player::PlayerSettings};
 
 const WEIGHTS: usize = 8;
+
+/// A numbered table, or an array wrapped over several lines, may have eight numbers a line too.
+pub(super) fn is_scores(lines: &[Line]) -> bool {
+    let is_wrapped = |line: &Line| line.text.matches('[').count() != line.text.matches(']').count();
+    let is_numbered = matches!(without_numbering(lines), Ok(Some(_)));
+    lines.iter().any(is_member) && !lines.iter().any(is_wrapped) && !is_numbered
+}
 
 pub(super) fn is_member(line: &Line) -> bool {
     line.numbers().is_ok_and(|weights| weights.len() == WEIGHTS)

@@ -1,5 +1,7 @@
 //! Numbered lines of text, and the numbers on them.
 
+use crate::settings::doubt_about_count;
+
 /// What is wrong with a file, before it is known which file.
 #[derive(Debug)]
 pub(super) struct Fault(pub String);
@@ -51,6 +53,11 @@ impl<'a> Line<'a> {
         Ok(numbers)
     }
 
+    /// Reads `field` as a count, whose point must not be one that could mark thousands.
+    pub fn count_in(&self, field: &str) -> Result<f64, Fault> {
+        doubt_about_count(field).map_or_else(|| self.number_in(field), |it| Err(self.fault(it)))
+    }
+
     /// Reads `field`, a part of this line, as one finite number.
     pub fn number_in<F: std::str::FromStr + Into<f64> + Copy>(
         &self,
@@ -60,12 +67,15 @@ impl<'a> Line<'a> {
         let number = field.replace('\u{2212}', "-").replace('_', "").parse::<F>().ok();
         number.filter(|&number| number.into().is_finite()).ok_or_else(|| match field {
             "" => self.fault("a number is missing"),
+            "..." => {
+                self.fault("`...` stands for numbers that were not printed; use numpy.savetxt")
+            }
             _ => self.fault(format_args!("`{}` is not a finite number", excerpt(field))),
         })
     }
 }
 
-fn has_decimal_comma(word: &str) -> bool {
+pub(super) fn has_decimal_comma(word: &str) -> bool {
     word.split_once(',').is_some_and(|(whole, fraction)| {
         !whole.contains('.')
             && !fraction.contains(['.', ','])

@@ -3,6 +3,8 @@
 mod hard_drop;
 mod lines;
 mod list;
+mod mdptetris;
+mod numbering;
 mod tetro_log;
 mod tetro_properties;
 
@@ -11,7 +13,12 @@ use std::path::Path;
 use lines::{Fault, Line};
 use serde::Serialize;
 
-use crate::{Error, Result, experiment::Experiment, player::Model, settings::read_text};
+use crate::{
+    Error, Result,
+    experiment::Experiment,
+    player::Model,
+    settings::{Document, Override, read_text, without_python_words},
+};
 
 /// Room for Tetro's log of a hundred thousand generations.
 const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -19,6 +26,7 @@ const MAX_FILE_BYTES: u64 = 32 << 20;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Format {
+    Mdptetris,
     TetroWeights,
     TetroProperties,
     HardDrop,
@@ -28,6 +36,7 @@ pub(crate) enum Format {
 impl Format {
     pub fn description(self) -> &'static str {
         match self {
+            Self::Mdptetris => "a feature file of mdptetris",
             Self::TetroWeights => "Tetro's weights.txt",
             Self::TetroProperties => "Tetro's properties.txt",
             Self::HardDrop => "Hard Drop's aiscores.txt",
@@ -40,7 +49,7 @@ impl Format {
         match self {
             Self::TetroWeights | Self::TetroProperties => Some("tetro"),
             Self::HardDrop => Some("hard-drop"),
-            Self::List => None,
+            Self::Mdptetris | Self::List => None,
         }
     }
 
@@ -49,11 +58,13 @@ impl Format {
             choices.preset.as_ref().is_none_or(|preset| preset.name() == "hard-drop");
         // One line of eight numbers could be anybody's, unless a record was asked for.
         let has_records = lines.len() > 1 || choices.record.is_some();
-        if tetro_log::is_log(lines) {
+        if mdptetris::is_feature_file(lines) {
+            Self::Mdptetris
+        } else if tetro_log::is_log(lines) {
             Self::TetroWeights
         } else if tetro_properties::is_properties(lines) {
             Self::TetroProperties
-        } else if names_hard_drop && has_records && lines.iter().any(hard_drop::is_member) {
+        } else if names_hard_drop && has_records && hard_drop::is_scores(lines) {
             Self::HardDrop
         } else {
             Self::List
@@ -63,10 +74,12 @@ impl Format {
 
 /// What a file cannot say for itself.
 pub(crate) struct Choices {
-    /// Whose player a plain list is for.
+    /// Whose player a plain list is for, or whose rules a feature file is for.
     pub preset: Option<Experiment>,
     /// Which of several sets of weights to take, counted from 1, in place of the best.
     pub record: Option<usize>,
+    /// Changes to the result. They come before the weights of a plain list are counted.
+    pub overrides: Vec<Override>,
 }
 
 pub(crate) enum Product {
@@ -83,15 +96,25 @@ pub(crate) struct Imported {
 
 pub(crate) fn import(path: &Path, choices: Choices) -> Result<Imported> {
     let text = read_text(path, MAX_FILE_BYTES)?;
-    convert(&lines::lines(&text), choices)
-        .map_err(|Fault(problem)| Error::Input(format!("{}: {problem}", path.display())))
+    let text: String = text.lines().map(|line| without_python_words(line) + "\n").collect();
+    let mut imported = convert(&lines::lines(&text), &choices)
+        .map_err(|Fault(problem)| Error::Input(format!("{}: {problem}", path.display())))?;
+    match &mut imported.product {
+        Product::Model(model) => {
+            let mut document = Document::of(model, "the model")?;
+            document.apply(&choices.overrides)?;
+            *model = Model::from_document(&document)?;
+        }
+        Product::Experiment(experiment) => **experiment = experiment.with(&choices.overrides)?,
+    }
+    Ok(imported)
 }
 
-fn convert(lines: &[Line], choices: Choices) -> Result<Imported, Fault> {
+fn convert(lines: &[Line], choices: &Choices) -> Result<Imported, Fault> {
     let first = lines.first().ok_or_else(|| Fault("the file has no weights or settings".into()))?;
-    let format = Format::of(lines, &choices);
+    let format = Format::of(lines, choices);
     let (what, record) = (format.description(), choices.record);
-    let mut preset = match (format.preset(), choices.preset) {
+    let mut preset = match (format.preset(), &choices.preset) {
         (Some(own), Some(named)) if named.name() != own => {
             return Err(Fault(format!(
                 "this is {what}, which is for the preset `{own}`, not `{}`",
@@ -99,40 +122,48 @@ fn convert(lines: &[Line], choices: Choices) -> Result<Imported, Fault> {
             )));
         }
         (Some(own), _) => Experiment::preset(own)?,
-        (None, Some(named)) => named,
+        (None, Some(named)) => named.clone(),
+        (None, None) if format == Format::Mdptetris => mdptetris::standard_game(),
         (None, None) => return Err(unknown_format(first, lines)),
     };
-    if record.is_some() && matches!(format, Format::TetroProperties | Format::List) {
+    if record.is_some() && matches!(format, Format::TetroProperties | Format::Mdptetris) {
         return Err(Fault(format!("this is {what}, which has no records to choose from")));
     }
 
     let mut notes = Vec::new();
-    let weights = match format {
+    let model = match format {
         Format::TetroProperties => {
-            let product = Product::Experiment(tetro_properties::read(lines, preset)?.into());
-            return Ok(Imported { format, product, notes });
+            let experiment = tetro_properties::read(lines, preset, &mut notes)?;
+            return Ok(Imported { format, product: Product::Experiment(experiment.into()), notes });
         }
         Format::TetroWeights => {
             let record = tetro_log::read(lines, record, &mut notes)?;
             preset.game.width = record.width as u8;
-            record.weights
+            preset.model(record.weights)?
         }
         Format::HardDrop => {
             let weights = hard_drop::read(lines, record, &mut notes)?;
             hard_drop::follow_the_source(&mut preset.player);
-            weights
+            preset.model(weights)?
         }
-        Format::List => list::read(lines, &preset, &mut notes)?,
+        Format::Mdptetris => {
+            let note = "the file names its own features, so the preset gave only the rules";
+            notes.extend(choices.preset.as_ref().map(|_| note.into()));
+            mdptetris::read(lines, preset.game, &mut notes)?
+        }
+        Format::List => list::read(lines, &preset, &choices.overrides, record, &mut notes)?,
     };
-    let model = preset.model(weights)?.named(preset.name(), &format!("Imported from {what}."));
+    let model = model.named(preset.name(), &format!("Imported from {what}."));
     Ok(Imported { format, product: Product::Model(model), notes })
 }
 
 fn unknown_format(first: &Line, lines: &[Line]) -> Fault {
+    let unnumbered = numbering::without_numbering(lines).unwrap_or_default();
+    let lines = unnumbered.as_deref().unwrap_or(lines);
     if let Some(Fault(problem)) = lines.iter().find_map(|line| line.numbers().err()) {
         return Fault(format!(
-            "{problem}. The formats are Tetro's weights.txt and properties.txt, Hard Drop's \
-             aiscores.txt, and a plain list of weights"
+            "{problem}. The formats are mdptetris's feature files, Tetro's weights.txt and \
+             properties.txt, Hard Drop's aiscores.txt, and a plain list of weights"
         ));
     }
     let other = if hard_drop::is_member(first) {

@@ -71,7 +71,7 @@ fn record(result: &Line, [rows, holes, steps]: [&Line; 3]) -> Result<Record, Fau
     let count = result.after_label("lines cleared").ok_or_else(|| {
         result.fault(format_args!("expected `Lines cleared: N`, not `{}`", excerpt(result.text)))
     })?;
-    let lines_cleared = result.number_in(count)?;
+    let lines_cleared = result.count_in(count)?;
     let mut weights = sizes(rows, "row")?;
     // A row has from none to all of its cells filled.
     let width = weights.len().saturating_sub(1);

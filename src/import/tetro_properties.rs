@@ -15,6 +15,9 @@ const KEYS: [(&str, &str); 5] = [
     ("mutate_rate", "evolution.ga.mutation_rate"),
 ];
 
+/// A property of Tetro's early versions, which it no longer reads.
+const RETIRED: &str = "crossover_rate";
+
 pub(super) fn is_properties(lines: &[Line]) -> bool {
     lines
         .iter()
@@ -23,8 +26,12 @@ pub(super) fn is_properties(lines: &[Line]) -> bool {
 }
 
 /// The `tetro` preset with these properties. Those left out keep the preset's values.
-pub(super) fn read(lines: &[Line], mut experiment: Experiment) -> Result<Experiment, Fault> {
-    let given = values(lines)?;
+pub(super) fn read(
+    lines: &[Line],
+    mut experiment: Experiment,
+    notes: &mut Vec<String>,
+) -> Result<Experiment, Fault> {
+    let given = values(lines, notes)?;
     let [width, height, population, selection, rate] = given;
     let (game, evolution) = (&mut experiment.game, &mut experiment.evolution);
     let ga = evolution.ga.get_or_insert_default();
@@ -60,14 +67,23 @@ pub(super) fn read(lines: &[Line], mut experiment: Experiment) -> Result<Experim
 type Given<'a> = Option<(Line<'a>, f64)>;
 
 /// The properties in the order of [`KEYS`].
-fn values<'a>(lines: &[Line<'a>]) -> Result<[Given<'a>; 5], Fault> {
+fn values<'a>(lines: &[Line<'a>], notes: &mut Vec<String>) -> Result<[Given<'a>; 5], Fault> {
     let mut given = [None; 5];
     for &line in lines {
         let (key, value) = line.text.split_once('=').ok_or_else(|| {
             line.fault(format_args!("expected key=value, not `{}`", excerpt(line.text)))
         })?;
+        if canonical(key) == RETIRED {
+            notes.push(format!(
+                "left out `{RETIRED}` (line {}), a key that Tetro has retired",
+                line.number
+            ));
+            continue;
+        }
         let index = position(key).ok_or_else(|| line.fault(unknown(key.trim())))?;
-        let value: f64 = line.number_in(value.trim().trim_matches(['"', '\'']))?;
+        let value = value.trim().trim_matches(['"', '\'']);
+        let is_rate = KEYS[index].0.ends_with("rate");
+        let value = if is_rate { line.number_in(value) } else { line.count_in(value) }?;
         if let Some((earlier, old)) = given[index].replace((line, value))
             && old != value
         {

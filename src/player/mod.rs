@@ -11,6 +11,7 @@ mod file;
 mod kernel;
 mod listed;
 mod model;
+mod overflow;
 mod play;
 mod search;
 mod settings;

@@ -48,6 +48,10 @@ impl<'a> Layer<'a> {
     }
 }
 
+fn weighted_sum(start: f32, weights: &[f32], values: &[f32]) -> f32 {
+    weights.iter().zip(values).fold(start, |sum, (weight, value)| sum + weight * value)
+}
+
 impl Scorer {
     /// The error says what is wrong with the weights.
     pub fn new(architecture: Architecture<'_>, weights: Vec<f32>) -> Result<Self, String> {
@@ -109,20 +113,29 @@ impl Scorer {
     /// The outputs of each hidden layer and then the score, one number at a time. This is the plain
     /// statement of what [`VectorScorer`](super::VectorScorer) computes.
     pub fn activations(&self, inputs: &[f32]) -> Vec<Vec<f32>> {
-        let sum = |start: f32, weights: &[f32], values: &[f32]| {
-            weights.iter().zip(values).fold(start, |sum, (weight, value)| sum + weight * value)
-        };
         let Architecture { hidden, activation, .. } = self.architecture();
         let mut outputs: Vec<Vec<f32>> = Vec::new();
         for (depth, layer) in self.layers().into_iter().enumerate() {
             let values = outputs.last().map_or(inputs, Vec::as_slice);
-            let sums = layer.units().map(|unit| sum(unit.bias, unit.weights, values));
+            let sums = layer.units().map(|unit| weighted_sum(unit.bias, unit.weights, values));
             let is_hidden = depth < hidden.len();
             outputs.push(sums.map(|x| if is_hidden { activation.of(x) } else { x }).collect());
         }
         let output = outputs.pop().map_or(0.0, |output| output[0]);
-        outputs.push(vec![sum(output, self.linear_path(), inputs)]);
+        outputs.push(vec![weighted_sum(output, self.linear_path(), inputs)]);
         outputs
+    }
+
+    /// Whether the score of these inputs is past `limit` in size, or a sum on the way overflows.
+    pub fn exceeds(&self, limit: f32, inputs: &[f32]) -> bool {
+        let outputs = self.activations(inputs);
+        // An activation can turn an infinite sum into an ordinary number.
+        let layer_inputs = [inputs].into_iter().chain(outputs.iter().map(Vec::as_slice));
+        let hides_overflow = self.layers().into_iter().zip(layer_inputs).any(|(layer, values)| {
+            layer.units().any(|unit| !weighted_sum(unit.bias, unit.weights, values).is_finite())
+        });
+        let score = outputs[outputs.len() - 1][0];
+        hides_overflow || !(-limit..=limit).contains(&score)
     }
 
     /// Weights with which `wider` scores as this scorer does; new weights are zero. `wider` must

@@ -36,6 +36,8 @@ impl Node<'_> {
     }
 
     fn whole<T: TryFrom<i128>>(self, low: i128, high: i128) -> Result<T, Fault> {
+        let doubt = numbers::digits(self.value).and_then(|text| numbers::doubt_about_count(&text));
+        doubt.map_or(Ok(()), |doubt| Err(Fault::new(doubt)))?;
         numbers::whole(self.value).and_then(|number| number.try_into().ok()).ok_or_else(|| {
             Fault::expected(format_args!("a whole number from {low} to {high}"), self.value)
         })

@@ -34,6 +34,17 @@ pub(crate) enum Syntax {
     Json,
 }
 
+impl Syntax {
+    /// That of a `.toml` or `.json` file. One of any other name has the `usual` syntax of its kind.
+    pub fn of(path: &Path, usual: Self) -> Self {
+        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "toml" => Self::Toml,
+            Some(extension) if extension == "json" => Self::Json,
+            _ => usual,
+        }
+    }
+}
+
 impl Document {
     pub fn from_toml(text: &str, origin: &str) -> Result<Self> {
         Self::new(syntax::toml(text), origin)
@@ -43,16 +54,11 @@ impl Document {
         Self::new(syntax::json(text), origin)
     }
 
-    /// Reads a `.toml` or `.json` file. One of any other name is in the `usual` syntax of its kind.
+    /// Reads a file in the syntax that [`Syntax::of`] gives it.
     pub fn read(path: impl AsRef<Path>, usual: Syntax) -> Result<Self> {
         let path = path.as_ref();
-        let syntax = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "toml" => Syntax::Toml,
-            Some(extension) if extension == "json" => Syntax::Json,
-            _ => usual,
-        };
         let (text, origin) = (read_text(path, MAX_FILE_BYTES)?, path.display().to_string());
-        match syntax {
+        match Syntax::of(path, usual) {
             Syntax::Toml => Self::from_toml(&text, &origin),
             Syntax::Json => Self::from_json(&text, &origin),
         }

@@ -6,9 +6,11 @@
 mod deserializer;
 mod document;
 mod fault;
+mod json_numbers;
 mod names;
 mod numbers;
 mod overrides;
+mod printed;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -16,7 +18,9 @@ mod text;
 
 pub(crate) use document::{Document, Syntax};
 pub(crate) use names::{canonical, is_within, nearest, slug};
+pub(crate) use numbers::{doubt_about_count, with_plain_numbers};
 pub(crate) use overrides::Override;
+pub(crate) use printed::without_python_words;
 pub(crate) use text::read_text;
 
 use crate::{Error, Result};

@@ -9,6 +9,8 @@ use toml::de::{DeTable, DeValue};
 use super::{
     canonical,
     fault::{Key, shorten},
+    json_numbers::{with_doubtful_numbers_quoted, without_digit_separators},
+    numbers::stays_text,
 };
 
 /// How deep tables and lists may nest. Trees are walked, and dropped, by recursion.
@@ -31,7 +33,7 @@ pub(super) fn toml(text: &str) -> Result<Value, String> {
 }
 
 /// Numbers that the tree cannot hold (NaN, infinities, huge integers) stay text, so that they
-/// are refused later, by key. An error carries its byte offset.
+/// are refused later, by key. So do those that would be ambiguous as counts. An error carries its byte offset.
 fn from_toml(value: &DeValue<'_>, offset: usize, depth: usize) -> Result<Value, (usize, String)> {
     if depth > MAX_DEPTH {
         return Err((offset, too_deep()));
@@ -45,6 +47,7 @@ fn from_toml(value: &DeValue<'_>, offset: usize, depth: usize) -> Result<Value, 
             .ok()
             .and_then(Number::from_i128)
             .map_or_else(|| integer.to_string().into(), Value::Number),
+        DeValue::Float(float) if stays_text(float.as_str()) => float.as_str().into(),
         DeValue::Float(float) => (float.as_str().parse().ok())
             .and_then(Number::from_f64)
             .map_or_else(|| float.as_str().into(), Value::Number),
@@ -86,7 +89,14 @@ impl Table {
 /// Parses a JSON file. The error gives the line, the column and the key being read.
 pub(super) fn json(text: &str) -> Result<Value, String> {
     let text = without_digit_separators(text);
-    let mut parser = serde_json::Deserializer::from_str(&text);
+    // First as it stands, so that an error has the right column.
+    let tree = json_tree(&text)?;
+    let quoted = with_doubtful_numbers_quoted(&text);
+    if quoted.len() == text.len() { Ok(tree) } else { json_tree(&quoted) }
+}
+
+fn json_tree(text: &str) -> Result<Value, String> {
+    let mut parser = serde_json::Deserializer::from_str(text);
     let failed_at = OnceCell::new();
     let tree = JsonTree { key: Key::Root, failed_at: &failed_at }.deserialize(&mut parser);
     tree.and_then(|tree| parser.end().map(|()| tree)).map_err(|error| {
@@ -96,28 +106,6 @@ pub(super) fn json(text: &str) -> Result<Value, String> {
         let place = key.map(|key| format!(", in `{}`", shorten(key))).unwrap_or_default();
         format!("line {line}, column {}: {problem}{place}", column.max(1))
     })
-}
-
-/// Rewrites `10_000` outside strings as `10000 `, which keeps later columns where they were.
-fn without_digit_separators(json: &str) -> String {
-    let mut plain = String::with_capacity(json.len());
-    let (mut quoted, mut escaped, mut dropped) = (false, false, 0);
-    let mut chars = json.chars().peekable();
-    while let Some(c) = chars.next() {
-        let between_digits = plain.ends_with(|before: char| before.is_ascii_digit())
-            && chars.peek().is_some_and(char::is_ascii_digit);
-        if c == '_' && !quoted && between_digits {
-            dropped += 1;
-            continue;
-        }
-        if matches!(c, ',' | ']' | '}') {
-            plain.extend(std::iter::repeat_n(' ', std::mem::take(&mut dropped)));
-        }
-        quoted ^= c == '"' && !escaped;
-        escaped = c == '\\' && !escaped;
-        plain.push(c);
-    }
-    plain
 }
 
 /// Builds the tree as `Value`'s own visitor does, except that one lets a repeated key win.

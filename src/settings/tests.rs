@@ -249,6 +249,25 @@ fn what_is_no_small_file_is_refused() {
 }
 
 #[test]
+fn a_count_whose_point_may_mark_thousands_is_refused() {
+    let sources = |key: &str, value: &str| {
+        let in_json = format!(r#"{{"name": "\" 1.000 ", "{key}": {value}}}"#);
+        [toml(&format!("{key} = {value}")), json(&in_json), set(&[&format!("{key}={value}")])]
+    };
+    for count in ["32.000", "1.500", "1.125", "\"32.000\"", "\"32,000\"", "\"1.000.000\""] {
+        for read in sources("max_pieces", count) {
+            assert_refused(read, "is ambiguous");
+        }
+    }
+    for count in ["32.0", "32.00", "32.0000", "3.200e1"] {
+        assert!(sources("max_pieces", count).into_iter().all(|it| it.unwrap().max_pieces == 32));
+    }
+    assert!(sources("rate", "1.500").into_iter().all(|read| read.unwrap().rate == 1.5));
+    assert_eq!(json(r#"{"name": "\" 1.000 "}"#).unwrap().name, "\" 1.000 ");
+    assert_refused(set(&["player.hidden=8,1.000"]), "such as 1 or 1_000");
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     let lists = |inner| format!("{}{inner}{}", "[".repeat(20_000), "]".repeat(20_000));
     let dotted = ["a"; 20_000].join(".");

@@ -66,6 +66,12 @@ impl Experiment {
 
     fn read(path: &Path, overrides: &[Override]) -> Result<Self> {
         let mut document = Document::read(path, Syntax::Toml)?;
+        if ["arms", "sweep"].iter().any(|key| document.get(key).is_some()) {
+            return Err(Error::Input(format!(
+                "{} is a study, not an experiment; run it by itself with `evomino compare`",
+                path.display()
+            )));
+        }
         let empty_file = document.is_empty().then(|| path.display().to_string());
         if let (None, Some(stem)) = (document.get("name"), path.file_stem()) {
             let name: String = stem.to_string_lossy().chars().take(100).collect();

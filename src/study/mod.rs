@@ -23,6 +23,10 @@ pub use self::{
     tables::StudyTables,
 };
 pub(crate) use self::{
-    comparison::ArmResult, criterion::Criterion, folder::StudyRun, play::play_trials,
+    comparison::ArmResult,
+    criterion::Criterion,
+    folder::StudyRun,
+    play::play_trials,
     settings::STUDY,
+    tables::{COMPARISON, NAMES as TABLES},
 };

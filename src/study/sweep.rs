@@ -81,7 +81,7 @@ pub(super) fn sweep_points(sweep: &Settings, folder: &Path) -> Result<Vec<SweepP
 
 /// A swept value for an arm's name: itself if short, else its place among `values`.
 fn shown(value: &Value, values: &[Value]) -> String {
-    let text = value.to_string().replace('"', "");
+    let text = crate::settings::with_plain_numbers(value).to_string().replace('"', "");
     match values.iter().position(|other| other == value) {
         Some(place) if text.chars().count() > 24 => format!("#{}", place + 1),
         _ => text,

@@ -9,10 +9,10 @@ use crate::{
     store::{RunFiles, Table, to_json},
 };
 
-pub(super) const COMPARISON: &str = "comparison.json";
+pub(crate) const COMPARISON: &str = "comparison.json";
 pub(super) const TEST_GAMES: &str = "test_games.csv";
 /// The files that sum a study up.
-pub(super) const NAMES: [&str; 6] =
+pub(crate) const NAMES: [&str; 6] =
     ["runs.csv", "curves.csv", TEST_GAMES, "arms.csv", "verdicts.csv", COMPARISON];
 
 /// A study's finished runs, as the tables of its CSV files.

@@ -90,7 +90,7 @@ fn what_is_imported_can_be_played_and_run() {
     assert_eq!(sandbox.json("import weights.txt --out new/model.json")["format"], "tetro_weights");
     let result = sandbox.json("eval new/model.json --games 4 --max-pieces 500");
     assert!(result["mean_lines"].as_f64().unwrap() > 150.0);
-    sandbox.run("import weights.txt --out ./weights.txt").expect(2, &["being imported"]);
+    sandbox.run("import weights.txt --out ./weights.txt").expect(2, &["an input"]);
 
     sandbox.write("properties.txt", PROPERTIES);
     sandbox.ok("import properties.txt --out mine.toml --set evolution.generations=2");

@@ -8,6 +8,7 @@ mod faults;
 mod import;
 mod layers;
 mod library;
+mod misread;
 mod play;
 mod presets;
 mod real_games;
