@@ -80,6 +80,20 @@ fn an_emulator_that_hangs_or_dies_is_reported_and_gone() {
     sandbox.run("nes --rom game.nes --fceux true").expect(1, &["closed before"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn each_build_of_the_emulator_gets_its_own_options() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.nes", b"NES\x1a");
+    let qt = "--sound 0 --loadlua /";
+    for (name, options) in [("fceux", qt), ("qfceux.exe", qt), ("fceux64.exe", "-lua /")] {
+        let make = format!(r"printf '#!/bin/sh\necho $* > heard\n' > {name}; chmod +x {name}");
+        Command::new("sh").args(["-c", &make]).current_dir(sandbox.path("")).status().unwrap();
+        sandbox.run(&format!("nes --rom game.nes --fceux ./{name}")).expect(1, &["closed before"]);
+        assert!(sandbox.read("heard").starts_with(options), "{name}");
+    }
+}
+
 /// Builds the ROM in `tests/rom` as `blocks.nes`.
 fn with_rom() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -116,6 +130,17 @@ fn a_run_takes_its_fitness_from_the_emulator_and_reproduces() {
         .map(|dir| sandbox.numbers(&format!("{dir}/generations.csv"), "mean_fitness"));
     assert!(emulated[0] > 0.0 && emulated != simulated);
     sandbox.ok("reproduce emulated");
+}
+
+#[test]
+#[ignore = "needs FCEUX and cc65"]
+fn the_users_own_emulator_settings_are_left_alone() {
+    let sandbox = with_rom();
+    fs::create_dir(sandbox.path("mine")).unwrap();
+    let mut command = sandbox.command("nes --rom blocks.nes --max-pieces 3");
+    command.envs(["FCEUX_HOME", "FCEUX_CONFIG_DIR"].map(|name| (name, sandbox.path("mine"))));
+    Outcome::from(command.output().unwrap()).expect(0, &[]);
+    assert_eq!(fs::read_dir(sandbox.path("mine")).unwrap().count(), 0);
 }
 
 #[test]

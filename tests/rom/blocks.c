@@ -139,7 +139,8 @@ static void lock(void) {
         level_up += 10;
     }
     points += (unsigned long)POINTS[cleared] * (level + 1);
-    write_decimal(lines, 2, line_count);
+    write_decimal(lines, 1, line_count);
+    lines[1] = line_count / 100; /* the hundreds are binary */
     write_decimal(score, 3, points < 999999 ? points : 999999);
 }
 

@@ -18,6 +18,8 @@ use crate::{Error, Result};
 
 const BRIDGE: &str = include_str!("bridge.lua");
 const PROGRAM_VARIABLE: &str = "EVOMINO_FCEUX";
+/// The usual name, and those of the Qt and the classic 64-bit build on Windows.
+const PROGRAM_NAMES: [&str; 3] = ["fceux", "qfceux", "fceux64"];
 /// How soon a stop is noticed while FCEUX is silent.
 const POLL: Duration = Duration::from_millis(50);
 
@@ -68,8 +70,10 @@ impl Emulator {
         let installed = || {
             let path = env::var_os("PATH").unwrap_or_default();
             let folders = env::split_paths(&path).chain(["/usr/games".into()]);
-            let name = format!("fceux{}", env::consts::EXE_SUFFIX);
-            folders.map(|folder| folder.join(&name)).find(|file| file.is_file())
+            let names = PROGRAM_NAMES.map(|name| format!("{name}{}", env::consts::EXE_SUFFIX));
+            let mut files =
+                folders.flat_map(|folder| names.each_ref().map(|name| folder.join(name)));
+            files.find(|file| file.is_file())
         };
         let program =
             program.or(env::var_os(PROGRAM_VARIABLE).map(PathBuf::from)).or_else(installed);
@@ -77,6 +81,14 @@ impl Emulator {
             "FCEUX is neither on PATH nor in /usr/games; install it, or set {PROGRAM_VARIABLE}"
         )))?;
         Ok(Self { program, window: false, patience: Duration::from_secs(30) })
+    }
+
+    /// What comes before the script's path. Windows has a classic build with options of its own,
+    /// beside the Qt build, which is called `qfceux` there.
+    fn options(&self) -> &'static [&'static str] {
+        let name = self.program.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_classic = (cfg!(windows) || name.ends_with(".exe")) && !name.starts_with("qfceux");
+        if is_classic { &["-lua"] } else { &["--sound", "0", "--loadlua"] }
     }
 
     pub(super) fn start<'a>(
@@ -95,12 +107,11 @@ impl Emulator {
             .map_err(Error::io("write in", home.path()))?;
 
         let mut command = Command::new(&self.program);
-        command.args(["--sound", "0", "--loadlua"]).arg(&script).arg(rom.path());
+        command.args(self.options()).arg(&script).arg(rom.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        command
-            .env("HOME", home.path())
-            .env("XDG_CONFIG_HOME", home.path())
-            .env_remove("FCEUX_HOME");
+        command.env("HOME", home.path()).env("XDG_CONFIG_HOME", home.path());
+        // These win over HOME, which the Qt build on Windows does not read at all.
+        command.env("FCEUX_HOME", home.path()).env("FCEUX_CONFIG_DIR", &settings);
         command.env("EVOMINO_SPEED", if self.window { "normal" } else { "maximum" });
         if !self.window {
             command.env("XDG_RUNTIME_DIR", home.path()).env("QT_QPA_PLATFORM", "offscreen");

@@ -6,7 +6,9 @@ const START_LEVEL: usize = 0x67;
 const ORIENTATION: usize = 0x62;
 const LEVEL: usize = 0x64;
 const PLAY_STATE: usize = 0x68;
-const LINES: std::ops::Range<usize> = 0x70..0x72;
+/// The last two digits, as a packed decimal. The hundreds have a byte of their own, in binary.
+const LINES: usize = 0x70;
+const HUNDREDS_OF_LINES: usize = 0x71;
 const SCORE: std::ops::Range<usize> = 0x73..0x76;
 const NEXT: usize = 0xbf;
 const MODE: usize = 0xc0;
@@ -54,7 +56,7 @@ impl Memory {
     }
 
     pub fn lines(&self) -> u64 {
-        decimal(&self.0[LINES])
+        100 * u64::from(self.0[HUNDREDS_OF_LINES]) + decimal(&[self.0[LINES]])
     }
 
     pub fn score(&self) -> u64 {
@@ -85,5 +87,14 @@ mod tests {
         assert_eq!(decimal(&[0x99, 0x99, 0x99]), 999_999);
         assert_eq!(decimal(&[0x30, 0x02]), 230);
         assert!(Memory::from_hex("00ff").is_none());
+    }
+
+    #[test]
+    fn hundreds_of_lines_are_read_as_binary() {
+        for (bytes, lines) in [([0x30, 0x02], 230), ([0x99, 0x0a], 1099), ([0x07, 0x10], 1607)] {
+            let mut memory = Memory(vec![0; PLAYFIELD.end]);
+            memory.0[0x70..0x72].copy_from_slice(&bytes);
+            assert_eq!(memory.lines(), lines);
+        }
     }
 }
