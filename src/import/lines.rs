@@ -18,8 +18,15 @@ pub(super) fn lines(text: &str) -> Vec<Line<'_>> {
     let numbered = text
         .lines()
         .zip(1..)
-        .map(|(line, number)| Line { number, text: line.split('#').next().unwrap_or(line).trim() });
+        .map(|(line, number)| Line { number, text: before_comment(line).trim() });
     numbered.filter(|line| !line.text.is_empty()).collect()
+}
+
+/// A spreadsheet's `#N/A` or `#DIV/0!` is no comment. Dropping its row would renumber the records.
+fn before_comment(line: &str) -> &str {
+    const ERRORS: [&str; 6] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"];
+    let is_comment = |&start: &usize| !ERRORS.iter().any(|error| line[start..].starts_with(error));
+    &line[..line.match_indices('#').map(|(start, _)| start).find(is_comment).unwrap_or(line.len())]
 }
 
 impl<'a> Line<'a> {
@@ -37,6 +44,14 @@ impl<'a> Line<'a> {
     /// The numbers on the line, parted by spaces, commas or semicolons, in brackets or not.
     pub fn numbers(&self) -> Result<Vec<f32>, Fault> {
         let is_gap = |c: char| c.is_whitespace() || "[]();\"".contains(c);
+        let mut enclosed = self.text.split('(').skip(1).filter_map(|rest| rest.split_once(')'));
+        if let Some((size, _)) = enclosed.find(|(inside, _)| is_size(inside)) {
+            return Err(self.fault(format_args!(
+                "a spreadsheet's `({})` may mean a negative number; leave out the parentheses, and \
+                 write any minus sign",
+                excerpt(size)
+            )));
+        }
         let mut numbers = Vec::new();
         for word in self.text.split(is_gap).map(|word| word.trim_matches(',')) {
             if has_decimal_comma(word) {
@@ -73,6 +88,10 @@ impl<'a> Line<'a> {
             _ => self.fault(format_args!("`{}` is not a finite number", excerpt(field))),
         })
     }
+}
+
+fn is_size(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit()) && word.parse::<f32>().is_ok()
 }
 
 pub(super) fn has_decimal_comma(word: &str) -> bool {

@@ -82,6 +82,7 @@ fn weights_are_read_as_python_prints_them_and_without_their_numbering() {
         "[-0.5   0.75\n -0.4  -0.2 ]",
         "w = np.array([-0.5, 0.75, -0.4, -0.2], dtype=np.float32)",
         "[np.float32(-0.5), np.float32(0.75), np.float32(-0.4), np.float32(-0.2)]",
+        "(1) -0.5\n(2) 0.75\n(3) -0.4\n(4) -0.2",
         "tensor([-0.5000,  0.7500, -0.4000, -0.2000], device='cuda:0',\n  requires_grad=True)",
         "1. -0.5\n2. 0.75\n3. -0.4\n4. -0.2",
         "1) -0.5 2) 0.75 3) -0.4 4) -0.2",
@@ -99,6 +100,8 @@ fn weights_are_read_as_python_prints_them_and_without_their_numbering() {
         ("1 -0.5\n2 0.75", "2 weights, not counting its numbering"),
         ("1 -0.5\n2 0.75\n4 -0.4\n5 -0.2", "4 follows 2"),
         ("1,5\n2,5\n3,5\n4,5", "one number or two"),
+        ("(0.5),0.75,(0.4),(0.2)", "may mean a negative number"),
+        ("#N/A,0.5,0.5,0.5\n-0.5,0.75,-0.4,-0.2", "`#N/A`"),
         ("[-0.5 0.75 ... -0.4 -0.2]", "not printed"),
         ("holes,bumpiness,aggregate_height,lines_cleared\n-1.0,-1.0,-1.0,1.0", "another order"),
     ] {
