@@ -15,3 +15,17 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup default 1.95
       - run: .ci/run
+
+  # The tests include the signature, and the stored runs, which must give the same bytes here.
+  platforms:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      # The tests compare text with files of the repository, line ends included.
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - run: rustup default 1.95
+      - run: cargo test --locked --no-fail-fast
