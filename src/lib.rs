@@ -37,6 +37,7 @@ mod features;
 mod game;
 mod import;
 mod lanes;
+mod learn;
 mod measure;
 mod player;
 mod random;

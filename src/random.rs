@@ -54,6 +54,18 @@ pub(crate) fn unit(stream: &mut Stream) -> f64 {
     (stream.next_u64() >> 11) as f64 / (1u64 << 53) as f64
 }
 
+/// An index, drawn in proportion to its weight. Some weight must be above zero.
+pub(crate) fn weighted(stream: &mut Stream, weights: impl Iterator<Item = f64> + Clone) -> usize {
+    let (mut left, mut drawn) = (unit(stream) * weights.clone().sum::<f64>(), 0);
+    for (index, weight) in weights.enumerate().filter(|&(_, weight)| weight > 0.0) {
+        (left, drawn) = (left - weight, index);
+        if left < 0.0 {
+            break;
+        }
+    }
+    drawn
+}
+
 /// One step of Vigna's SplitMix64.
 fn mix(word: u64) -> u64 {
     let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);

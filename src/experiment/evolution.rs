@@ -8,6 +8,7 @@ use super::limits::{MAX_GENERATIONS, MAX_INTEGER};
 use crate::{
     error::Invalid,
     evolve::{CmaEsSettings, CrossEntropySettings, GaSettings, Genome, Optimizer},
+    learn::LearningSettings,
 };
 
 const MAX_POPULATION: usize = 100_000;
@@ -20,6 +21,8 @@ pub(crate) enum OptimizerKind {
     Ga,
     CrossEntropy,
     CmaEs,
+    /// Value learning, by gradient.
+    Learning,
     /// Supplied by a program that uses the library.
     Custom,
 }
@@ -66,6 +69,8 @@ pub(crate) struct EvolutionSettings {
     pub cross_entropy: Option<CrossEntropySettings>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cma_es: Option<CmaEsSettings>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub learning: Option<LearningSettings>,
 }
 
 impl Default for EvolutionSettings {
@@ -82,6 +87,7 @@ impl Default for EvolutionSettings {
             ga: None,
             cross_entropy: None,
             cma_es: None,
+            learning: None,
         }
     }
 }
@@ -94,7 +100,7 @@ impl EvolutionSettings {
             OptimizerKind::Ga => table(&self.ga).build(size, genome),
             OptimizerKind::CrossEntropy => table(&self.cross_entropy).build(size, genome),
             OptimizerKind::CmaEs => table(&self.cma_es).build(size, genome),
-            OptimizerKind::Custom => return None,
+            OptimizerKind::Learning | OptimizerKind::Custom => return None,
         })
     }
 
@@ -103,6 +109,7 @@ impl EvolutionSettings {
             OptimizerKind::Ga => self.ga = Some(table(&self.ga)),
             OptimizerKind::CrossEntropy => self.cross_entropy = Some(table(&self.cross_entropy)),
             OptimizerKind::CmaEs => self.cma_es = Some(table(&self.cma_es)),
+            OptimizerKind::Learning => self.learning = Some(table(&self.learning)),
             OptimizerKind::Custom => {}
         }
     }
@@ -144,6 +151,7 @@ impl EvolutionSettings {
             (OptimizerKind::Ga, self.ga.is_some()),
             (OptimizerKind::CrossEntropy, self.cross_entropy.is_some()),
             (OptimizerKind::CmaEs, self.cma_es.is_some()),
+            (OptimizerKind::Learning, self.learning.is_some()),
         ];
         if let Some((unused, _)) = tables.iter().find(|&&(kind, given)| given && kind != used) {
             let problem = format!(
@@ -161,6 +169,7 @@ impl EvolutionSettings {
             OptimizerKind::Ga => table(&self.ga).check(size, genome),
             OptimizerKind::CrossEntropy => table(&self.cross_entropy).check(size, genome),
             OptimizerKind::CmaEs => table(&self.cma_es).check(size, genome),
+            OptimizerKind::Learning => table(&self.learning).check(),
             OptimizerKind::Custom => Ok(()),
         }
         .map_err(Invalid::inside(&used.to_string()))

@@ -15,6 +15,7 @@ pub(crate) const PRESETS: &[(&str, &str)] = &[
     ("genetic-tetris", include_str!("../../experiments/genetic-tetris.toml")),
     ("cross-entropy", include_str!("../../experiments/cross-entropy.toml")),
     ("cma-es", include_str!("../../experiments/cma-es.toml")),
+    ("learn", include_str!("../../experiments/learn.toml")),
     ("record-10", include_str!("../../experiments/record-10.toml")),
     ("record-20", include_str!("../../experiments/record-20.toml")),
     ("block-battle", include_str!("../../experiments/block-battle.toml")),

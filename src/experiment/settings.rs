@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ChampionSettings, FitnessSettings, MAX_INTEGER, evolution::EvolutionSettings, fitness::Stage,
+    ChampionSettings, FitnessSettings, MAX_INTEGER, OptimizerKind, evolution::EvolutionSettings,
+    fitness::Stage,
 };
 use crate::{
     Result,
@@ -149,6 +150,11 @@ impl Experiment {
         settings
     }
 
+    /// Whether the weights are learned by gradient, and not evolved.
+    pub(crate) fn learns(&self) -> bool {
+        self.evolution.optimizer == OptimizerKind::Learning
+    }
+
     pub(crate) fn genome(&self) -> Genome {
         Genome {
             layers: self.player.layers(&self.game),
@@ -174,7 +180,11 @@ impl Experiment {
         self.game.check().map_err(Invalid::inside("game"))?;
         self.player.check(&self.game).map_err(Invalid::inside("player"))?;
         self.evolution.check_size().map_err(Invalid::inside("evolution"))?;
-        self.check_product("weights", self.weight_count() as u64, MAX_WEIGHTS_PER_GENERATION)?;
+        if self.learns() {
+            self.check_learning()?;
+        } else {
+            self.check_product("weights", self.weight_count() as u64, MAX_WEIGHTS_PER_GENERATION)?;
+        }
         self.evolution.check(&self.genome()).map_err(Invalid::inside("evolution"))?;
         self.champion.check(&self.game).map_err(Invalid::inside("champion"))?;
         self.fitness.check(&self.game).map_err(Invalid::inside("fitness"))?;
@@ -186,9 +196,23 @@ impl Experiment {
         for (index, stage) in self.stages.iter().enumerate() {
             let table = format!("stages[{index}]");
             stage.check(self.game, self.fitness).map_err(Invalid::inside(&table))?;
-            self.check_games(&stage.apply(self.game, self.fitness).1)?;
+            let (rules, fitness) = stage.apply(self.game, self.fitness);
+            self.check_games(&fitness)?;
+            if self.player.weight_count(&rules) != self.weight_count() {
+                let problem = "a player with `cells` fits one height only";
+                return Err(Invalid::new("height", problem).within(&table));
+            }
         }
         self.rom.as_ref().map_or(Ok(()), |_| self.check_emulated())
+    }
+
+    fn check_learning(&self) -> Result<(), Invalid> {
+        if !self.stages.is_empty() {
+            let problem =
+                "learning has none; to go on from a lower board, name its run in `evolution.start`";
+            return Err(Invalid::new("stages", problem));
+        }
+        self.evolution.learning.clone().unwrap_or_default().check_suits(&self.game, &self.player)
     }
 
     fn check_emulated(&self) -> Result<(), Invalid> {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Afterstates, Drops, Feature, Measured};
+use super::{Afterstates, Drops, Feature, Layout, Measured, layout::Place};
 use crate::{
     game::{Board, MAX_WIDTH, Move, Position, Rules},
     lanes::{Bits, Flags, Int, Ints, LANES, compiled_for},
@@ -18,9 +18,7 @@ pub(crate) const BATCH_LANES: usize = 20 * LANES;
 pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     isa: B::Isa,
     rules: Rules,
-    /// Each feature, and where its values go among a vector's inputs.
-    features: Vec<(Feature, Range<usize>)>,
-    input_count: usize,
+    layout: Layout,
     lanes: usize,
     placed: Box<Placed<B::Word>>,
     afterstates: Vec<Afterstates<B, WIDTH>>,
@@ -48,14 +46,11 @@ fn counts(position: &Position, new_cells: i16) -> i16 {
 
 impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     pub fn new(isa: B::Isa, rules: &Rules, features: &[Feature], measured: Measured) -> Self {
-        let features: Vec<_> = Feature::layout(features, rules.width).collect();
-        let input_count = features.last().map_or(0, |(_, inputs)| inputs.end);
+        let layout = Layout::new(features, rules);
         let (zeros, vectors) = ([0; BATCH_LANES], BATCH_LANES / LANES);
         Self {
             isa,
             rules: *rules,
-            features,
-            input_count,
             lanes: 0,
             placed: Box::new(Placed {
                 columns: [[B::Word::default(); BATCH_LANES]; MAX_WIDTH],
@@ -64,7 +59,8 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
                 counts: zeros,
             }),
             afterstates: vec![Afterstates::blank(isa, rules, measured); vectors],
-            inputs: vec![Ints::splat(isa, 0); vectors * input_count],
+            inputs: vec![Ints::splat(isa, 0); vectors * layout.values],
+            layout,
         }
     }
 
@@ -159,13 +155,9 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             },
         );
         // A feature at a time, so that choosing its function is paid once for the whole batch.
-        for (feature, inputs) in &self.features {
-            feature.measure(
-                &self.afterstates[..vectors],
-                &mut self.inputs,
-                self.input_count,
-                inputs,
-            );
+        for Place { feature, inputs, values } in &self.layout.places {
+            let (afterstates, first) = (&self.afterstates[..vectors], inputs.start as i16 + 1);
+            feature.measure(afterstates, &mut self.inputs, self.layout.values, values, first);
         }
     }
 
@@ -175,16 +167,16 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         self.lanes.div_ceil(LANES)
     }
 
-    /// The feature values of the measured vectors, as whole numbers (see [`Feature::denominator`]),
+    /// The feature values of the measured vectors, as whole numbers (see [`Layout`]),
     /// and how many each vector has.
     #[inline(always)]
     pub fn inputs(&self) -> (&[Int<B>], usize) {
-        (&self.inputs[..self.vectors() * self.input_count], self.input_count)
+        (&self.inputs[..self.vectors() * self.layout.values], self.layout.values)
     }
 
     /// The values of one lane.
     pub fn inputs_of_lane(&self, lane: usize) -> Vec<i16> {
-        let inputs = &self.inputs[lane / LANES * self.input_count..][..self.input_count];
+        let inputs = &self.inputs[lane / LANES * self.layout.values..][..self.layout.values];
         inputs.iter().map(|input| input.lane(lane % LANES)).collect()
     }
 

@@ -5,17 +5,21 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Afterstates, battle, heights, holes, rows, surface, wells};
-use crate::lanes::{Bits, Int, compiled_for};
+use super::{Afterstates, battle, heights, holes, rows, surface, tables, wells};
+use crate::{
+    game::Rules,
+    lanes::{Bits, Int, compiled_for},
+};
 
-/// Each entry reads: `Variant("name", typical size) = function`, with `[length]` after the function
-/// of a list. Its documentation is what `evomino features` prints.
+/// Each entry reads: `Variant("name", typical size) = function`. A list has `[length]` after its
+/// function, and a table has `[entries; slots]`. The documentation is what `evomino features` prints.
 macro_rules! catalogue {
-    ($width:ident; $(
+    ($width:ident, $height:ident; $(
         $(#[doc = $doc:literal])+
-        $variant:ident($name:literal, $size:literal) = $module:ident::$function:ident $([$length:expr])?;
+        $variant:ident($name:literal, $size:literal) =
+            $module:ident::$function:ident $([$length:expr $(; $slots:expr)?])?;
     )+) => {
-        /// Something measured of a placement: one number, or a list of them.
+        /// Something measured of a placement: one number, a list of them, or a table of patterns.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[non_exhaustive]
         pub enum Feature {
@@ -42,27 +46,35 @@ macro_rules! catalogue {
                 match self { $(Self::$variant => $size,)+ }
             }
 
-            /// The length of a list on a board this wide; `None` for a single number.
-            pub(crate) fn list_length(self, $width: u8) -> Option<usize> {
-                let $width = usize::from($width);
+            /// The length of a list or a table on this board; `None` for a single number.
+            pub(crate) fn list_length(self, rules: &Rules) -> Option<usize> {
+                let ($width, $height) = (usize::from(rules.width), usize::from(rules.height));
                 match self { $(Self::$variant => None$(.or(Some($length)))?,)+ }
             }
 
-            /// Measures each vector into `place` among its `stride` inputs.
+            /// The most entries of a table that can be active at once; `None` for other features.
+            pub(crate) fn slots(self, rules: &Rules) -> Option<usize> {
+                let ($width, $height) = (usize::from(rules.width), usize::from(rules.height));
+                match self { $(Self::$variant => None$($(.or(Some($slots)))?)?,)+ }
+            }
+
+            /// Measures each vector into `place` among its `stride` values. A table numbers its
+            /// entries from `first`.
             pub(super) fn measure<B: Bits, const W: usize>(
                 self,
                 vectors: &[Afterstates<B, W>],
-                inputs: &mut [Int<B>],
+                values: &mut [Int<B>],
                 stride: usize,
                 place: &Range<usize>,
+                first: i16,
             ) {
-                let Some(first) = vectors.first() else { return };
+                let Some(isa) = vectors.first().map(|after| after.isa) else { return };
                 match self {$(
-                    Self::$variant => compiled_for(first.isa, #[inline(always)] || {
+                    Self::$variant => compiled_for(isa, #[inline(always)] || {
                         let mut start = place.start;
                         for after in vectors {
-                            let out = &mut inputs[start..][..place.len()];
-                            catalogue!(@call $module::$function(after, out) $($length)?);
+                            let out = &mut values[start..][..place.len()];
+                            catalogue!(@call $module::$function(after, first, out) $($length $(; $slots)?)?);
                             start += stride;
                         }
                     }),
@@ -70,15 +82,18 @@ macro_rules! catalogue {
             }
         }
     };
-    (@call $module:ident::$function:ident($after:ident, $out:ident)) => {
+    (@call $module:ident::$function:ident($after:ident, $first:ident, $out:ident)) => {
         $out[0] = $module::$function($after)
     };
-    (@call $module:ident::$function:ident($after:ident, $out:ident) $length:expr) => {
+    (@call $module:ident::$function:ident($after:ident, $first:ident, $out:ident) $length:expr) => {
         $module::$function($after, $out)
+    };
+    (@call $module:ident::$function:ident($after:ident, $first:ident, $out:ident) $length:expr; $slots:expr) => {
+        $module::$function($after, $first, $out)
     };
 }
 
-catalogue! { width;
+catalogue! { width, height;
     /// Midpoint of the piece's lowest and highest row
     LandingHeight("landing_height", 4) = heights::landing_height;
     /// Rows completed
@@ -161,17 +176,35 @@ catalogue! { width;
     Combo("combo", 1) = battle::combo;
     /// Block Battle's skips in hand after the move
     Skips("skips", 1) = battle::skips;
+    /// A table of the board's cells, row by row from the floor: 1 for each that is filled
+    Cells("cells", 1) = tables::cells[width * height; width * height];
+    /// A table with an entry for each column at each height
+    HeightPatterns("height_patterns", 1) =
+        tables::height_patterns[width * tables::HEIGHT_PATTERNS; width];
+    /// A table with an entry for each column and its steps, up to 4, to both neighbours
+    SurfacePatterns("surface_patterns", 1) =
+        tables::surface_patterns[width * tables::SURFACE_PATTERNS; width];
+    /// A table with an entry for each column with a hole, by the six cells under its top
+    HolePatterns("hole_patterns", 1) = tables::hole_patterns[width * tables::HOLE_PATTERNS; width];
+    /// A table with entries for each row of the stack, by its cells and by its height and fill
+    RowPatterns("row_patterns", 1) =
+        tables::row_patterns[tables::row_pattern_count(width); (height + 4) * tables::slots_per_row(width)];
 }
 
 impl Feature {
+    /// Whether this is a table: many inputs, of which a few are active and the rest are zero.
+    pub fn is_table(self) -> bool {
+        self.slots(&Rules::default()).is_some()
+    }
+
     /// How many inputs the feature gives a scorer.
-    pub(crate) fn len(self, width: u8) -> usize {
-        self.list_length(width).unwrap_or(1)
+    pub(crate) fn len(self, rules: &Rules) -> usize {
+        self.list_length(rules).unwrap_or(1)
     }
 
     /// A name for each input: `holes`, or `step_counts[0]`, `step_counts[1]` and so on.
-    pub(crate) fn input_names(self, width: u8) -> Vec<String> {
-        match self.list_length(width) {
+    pub(crate) fn input_names(self, rules: &Rules) -> Vec<String> {
+        match self.list_length(rules) {
             None => vec![self.name().to_owned()],
             Some(length) => (0..length).map(|index| format!("{}[{index}]", self.name())).collect(),
         }
@@ -184,16 +217,5 @@ impl Feature {
             Self::MeanHeight => width,
             _ => 1,
         }
-    }
-
-    /// Each of `features`, with the range of inputs that it takes.
-    pub(crate) fn layout(
-        features: &[Self],
-        width: u8,
-    ) -> impl Iterator<Item = (Self, Range<usize>)> {
-        features.iter().scan(0, move |end, &feature| {
-            let start = std::mem::replace(end, *end + feature.len(width));
-            Some((feature, start..*end))
-        })
     }
 }

@@ -4,7 +4,7 @@ use super::{Afterstates, afterstates::exactly, heights::aggregate_height};
 use crate::lanes::{Bits, Int};
 
 #[inline(always)]
-fn holes_of<B: Bits>(column: B) -> B {
+pub(super) fn holes_of<B: Bits>(column: B) -> B {
     column.shadow() & !column
 }
 

@@ -10,10 +10,12 @@ mod catalogue;
 mod drops;
 mod heights;
 mod holes;
+mod layout;
 #[cfg(test)]
 pub(crate) mod reference;
 mod rows;
 mod surface;
+mod tables;
 mod wells;
 
 use afterstates::Afterstates;
@@ -21,3 +23,4 @@ pub use afterstates::Measured;
 pub(crate) use batch::{BATCH_LANES, Batch};
 pub use catalogue::Feature;
 pub(crate) use drops::Drops;
+pub(crate) use layout::{Layout, Place};

@@ -149,6 +149,19 @@ impl Grid {
         })
     }
 
+    fn row_patterns(&self, y: i64) -> Vec<i64> {
+        let (xs, hole) = (self.xs().collect::<Vec<_>>(), i64::from(self.has_hole_in_row(y)));
+        let size = if self.width > 10 { self.width.div_ceil(2) } else { self.width };
+        let mut entries = Vec::new();
+        for (part, xs) in (0..).zip(xs.chunks(size)) {
+            let cells = xs.iter().fold(0, |cells, &x| 2 * cells + i64::from(self.filled(x, y)));
+            entries.push(2 * ((part << size) + cells) + hole);
+        }
+        let (start, width) = ((entries.len() as i64) << size, self.width as i64);
+        entries.push(2 * (start + y * (width + 1) + width - self.gaps_in_row(y)) + hole);
+        entries
+    }
+
     fn well_depth(&self, x: i64) -> i64 {
         let side = |x| if self.xs().contains(&x) { self.column_height(x) } else { i64::MAX };
         side(x - 1).min(side(x + 1)) - self.column_height(x)
@@ -156,7 +169,7 @@ impl Grid {
 }
 
 impl Move {
-    /// A feature's values, with board features measured on `grid`, one of this move's two.
+    /// A feature's values or a table's active entries, with board features measured on `grid`, one of this move's two.
     pub fn values(&self, feature: Feature, grid: &Grid) -> Vec<f64> {
         let whole = self.whole_values(feature, grid).into_iter().map(|value| value as f64);
         let over = match feature {
@@ -191,6 +204,30 @@ impl Move {
         };
 
         let value = match feature {
+            Cells => {
+                let all = (0..height).flat_map(|y| grid.xs().map(move |x| (x, y)));
+                return all
+                    .filter(|&(x, y)| grid.filled(x, y))
+                    .map(|(x, y)| y * width + x)
+                    .collect();
+            }
+            HeightPatterns => return grid.xs().map(|x| 33 * x + grid.column_height(x)).collect(),
+            SurfacePatterns => {
+                let step = |x, side| match grid.xs().contains(&side) {
+                    true => (grid.column_height(side) - grid.column_height(x)).clamp(-4, 4) + 4,
+                    false => 8,
+                };
+                return grid.xs().map(|x| 81 * x + 9 * step(x, x - 1) + step(x, x + 1)).collect();
+            }
+            HolePatterns => {
+                let bit =
+                    |x, bit| i64::from(grid.is_hole(x, grid.column_height(x) - 2 - bit)) << bit;
+                let with_holes = grid.xs().filter(|&x| grid.ys().any(|y| grid.is_hole(x, y)));
+                return with_holes
+                    .map(|x| 64 * x + (0..6).map(|n| bit(x, n)).sum::<i64>())
+                    .collect();
+            }
+            RowPatterns => return (0..highest).flat_map(|y| grid.row_patterns(y)).collect(),
             Crowding => (highest - (height - 10)).max(0).pow(2),
             ClearSizes => return (1..=4).map(|size| (lines == size).into()).collect(),
             TetrisReady => {

@@ -25,6 +25,7 @@ pub use piece::Piece;
 pub use placement::{Move, Placement};
 pub(crate) use position::Position;
 pub use randomizer::Randomizer;
+pub(crate) use randomizer::{Chance, Memory};
 pub use rules::{Input, Reach, Rules, TopOut};
 pub use scoring::Scoring;
 pub(crate) use scoring::Streak;

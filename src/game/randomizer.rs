@@ -21,8 +21,8 @@ pub enum Randomizer {
 }
 
 /// All that a randomizer remembers: a bit for each piece still in the bag, or the last spawn id.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Memory(u8);
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Memory(u8);
 
 /// The pieces in the NES's order, each with the id of the rotation that it spawns in.
 const NES_PIECES: [(Piece, u8); 7] = {
@@ -37,7 +37,43 @@ impl Piece {
     }
 }
 
+/// A piece that may come next.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Chance {
+    pub piece: Piece,
+    pub chance: f64,
+    /// What the randomizer remembers once it has come.
+    pub memory: Memory,
+}
+
 impl Randomizer {
+    /// The pieces that a draw can give, with their exact chances.
+    pub(crate) fn chances(self, memory: Memory) -> impl Iterator<Item = Chance> {
+        let of = move |piece: Piece| match self {
+            Self::Uniform => (1.0 / 7.0, memory),
+            Self::Sz => (if matches!(piece, Piece::S | Piece::Z) { 0.5 } else { 0.0 }, memory),
+            Self::Bag => {
+                let (bag, bit) = (if memory.0 == 0 { 0x7f } else { memory.0 }, 1 << piece as u8);
+                let chance = if bag & bit == 0 { 0.0 } else { 1.0 / f64::from(bag.count_ones()) };
+                (chance, Memory(bag & !bit))
+            }
+            Self::Nes => {
+                let (mut chance, mut id) = (0.0, 0);
+                for (first, second) in (0..64).map(|rolls| (rolls / 8, rolls % 8)) {
+                    let drawn = nes_roll(memory, first, || second);
+                    if drawn.0 == piece {
+                        (chance, id) = (chance + 1.0 / 64.0, drawn.1);
+                    }
+                }
+                (chance, Memory(id))
+            }
+        };
+        Piece::ALL.into_iter().filter_map(move |piece| {
+            let (chance, memory) = of(piece);
+            (chance > 0.0).then_some(Chance { piece, chance, memory })
+        })
+    }
+
     /// Draws a piece. Nothing is shuffled ahead, so a copy of `memory` gives no future piece away.
     #[inline(always)]
     pub(super) fn draw(self, memory: Memory, stream: &mut Stream) -> (Piece, Memory) {
@@ -52,14 +88,19 @@ impl Randomizer {
             }
             Self::Nes => {
                 // The console rolls a register that steps every frame, so each roll is as if fresh.
-                let mut roll = random::below(stream, 8);
-                if NES_PIECES.get(roll).is_none_or(|&(_, id)| id == memory.0) {
-                    roll = (random::below(stream, 8) + usize::from(memory.0)) % 7;
-                }
-                (NES_PIECES[roll].0, Memory(NES_PIECES[roll].1))
+                let (piece, id) =
+                    nes_roll(memory, random::below(stream, 8), || random::below(stream, 8));
+                (piece, Memory(id))
             }
         }
     }
+}
+
+/// The NES's piece for a roll of eight. It rolls once more on the eighth face, or on a repeat.
+#[inline(always)]
+fn nes_roll(memory: Memory, first: usize, second: impl FnOnce() -> usize) -> (Piece, u8) {
+    let drawn = NES_PIECES.get(first).filter(|&&(_, id)| id != memory.0);
+    *drawn.unwrap_or_else(|| &NES_PIECES[(second() + usize::from(memory.0)) % 7])
 }
 
 #[cfg(test)]
@@ -81,6 +122,28 @@ mod tests {
         for piece in among {
             let count = pieces.iter().filter(|&drawn| drawn == piece).count() as f64;
             assert!((count - expected).abs() < 4.0 * expected.sqrt(), "{count} of {piece}");
+        }
+    }
+
+    #[test]
+    fn the_stated_chances_are_those_of_the_draws() {
+        for randomizer in [Randomizer::Uniform, Randomizer::Bag, Randomizer::Sz, Randomizer::Nes] {
+            let (mut stream, mut memory) = (random::stream(1), Memory::default());
+            for _ in 0..9 {
+                let draws: Vec<_> =
+                    (0..20_000).map(|_| randomizer.draw(memory, &mut stream)).collect();
+                let mut total = 0.0;
+                for Chance { piece, chance, memory } in randomizer.chances(memory) {
+                    let seen = draws.iter().filter(|&&drawn| drawn == (piece, memory)).count();
+                    assert!(
+                        (seen as f64 / 20_000.0 - chance).abs() < 0.012,
+                        "{randomizer:?} {piece}"
+                    );
+                    total += chance;
+                }
+                assert!((total - 1.0).abs() < 1e-12);
+                memory = draws[0].1;
+            }
         }
     }
 

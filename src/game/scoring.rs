@@ -20,7 +20,7 @@ pub enum Scoring {
 }
 
 /// What earlier moves have earned towards later ones.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Streak {
     /// The lines of the latest move that cleared any.
     pub last_clear: u8,

@@ -35,6 +35,8 @@ pub(crate) trait Bits:
     fn from_nibbles(nibbles: Int<Self>, y: Int<Self>) -> Self;
     /// The four rows that start in the rows `y`.
     fn nibbles(self, y: Int<Self>) -> Int<Self>;
+    /// One where row `y` is filled. It must be a row of the lanes.
+    fn cell(self, y: u32) -> Int<Self>;
     /// Empties the flagged lanes.
     fn unless(self, flags: Flags<Self::Isa>) -> Self;
     /// Every cell moved up by `rows`.
@@ -154,6 +156,11 @@ impl<S: Isa> Bits for Bits16<S> {
     }
 
     #[inline(always)]
+    fn cell(self, y: u32) -> Ints<S> {
+        Ints(((self.0 << y) >> 15).cast_signed())
+    }
+
+    #[inline(always)]
     fn unless(self, flags: Flags<S>) -> Self {
         Self(self.0 & !flags.0.to_vector().cast_unsigned())
     }
@@ -210,6 +217,11 @@ impl<S: Isa> Bits for Bits32<S> {
     #[inline(always)]
     fn nibbles(self, y: Ints<S>) -> Ints<S> {
         narrow((self.0 << widen(y).cast_unsigned()) >> 28)
+    }
+
+    #[inline(always)]
+    fn cell(self, y: u32) -> Ints<S> {
+        narrow((self.0 << y) >> 31)
     }
 
     #[inline(always)]

@@ -1,20 +1,24 @@
 //! Choosing the kernel for a model's rules, board width and instruction set.
 
-use super::{Model, drops::DropKernel, kernel::Kernel, listed::ListKernel};
+use super::{
+    drops::DropKernel,
+    kernel::{Kernel, KernelSource},
+    listed::ListKernel,
+};
 use crate::{
     game::{Reach, Scoring},
     lanes::{Isa, Level, WithIsa},
 };
 
-pub(super) fn compile(model: &Model, level: Level) -> Box<dyn Kernel> {
-    level.dispatch(Compile(model))
+pub(crate) fn compile(source: KernelSource, level: Level) -> Box<dyn Kernel> {
+    level.dispatch(Compile(source))
 }
 
-struct Compile<'a>(&'a Model);
+struct Compile<'a>(KernelSource<'a>);
 
 impl Compile<'_> {
     fn for_width<S: Isa, const WIDTH: usize>(self, isa: S) -> Box<dyn Kernel> {
-        let rules = &self.0.game;
+        let rules = self.0.rules;
         // Positions can share vectors only if they differ in nothing but their boards and pieces.
         let alike = rules.solid_rows_every == 0 && rules.scoring != Scoring::BlockBattle;
         if alike && rules.placements == Reach::Drop {
@@ -29,7 +33,7 @@ impl WithIsa for Compile<'_> {
     type Output = Box<dyn Kernel>;
 
     fn run<S: Isa, const MAINSTREAM: bool>(self, isa: S) -> Box<dyn Kernel> {
-        if MAINSTREAM && self.0.game.width == 10 {
+        if MAINSTREAM && self.0.rules.width == 10 {
             self.for_width::<S, 10>(isa)
         } else {
             self.for_width::<S, 0>(isa)

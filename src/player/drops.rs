@@ -2,10 +2,7 @@
 
 use std::ops::Range;
 
-use super::{
-    Model,
-    kernel::{BestMove, Kernel, ScoredMove, vector_scorer},
-};
+use super::kernel::{AVOIDED, BestMove, Kernel, KernelSource, Pick, ScoredMove};
 use crate::{
     features::{BATCH_LANES, Batch, Drops},
     game::{Game, Move, Position, TopOut},
@@ -25,15 +22,15 @@ pub(super) struct DropKernel<S: Isa, const WIDTH: usize> {
 }
 
 impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
-    pub fn new(isa: S, model: &Model) -> Self {
-        let rules = &model.game;
+    pub fn new(isa: S, source: KernelSource) -> Self {
+        let rules = source.rules;
         Self {
             top_out: rules.top_out,
             drops: Drops::new(rules.width),
-            scorer: vector_scorer(isa, model),
+            scorer: source.scorer(isa),
             sorted: Default::default(),
-            low: BatchScorer::new(isa, model),
-            tall: BatchScorer::new(isa, model),
+            low: BatchScorer::new(isa, source),
+            tall: BatchScorer::new(isa, source),
         }
     }
 
@@ -113,10 +110,17 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
         };
         (0..self.drops.of(position.piece).len()).map(of_lane).collect()
     }
+
+    fn pick(&mut self, positions: &[Position], pick: Pick, inputs: &mut Vec<i16>) -> Option<Move> {
+        let (position, index) = match Self::is_low(positions.first()?) {
+            true => self.low.pick(&self.drops, &mut self.scorer, positions, pick, inputs),
+            false => self.tall.pick(&self.drops, &mut self.scorer, positions, pick, inputs),
+        }?;
+        let Position { board, piece, .. } = &positions[position];
+        Some(Move::Lock(self.drops.of(*piece)[index].dropped_on(board)))
+    }
 }
 
-/// Below every score, since scores are finite.
-const AVOIDED: f32 = f32::NEG_INFINITY;
 /// The most drops of a piece on the widest board, in whole vectors.
 const WINDOW: usize = 4 * LANES;
 
@@ -141,11 +145,11 @@ struct Scores {
 }
 
 impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
-    fn new(isa: B::Isa, model: &Model) -> Self {
+    fn new(isa: B::Isa, source: KernelSource) -> Self {
         Self {
             isa,
-            avoid_fatal: model.player.avoid_fatal,
-            batch: Batch::new(isa, &model.game, &model.player.features, model.player.measured),
+            avoid_fatal: source.player.avoid_fatal,
+            batch: source.batch(isa),
             waiting: Vec::with_capacity(WINDOW),
             lanes: Vec::with_capacity(BATCH_LANES),
             scores: Box::new(Scores { plain: [0.0; _], ranked: [0.0; _] }),
@@ -167,6 +171,26 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
             self.choose(done, best);
             done += self.lanes.len();
         }
+    }
+
+    /// The drops of all seven pieces fit in one batch, even on the widest board.
+    fn pick(
+        &mut self,
+        drops: &Drops,
+        scorer: &mut VectorScorer<B::Isa>,
+        positions: &[Position],
+        pick: Pick,
+        inputs: &mut Vec<i16>,
+    ) -> Option<(usize, usize)> {
+        self.waiting.clear();
+        self.waiting.extend(0..positions.len());
+        self.fill(0, drops, positions);
+        self.batch.measure();
+        self.score(scorer);
+        let scores = self.lanes.iter().map(|lanes| &self.scores.ranked[lanes.clone()]);
+        let (position, index) = pick(&scores.collect::<Vec<_>>())?;
+        *inputs = self.batch.inputs_of_lane(self.lanes[position].start + index);
+        Some((position, index))
     }
 
     /// Fills the batch with as many waiting positions as fit, from the `first`.

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use super::{Model, Player};
 use crate::{
     Error, Result,
-    features::Feature,
+    features::{Feature, Place},
     game::{Board, Game, Move, Piece, Position, Reach},
 };
 
@@ -40,10 +40,11 @@ pub struct ExplainedMove {
     pub cells: Vec<(u8, u8)>,
     /// Whether the piece overflows the board.
     pub fatal: bool,
-    /// The player's features in order, each with its values. Only a list has more than one.
+    /// The player's features in order, each with its values. A list has several, and a table has
+    /// the numbers of its active entries.
     #[serde(serialize_with = "by_name")]
     pub features: Vec<(Feature, Vec<f64>)>,
-    /// The same values end to end, scaled as the scorer gets them.
+    /// The scorer's inputs: the same values end to end and scaled, and every entry of a table.
     #[serde(skip)]
     pub inputs: Vec<f32>,
     /// The scorer's output.
@@ -60,7 +61,7 @@ fn by_name<S: Serializer>(
     let number =
         |&value: &f64| if value.fract() == 0.0 { Value::from(value as i64) } else { value.into() };
     serializer.collect_map(features.iter().map(|(feature, values)| match values.as_slice() {
-        [value] => (feature, number(value)),
+        [value] if !feature.is_table() => (feature, number(value)),
         values => (feature, values.iter().map(number).collect()),
     }))
 }
@@ -119,24 +120,36 @@ impl Player {
     ) -> Explanation {
         let measured = self.kernel.inputs(position);
         let chosen = self.search.weigh(&mut *self.kernel, position, next);
-        let (settings, width) = (self.model.player(), self.model.game.width);
+        let (settings, rules) = (self.model.player(), self.model.rules());
+        let layout = settings.layout(rules);
         let placements =
             self.search.candidates().iter().zip(measured).map(|(candidate, measured)| {
-                let features =
-                    Feature::layout(&settings.features, width).map(|(feature, range)| {
-                        let value =
-                            |&whole| f64::from(whole) / f64::from(feature.denominator(width));
-                        (feature, measured[range].iter().map(value).collect())
-                    });
-                let features: Vec<(Feature, Vec<f64>)> = features.collect();
-                let inputs = features.iter().flat_map(|(feature, values)| {
-                    values.iter().map(|&value| value as f32 / settings.scale(*feature))
-                });
+                let (mut features, mut inputs) = (Vec::new(), Vec::new());
+                for place @ &Place { feature, .. } in &layout.places {
+                    let values: Vec<f64>;
+                    if feature.is_table() {
+                        inputs.resize(place.inputs.end, 0.0);
+                        place
+                            .entries(&measured)
+                            .for_each(|entry| inputs[place.inputs.start + entry] += 1.0);
+                        values = place.entries(&measured).map(|entry| entry as f64).collect();
+                    } else {
+                        let over = f64::from(feature.denominator(rules.width));
+                        values = measured[place.values.clone()]
+                            .iter()
+                            .map(|&whole| f64::from(whole) / over)
+                            .collect();
+                        inputs.extend(
+                            values.iter().map(|&value| value as f32 / settings.scale(feature)),
+                        );
+                    }
+                    features.push((feature, values));
+                }
                 ExplainedMove {
                     made: candidate.made,
                     cells: candidate.made.placement().map_or(Vec::new(), |at| at.cells().into()),
                     fatal: candidate.fatal,
-                    inputs: inputs.collect(),
+                    inputs,
                     features,
                     score: candidate.score,
                     value: candidate.value,

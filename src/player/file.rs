@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Model, PlayerSettings};
 use crate::{Result, error::Invalid, game::Rules, settings::Document};
 
-/// The version of the model file that this release writes.
-const FORMAT: u32 = 1;
+/// The latest version of the model file. Only a model with tables needs it: its weights are packed.
+/// Any other is written as format 1, just as it always was.
+const FORMAT: u32 = 2;
 
 /// A model as it is stored, which may not be a valid one.
 #[derive(Serialize, Deserialize)]
@@ -24,31 +26,55 @@ struct ModelFile<'a> {
     game: Rules,
     #[serde(default)]
     player: Cow<'a, PlayerSettings>,
-    weights: Cow<'a, [f32]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    weights: Option<Cow<'a, [f32]>>,
+    /// The same as little-endian 32-bit floats, in base64.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    packed_weights: Option<String>,
 }
 
 fn first_format() -> u32 {
     1
 }
 
+fn pack(weights: &[f32]) -> String {
+    BASE64_STANDARD.encode(weights.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<u8>>())
+}
+
+fn unpack(text: &str) -> Result<Vec<f32>, Invalid> {
+    let bytes = BASE64_STANDARD.decode(text).ok().filter(|bytes| bytes.len() % 4 == 0);
+    let bytes = bytes
+        .ok_or_else(|| Invalid::new("packed_weights", "these are not 32-bit floats in base64"))?;
+    Ok(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
+}
+
 impl ModelFile<'_> {
     fn into_model(self) -> Result<Model, Invalid> {
         Invalid::unless_in("format", self.format, 1..=FORMAT)?;
-        let model =
-            Model::from_parts(self.game, self.player.into_owned(), self.weights.into_owned())?;
+        let weights = match (self.weights, self.packed_weights) {
+            (Some(weights), None) => weights.into_owned(),
+            (None, Some(packed)) => unpack(&packed)?,
+            (None, None) => return Err(Invalid::new("", "the key `weights` is missing")),
+            (Some(_), Some(_)) => {
+                return Err(Invalid::new("weights", "give either these or `packed_weights`"));
+            }
+        };
+        let model = Model::from_parts(self.game, self.player.into_owned(), weights)?;
         Ok(model.named(&self.name, &self.description))
     }
 }
 
 impl Serialize for Model {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let packed = self.player.has_tables();
         let file = ModelFile {
-            format: FORMAT,
+            format: if packed { FORMAT } else { first_format() },
             name: self.name().into(),
             description: self.description().into(),
             game: self.game,
             player: Cow::Borrowed(self.player()),
-            weights: self.weights().into(),
+            weights: (!packed).then(|| self.weights().into()),
+            packed_weights: packed.then(|| pack(self.weights())),
         };
         file.serialize(serializer)
     }

@@ -1,15 +1,21 @@
 //! What scores moves: features, then the scorer, then the best of each position.
 
-use super::Model;
+use std::sync::Arc;
+
+use super::PlayerSettings;
 use crate::{
-    game::{Game, Move, Position},
-    lanes::Isa,
-    scorer::VectorScorer,
+    features::Batch,
+    game::{Game, Move, Position, Rules},
+    lanes::{Bits, Isa},
+    scorer::{Transposed, VectorScorer},
 };
+
+/// The score of a move to avoid. It is below all others, since scores are finite.
+pub(crate) const AVOIDED: f32 = f32::NEG_INFINITY;
 
 /// The best move's place among the moves of its position, and its score.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct BestMove {
+pub(crate) struct BestMove {
     pub index: usize,
     pub score: f32,
     /// Fatal, for a player that avoids fatal moves.
@@ -18,14 +24,14 @@ pub(super) struct BestMove {
 
 /// A move with the piece in hand, made and scored.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct ScoredMove {
+pub(crate) struct ScoredMove {
     pub made: Move,
     pub fatal: bool,
     pub score: f32,
 }
 
 /// A model compiled for one instruction set.
-pub(super) trait Kernel: Send {
+pub(crate) trait Kernel: Send {
     /// The best move of each position. It is avoided only if all are.
     fn best(&mut self, positions: &[Position], best: &mut [BestMove]);
     /// Plays the best move in each game. `best` is working memory, as long as `games`.
@@ -35,15 +41,30 @@ pub(super) trait Kernel: Send {
     fn all(&mut self, position: &Position, all: &mut Vec<ScoredMove>, seconds: &mut Vec<Position>);
     /// The whole numbers that each move of one position gives the scorer.
     fn inputs(&mut self, position: &Position) -> Vec<Vec<i16>>;
+    /// Scores the moves of up to seven pieces on one board, and returns the move that `pick`
+    /// chooses. `inputs` gets the whole numbers that this move gives the scorer.
+    fn pick(&mut self, positions: &[Position], pick: Pick, inputs: &mut Vec<i16>) -> Option<Move>;
 }
 
-/// The model's scorer, for the whole numbers that features are measured in.
-pub(super) fn vector_scorer<S: Isa>(isa: S, model: &Model) -> VectorScorer<S> {
-    let (rules, player) = (&model.game, &model.player);
-    let mut divisors = Vec::new();
-    for &feature in &player.features {
-        let divisor = f32::from(feature.denominator(rules.width)) * player.scale(feature);
-        divisors.extend(std::iter::repeat_n(divisor, feature.len(rules.width)));
+/// Is given each position's scores, with [`AVOIDED`] for the moves to avoid. It may choose a
+/// position and one of its moves, by their indices.
+pub(crate) type Pick<'a> = &'a mut dyn FnMut(&[&[f32]]) -> Option<(usize, usize)>;
+
+/// What a kernel is made from: the parts of a model, or of one that is still being learned.
+#[derive(Clone, Copy)]
+pub(crate) struct KernelSource<'a> {
+    pub rules: &'a Rules,
+    pub player: &'a PlayerSettings,
+    pub weights: &'a Arc<Transposed>,
+}
+
+impl KernelSource<'_> {
+    pub(super) fn scorer<S: Isa>(self, isa: S) -> VectorScorer<S> {
+        let dense = self.player.dense_inputs(self.rules);
+        VectorScorer::new(isa, self.weights, &dense, self.player.has_tables())
     }
-    VectorScorer::new(isa, &model.scorer, &divisors)
+
+    pub(super) fn batch<B: Bits, const WIDTH: usize>(self, isa: B::Isa) -> Batch<B, WIDTH> {
+        Batch::new(isa, self.rules, &self.player.features, self.player.measured)
+    }
 }

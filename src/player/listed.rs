@@ -1,9 +1,6 @@
 //! The kernel for any rules: each position's moves are listed, and then scored in vectors.
 
-use super::{
-    Model,
-    kernel::{BestMove, Kernel, ScoredMove, vector_scorer},
-};
+use super::kernel::{AVOIDED, BestMove, Kernel, KernelSource, Pick, ScoredMove};
 use crate::{
     features::{BATCH_LANES, Batch},
     game::{Game, Move, Position, Rules},
@@ -30,21 +27,14 @@ struct MoveTable<S: Isa> {
 }
 
 impl<S: Isa, const WIDTH: usize> ListKernel<S, WIDTH> {
-    pub fn new(isa: S, model: &Model) -> Self {
-        let (rules, player) = (&model.game, &model.player);
+    pub fn new(isa: S, source: KernelSource) -> Self {
         let (moves, scores, fatal) = Default::default();
         Self {
-            rules: *rules,
-            avoid_fatal: player.avoid_fatal,
-            low: Batch::new(isa, rules, &player.features, player.measured),
-            tall: Batch::new(isa, rules, &player.features, player.measured),
-            table: MoveTable {
-                scorer: vector_scorer(isa, model),
-                moves,
-                scores,
-                fatal,
-                inputs: None,
-            },
+            rules: *source.rules,
+            avoid_fatal: source.player.avoid_fatal,
+            low: source.batch(isa),
+            tall: source.batch(isa),
+            table: MoveTable { scorer: source.scorer(isa), moves, scores, fatal, inputs: None },
         }
     }
 
@@ -132,5 +122,20 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
         self.table.inputs = Some(Vec::new());
         self.score(position);
         self.table.inputs.take().unwrap_or_default()
+    }
+
+    fn pick(&mut self, positions: &[Position], pick: Pick, inputs: &mut Vec<i16>) -> Option<Move> {
+        let mut ranked = |position| {
+            self.score(position);
+            let MoveTable { moves, scores, fatal, .. } = &self.table;
+            let avoided = |index: usize| self.avoid_fatal && fatal[index] != 0;
+            (0..moves.len())
+                .map(|index| if avoided(index) { AVOIDED } else { scores[index] })
+                .collect()
+        };
+        let scores: Vec<Vec<f32>> = positions.iter().map(&mut ranked).collect();
+        let (position, index) = pick(&scores.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
+        *inputs = self.inputs(&positions[position]).swap_remove(index);
+        Some(self.table.moves[index])
     }
 }

@@ -19,7 +19,9 @@ mod settings;
 mod tests;
 mod transfer;
 
+pub(crate) use compile::compile;
 pub use explain::{ExplainedMove, Explanation};
+pub(crate) use kernel::{AVOIDED, Kernel, KernelSource};
 pub use model::Model;
 pub use play::Player;
 pub use settings::{Inputs, LookaheadValue, PlayerSettings};

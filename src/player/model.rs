@@ -3,7 +3,13 @@
 use std::sync::Arc;
 
 use super::PlayerSettings;
-use crate::{Error, Result, error::Invalid, game::Rules, scorer::Scorer};
+use crate::{
+    Error, Result,
+    error::Invalid,
+    features::Feature,
+    game::Rules,
+    scorer::{Scorer, Transposed},
+};
 
 /// A player, its weights, and the rules that it plays by.
 ///
@@ -29,6 +35,8 @@ pub struct Model {
     pub(crate) game: Rules,
     pub(crate) player: Arc<PlayerSettings>,
     pub(crate) scorer: Arc<Scorer>,
+    /// Kept for a player with tables, whose weights are too many to lay out anew for each job.
+    transposed: Option<Arc<Transposed>>,
 }
 
 impl Model {
@@ -57,7 +65,12 @@ impl Model {
         let scorer = Scorer::new(player.architecture(&game), weights)
             .map_err(|problem| Invalid::new("weights", problem))?;
         let (name, description) = Default::default();
-        Ok(Self { name, description, game, player, scorer: Arc::new(scorer) })
+        let transposed = player.has_tables().then(|| Arc::new(Transposed::of(&scorer)));
+        Ok(Self { name, description, game, player, scorer: Arc::new(scorer), transposed })
+    }
+
+    pub(crate) fn transposed(&self) -> Arc<Transposed> {
+        self.transposed.clone().unwrap_or_else(|| Arc::new(Transposed::of(&self.scorer)))
     }
 
     /// The same rules and settings with other weights, and no name or description.
@@ -65,14 +78,25 @@ impl Model {
         Ok(Self::from_checked(self.game, Arc::clone(&self.player), weights)?)
     }
 
-    /// The same player in another game. A feature with a value for each column ties it to its width.
+    /// The same player in another game. A feature with a value for each column ties it to its width,
+    /// and `cells` to its height too.
     pub fn with_rules(&self, rules: Rules) -> Result<Self> {
         rules.check().map_err(|invalid| invalid.within("game"))?;
-        if self.player.weight_count(&rules) != self.weights().len() {
-            let (own, other) = (self.game.width, rules.width);
-            return Err(Error::Input(format!(
-                "the model's features are for a board {own} wide, not {other}"
-            )));
+        let resized = |feature: &&Feature| feature.len(&rules) != feature.len(&self.game);
+        if let Some(feature) = self.player.features.iter().find(resized) {
+            let (own, other) = (&self.game, &rules);
+            return Err(Error::Input(match own.width == other.width {
+                true => format!(
+                    "the model's `{}` are for a board {} high, not {}",
+                    feature.name(),
+                    own.height,
+                    other.height
+                ),
+                false => format!(
+                    "the model's features are for a board {} wide, not {}",
+                    own.width, other.width
+                ),
+            }));
         }
         Ok(Self { game: rules, ..self.clone() })
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{
     Model,
     compile::compile,
-    kernel::{BestMove, Kernel},
+    kernel::{BestMove, Kernel, KernelSource},
     search::Search,
 };
 use crate::{
@@ -41,7 +41,12 @@ impl Player {
     }
 
     pub(super) fn at_level(model: &Model, level: Level) -> Self {
-        let (kernel, search) = (compile(model, level), Search::new(model));
+        let source = KernelSource {
+            rules: &model.game,
+            player: &model.player,
+            weights: &model.transposed(),
+        };
+        let (kernel, search) = (compile(source, level), Search::new(model));
         Self { model: model.clone(), kernel, search, best: Vec::new() }
     }
 

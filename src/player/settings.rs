@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     error::Invalid,
-    features::{Feature, Measured},
+    features::{Feature, Layout, Measured, Place},
     game::Rules,
-    scorer::{Activation, Architecture},
+    scorer::{Activation, Architecture, DenseInput},
 };
 
 const MAX_LAYERS: usize = 16;
@@ -128,12 +128,12 @@ impl PlayerSettings {
     }
 
     pub(crate) fn architecture(&self, rules: &Rules) -> Architecture<'_> {
-        let inputs = self.features.iter().map(|feature| feature.len(rules.width)).sum();
+        let inputs = self.features.iter().map(|feature| feature.len(rules)).sum();
         Architecture { inputs, hidden: &self.hidden, activation: self.activation, skip: self.skip }
     }
 
     pub(crate) fn input_names(&self, rules: &Rules) -> Vec<String> {
-        self.features.iter().flat_map(|feature| feature.input_names(rules.width)).collect()
+        self.features.iter().flat_map(|feature| feature.input_names(rules)).collect()
     }
 
     /// How many weights a model of this player needs under `rules`. An absurd size gives `usize::MAX`.
@@ -148,8 +148,27 @@ impl PlayerSettings {
 
     /// The weights of each unit, and then those of each feature on the linear path.
     pub(crate) fn groups(&self, rules: &Rules) -> Vec<Range<usize>> {
-        let features = Feature::layout(&self.features, rules.width);
-        self.architecture(rules).groups(features.map(|(_, inputs)| inputs))
+        self.architecture(rules).groups(self.layout(rules).places.into_iter().map(|it| it.inputs))
+    }
+
+    pub(crate) fn layout(&self, rules: &Rules) -> Layout {
+        Layout::new(&self.features, rules)
+    }
+
+    pub(crate) fn has_tables(&self) -> bool {
+        self.features.iter().any(|feature| feature.is_table())
+    }
+
+    /// The inputs that are not a table's, in the order that they are measured.
+    pub(crate) fn dense_inputs(&self, rules: &Rules) -> Vec<DenseInput> {
+        let mut dense = Vec::new();
+        for Place { feature, inputs, .. } in self.layout(rules).places {
+            if !feature.is_table() {
+                let divisor = f32::from(feature.denominator(rules.width)) * self.scale(feature);
+                dense.extend(inputs.map(|input| DenseInput { place: input + 1, divisor }));
+            }
+        }
+        dense
     }
 
     /// What a feature's values are divided by on their way to the scorer.

@@ -65,11 +65,15 @@ fn random_model(stream: &mut Stream, rules: Rules) -> Model {
     use Feature::*;
     let features =
         [LinesCleared, LandingHeight, Holes, Bumpiness, MaxHeight, ErodedCells, StepCounts];
+    let tables =
+        [&[][..], &[], &[HeightPatterns, HolePatterns], &[Cells, SurfacePatterns, RowPatterns]];
+    let tables = pick(stream, &tables);
+    let ordinary = usize::from(tables.is_empty()) + below(stream, features.len());
     let player = PlayerSettings {
-        features: features[..1 + below(stream, features.len())].to_vec(),
+        features: [tables, &features[..ordinary]].concat(),
         measured: pick(stream, &[Measured::AfterClear, Measured::BeforeClear]),
         inputs: pick(stream, &[Inputs::Raw, Inputs::Scaled]),
-        hidden: pick(stream, &[&[][..], &[3], &[5, 2]]).to_vec(),
+        hidden: pick(stream, &[&[][..], &[3], &[5, 2], &[17]]).to_vec(),
         skip: pick(stream, &[false, true]),
         lookahead: pick(stream, &[0, 1, 1]),
         lookahead_value: pick(stream, &[LookaheadValue::Summed, LookaheadValue::Last]),
@@ -91,8 +95,12 @@ fn reference_values(step: &Move, feature: Feature, measured: Measured) -> Vec<f6
 fn reference_score(model: &Model, step: &Move, earlier_lines: usize) -> f32 {
     let inputs = model.player.features.iter().flat_map(|&feature| {
         let extra = if feature == Feature::LinesCleared { earlier_lines as f64 } else { 0.0 };
-        let values = reference_values(step, feature, model.player.measured).into_iter();
-        values.map(move |value| (value + extra) as f32 / model.player.scale(feature))
+        let mut values = reference_values(step, feature, model.player.measured);
+        if feature.is_table() {
+            let entries = std::mem::replace(&mut values, vec![0.0; feature.len(&model.game)]);
+            entries.iter().for_each(|&entry| values[entry as usize] += 1.0);
+        }
+        values.into_iter().map(move |value| (value + extra) as f32 / model.player.scale(feature))
     });
     let inputs: Vec<_> = inputs.collect();
     model.scorer.activations(&inputs).pop().unwrap()[0]

@@ -1,7 +1,7 @@
 //! Carrying a model's weights over to a wider player.
 
 use super::{Model, PlayerSettings};
-use crate::{features::Feature, game::Rules};
+use crate::game::Rules;
 
 impl Model {
     /// Weights with which `player` scores as this model does. It may have more features, scale them
@@ -26,14 +26,20 @@ impl Model {
         }
 
         // For each of this model's inputs: where it goes, and what its weights are multiplied by.
-        let mut destinations = Vec::new();
+        let (mut destinations, layout) = (Vec::new(), player.layout(rules));
         for &feature in &self.player.features {
             let name = feature.name();
-            let (_, inputs) = Feature::layout(&player.features, rules.width)
-                .find(|&(other, _)| other == feature)
-                .ok_or_else(|| format!("it uses `{name}`, which `player.features` lacks"))?;
-            if inputs.len() != feature.len(self.game.width) {
-                return Err(format!("its `{name}` is for a board {} wide", self.game.width));
+            let place = layout.places.iter().find(|place| place.feature == feature);
+            let missing = || format!("it uses `{name}`, which `player.features` lacks");
+            let inputs = place.ok_or_else(missing)?.inputs.clone();
+            if inputs.len() != feature.len(&self.game) {
+                let Rules { width, height, .. } = self.game;
+                let size = if width == rules.width {
+                    format!("{height} high")
+                } else {
+                    format!("{width} wide")
+                };
+                return Err(format!("its `{name}` is for a board {size}"));
             }
             destinations.extend(
                 inputs.map(|input| (input, player.scale(feature) / self.player.scale(feature))),

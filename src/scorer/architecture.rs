@@ -34,7 +34,6 @@ pub(crate) struct Architecture<'a> {
 #[derive(Debug, Clone)]
 pub(super) struct LayerShape {
     pub inputs: usize,
-    pub units: usize,
     pub weights: Range<usize>,
 }
 
@@ -46,7 +45,7 @@ impl Architecture<'_> {
         let layer = |&units: &usize| {
             // Saturating, since sizes are counted before they are checked.
             let end = start.saturating_add(units.saturating_mul(inputs.saturating_add(1)));
-            let shape = LayerShape { inputs, units, weights: start..end };
+            let shape = LayerShape { inputs, weights: start..end };
             (inputs, start) = (units, end);
             shape
         };
@@ -89,7 +88,18 @@ impl Architecture<'_> {
 }
 
 impl Activation {
-    pub(super) fn of(self, sum: f32) -> f32 {
+    /// The slope at the sum that gives `output`. A ReLU is taken to be on.
+    #[inline(always)]
+    pub(crate) fn slope(self, output: f32) -> f32 {
+        match self {
+            Self::Relu => 1.0,
+            Self::Tanh => 1.0 - output * output,
+            Self::Sigmoid => output * (1.0 - output),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(self, sum: f32) -> f32 {
         match self {
             Self::Relu => sum.max(0.0),
             Self::Tanh => libm::tanhf(sum),

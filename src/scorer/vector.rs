@@ -1,11 +1,12 @@
 //! The scorer at work on vectors.
 //!
 //! A unit starts from its bias and adds weight times input, input by input, in `f32` and never
-//! fused. The linear path then adds its terms to the output in the same way.
+//! fused. The linear path then adds its terms to the output in the same way. What tables add
+//! comes straight after the bias.
 
-use ndarray::{ArrayView2, Axis};
+use std::sync::Arc;
 
-use super::{Activation, Layer, Scorer};
+use super::{Activation, Matrix, Row, Transposed, tables::TableSums};
 use crate::lanes::{Floats, Ints, Isa, compiled_for};
 
 /// Hidden units are summed this many at a time, so that no addition waits for the one before.
@@ -15,8 +16,11 @@ const BLOCK: usize = 4;
 pub(crate) struct VectorScorer<S: Isa> {
     isa: S,
     activation: Activation,
-    /// Whether no input can make any sum overflow.
+    /// Whether there are no tables, and no input can make any sum overflow.
     bounded: bool,
+    /// How many inputs are not a table's.
+    dense: usize,
+    tables: Option<TableSums>,
     hidden: Vec<Vec<Block>>,
     /// The output unit's weights, a block at a time.
     output: Vec<[f32; BLOCK]>,
@@ -33,60 +37,68 @@ struct Block {
     biases: [f32; BLOCK],
 }
 
-/// Up to a block of values, padded with zeros.
-fn padded<'a>(values: impl IntoIterator<Item = &'a f32>) -> [f32; BLOCK] {
-    let mut values = values.into_iter();
-    std::array::from_fn(|_| values.next().copied().unwrap_or(0.0))
+/// An input that is not a table's, as it comes in the lanes.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct DenseInput {
+    /// Its place in a [`Transposed`] scorer.
+    pub place: usize,
+    /// The input is its lane over this. The division is done once, on the weights that it meets.
+    pub divisor: f32,
+}
+
+impl DenseInput {
+    /// The outputs of a layer, as the inputs of the next.
+    fn all_of(layer: &Matrix) -> Vec<Self> {
+        (1..layer.bias()).map(|place| Self { place, divisor: 1.0 }).collect()
+    }
+}
+
+impl Block {
+    fn all_of(layer: &Matrix, inputs: &[DenseInput]) -> Vec<Self> {
+        let block = |first: usize| {
+            let row = |place| std::array::from_fn(|unit| layer.weight(place, first + unit));
+            let scaled = |input: &DenseInput| row(input.place).map(|weight| weight / input.divisor);
+            Self { weights: inputs.iter().map(scaled).collect(), biases: row(layer.bias()) }
+        };
+        (0..layer.units).step_by(BLOCK).map(block).collect()
+    }
 }
 
 /// Takes every sum to be as large as all its layer's weights together could make it.
-fn is_bounded(scorer: &Scorer) -> bool {
-    let gain =
-        |weights: &[f32]| 1.0 + weights.iter().map(|&weight| f64::from(weight.abs())).sum::<f64>();
-    let layers = scorer.layers().into_iter().map(Layer::weights);
-    let gains = layers.chain([scorer.linear_path()]).map(gain);
-    gains.product::<f64>() * f64::from(i16::MAX) < f64::from(f32::MAX) / 2.0
+fn is_bounded(weights: &Transposed) -> bool {
+    let size = |weights: &[f32]| weights.iter().map(|&weight| f64::from(weight.abs())).sum::<f64>();
+    let rows = |layer: &Matrix| layer.planes.iter().flatten().map(|row| size(&row.0)).sum();
+    let sizes = weights.layers.iter().map(rows).chain([size(&weights.linear)]);
+    sizes.map(|size| 1.0 + size).product::<f64>() * f64::from(i16::MAX) < f64::from(f32::MAX) / 2.0
 }
 
 impl<S: Isa> VectorScorer<S> {
-    /// Each input is taken to be its lane over its entry in `divisors`. The division is done here,
-    /// once, on the weights that the input meets.
-    pub fn new(isa: S, scorer: &Scorer, divisors: &[f32]) -> Self {
-        let (architecture, weights) = (scorer.architecture(), scorer.weights());
-        let mut linear = scorer.linear_path().to_vec();
-        linear.iter_mut().zip(divisors).for_each(|(weight, divisor)| *weight /= divisor);
-
-        let mut shapes = architecture.layer_shapes();
-        let output = shapes.pop().map_or(&[][..], |layer| &weights[layer.weights]);
-        let (&output_bias, output) = output.split_last().unwrap_or((&0.0, &[]));
-        let output = output.chunks(BLOCK).map(padded).collect();
-        let mut hidden = Vec::new();
-        for shape in shapes {
-            let size = (shape.units, shape.inputs + 1);
-            let units = ArrayView2::from_shape(size, &weights[shape.weights]);
-            let mut units = units.expect("a layer's range holds all its units").to_owned();
-            if hidden.is_empty() {
-                let mut on_inputs = units.slice_axis_mut(Axis(1), (..shape.inputs).into());
-                on_inputs /= &ndarray::aview1(divisors);
-            }
-            let block = |units: ArrayView2<f32>| Block {
-                weights: (0..shape.inputs).map(|input| padded(units.column(input))).collect(),
-                biases: padded(units.column(shape.inputs)),
-            };
-            hidden.push(units.axis_chunks_iter(Axis(0), BLOCK).map(block).collect::<Vec<_>>());
+    /// Each vector's values will be the `dense` inputs, and then any slots of tables.
+    pub fn new(isa: S, weights: &Arc<Transposed>, dense: &[DenseInput], has_tables: bool) -> Self {
+        let linear = dense.iter().filter_map(|it| Some(weights.linear.get(it.place)? / it.divisor));
+        let (mut hidden, mut output, mut output_bias) = (Vec::new(), Vec::new(), 0.0);
+        if let Some((last, layers)) = weights.layers.split_last() {
+            hidden.push(Block::all_of(&layers[0], dense));
+            hidden.extend(layers[1..].iter().map(|it| Block::all_of(it, &DenseInput::all_of(it))));
+            let mut flat: Vec<f32> = (1..last.bias()).map(|place| last.weight(place, 0)).collect();
+            flat.resize(flat.len().next_multiple_of(BLOCK), 0.0);
+            (output, output_bias) = (flat.as_chunks().0.to_vec(), last.weight(last.bias(), 0));
+        } else if let Some(&bias) = weights.linear.last() {
+            output_bias = bias;
         }
 
-        let room = architecture.inputs + BLOCK * hidden.iter().map(Vec::len).sum::<usize>();
-        let values = vec![Floats::splat(isa, 0.0); room];
+        let room = dense.len() + BLOCK * hidden.iter().map(Vec::len).sum::<usize>();
         Self {
             isa,
-            activation: architecture.activation,
-            bounded: is_bounded(scorer),
+            activation: weights.activation,
+            bounded: !has_tables && is_bounded(weights),
+            dense: dense.len(),
+            tables: has_tables.then(|| TableSums::new(weights)),
             hidden,
             output,
             output_bias,
-            linear,
-            values,
+            linear: linear.collect(),
+            values: vec![Floats::splat(isa, 0.0); room],
         }
     }
 
@@ -130,6 +142,12 @@ impl<S: Isa> VectorScorer<S> {
     #[inline(always)]
     fn score<const LAYERS: bool, const GENERAL: bool>(&mut self, inputs: &[Ints<S>]) -> Floats<S> {
         let mut score = Floats::splat(self.isa, self.output_bias);
+        let (mut inputs, mut from_tables) = (inputs, &[][..]);
+        if GENERAL && let Some(tables) = &mut self.tables {
+            tables.add_up(self.isa, &inputs[self.dense..]);
+            score = score + Floats::load(self.isa, &tables.linear.0);
+            (inputs, from_tables) = (&inputs[..self.dense], tables.units.as_chunks().0);
+        }
         if LAYERS && let Some((last, earlier)) = self.hidden.split_last() {
             let (mut before, mut rest) = self.values.split_at_mut(inputs.len());
             for (value, &input) in before.iter_mut().zip(inputs) {
@@ -138,14 +156,26 @@ impl<S: Isa> VectorScorer<S> {
             for layer in earlier {
                 let outputs;
                 (outputs, rest) = rest.split_at_mut(layer.len() * BLOCK);
-                for (block, outputs) in layer.iter().zip(outputs.as_chunks_mut().0) {
-                    *outputs = block.outputs::<S, GENERAL>(self.isa, self.activation, before);
+                for (index, (block, outputs)) in
+                    layer.iter().zip(outputs.as_chunks_mut().0).enumerate()
+                {
+                    *outputs = block.outputs::<S, GENERAL>(
+                        self.isa,
+                        self.activation,
+                        from_tables.get(index),
+                        before,
+                    );
                 }
-                before = outputs;
+                (before, from_tables) = (outputs, &[]);
             }
             // The last hidden layer goes straight into the output, without a trip through memory.
-            for (block, weights) in last.iter().zip(&self.output) {
-                let outputs = block.outputs::<S, GENERAL>(self.isa, self.activation, before);
+            for (index, (block, weights)) in last.iter().zip(&self.output).enumerate() {
+                let outputs = block.outputs::<S, GENERAL>(
+                    self.isa,
+                    self.activation,
+                    from_tables.get(index),
+                    before,
+                );
                 for unit in 0..BLOCK {
                     score = score + score.all(weights[unit]) * outputs[unit];
                 }
@@ -164,12 +194,18 @@ impl Block {
         &self,
         isa: S,
         activation: Activation,
+        from_tables: Option<&[Row; BLOCK]>,
         inputs: &[Floats<S>],
     ) -> [Floats<S>; BLOCK] {
         let (zero, one) = (Floats::splat(isa, 0.0), Floats::splat(isa, 1.0));
         let mut units = [zero; BLOCK];
         for (sum, &bias) in units.iter_mut().zip(&self.biases) {
             *sum = zero.all(bias);
+        }
+        if let Some(rows) = from_tables {
+            for (sum, row) in units.iter_mut().zip(rows) {
+                *sum = *sum + Floats::load(isa, &row.0);
+            }
         }
         for (weights, &input) in self.weights.iter().zip(inputs) {
             for (sum, &weight) in units.iter_mut().zip(weights) {
@@ -206,7 +242,7 @@ mod tests {
     use crate::{
         lanes::{LANES, Level, WithIsa},
         random,
-        scorer::Architecture,
+        scorer::{Architecture, Scorer},
     };
 
     struct Case<'a>(&'a Scorer, &'a [i16]);
@@ -216,7 +252,10 @@ mod tests {
 
         fn run<S: Isa, const MAINSTREAM: bool>(self, isa: S) -> f32 {
             let Self(scorer, inputs) = self;
-            let mut scorer = VectorScorer::new(isa, scorer, &vec![1.0; inputs.len()]);
+            let dense: Vec<_> =
+                (1..=inputs.len()).map(|place| DenseInput { place, divisor: 1.0 }).collect();
+            let mut scorer =
+                VectorScorer::new(isa, &Arc::new(Transposed::of(scorer)), &dense, false);
             let inputs: Vec<_> = inputs.iter().map(|&input| Ints::splat(isa, input)).collect();
             let mut scores = [0.0; LANES];
             scorer.score_each(&inputs, inputs.len(), |_, found| found.store(&mut scores));

@@ -6,6 +6,7 @@
 mod champion;
 mod event;
 mod evolution;
+mod learning;
 mod objective;
 mod row;
 mod scoring;

@@ -41,9 +41,26 @@ pub struct GenerationRow {
     pub validation_lines_per_death: Option<f64>,
     /// The training pieces credited to members so far.
     pub pieces: u64,
+    /// The mean loss of the generation's updates. Only a run that learns has this column, and it
+    /// has NaN for fitness.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loss: Option<f64>,
 }
 
 impl GenerationRow {
+    /// For a trainer that measures no members.
+    pub(super) fn without_fitness() -> Self {
+        Self {
+            best_fitness: f64::NAN,
+            mean_fitness: f64::NAN,
+            min_fitness: f64::NAN,
+            q25_fitness: f64::NAN,
+            median_fitness: f64::NAN,
+            q75_fitness: f64::NAN,
+            ..Self::default()
+        }
+    }
+
     /// The leader's result, if it was validated.
     pub(crate) fn validation(&self) -> Option<ValidationResult> {
         Some(ValidationResult {

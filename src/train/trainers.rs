@@ -1,6 +1,6 @@
 //! From an experiment's settings to the trainer that they name.
 
-use super::{Trainer, evolution::Evolution};
+use super::{Trainer, evolution::Evolution, learning::Learning};
 use crate::{Error, Result, evolve::Optimizer, experiment::Experiment};
 
 /// `custom` is the caller's own optimizer, for an experiment that names none of ours.
@@ -10,6 +10,9 @@ pub(crate) fn trainer_for(
 ) -> Result<Box<dyn Trainer>> {
     if let Some(optimizer) = custom {
         return Ok(Box::new(Evolution::with_custom(experiment, optimizer)));
+    }
+    if experiment.learns() {
+        return Ok(Box::new(Learning::new(experiment)?));
     }
     let optimizer = experiment.evolution.build(&experiment.genome()).ok_or_else(|| {
         let problem = "is \"custom\", so only a program that supplies the optimizer can run this";

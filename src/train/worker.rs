@@ -3,6 +3,7 @@
 use super::objective::EmulatedJob;
 use crate::{
     Error, Result,
+    learn::LearningJob,
     measure::{Evaluator, GamesJob, Job, MatchesJob, PilotJob, RepeatJob, Task},
 };
 
@@ -14,6 +15,7 @@ pub(crate) fn answer(task: &[u8], evaluator: &Evaluator) -> Result<Vec<u8>> {
         MatchesJob::KIND => task.answer::<MatchesJob>(evaluator),
         PilotJob::KIND => task.answer::<PilotJob>(evaluator),
         RepeatJob::KIND => task.answer::<RepeatJob>(evaluator),
+        LearningJob::KIND => task.answer::<LearningJob>(evaluator),
         EmulatedJob::KIND => task.answer::<EmulatedJob>(evaluator),
         _ => Err(Error::Failed("cannot read a task: its kind is unknown".into())),
     }

@@ -1,0 +1,202 @@
+//! Backpropagation and RMSprop, a sample at a time, on the weights that the sample touches.
+//!
+//! Every loop works on the sixteen units of a row alike, so it gives the same bits however wide
+//! the processor's vectors are.
+
+use super::game::Sample;
+use crate::{
+    lanes::{Isa, LANES, Level, WithIsa, compiled_for},
+    scorer::{Activation, DenseInput, Row, Transposed},
+};
+
+/// The share of a weight's mean squared gradient that each new gradient replaces.
+const NEWNESS: f32 = 0.002;
+/// Keeps a mean square above zero, and out of the slow subnormal numbers.
+const FLOOR: f32 = 1e-12;
+/// The Huber loss is quadratic up to this error, and linear beyond.
+const HUBER: f32 = 1.0;
+
+/// An input that is not zero: its place in a [`Transposed`] scorer, and its value.
+type Active = (usize, f32);
+
+/// One sample's way through a scorer and back.
+#[derive(Default)]
+pub(super) struct Pass {
+    /// For each layer, its active inputs and last its bias. The linear path shares the first.
+    pub inputs: Vec<Vec<Active>>,
+    /// For each layer, the slope of the score in each unit's sum. The slope in a weight is that of
+    /// its unit, times its input.
+    pub slopes: Vec<Vec<Row>>,
+}
+
+impl Pass {
+    /// The score of a placement's measured `values`.
+    #[inline(always)]
+    pub fn forward(&mut self, weights: &Transposed, dense: &[DenseInput], values: &[i16]) -> f32 {
+        let depth = weights.layers.len();
+        self.inputs.resize(depth.max(1), Vec::new());
+        self.inputs.iter_mut().for_each(Vec::clear);
+        let (numbers, slots) = values.split_at(dense.len());
+        for (input, &value) in dense.iter().zip(numbers).filter(|(_, value)| **value != 0) {
+            self.inputs[0].push((input.place, f32::from(value) / input.divisor));
+        }
+        self.inputs[0]
+            .extend(slots.iter().filter(|&&slot| slot > 0).map(|&slot| (slot as usize, 1.0)));
+
+        let mut score = 0.0;
+        for (index, layer) in weights.layers.iter().enumerate() {
+            self.inputs[index].push((layer.bias(), 1.0));
+            for (first, rows) in (0..).step_by(LANES).zip(&layer.planes) {
+                let mut sums = [0.0; LANES];
+                for &(place, value) in &self.inputs[index] {
+                    for (sum, weight) in sums.iter_mut().zip(&rows[place].0) {
+                        *sum += value * weight;
+                    }
+                }
+                let Some(outputs) = self.inputs.get_mut(index + 1) else {
+                    score = sums[0];
+                    break;
+                };
+                // A ReLU that is off passes nothing on, in either direction.
+                let is_on =
+                    |&(_, sum): &Active| sum > 0.0 || weights.activation != Activation::Relu;
+                let units = (first + 1..=layer.units).zip(sums).filter(is_on);
+                outputs.extend(units.map(|(place, sum)| (place, weights.activation.of(sum))));
+            }
+        }
+        if depth == 0 {
+            self.inputs[0].push((weights.linear.len() - 1, 1.0));
+        }
+        for &(place, value) in self.on_linear_path(weights) {
+            score += value * weights.linear[place];
+        }
+        score
+    }
+
+    /// A network has its bias in its output unit, and a linear scorer on its path.
+    #[inline(always)]
+    pub fn on_linear_path(&self, weights: &Transposed) -> &[Active] {
+        let inputs = &self.inputs[0][..];
+        match (weights.linear.is_empty(), weights.layers.is_empty()) {
+            (true, _) => &[],
+            (false, true) => inputs,
+            (false, false) => &inputs[..inputs.len() - 1],
+        }
+    }
+
+    /// Finds the slopes, for the sample of the last [`Self::forward`].
+    #[inline(always)]
+    pub fn backward(&mut self, weights: &Transposed) {
+        self.slopes.resize(weights.layers.len(), Vec::new());
+        for (slopes, layer) in self.slopes.iter_mut().zip(&weights.layers) {
+            slopes.clear();
+            slopes.resize(layer.planes.len(), Row::default());
+        }
+        let Some(output) = self.slopes.last_mut() else { return };
+        output[0].0[0] = 1.0;
+        for (index, layer) in weights.layers.iter().enumerate().skip(1).rev() {
+            let (earlier, later) = self.slopes.split_at_mut(index);
+            let inputs = &self.inputs[index];
+            for &(place, value) in &inputs[..inputs.len() - 1] {
+                let mut terms = [0.0; LANES];
+                for (rows, slopes) in layer.planes.iter().zip(&later[0]) {
+                    for ((term, weight), slope) in
+                        terms.iter_mut().zip(&rows[place].0).zip(&slopes.0)
+                    {
+                        *term += weight * slope;
+                    }
+                }
+                let unit = place - 1;
+                earlier[index - 1][unit / LANES].0[unit % LANES] =
+                    total(terms) * weights.activation.slope(value);
+            }
+        }
+    }
+}
+
+/// Adds in halves, which is quicker than one by one.
+#[inline(always)]
+fn total(mut terms: [f32; LANES]) -> f32 {
+    for half in [8, 4, 2, 1] {
+        for index in 0..half {
+            terms[index] += terms[index + half];
+        }
+    }
+    terms[0]
+}
+
+/// Moves the weights towards each sample's target in turn. It returns the summed Huber loss.
+pub(super) struct Update<'a> {
+    pub weights: &'a mut Transposed,
+    /// Each weight's mean squared gradient.
+    pub squares: &'a mut Transposed,
+    pub dense: &'a [DenseInput],
+    pub samples: &'a [Sample],
+    pub rate: f32,
+}
+
+impl Update<'_> {
+    pub fn apply(self) -> f64 {
+        Level::in_use().dispatch(self)
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, pass: &Pass, error: f32) {
+        static N: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| super::knob("NW", NEWNESS));
+        let rate = (self.rate, *N);
+        let layers = self.weights.layers.iter_mut().zip(&mut self.squares.layers);
+        for ((layer, squares), (inputs, slopes)) in layers.zip(pass.inputs.iter().zip(&pass.slopes))
+        {
+            for ((rows, squares), slopes) in
+                layer.planes.iter_mut().zip(&mut squares.planes).zip(slopes)
+            {
+                for &(place, value) in inputs {
+                    let (mut row, mut square) = (rows[place].0, squares[place].0);
+                    for unit in 0..LANES {
+                        rmsprop(
+                            &mut row[unit],
+                            &mut square[unit],
+                            error * value * slopes.0[unit],
+                            rate,
+                        );
+                    }
+                    (rows[place].0, squares[place].0) = (row, square);
+                }
+            }
+        }
+        for &(place, value) in pass.on_linear_path(self.weights) {
+            let (weight, square) =
+                (&mut self.weights.linear[place], &mut self.squares.linear[place]);
+            rmsprop(weight, square, error * value, rate);
+        }
+    }
+}
+
+#[inline(always)]
+fn rmsprop(weight: &mut f32, square: &mut f32, gradient: f32, (rate, n): (f32, f32)) {
+    *square += n * (gradient * gradient + FLOOR - *square);
+    *weight -= rate * gradient / square.sqrt();
+}
+
+impl WithIsa for Update<'_> {
+    type Output = f64;
+
+    fn run<S: Isa, const MAINSTREAM: bool>(mut self, isa: S) -> f64 {
+        compiled_for(
+            isa,
+            #[inline(always)]
+            || {
+                let (mut pass, mut loss) = (Pass::default(), 0.0);
+                for sample in self.samples {
+                    let error =
+                        pass.forward(self.weights, self.dense, &sample.inputs) - sample.target;
+                    let slope = error.clamp(-HUBER, HUBER);
+                    loss += f64::from(slope * (error - slope / 2.0));
+                    pass.backward(self.weights);
+                    self.descend(&pass, slope);
+                }
+                loss
+            },
+        )
+    }
+}

@@ -1,0 +1,165 @@
+//! One generation of learning, as a job: rounds of backups, each followed by its update.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    LearningSettings,
+    game::{Round, Sample, SavedGame, TrainingGame},
+    gradient::Update,
+    start::first_weights,
+    value::Valuation,
+};
+use crate::{
+    Error, Result, codec,
+    lanes::Level,
+    measure::{Job, JobControl},
+    player::{self, KernelSource, Model},
+    random::{self, Purpose},
+    scorer::Transposed,
+};
+
+/// A mean squared gradient starts at this, so that the first steps are small.
+const FIRST_SQUARE: f32 = 0.01;
+/// A thread takes at least this many backups at a time, to pay for setting up its kernel.
+const BACKUPS_PER_TASK: u64 = 32;
+
+/// A round is too short to send to another machine, so a whole generation is one job. It spreads
+/// its rounds over the threads of the pool that it runs on.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LearningJob {
+    /// The rules, the player and the starting weights, which may all be zero.
+    pub start: Model,
+    pub settings: LearningSettings,
+    pub seed: u64,
+    pub generation: u64,
+    /// What the last generation left. The first has none.
+    pub state: Vec<u8>,
+}
+
+/// What came of a generation.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LearningReport {
+    pub state: Vec<u8>,
+    /// In the order of a model's.
+    pub weights: Vec<f32>,
+    pub backups: u64,
+    /// The mean Huber loss of the samples, each before its update.
+    pub loss: f64,
+    /// What has gone wrong, if learning has diverged.
+    pub divergence: Option<String>,
+}
+
+/// Checkpoints store this, so a change needs a new checkpoint format.
+#[derive(Serialize, Deserialize)]
+struct State {
+    weights: Transposed,
+    squares: Transposed,
+    /// Whether the starting weights were values already, so that the cap has no need to grow.
+    warm: bool,
+    games: Vec<SavedGame>,
+}
+
+impl LearningJob {
+    fn first_state(&self) -> State {
+        let cap = self.settings.cap_at(&self.start.game, 1.0);
+        let mut stream = random::stream(random::derive(self.seed, Purpose::Optimizer, 0, 0));
+        let (weights, warm) = first_weights(&self.start, cap, &mut stream);
+        State { squares: weights.filled_with(super::knob("FS", FIRST_SQUARE)), weights, warm, games: Vec::new() }
+    }
+
+    /// Each game has a new stream in each generation, so that none needs saving.
+    fn games(&self, saved: Vec<SavedGame>) -> Result<Vec<TrainingGame>> {
+        let (rules, mut saved) = (&self.start.game, saved.into_iter());
+        let seeds =
+            random::seeds(self.seed, Purpose::Training, self.generation, 0..self.settings.games);
+        let game = |seed| match saved.next() {
+            Some(game) => TrainingGame::restore(game, rules, random::stream(seed)),
+            None => Ok(TrainingGame::new(rules, random::stream(seed))),
+        };
+        seeds.into_iter().map(game).collect()
+    }
+
+    /// Plays a round under weights that do not change, and returns its samples.
+    fn back_up(
+        &self,
+        games: &mut [TrainingGame],
+        weights: &Arc<Transposed>,
+        valuation: Valuation,
+    ) -> Vec<Sample> {
+        let (rules, settings) = (&self.start.game, &self.settings);
+        let source = KernelSource { rules, player: &self.start.player, weights };
+        let least = BACKUPS_PER_TASK.div_ceil(settings.steps) as usize;
+        games.par_iter_mut().with_min_len(least).for_each_init(
+            || player::compile(source, Level::in_use()),
+            |kernel, game| game.play(&mut **kernel, Round { rules, settings, valuation }),
+        );
+        // A sample from each game in turn, since those of one game are much alike.
+        let mut samples = Vec::new();
+        for _ in 0..settings.steps {
+            samples.extend(games.iter_mut().filter_map(|game| game.samples.pop()));
+        }
+        samples
+    }
+}
+
+impl Job for LearningJob {
+    const KIND: &str = "learning";
+    type Outcome = LearningReport;
+
+    fn run(&self, control: &JobControl) -> Result<LearningReport> {
+        let Self { start, settings, .. } = self;
+        let State { mut weights, mut squares, warm, games } =
+            if self.state.is_empty() { self.first_state() } else { codec::decode(&self.state)? };
+        if weights.to_flat().len() != start.weights().len() {
+            return Err(Error::Input("the saved learner does not fit these settings".into()));
+        }
+        let (mut games, dense) = (self.games(games)?, &start.player.dense_inputs(&start.game));
+        let (rounds, per_round) = (settings.rounds(), settings.games * settings.steps);
+        let mut frozen = Arc::new(weights.clone());
+        let (mut samples, mut loss, mut count) = (Vec::new(), 0.0, 0);
+
+        // Each round's backups run beside the update of the round before, so no thread waits. The
+        // last turn only updates.
+        for round in 0..=rounds {
+            control.check()?;
+            let generations = (self.generation - 1) as f64 + round as f64 / rounds as f64;
+            let progress = generations / settings.schedule as f64;
+            let valuation =
+                Valuation::new(settings, &start.game, if warm { 1.0 } else { progress });
+            let games = if round < rounds { &mut games[..] } else { &mut [] };
+            Arc::make_mut(&mut frozen).copy_from(&weights);
+            let rate = settings.rate_at(progress);
+            let update = Update {
+                weights: &mut weights,
+                squares: &mut squares,
+                dense,
+                samples: &samples,
+                rate,
+            };
+            let (lost, fresh) =
+                rayon::join(|| update.apply(), || self.back_up(games, &frozen, valuation));
+            (loss, count, samples) = (loss + lost, count + samples.len(), fresh);
+            control.add_pieces(games.len() as u64 * settings.steps);
+        }
+
+        let (loss, flat) = (loss / count.max(1) as f64, weights.to_flat());
+        let cap = settings.cap_at(&start.game, 1.0);
+        let divergence = if !loss.is_finite() || !flat.iter().all(|weight| weight.is_finite()) {
+            Some("its weights are no longer finite".into())
+        } else if loss > cap {
+            Some(format!(
+                "its values are off by {loss:.1e} on average, and none should pass {cap:.0}"
+            ))
+        } else if games.len() >= 32 && !games.iter().any(|game| game.discerned) {
+            Some("it gives every move the same value".into())
+        } else {
+            None
+        };
+        let games = games.into_iter().map(TrainingGame::save).collect();
+        let state = codec::encode(&State { weights, squares, warm, games })?;
+        Ok(LearningReport { state, weights: flat, backups: rounds * per_round, loss, divergence })
+    }
+}

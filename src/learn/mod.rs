@@ -1,0 +1,19 @@
+//! Value learning: weights that are learned by gradient, from exact backups over the pieces.
+//!
+//! A `game` backs up the boards that it visits, which gives samples of what their `value` should
+//! be. The `gradient` of each sample's error moves the weights. A `learner` takes turns at the two.
+
+mod game;
+mod gradient;
+mod learner;
+mod settings;
+mod start;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub(crate) use self::{
+    learner::{LearningJob, LearningReport},
+    settings::LearningSettings,
+};
+pub(crate) fn knob(n: &str, d: f32) -> f32 { std::env::var(n).map_or(d, |v| v.parse().unwrap()) }

@@ -1,0 +1,164 @@
+//! The table `[evolution.learning]`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    error::Invalid,
+    features::Feature,
+    game::{Randomizer, Rules},
+    player::PlayerSettings,
+};
+
+/// After the schedule, learning goes on at this share of the first rate.
+const LAST_RATE_SHARE: f64 = 0.01;
+/// The cap on the value grows from this, over this share of the schedule.
+const FIRST_CAP: f64 = 2.0;
+const CAP_GROWTH_SHARE: f64 = 0.3;
+/// A risk of e to the minus this is still an ordinary `f64`.
+const MAX_CAP: f64 = 500.0;
+/// A round's samples are held in memory.
+const MAX_ROUND: u64 = 1 << 16;
+
+/// What the value of a board is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Target {
+    /// Minus the logarithm of the discounted chance of dying.
+    Survival,
+    /// The discounted sum of the rewards, from the move that led to the board on.
+    Reward,
+}
+
+/// What a move earns, under the reward target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Reward {
+    /// The rows that it clears.
+    Lines,
+    /// One, if it is not fatal.
+    Pieces,
+    /// One on a board without holes, and less with each hole.
+    FewHoles,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct LearningSettings {
+    pub target: Target,
+    pub reward: Reward,
+    /// In each generation.
+    pub backups: u64,
+    /// The generations over which the rate falls. It is not the run's length, so that an extended
+    /// run equals a straight one.
+    pub schedule: u64,
+    /// The size of a step at the start.
+    pub rate: f64,
+    /// Follows from the board if it is left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub discount: Option<f64>,
+    /// The highest value of a board, under the survival target. Follows from the board if it is
+    /// left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cap: Option<f64>,
+    /// Of the softmax that draws the moves of training games.
+    pub temperature: f64,
+    /// Training games that advance in turn.
+    pub games: u64,
+    /// The moves that each game makes in a round.
+    pub steps: u64,
+    /// The share of each backup's surprise that is passed back to the move before, within a round.
+    pub trace: f64,
+}
+
+impl Default for LearningSettings {
+    fn default() -> Self {
+        Self {
+            target: Target::Survival,
+            reward: Reward::Pieces,
+            backups: 200_000,
+            schedule: 10,
+            rate: 0.0004,
+            discount: None,
+            cap: None,
+            temperature: 0.15,
+            games: 512,
+            steps: 1,
+            trace: 0.8,
+        }
+    }
+}
+
+impl LearningSettings {
+    pub fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_in("backups", self.backups, 1..=1_000_000_000)?;
+        Invalid::unless_in("schedule", self.schedule, 1..=10_000_000)?;
+        Invalid::unless_in("rate", self.rate, 1e-9..=1e6)?;
+        Invalid::unless_in("discount", self.discount.unwrap_or(0.5), 0.1..=0.99999)?;
+        Invalid::unless_in("cap", self.cap.unwrap_or(FIRST_CAP), FIRST_CAP..=MAX_CAP)?;
+        Invalid::unless_in("temperature", self.temperature, 0.0..=1e6)?;
+        Invalid::unless_in("games", self.games, 1..=MAX_ROUND)?;
+        Invalid::unless_in("steps", self.steps, 1..=MAX_ROUND / self.games)?;
+        Invalid::unless_in("trace", self.trace, 0.0..=1.0)
+    }
+
+    /// Refuses rules and players that learning does not suit. The keys are whole.
+    pub fn check_suits(&self, rules: &Rules, player: &PlayerSettings) -> Result<(), Invalid> {
+        if !rules.is_steady() {
+            let key = if rules.solid_rows_every > 0 {
+                "game.solid_rows_every"
+            } else {
+                "game.placements"
+            };
+            let problem = "learning needs a game in which a board is worth the same at any time, so \
+                           neither solid rows nor NES gravity; evolve a player for these rules";
+            return Err(Invalid::new(key, problem));
+        }
+        if !player.avoid_fatal {
+            let problem = "learning never values a fatal move, so the player must avoid them";
+            return Err(Invalid::new("player.avoid_fatal", problem));
+        }
+        let sees_lines = |it: &Feature| matches!(it, Feature::LinesCleared | Feature::ClearSizes);
+        let counts_lines = (self.target, self.reward) == (Target::Reward, Reward::Lines);
+        if counts_lines && !player.features.iter().any(sees_lines) {
+            let problem = "a move's value includes its lines, so `player.features` must have \
+                           `lines_cleared`; or reward \"pieces\", which comes to nearly the same";
+            return Err(Invalid::new("evolution.learning.reward", problem));
+        }
+        Ok(())
+    }
+
+    /// The rounds of one generation.
+    pub(super) fn rounds(&self) -> u64 {
+        self.backups.div_ceil(self.games * self.steps)
+    }
+
+    /// By default a value looks five pieces ahead for each row, since trouble takes longer to end a
+    /// game on a higher board. Rewards need a longer view.
+    pub(super) fn discount(&self, rules: &Rules) -> f64 {
+        let pieces_per_row = if self.target == Target::Survival { 5.0 } else { 10.0 };
+        self.discount.unwrap_or(1.0 - 1.0 / (pieces_per_row * f64::from(rules.height.max(8))))
+    }
+
+    /// The rate, once `progress` of the schedule is over.
+    pub(super) fn rate_at(&self, progress: f64) -> f32 {
+        (self.rate * (1.0 - progress).max(LAST_RATE_SHARE)) as f32
+    }
+
+    /// The highest value, once `progress` of the schedule is over. Early values are guesses, and
+    /// without a low cap each backup would build on the most hopeful of them.
+    pub(super) fn cap_at(&self, rules: &Rules, progress: f64) -> f64 {
+        let limit = match self.target {
+            // No move earns more than one on average.
+            Target::Reward => return 4.0 + 1.0 / (1.0 - self.discount(rules)),
+            Target::Survival => self.cap.unwrap_or_else(|| usual_cap(rules)),
+        };
+        FIRST_CAP + (limit - FIRST_CAP) * (progress / CAP_GROWTH_SHARE).min(1.0)
+    }
+}
+
+/// Well above the value of an empty board, which grows with the board and with kinder pieces. A cap
+/// below that would make all calm boards look alike.
+fn usual_cap(rules: &Rules) -> f64 {
+    let kindness = if rules.pieces == Randomizer::Bag { 2.0 } else { 1.0 };
+    1.8 * kindness * f64::from(rules.height) * f64::from(rules.width.max(10)) / 10.0
+}

@@ -1,0 +1,96 @@
+//! Holds gradients to finite differences, and backups to their definitions.
+
+use super::{
+    gradient::Pass,
+    settings::{LearningSettings, Target},
+    value::Valuation,
+};
+use crate::{
+    features::Feature,
+    game::{Board, Piece, Position, Rules},
+    lanes::{LANES, Level},
+    player::{self, AVOIDED, KernelSource, Model, PlayerSettings},
+    random,
+    scorer::{Activation, Transposed},
+};
+
+#[test]
+fn gradients_match_finite_differences_for_any_shape() {
+    use Feature::*;
+    let (rules, mut stream) =
+        (Rules { width: 5, height: 6, ..Rules::default() }, random::stream(1));
+    let board = Board::parse("#....\n#.##.\n##.##", &rules).unwrap();
+    let position = Position::new(&rules, board, Piece::T);
+    for case in 0..24 {
+        let player = PlayerSettings {
+            features: vec![HolePatterns, LandingHeight, Cells, StepCounts, Holes],
+            hidden: [&[][..], &[3], &[18, 5], &[4, 17, 2]][case % 4].to_vec(),
+            activation: [Activation::Relu, Activation::Tanh, Activation::Sigmoid][case % 3],
+            skip: case >= 12,
+            ..PlayerSettings::default()
+        };
+        let flat =
+            (0..player.weight_count(&rules)).map(|_| random::unit(&mut stream) as f32 - 0.45);
+        let model = Model::new(rules, player.clone(), flat.collect()).unwrap();
+        let (weights, mut values) = (&model.transposed(), Vec::new());
+        let source = KernelSource { rules: &rules, player: &player, weights };
+        player::compile(source, Level::in_use()).pick(
+            &[position],
+            &mut |_| Some((0, 2)),
+            &mut values,
+        );
+
+        let mut pass = Pass::default();
+        let score = pass.forward(weights, &player.dense_inputs(&rules), &values);
+        let played = model.explain_position(&position, None).placements.swap_remove(2);
+        assert!((score - played.score).abs() < 1e-4, "{score} against {}", played.score);
+        pass.backward(weights);
+        let gradient = flat_gradient(&pass, weights);
+        assert!(gradient.iter().filter(|&&slope| slope != 0.0).count() > 10);
+
+        let score_with = |index: usize, change: f32| {
+            let mut weights = model.weights().to_vec();
+            weights[index] += change;
+            let scorer = crate::scorer::Scorer::new(player.architecture(&rules), weights).unwrap();
+            scorer.activations(&played.inputs).pop().unwrap()[0]
+        };
+        // Every weight with a slope, and a sample of those without.
+        let checked =
+            gradient.iter().enumerate().filter(|&(index, &slope)| slope != 0.0 || index % 37 == 0);
+        for (index, &slope) in checked {
+            let difference = (score_with(index, 1e-3) - score_with(index, -1e-3)) / 2e-3;
+            let tolerance = 0.003 + 0.01 * slope.abs();
+            assert!(
+                (difference - slope).abs() < tolerance,
+                "{index} of {player:?}: {slope} against {difference}"
+            );
+        }
+    }
+}
+
+fn flat_gradient(pass: &Pass, weights: &Transposed) -> Vec<f32> {
+    let mut gradient = weights.filled_with(0.0);
+    for ((layer, inputs), slopes) in gradient.layers.iter_mut().zip(&pass.inputs).zip(&pass.slopes)
+    {
+        for (unit, &(place, value)) in
+            (0..layer.units).flat_map(|unit| inputs.iter().map(move |it| (unit, it)))
+        {
+            *layer.weight_mut(place, unit) += value * slopes[unit / LANES].0[unit % LANES];
+        }
+    }
+    pass.on_linear_path(weights).iter().for_each(|&(place, value)| gradient.linear[place] += value);
+    gradient.to_flat()
+}
+
+#[test]
+fn a_backup_follows_its_definition() {
+    let value = |target| {
+        let settings =
+            LearningSettings { target, discount: Some(0.9), cap: Some(5.0), ..Default::default() };
+        let pieces = [(0.5, 2.0), (0.25, AVOIDED), (0.25, 9.0)];
+        Valuation::new(&settings, &Rules::default(), 1.0).back_up(pieces.into_iter()).value
+    };
+    let risk = 0.9 * (0.5 * libm::exp(-2.0) + 0.25 + 0.25 * libm::exp(-5.0));
+    assert!((value(Target::Survival) + libm::log(risk)).abs() < 1e-12);
+    assert!((value(Target::Reward) - 0.9 * (1.0 + 2.25)).abs() < 1e-12);
+}

@@ -1,0 +1,86 @@
+//! The backup: what a board is worth, given the best move of each piece that may come.
+
+use super::settings::{LearningSettings, Reward, Target};
+use crate::{
+    game::{Board, Rules},
+    random::{self, Stream},
+};
+
+/// Each so many holes cut the reward for few holes by a factor of e.
+const HOLES_PER_E: f64 = 33.0;
+
+/// The meaning of a value, at one point of the schedule.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Valuation {
+    target: Target,
+    reward: Reward,
+    discount: f64,
+    pub cap: f64,
+}
+
+/// A board's value, and how much each piece had to do with it.
+pub(super) struct Backup {
+    pub value: f64,
+    /// In proportion to the value's slope in each piece's best score.
+    weights: [f64; 7],
+}
+
+impl Valuation {
+    pub fn new(settings: &LearningSettings, rules: &Rules, progress: f64) -> Self {
+        let LearningSettings { target, reward, .. } = *settings;
+        Self {
+            target,
+            reward,
+            discount: settings.discount(rules),
+            cap: settings.cap_at(rules, progress),
+        }
+    }
+
+    /// What a move earned, given its lines and the board that it left.
+    pub fn reward(&self, lines: u8, board: &Board) -> f64 {
+        match (self.target, self.reward) {
+            (Target::Survival, _) => 0.0,
+            (_, Reward::Lines) => lines.into(),
+            (_, Reward::Pieces) => 1.0,
+            (_, Reward::FewHoles) => {
+                libm::exp(-f64::from(board.aggregate_height() - board.filled_cells()) / HOLES_PER_E)
+            }
+        }
+    }
+
+    /// A score as a value. Death is worth 0.
+    pub fn held(&self, score: f32) -> f64 {
+        f64::from(score).clamp(0.0, self.cap)
+    }
+
+    /// `pieces` gives each one's chance and its best score.
+    pub fn back_up(&self, pieces: impl Iterator<Item = (f64, f32)>) -> Backup {
+        let (mut weights, mut mean) = ([0.0; 7], 0.0);
+        for (weight, (chance, best)) in weights.iter_mut().zip(pieces) {
+            *weight = match self.target {
+                Target::Survival => chance * libm::exp(-self.held(best)),
+                Target::Reward => chance,
+            };
+            mean += chance * self.held(best);
+        }
+        let value = match self.target {
+            // The logarithm keeps one risk in a billion as distinct as one in ten.
+            Target::Survival => -libm::log(self.discount * weights.iter().sum::<f64>()),
+            Target::Reward => self.discount * mean,
+        };
+        Backup { value, weights }
+    }
+
+    /// How much of an error in the next board's value carries over to this one's.
+    pub fn carry(&self) -> f64 {
+        if self.target == Target::Survival { 1.0 } else { self.discount }
+    }
+}
+
+impl Backup {
+    /// The index of the next piece of a training game. Under the survival target the dangerous
+    /// pieces come more often, so that games head for death the way that real losses do.
+    pub fn draw_piece(&self, stream: &mut Stream) -> usize {
+        random::weighted(stream, self.weights.iter().copied())
+    }
+}

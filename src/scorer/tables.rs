@@ -1,0 +1,69 @@
+//! What the active entries of tables add to a scorer's first layer and to its linear path.
+
+use std::sync::Arc;
+
+use super::{Row, Transposed};
+use crate::lanes::{Floats, Ints, Isa, LANES};
+
+/// Placements are summed this many at a time, so that no addition waits for the one before.
+const GROUP: usize = 4;
+
+/// Each sum starts from zero, and adds the slots in order.
+pub(super) struct TableSums {
+    weights: Arc<Transposed>,
+    /// The slots that are active in some lane of the present vector.
+    active: Vec<[i16; LANES]>,
+    /// For each unit of the first layer, its sum in each lane.
+    pub units: Vec<Row>,
+    pub linear: Row,
+}
+
+impl TableSums {
+    pub fn new(weights: &Arc<Transposed>) -> Self {
+        let planes = weights.layers.first().map_or(0, |layer| layer.planes.len());
+        let (units, linear) = (vec![Row::default(); planes * LANES], Row::default());
+        Self { weights: weights.clone(), active: Vec::new(), units, linear }
+    }
+
+    #[inline(always)]
+    pub fn add_up<S: Isa>(&mut self, isa: S, slots: &[Ints<S>]) {
+        self.active.resize(slots.len(), [0; LANES]);
+        let mut count = 0;
+        for slot in slots {
+            slot.store(&mut self.active[count]);
+            count += usize::from(slot.above(0).any());
+        }
+        let active = &self.active[..count];
+
+        let planes = self.weights.layers.first().map_or(&[][..], |layer| &layer.planes);
+        for (rows, units) in planes.iter().zip(self.units.as_chunks_mut::<LANES>().0) {
+            // A vector holds the units of one placement here, and the placements of one unit after.
+            let mut by_lane = [Row::default(); LANES];
+            for (group, by_lane) in by_lane.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
+                let mut sums = [Floats::splat(isa, 0.0); GROUP];
+                for places in active {
+                    for (sum, &place) in sums.iter_mut().zip(&places[group * GROUP..]) {
+                        *sum = *sum + Floats::load(isa, &rows[usize::from(place as u16)].0);
+                    }
+                }
+                for (sum, row) in sums.into_iter().zip(by_lane) {
+                    sum.store(&mut row.0);
+                }
+            }
+            for (unit, row) in units.iter_mut().enumerate() {
+                for (sum, of_lane) in row.0.iter_mut().zip(&by_lane) {
+                    *sum = of_lane.0[unit];
+                }
+            }
+        }
+
+        if !self.weights.linear.is_empty() {
+            self.linear = Row::default();
+            for places in active {
+                for (sum, &place) in self.linear.0.iter_mut().zip(places) {
+                    *sum += self.weights.linear[usize::from(place as u16)];
+                }
+            }
+        }
+    }
+}

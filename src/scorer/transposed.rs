@@ -1,0 +1,101 @@
+//! A scorer's weights by input instead of by unit.
+//!
+//! An active input then adds one row to a layer, as in a chess engine's NNUE, and an idle one costs
+//! nothing. Tables are scored in this form, and gradients are applied to it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Activation, Architecture, Layer, Scorer};
+use crate::lanes::LANES;
+
+/// The weights of one input in up to sixteen units: one line of the cache.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[repr(align(64))]
+pub(crate) struct Row(pub [f32; LANES]);
+
+/// In every matrix and on the linear path, place 0 holds zeros and stands for no input. The inputs
+/// are at 1 and up, and the bias is last.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Transposed {
+    pub activation: Activation,
+    /// The hidden layers and the output layer. A linear scorer has none.
+    pub layers: Vec<Matrix>,
+    /// Empty without a linear path. Its bias is zero in a [`Scorer`], since it changes no move.
+    pub linear: Vec<f32>,
+}
+
+/// One layer.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Matrix {
+    pub units: usize,
+    /// For each sixteen units, a row for each place. The last is padded with units of zero weight.
+    pub planes: Vec<Vec<Row>>,
+}
+
+impl Matrix {
+    fn of(layer: Layer) -> Self {
+        let units = layer.units().len();
+        let mut planes = vec![vec![Row::default(); layer.inputs + 2]; units.div_ceil(LANES)];
+        for (index, unit) in layer.units().enumerate() {
+            let weights = unit.weights.iter().chain([&unit.bias]);
+            for (row, &weight) in planes[index / LANES][1..].iter_mut().zip(weights) {
+                row.0[index % LANES] = weight;
+            }
+        }
+        Self { units, planes }
+    }
+
+    /// The place of the bias.
+    pub fn bias(&self) -> usize {
+        self.planes[0].len() - 1
+    }
+
+    /// The weight at a place in a unit, which may be padding.
+    pub fn weight(&self, place: usize, unit: usize) -> f32 {
+        self.planes[unit / LANES][place].0[unit % LANES]
+    }
+
+    pub fn weight_mut(&mut self, place: usize, unit: usize) -> &mut f32 {
+        &mut self.planes[unit / LANES][place].0[unit % LANES]
+    }
+}
+
+impl Transposed {
+    pub fn of(scorer: &Scorer) -> Self {
+        let Architecture { activation, .. } = scorer.architecture();
+        let linear = match scorer.architecture().has_linear_path() {
+            true => [&[0.0], scorer.linear_path(), &[0.0]].concat(),
+            false => Vec::new(),
+        };
+        Self { activation, layers: scorer.layers().into_iter().map(Matrix::of).collect(), linear }
+    }
+
+    /// The weights in a [`Scorer`]'s order, without the linear path's bias.
+    pub fn to_flat(&self) -> Vec<f32> {
+        let mut flat = Vec::new();
+        for layer in &self.layers {
+            for unit in 0..layer.units {
+                flat.extend((1..=layer.bias()).map(|place| layer.weight(place, unit)));
+            }
+        }
+        flat.extend(self.linear.iter().skip(1).take(self.linear.len().saturating_sub(2)));
+        flat
+    }
+
+    /// Takes the weights of a scorer of the same shape, without allocating.
+    pub fn copy_from(&mut self, other: &Self) {
+        for (ours, theirs) in self.layers.iter_mut().zip(&other.layers) {
+            ours.planes.clone_from(&theirs.planes);
+        }
+        self.linear.clone_from(&other.linear);
+    }
+
+    /// The same shape, with `value` in every place.
+    pub fn filled_with(&self, value: f32) -> Self {
+        let mut filled = self.clone();
+        let planes = filled.layers.iter_mut().flat_map(|layer| &mut layer.planes);
+        planes.for_each(|plane| plane.fill(Row([value; LANES])));
+        filled.linear.fill(value);
+        filled
+    }
+}

@@ -1,0 +1,84 @@
+//! Value learning as a trainer. Its one member is the leader of every generation.
+
+use std::mem;
+
+use super::{Context, Event, GenerationRow, Trainer, trainer::Step};
+use crate::{
+    Error, Result,
+    experiment::Experiment,
+    learn::{LearningJob, LearningReport, LearningSettings},
+    player::Model,
+    random::{self, Purpose},
+};
+
+pub(super) struct Learning {
+    start: Model,
+    settings: LearningSettings,
+    seed: u64,
+    /// The cap on a game that someone watches.
+    max_pieces: u64,
+    state: Vec<u8>,
+    /// The last leader, or the start. Only shown, so it is not saved.
+    member: Model,
+}
+
+impl Learning {
+    pub fn new(experiment: &Experiment) -> Result<Self> {
+        let blank = || vec![0.0; experiment.weight_count()];
+        let start =
+            experiment.model(experiment.evolution.start_weights.clone().unwrap_or_else(blank))?;
+        Ok(Self {
+            member: start.clone(),
+            start,
+            settings: experiment.evolution.learning.clone().unwrap_or_default(),
+            seed: experiment.seed,
+            max_pieces: experiment.champion.max_pieces,
+            state: Vec::new(),
+        })
+    }
+}
+
+impl Trainer for Learning {
+    fn step(&mut self, generation: u64, context: Context) -> Result<Step> {
+        let (seed, max_pieces) = (self.seed, self.max_pieces);
+        let (members, seeds) =
+            (&[self.member.clone()], &[random::derive(seed, Purpose::Training, generation, 0)]);
+        (context.notify)(Event::Playing { generation, members, seeds, max_pieces });
+
+        let (start, settings, state) =
+            (self.start.clone(), self.settings.clone(), mem::take(&mut self.state));
+        let LearningReport { state, weights, backups, loss, divergence } =
+            context.evaluator.run_one(LearningJob { start, settings, seed, generation, state })?;
+        if let Some(symptom) = divergence {
+            let kept = match generation - 1 {
+                0 => String::new(),
+                done => format!(
+                    ". The generations before are kept, and `resume --generations {done}` takes a \
+                     champion from them"
+                ),
+            };
+            return Err(Error::Failed(format!(
+                "learning diverged in generation {generation}: {symptom}; lower \
+                 `evolution.learning.rate`{kept}"
+            )));
+        }
+        (self.state, self.member) = (state, self.start.with_weights(weights)?);
+        let row = GenerationRow { loss: Some(loss), ..GenerationRow::without_fitness() };
+        Ok(Step {
+            leader: self.member.clone(),
+            members: 1,
+            pieces: backups,
+            row,
+            warnings: Vec::new(),
+        })
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        Ok(self.state.clone())
+    }
+
+    fn restore(&mut self, state: &[u8]) -> Result<()> {
+        self.state = state.into();
+        Ok(())
+    }
+}
