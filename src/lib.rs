@@ -65,7 +65,7 @@ pub use measure::{
     Reply, Splitting, Standings, Ticket,
 };
 pub use player::{
-    ExplainedMove, Explanation, Inputs, LookaheadValue, Model, Player, PlayerSettings,
+    ExplainedMove, Explanation, Inputs, LookaheadValue, Model, Output, Player, PlayerSettings,
 };
 pub use scorer::Activation;
 pub use store::{Cell, Difference, Reproduction, RunFiles, Table};

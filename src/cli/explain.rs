@@ -7,7 +7,7 @@ use super::{
     output::{self, table},
 };
 use crate::{
-    Error, Result,
+    Error, Model, Result,
     game::{Board, Move, Piece},
     player::Explanation,
     settings::read_text,
@@ -56,12 +56,12 @@ impl Args {
             return output::print_json(&explanation);
         }
         let picture = picture(&board, &explanation.placements[explanation.chosen].cells);
-        output::print(&format!("{}\nThe move that is played:\n{picture}", ranking(&explanation)))
+        output::print(&format!("{}\nThe move that is played:\n{picture}", ranking(&model, &explanation)))
     }
 }
 
 /// The placements, from the one that is played down to the worst.
-fn ranking(explanation: &Explanation) -> String {
+fn ranking(model: &Model, explanation: &Explanation) -> String {
     let ranked = explanation.ranked();
     let names = ranked[0].features.iter().map(|(feature, _)| feature.name());
     let heading = ["", "turns", "column", "value", "score"].into_iter().chain(names);
@@ -69,6 +69,7 @@ fn ranking(explanation: &Explanation) -> String {
         let mark = match explained.fatal {
             _ if rank == 0 => "played",
             true => "fatal",
+            false if explained.searched => "searched",
             false => "",
         };
         let mut row = vec![mark.into()];
@@ -78,13 +79,24 @@ fn ranking(explanation: &Explanation) -> String {
             Move::Skip => ["skip".into(), String::new()],
         });
         row.extend([explained.value, explained.score].map(|score| format!("{score:.3}")));
-        row.extend(explained.features.iter().map(|(_, values)| {
+        row.extend(explained.features.iter().map(|(feature, values)| {
+            if feature.is_table() {
+                return format!("{:+.3} from {}", model.effect_of(*feature, explained), values.len());
+            }
             let short = |value: &f64| ((value * 1000.0).round() / 1000.0).to_string();
             values.iter().map(short).collect::<Vec<_>>().join(",")
         }));
         row
     });
-    table([heading.map(String::from).collect()].into_iter().chain(rows))
+    let mut text = table([heading.map(String::from).collect()].into_iter().chain(rows));
+    if model.player.has_tables() {
+        text += "\nA table shows what the score would lose without it, and from how many active \
+                 entries. --json lists them.\n";
+    }
+    if ranked[0].searched {
+        text += "\nThe values of the played and the searched moves take in unseen pieces.\n";
+    }
+    text
 }
 
 /// The stack, with the piece as `@`.

@@ -98,8 +98,11 @@ impl Progress {
     fn introduce(&self, experiment: &Experiment, generations: u64) {
         let Experiment { name, seed, game, evolution, .. } = experiment;
         let weights = counted(experiment.weight_count() as u64, "weight");
-        let (members, optimizer) = (evolution.population, evolution.optimizer);
-        self.say(&format!("{name}, seed {seed}: {members} members of {weights}, by {optimizer}"));
+        let method = match experiment.learns() {
+            true => format!("{weights}, learned by gradient"),
+            false => format!("{} members of {weights}, by {}", evolution.population, evolution.optimizer),
+        };
+        self.say(&format!("{name}, seed {seed}: {method}"));
         self.say(&format!("Rules: {game}"));
         self.folder.iter().for_each(|folder| self.say(&format!("Folder: {folder}")));
         if generations > 0 {
@@ -108,39 +111,39 @@ impl Progress {
     }
 
     fn report(&self, experiment: &Experiment, row: &GenerationRow) {
-        let (rules, objective) =
-            (experiment.stage(row.stage).rules, experiment.objective(row.stage));
-        let settings = &experiment.champion;
-        if row.generation == 1 || experiment.stage_of(row.generation - 1) != row.stage {
-            let label = objective.label();
-            let validation = match settings.metric {
-                Metric::LinesPerDeath => "lines per death",
-                Metric::Score => "score per game",
-            };
-            let height = rules.height;
-            self.say(&format!("\nFitness: {label}, on {height} rows. Validation: {validation}."));
-            self.say(&columns([
-                "generation",
-                "best",
-                "median",
-                "cap",
-                "capped",
-                "validation",
-                "pieces",
-            ]));
+        let (settings, objective) = (&experiment.champion, experiment.objective(row.stage));
+        let mut columns = vec![("generation", 10, row.generation.to_string())];
+        if let Some(loss) = row.loss {
+            columns.push(("loss", 11, format!("{loss:.5}")));
+        } else {
+            let if_capped = |text: String| if objective.is_capped() { text } else { "-".into() };
+            columns.extend([
+                ("best", 11, number(row.best_fitness)),
+                ("median", 11, number(row.median_fitness)),
+                ("cap", 9, if_capped(count(row.max_pieces))),
+                ("capped", 6, if_capped(format!("{:.0}%", 100.0 * row.capped_share))),
+            ]);
         }
-
         let validation = row.validation().map_or("-".into(), |result| {
             let is_bound = settings.metric == Metric::LinesPerDeath && result.is_bound(settings);
             if is_bound { "no deaths".into() } else { number(result.by(settings.metric)) }
         });
-        let (cap, capped) = match objective.is_capped() {
-            true => (count(row.max_pieces), format!("{:.0}%", 100.0 * row.capped_share)),
-            false => ("-".into(), "-".into()),
-        };
-        let (best, median) = (number(row.best_fitness), number(row.median_fitness));
-        let generation = row.generation.to_string();
-        self.say(&columns([generation, best, median, cap, capped, validation, count(row.pieces)]));
+        columns.extend([("validation", 12, validation), ("pieces", 13, count(row.pieces))]);
+
+        if row.generation == 1 || experiment.stage_of(row.generation - 1) != row.stage {
+            let height = experiment.stage(row.stage).rules.height;
+            let training = match row.loss {
+                Some(_) => "Each training piece is one backup".into(),
+                None => format!("Fitness: {}, on {height} rows", objective.label()),
+            };
+            let validation = match settings.metric {
+                Metric::LinesPerDeath => "lines per death",
+                Metric::Score => "score per game",
+            };
+            self.say(&format!("\n{training}. Validation: {validation}."));
+            self.say(&line(columns.iter().map(|&(heading, width, _)| (heading, width))));
+        }
+        self.say(&line(columns.iter().map(|(_, width, cell)| (cell.as_str(), *width))));
     }
 
     pub fn say_interrupted(&self) {
@@ -155,8 +158,7 @@ impl Progress {
     }
 }
 
-fn columns(cells: [impl AsRef<str>; 7]) -> String {
-    let widths = [10, 11, 11, 9, 6, 12, 13];
-    let cells = cells.iter().zip(widths).map(|(cell, width)| format!("{:>width$}", cell.as_ref()));
-    cells.collect::<Vec<_>>().join(" ")
+/// Cells, each set to the right of its width.
+fn line<'a>(cells: impl Iterator<Item = (&'a str, usize)>) -> String {
+    cells.map(|(cell, width)| format!("{cell:>width$}")).collect::<Vec<_>>().join(" ")
 }

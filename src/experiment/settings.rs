@@ -14,7 +14,8 @@ use crate::{
     error::Invalid,
     evolve::Genome,
     game::Rules,
-    player::{Model, PlayerSettings},
+    learn::LearningSettings,
+    player::{Model, Output, PlayerSettings},
     settings::{self, slug},
 };
 
@@ -110,7 +111,7 @@ impl Experiment {
 
     /// The experiment's player with these weights, under its main rules.
     pub fn model(&self, weights: Vec<f32>) -> Result<Model> {
-        Model::new(self.game, self.player.clone(), weights)
+        Model::new(self.game, self.trained_player(), weights)
     }
 
     /// Where this run goes unless told otherwise: `results/runs/NAME-seedN-HASH`. The hash covers
@@ -142,12 +143,22 @@ impl Experiment {
     /// What a stage trains under.
     pub(crate) fn stage(&self, stage: usize) -> StageSettings {
         let mut settings =
-            StageSettings { rules: self.game, player: self.player.clone(), fitness: self.fitness };
+            StageSettings { rules: self.game, player: self.trained_player(), fitness: self.fitness };
         if let Some(stage) = self.stages.get(stage.wrapping_sub(1)) {
             (settings.rules, settings.fitness) = stage.apply(self.game, self.fitness);
             settings.player.lookahead = stage.lookahead.unwrap_or(self.player.lookahead);
         }
         settings
+    }
+
+    /// A network that learns to survive gives risks. A linear scorer does not, for want of a bias.
+    fn trained_player(&self) -> PlayerSettings {
+        let mut player = self.player.clone();
+        if self.learns() {
+            let survives = self.evolution.learning.as_ref().is_none_or(LearningSettings::is_for_survival);
+            player.output = if survives && !player.hidden.is_empty() { Output::LogRisk } else { Output::Preference };
+        }
+        player
     }
 
     /// Whether the weights are learned by gradient, and not evolved.

@@ -74,6 +74,12 @@ impl Randomizer {
         })
     }
 
+    /// What is remembered once `piece` has come. One that could not have come starts a new bag.
+    pub(crate) fn after(self, memory: Memory, piece: Piece) -> Memory {
+        let mut chances = self.chances(memory).chain(self.chances(Memory::default()));
+        chances.find(|chance| chance.piece == piece).map_or(memory, |chance| chance.memory)
+    }
+
     /// Draws a piece. Nothing is shuffled ahead, so a copy of `memory` gives no future piece away.
     #[inline(always)]
     pub(super) fn draw(self, memory: Memory, stream: &mut Stream) -> (Piece, Memory) {

@@ -84,6 +84,11 @@ impl Game {
         &self.rules
     }
 
+    /// What the randomizer remembered before it drew the piece in hand.
+    pub(crate) fn memory(&self) -> Memory {
+        self.memories[0]
+    }
+
     pub(crate) fn position(&self) -> &Position {
         &self.position
     }

@@ -15,6 +15,9 @@ use crate::{
 /// A move this many temperatures below the best is all but never drawn, and saves an `exp`.
 const HOPELESS: f64 = 8.0;
 
+/// The share of the board that the highest explorer keeps covered.
+const HIGHEST_FLOOR: f64 = 0.7;
+
 /// What the value of one placement should be.
 pub(super) struct Sample {
     /// As the kernel measured them.
@@ -32,6 +35,8 @@ pub(super) struct TrainingGame {
     /// What that move earned.
     reward: f64,
     stream: Stream,
+    /// An explorer meets pieces as they really come, and not as the value fears them.
+    pub is_explorer: bool,
     /// Those of the present round.
     pub samples: Vec<Sample>,
     /// Whether the last piece had several moves, and the scorer told some of them apart.
@@ -72,6 +77,7 @@ impl TrainingGame {
             inputs: Vec::new(),
             reward: 0.0,
             stream,
+            is_explorer: false,
             samples: Vec::new(),
             discerned: false,
         }
@@ -135,7 +141,10 @@ impl TrainingGame {
             let backup =
                 valuation.back_up((0..chances.len()).map(|it| (chances[it].chance, best(it))));
             step.target += backup.value;
-            let drawn = backup.draw_piece(&mut self.stream);
+            let drawn = match self.is_explorer {
+                true => random::weighted(&mut self.stream, chances.iter().map(|it| it.chance)),
+                false => backup.draw_piece(&mut self.stream),
+            };
             let best = Some(best(drawn)).filter(|&best| best != AVOIDED)?;
             let index = softmax(scores[drawn], best, settings.temperature, &mut self.stream);
             step.followed = (scores[drawn][index] == best).then(|| valuation.held(best));
@@ -154,6 +163,29 @@ impl TrainingGame {
             }
         }
         step
+    }
+}
+
+/// Keeps each explorer above a stack height of its own: one that has sunk below it goes on from the
+/// board of another that has not.
+///
+/// Ordinary training games go where the value sees danger, so they never show it a trap that it
+/// cannot see. Explorers get to high stacks the way that real games do.
+pub(super) fn keep_high(explorers: &mut [TrainingGame], rules: &Rules) {
+    let heights: Vec<u16> = explorers.iter().map(|it| it.position.board.aggregate_height()).collect();
+    let cells = f64::from(rules.width) * f64::from(rules.height);
+    for index in 0..explorers.len() {
+        let floor = (cells * HIGHEST_FLOOR * index as f64 / explorers.len() as f64) as u16;
+        if heights[index] >= floor {
+            continue;
+        }
+        let above: Vec<usize> = (0..heights.len()).filter(|&other| heights[other] >= floor).collect();
+        // The lowest of a few, or the highest stacks would crowd out all others.
+        let mut draw = || above.get(random::below(&mut explorers[index].stream, above.len()));
+        let Some(&other) = [draw(), draw(), draw()].into_iter().flatten().min_by_key(|&&it| heights[it]) else { continue };
+        let TrainingGame { position, memory, ref inputs, reward, .. } = explorers[other];
+        let (inputs, game) = (inputs.clone(), &mut explorers[index]);
+        (game.position, game.memory, game.inputs, game.reward) = (position, memory, inputs, reward);
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     LearningSettings,
-    game::{Round, Sample, SavedGame, TrainingGame},
+    game::{Round, Sample, SavedGame, TrainingGame, keep_high},
     gradient::Update,
     start::first_weights,
     value::Valuation,
@@ -79,7 +79,10 @@ impl LearningJob {
             Some(game) => TrainingGame::restore(game, rules, random::stream(seed)),
             None => Ok(TrainingGame::new(rules, random::stream(seed))),
         };
-        seeds.into_iter().map(game).collect()
+        let mut games = seeds.into_iter().map(game).collect::<Result<Vec<_>>>()?;
+        let explorers = (self.settings.explorers * games.len() as f64).round() as usize;
+        games[..explorers].iter_mut().for_each(|game| game.is_explorer = true);
+        Ok(games)
     }
 
     /// Plays a round under weights that do not change, and returns its samples.
@@ -96,6 +99,8 @@ impl LearningJob {
             || player::compile(source, Level::in_use()),
             |kernel, game| game.play(&mut **kernel, Round { rules, settings, valuation }),
         );
+        let explorers = games.partition_point(|game| game.is_explorer);
+        keep_high(&mut games[..explorers], rules);
         // A sample from each game in turn, since those of one game are much alike.
         let mut samples = Vec::new();
         for _ in 0..settings.steps {

@@ -68,6 +68,8 @@ pub(crate) struct LearningSettings {
     pub steps: u64,
     /// The share of each backup's surprise that is passed back to the move before, within a round.
     pub trace: f64,
+    /// The share of the games that are kept on high stacks, whatever the value says of those.
+    pub explorers: f64,
 }
 
 impl Default for LearningSettings {
@@ -84,6 +86,7 @@ impl Default for LearningSettings {
             games: 512,
             steps: 1,
             trace: 0.8,
+            explorers: 0.0,
         }
     }
 }
@@ -98,6 +101,7 @@ impl LearningSettings {
         Invalid::unless_in("temperature", self.temperature, 0.0..=1e6)?;
         Invalid::unless_in("games", self.games, 1..=MAX_ROUND)?;
         Invalid::unless_in("steps", self.steps, 1..=MAX_ROUND / self.games)?;
+        Invalid::unless_in("explorers", self.explorers, 0.0..=1.0)?;
         Invalid::unless_in("trace", self.trace, 0.0..=1.0)
     }
 
@@ -125,6 +129,10 @@ impl LearningSettings {
             return Err(Invalid::new("evolution.learning.reward", problem));
         }
         Ok(())
+    }
+
+    pub fn is_for_survival(&self) -> bool {
+        self.target == Target::Survival
     }
 
     /// The rounds of one generation.

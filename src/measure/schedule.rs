@@ -29,7 +29,7 @@ pub(super) fn play<C: GameSchedule>(
         (Vec::with_capacity(GAMES_AT_ONCE), Vec::with_capacity(GAMES_AT_ONCE));
     // A move with lookahead by a large network takes long enough to ask after each one.
     let (step, report_every) =
-        if player.looks_ahead() { (1, 1 << 6) } else { (GAMES_AT_ONCE, 1 << 10) };
+        if player.looks_further() { (1, 1 << 6) } else { (GAMES_AT_ONCE, 1 << 10) };
     let (mut pieces, mut reported) = (0, 0);
     loop {
         while games.len() < GAMES_AT_ONCE

@@ -6,7 +6,7 @@ use super::{Model, Player};
 use crate::{
     Error, Result,
     features::{Feature, Place},
-    game::{Board, Game, Move, Piece, Position, Reach},
+    game::{Board, Game, Memory, Move, Piece, Position, Reach},
 };
 
 /// Why a player moves as it does. [`Player::explain`] and [`Model::explain`] give one.
@@ -24,7 +24,7 @@ impl Explanation {
     pub fn ranked(&self) -> Vec<&ExplainedMove> {
         let mut ranked: Vec<_> = self.placements.iter().enumerate().collect();
         ranked.sort_by(|(_, a), (_, b)| a.fatal.cmp(&b.fatal).then(b.value.total_cmp(&a.value)));
-        ranked.sort_by_key(|&(index, _)| index != self.chosen);
+        ranked.sort_by_key(|&(index, placement)| (index != self.chosen, !placement.searched));
         ranked.into_iter().map(|(_, placement)| placement).collect()
     }
 }
@@ -49,8 +49,11 @@ pub struct ExplainedMove {
     pub inputs: Vec<f32>,
     /// The scorer's output.
     pub score: f32,
-    /// The score, with lookahead taken in.
+    /// The score, with lookahead and search taken in.
     pub value: f32,
+    /// Whether the move was in the beam, so that its value takes in unseen pieces.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub searched: bool,
 }
 
 fn by_name<S: Serializer>(
@@ -69,7 +72,7 @@ fn by_name<S: Serializer>(
 impl Model {
     /// Weighs every placement of `piece` on `board`. Without `next`, there is no lookahead.
     ///
-    /// The board must have the size of the model's rules. Combos, skips and the NES's level are as at
+    /// The board must have the size of the model's rules. Combos, skips, the NES's level and the bag are as at
     /// the start of a game; [`Player::explain`] takes them from a game in progress.
     ///
     /// ```
@@ -102,7 +105,16 @@ impl Model {
 
     /// The same, for any position that is known to suit.
     pub(crate) fn explain_position(&self, position: &Position, next: Option<Piece>) -> Explanation {
-        Player::new(self).explain_position(position, next)
+        Player::new(self).explain_position(position, next, Memory::default())
+    }
+
+    /// What the score of a placement would lose if a feature's inputs were all zero.
+    pub(crate) fn effect_of(&self, feature: Feature, placement: &ExplainedMove) -> f32 {
+        let mut inputs = placement.inputs.clone();
+        for place in self.player.layout(&self.game).places.into_iter().filter(|it| it.feature == feature) {
+            inputs[place.inputs].fill(0.0);
+        }
+        placement.score - self.scorer.activations(&inputs).concat().pop().unwrap_or_default()
     }
 }
 
@@ -110,16 +122,21 @@ impl Player {
     /// The reasons for the move that [`Self::choose`] gives, with every placement and its features.
     pub fn explain(&mut self, game: &Game) -> Result<Explanation> {
         self.check(game)?;
-        Ok(self.explain_position(game.position(), Some(game.preview())))
+        Ok(self.explain_unchecked(game))
+    }
+
+    pub(crate) fn explain_unchecked(&mut self, game: &Game) -> Explanation {
+        self.explain_position(game.position(), Some(game.preview()), game.memory())
     }
 
     pub(crate) fn explain_position(
         &mut self,
         position: &Position,
         next: Option<Piece>,
+        memory: Memory,
     ) -> Explanation {
         let measured = self.kernel.inputs(position);
-        let chosen = self.search.weigh(&mut *self.kernel, position, next);
+        let chosen = self.search.weigh(&mut *self.kernel, position, next, memory);
         let (settings, rules) = (self.model.player(), self.model.rules());
         let layout = settings.layout(rules);
         let placements =
@@ -153,6 +170,7 @@ impl Player {
                     features,
                     score: candidate.score,
                     value: candidate.value,
+ searched: candidate.searched,
                 }
             });
         Explanation { placements: placements.collect(), chosen }

@@ -6,6 +6,7 @@
 mod builtin;
 mod compile;
 mod drops;
+mod expectimax;
 mod explain;
 mod file;
 mod kernel;
@@ -24,4 +25,4 @@ pub use explain::{ExplainedMove, Explanation};
 pub(crate) use kernel::{AVOIDED, Kernel, KernelSource};
 pub use model::Model;
 pub use play::Player;
-pub use settings::{Inputs, LookaheadValue, PlayerSettings};
+pub use settings::{Inputs, LookaheadValue, Output, PlayerSettings};

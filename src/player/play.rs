@@ -6,11 +6,11 @@ use super::{
     Model,
     compile::compile,
     kernel::{BestMove, Kernel, KernelSource},
-    search::Search,
+    search::{Candidate, Search},
 };
 use crate::{
     Error, Result,
-    game::{Game, Move, Piece, Position},
+    game::{Game, Memory, Move, Piece, Position},
     lanes::Level,
 };
 
@@ -68,21 +68,43 @@ impl Player {
         self.search.looks_ahead()
     }
 
-    /// [`Self::choose`] for a game that is known to suit.
-    pub(crate) fn choose_unchecked(&mut self, game: &Game) -> Move {
-        self.choose_in(game.position(), Some(game.preview()))
+    /// Whether a move is weighed by what may follow it, which takes far longer.
+    pub(crate) fn looks_further(&self) -> bool {
+        self.model.player.looks_further()
     }
 
-    /// The same, for a game that is kept elsewhere.
+    /// [`Self::choose`] for a game that is known to suit.
+    pub(crate) fn choose_unchecked(&mut self, game: &Game) -> Move {
+        self.weigh(game.position(), Some(game.preview()), game.memory()).made
+    }
+
+    /// The same, for a game that is kept elsewhere. A bag is taken to begin with the piece in hand.
     pub(crate) fn choose_in(&mut self, position: &Position, next: Option<Piece>) -> Move {
-        let chosen = self.search.weigh(&mut *self.kernel, position, next);
-        self.search.candidates()[chosen].made
+        self.weigh(position, next, Memory::default()).made
+    }
+
+    fn weigh(&mut self, position: &Position, next: Option<Piece>, memory: Memory) -> Candidate {
+        let chosen = self.search.weigh(&mut *self.kernel, position, next, memory);
+        self.search.candidates()[chosen]
+    }
+
+    /// For each game, the score of the best placement of its piece.
+    pub(crate) fn best_scores(&mut self, games: &[Game]) -> impl Iterator<Item = f32> {
+        self.best.resize(games.len(), BestMove::default());
+        let positions: Vec<Position> = games.iter().map(|game| *game.position()).collect();
+        self.kernel.best(&positions, &mut self.best);
+        self.last_scores()
+    }
+
+    /// Those scores as of the last [`Self::advance`], for a player that looks no further.
+    pub(crate) fn last_scores(&self) -> impl Iterator<Item = f32> {
+        self.best.iter().map(|best| best.score)
     }
 
     /// Plays a move in each game. Without lookahead the games share vectors, which is much faster
     /// than one by one; with it, the pairs of a single game fill them.
     pub(crate) fn advance(&mut self, games: &mut [Game]) {
-        if self.looks_ahead() {
+        if self.looks_further() {
             for game in games {
                 game.play_unchecked(self.choose_unchecked(game));
             }

@@ -1,16 +1,20 @@
-//! From a kernel's scores to a move, with or without a look at the next piece.
+//! From a kernel's scores to a move, with or without a look at the next piece and those after it.
 
 use super::{
     LookaheadValue, Model,
+    expectimax::{Expectimax, Outlook},
     kernel::{BestMove, Kernel, ScoredMove},
 };
-use crate::game::{Move, Piece, Position, Rules};
+use crate::game::{Memory, Move, Piece, Position, Rules};
 
-/// A search of one or two pieces. It keeps its working memory, so a move allocates nothing.
+/// It keeps its working memory, so that a move among seen pieces allocates nothing.
 pub(super) struct Search {
     rules: Rules,
     lookahead: Option<LookaheadValue>,
     avoid_fatal: bool,
+    /// How many unseen pieces to look past, and how.
+    unseen: u8,
+    expectimax: Expectimax,
     positions: Vec<Position>,
     best: Vec<BestMove>,
     scored: Vec<ScoredMove>,
@@ -25,6 +29,8 @@ pub(super) struct Candidate {
     pub score: f32,
     /// The score, with lookahead taken in.
     pub value: f32,
+    /// Whether the value takes in unseen pieces too.
+    pub searched: bool,
     standing: Standing,
 }
 
@@ -39,9 +45,12 @@ enum Standing {
 
 impl Search {
     pub fn new(model: &Model) -> Self {
+        let value = if model.player.sums_scores() { LookaheadValue::Summed } else { LookaheadValue::Last };
         Self {
             rules: model.game,
-            lookahead: (model.player.lookahead > 0).then_some(model.player.lookahead_value),
+            lookahead: (model.player.lookahead > 0).then_some(value),
+            unseen: model.player.search,
+            expectimax: Expectimax::new(model.game, &model.player),
             avoid_fatal: model.player.avoid_fatal,
             positions: Vec::new(),
             best: Vec::new(),
@@ -60,25 +69,67 @@ impl Search {
     }
 
     /// Weighs every move of a position, and returns the index of the first that none beats.
+    /// `memory` is the randomizer's from before it drew the piece in hand.
     pub fn weigh(
         &mut self,
         kernel: &mut dyn Kernel,
         position: &Position,
         next: Option<Piece>,
+        memory: Memory,
     ) -> usize {
         kernel.all(position, &mut self.scored, &mut self.positions);
         self.candidates.clear();
         self.candidates.extend(self.scored.iter().map(|&ScoredMove { made, fatal, score }| {
             let standing = if fatal && self.avoid_fatal { Standing::Fatal } else { Standing::Safe };
-            Candidate { made, fatal, score, value: score, standing }
+            Candidate { made, fatal, score, value: score, searched: false, standing }
         }));
         if let Some((value, next)) = self.lookahead.zip(next) {
             self.look_ahead(kernel, value, next);
+        }
+        if self.unseen > 0
+            && let Some(chosen) = self.look_past(kernel, position, next, memory)
+        {
+            return chosen;
         }
 
         let rank = |index: usize| (self.candidates[index].standing, self.candidates[index].value);
         (1..self.candidates.len())
             .fold(0, |best, index| if rank(index) > rank(best) { index } else { best })
+    }
+
+    /// Searches on from the best few candidates, and returns the best of them. There is none if
+    /// every move loses in sight.
+    fn look_past(
+        &mut self,
+        kernel: &mut dyn Kernel,
+        position: &Position,
+        next: Option<Piece>,
+        memory: Memory,
+    ) -> Option<usize> {
+        let Self { expectimax, unseen, .. } = *self;
+        let (next, pieces) = (next.filter(|_| self.looks_ahead()), self.rules.pieces);
+        let memory = pieces.after(memory, position.piece);
+        let mut afters = self.positions.iter();
+        let with_after = |(index, it): (usize, &Candidate)| (index, *it, if it.fatal { None } else { afters.next() });
+        let mut beam: Vec<_> = self.candidates.iter().enumerate().map(with_after).collect();
+        beam.retain(|(_, candidate, _)| candidate.standing == Standing::Safe);
+        beam.sort_by(|a, b| (b.1.value + 0.0).total_cmp(&(a.1.value + 0.0)));
+
+        let mut best: Option<(usize, Outlook)> = None;
+        for (index, Candidate { score, .. }, after) in beam.into_iter().take(expectimax.beam) {
+            let outlook = match (after.map(|&after| expectimax.onward(position, after)), next) {
+                (None, _) => expectimax.fatal(score, unseen + u8::from(next.is_some())),
+                (Some(after), None) => expectimax.after(score, expectimax.expect(kernel, &after, memory, unseen)),
+                (Some(after), Some(next)) => {
+                    expectimax.after(score, expectimax.best(kernel, &after, pieces.after(memory, next), unseen))
+                }
+            };
+            let candidate = &mut self.candidates[index];
+            candidate.value = (outlook.value as f32).clamp(f32::MIN, f32::MAX);
+            candidate.searched = true;
+            best = best.filter(|&(_, best)| !outlook.beats(best)).or(Some((index, outlook)));
+        }
+        best.map(|(index, _)| index)
     }
 
     /// Takes the best placement of the next piece into each candidate's value.

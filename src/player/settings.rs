@@ -8,12 +8,17 @@ use crate::{
     error::Invalid,
     features::{Feature, Layout, Measured, Place},
     game::Rules,
+    settings::is_default,
     scorer::{Activation, Architecture, DenseInput},
 };
 
 const MAX_LAYERS: usize = 16;
 const MAX_UNITS: usize = 4096;
 const MAX_WEIGHTS: usize = 1_000_000;
+const MAX_SEARCH: u8 = 4;
+const MAX_BEAM: u8 = 64;
+/// A move is not interrupted, and this many take about a second.
+const MAX_POSITIONS: u64 = 250_000;
 
 /// What a player sees, how it scores that, and how far it looks.
 ///
@@ -48,6 +53,31 @@ pub struct PlayerSettings {
     pub lookahead_value: LookaheadValue,
     /// Whether a move that ends the game is played only when every move does.
     pub avoid_fatal: bool,
+    /// How many unseen pieces to look past, by expectimax.
+    #[serde(skip_serializing_if = "is_default")]
+    pub search: u8,
+    /// How many of the best moves that search follows, at each step.
+    #[serde(skip_serializing_if = "is_default_beam")]
+    pub beam: u8,
+    /// What a score means.
+    #[serde(skip_serializing_if = "is_default")]
+    pub output: Output,
+}
+
+fn is_default_beam(&beam: &u8) -> bool {
+    beam == PlayerSettings::default().beam
+}
+
+/// What a player's score means, which tells how to weigh several pieces that may come.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Output {
+    /// Only that higher is better.
+    #[default]
+    Preference,
+    /// Minus the logarithm of the chance of dying. A network that learned to survive has this.
+    LogRisk,
 }
 
 /// How feature values reach the scorer.
@@ -85,6 +115,9 @@ impl Default for PlayerSettings {
             lookahead: 1,
             lookahead_value: LookaheadValue::Summed,
             avoid_fatal: true,
+            search: 0,
+            beam: 3,
+            output: Output::Preference,
         }
     }
 }
@@ -124,7 +157,30 @@ impl PlayerSettings {
             let problem = format!("{weights} weights are past the limit of {MAX_WEIGHTS}");
             return Err(Invalid::new("hidden", problem));
         }
-        Invalid::unless_in("lookahead", self.lookahead, 0..=1)
+        Invalid::unless_in("lookahead", self.lookahead, 0..=1)?;
+        Invalid::unless_in("search", self.search, 0..=MAX_SEARCH)?;
+        Invalid::unless_in("beam", self.beam, 1..=MAX_BEAM)?;
+        let beam = u64::from(self.beam);
+        let positions = (7 * beam).pow(self.search.into()) * beam.pow(self.lookahead.into());
+        if positions > MAX_POSITIONS {
+            let problem = format!(
+                "a move would search {positions} positions, past the limit of {MAX_POSITIONS}; \
+                 lower this or `search`"
+            );
+            return Err(Invalid::new("beam", problem));
+        }
+        Ok(())
+    }
+
+    /// Whether a move takes more than scoring the placements of the piece in hand.
+    pub(crate) fn looks_further(&self) -> bool {
+        self.lookahead > 0 || self.search > 0
+    }
+
+    /// Whether the scores of the moves along a line of play add up. A risk covers all that follows
+    /// by itself, so there only the last one counts.
+    pub(crate) fn sums_scores(&self) -> bool {
+        self.lookahead_value == LookaheadValue::Summed && self.output != Output::LogRisk
     }
 
     pub(crate) fn architecture(&self, rules: &Rules) -> Architecture<'_> {
@@ -190,6 +246,11 @@ impl fmt::Display for PlayerSettings {
         };
         let lookahead = if self.lookahead == 0 { "no lookahead" } else { "one-piece lookahead" };
         let plural = if self.features.len() == 1 { "" } else { "s" };
-        write!(f, "{scorer}, {} feature{plural}, {lookahead}", self.features.len())
+        write!(f, "{scorer}, {} feature{plural}, {lookahead}", self.features.len())?;
+        match self.search {
+            0 => Ok(()),
+            1 => write!(f, ", search past 1 unseen piece with a beam of {}", self.beam),
+            pieces => write!(f, ", search past {pieces} unseen pieces with a beam of {}", self.beam),
+        }
     }
 }

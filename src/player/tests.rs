@@ -8,12 +8,12 @@ use crate::{
         Feature, Measured,
         reference::{Grid, Move},
     },
-    game::{self, Board, Game, Piece, Position, Randomizer, Rules, TopOut},
+    game::{self, Board, Game, Memory, Piece, Position, Randomizer, Rules, TopOut},
     lanes::Level,
     random::{self, Stream, below},
 };
 
-fn pick<T: Copy>(stream: &mut Stream, choices: &[T]) -> T {
+pub(super) fn pick<T: Copy>(stream: &mut Stream, choices: &[T]) -> T {
     choices[below(stream, choices.len())]
 }
 
@@ -28,7 +28,7 @@ fn observer(rules: Rules, measured: Measured) -> Model {
     Model::new(rules, player.clone(), vec![0.0; player.weight_count(&rules)]).unwrap()
 }
 
-fn random_rules(stream: &mut Stream) -> Rules {
+pub(super) fn random_rules(stream: &mut Stream) -> Rules {
     let any_width = 4 + below(stream, 13) as u8;
     Rules {
         width: pick(stream, &[10, any_width, any_width]),
@@ -43,7 +43,7 @@ fn random_rules(stream: &mut Stream) -> Rules {
 }
 
 /// A stack of any height, from ragged to nearly solid, with a shaft so that rows can be cleared.
-fn random_board(stream: &mut Stream, rules: &Rules) -> Board {
+pub(super) fn random_board(stream: &mut Stream, rules: &Rules) -> Board {
     let (width, height) = (usize::from(rules.width), usize::from(rules.height));
     let (base, relief) = (below(stream, height + 1), pick(stream, &[1, 2, 4, height]));
     let mut tops: Vec<_> = (0..width).map(|_| base + below(stream, relief)).collect();
@@ -61,7 +61,7 @@ fn random_board(stream: &mut Stream, rules: &Rules) -> Board {
 }
 
 /// Weights in quarters, so that ties are common and sums exact.
-fn random_model(stream: &mut Stream, rules: Rules) -> Model {
+pub(super) fn random_model(stream: &mut Stream, rules: Rules) -> Model {
     use Feature::*;
     let features =
         [LinesCleared, LandingHeight, Holes, Bumpiness, MaxHeight, ErodedCells, StepCounts];
@@ -92,7 +92,7 @@ fn reference_values(step: &Move, feature: Feature, measured: Measured) -> Vec<f6
     )
 }
 
-fn reference_score(model: &Model, step: &Move, earlier_lines: usize) -> f32 {
+pub(super) fn reference_score(model: &Model, step: &Move, earlier_lines: usize) -> f32 {
     let inputs = model.player.features.iter().flat_map(|&feature| {
         let extra = if feature == Feature::LinesCleared { earlier_lines as f64 } else { 0.0 };
         let mut values = reference_values(step, feature, model.player.measured);
@@ -107,9 +107,9 @@ fn reference_score(model: &Model, step: &Move, earlier_lines: usize) -> f32 {
 }
 
 /// The standing (higher is better) and value of a move, straight from the written rules.
-fn reference_rank(model: &Model, step: &Move, next: Piece) -> (u8, f32) {
-    let PlayerSettings { lookahead, lookahead_value, avoid_fatal, .. } = *model.player;
-    let (score, last) = (reference_score(model, step, 0), lookahead_value == LookaheadValue::Last);
+pub(super) fn reference_rank(model: &Model, step: &Move, next: Piece) -> (u8, f32) {
+    let PlayerSettings { lookahead, avoid_fatal, .. } = *model.player;
+    let (score, last) = (reference_score(model, step, 0), !model.player.sums_scores());
     let value = |second: f32| if last { second } else { score + second };
     if lookahead == 0 || step.fatal {
         return (
@@ -179,7 +179,7 @@ fn features_match_the_reference_on_any_board_at_every_level() {
             let model = observer(rules, measured);
             let explain = |level| {
                 Player::at_level(&model, level)
-                    .explain_position(&Position::new(&rules, board, piece), None)
+                    .explain_position(&Position::new(&rules, board, piece), None, Memory::default())
             };
             let explanations: Vec<_> = Level::available().into_iter().map(explain).collect();
 
@@ -224,7 +224,7 @@ fn listed_moves_match_the_reference_in_any_state_of_a_battle() {
             let (model, level) =
                 (observer(rules, measured), pick(&mut stream, &Level::available()));
             for found in
-                Player::at_level(&model, level).explain_position(&position, None).placements
+                Player::at_level(&model, level).explain_position(&position, None, Memory::default()).placements
             {
                 let spin = matches!(found.made, game::Move::Spin(_));
                 let step = Grid::of(&position.board).lock(found.cells.clone(), rules.top_out);
@@ -285,7 +285,7 @@ fn the_choice_matches_the_reference_with_and_without_lookahead() {
 
         for level in Level::available() {
             let found = Player::at_level(&model, level)
-                .explain_position(&Position::new(&rules, board, piece), Some(next));
+                .explain_position(&Position::new(&rules, board, piece), Some(next), Memory::default());
             let values: Vec<_> = found.placements.iter().map(|placement| placement.value).collect();
             assert_eq!(
                 values,

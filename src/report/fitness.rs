@@ -1,4 +1,4 @@
-//! A run by generation: training fitness, validation, and the cap, each in a panel of its own.
+//! A run by generation: training fitness or loss, validation, and the cap, each in a panel of its own.
 
 use super::{
     curves::{self, Stride},
@@ -19,7 +19,8 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
 
     // Stages share a panel only if their fitness is in the same unit.
     let mut panels: Vec<Panel> = Vec::new();
-    for rows in &stages {
+    panels.extend(loss(generations, stride));
+    for rows in stages.iter().filter(|_| !experiment.learns()) {
         let objective = &*experiment.objective(rows[0].stage);
         let label = format!("Training\n{}", objective.label());
         let series = population(rows, stride);
@@ -31,7 +32,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
         }
     }
     panels.push(validation(run, stride));
-    panels.extend(cap(run));
+    panels.extend(cap(run).filter(|_| !experiment.learns()));
 
     let divider = |rows: &&[GenerationRow]| {
         let (generation, stage) = (rows[0].generation as f64, rows[0].stage);
@@ -42,6 +43,11 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     };
     let population =
         run.population.map_or("a generation".into(), |size| counted(size as u64, "member"));
+    let training = match experiment.learns() {
+        true => "The weights are learned by gradient. The loss need not fall, since its \
+                 targets move with the player.".into(),
+        false => format!("The best fitness of {population} is partly luck."),
+    };
     let validation = match experiment.champion.splitting {
         UseSplitting::Always => "estimates the leader by splitting, on seeds".into(),
         _ => {
@@ -56,8 +62,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
         panels,
         dividers: if stages.len() > 1 { stages.iter().map(divider).collect() } else { Vec::new() },
         note: format!(
-            "The best fitness of {population} is partly luck. Validation {validation} that \
-             training never sees. {}",
+            "{training} Validation {validation} that training never sees. {}",
             stride.note()
         ),
     }
@@ -66,6 +71,14 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
 
 pub(super) fn spacing(objective: &dyn Objective) -> Spacing {
     if objective.spans_magnitudes() { Spacing::Log } else { Spacing::Linear }
+}
+
+/// `None` unless the run learns.
+fn loss(rows: &[GenerationRow], stride: Stride) -> Option<Panel> {
+    rows.first()?.loss?;
+    let line = Shape::Line(stride.column(rows, |row| row.loss.unwrap_or_default()));
+    let series = vec![Series::new("", line, Pen::new(palette::BLUE, 2.25))];
+    Some(Panel { label: "Training\nloss".into(), spacing: Spacing::Linear, height: 150.0, series })
 }
 
 fn population(rows: &[GenerationRow], stride: Stride) -> Vec<Series> {

@@ -7,6 +7,7 @@ mod overlay;
 mod page;
 mod run;
 mod study;
+mod tables;
 mod weights;
 pub(crate) mod wording;
 

@@ -3,6 +3,7 @@
 use super::{
     fitness,
     page::{Page, Plot, TextTable, recipe},
+    tables,
     weights::WeightPlot,
     wording::{self, capitalised, counted, grouped, rounded, span},
 };
@@ -16,7 +17,10 @@ pub(super) fn page(run: &RunFiles) -> Result<Page> {
     let experiment = &run.experiment;
     let mut plots = vec![Plot {
         stem: "fitness",
-        description: "Training fitness, validation results and the piece cap, by generation",
+        description: match experiment.learns() {
+            true => "Training loss and validation results, by generation",
+            false => "Training fitness, validation results and the piece cap, by generation",
+        },
         picture: fitness::draw(run),
     }];
     plots.extend(weights(run));
@@ -33,11 +37,13 @@ pub(super) fn page(run: &RunFiles) -> Result<Page> {
 
 fn weights(run: &RunFiles) -> Option<Plot> {
     let (model, generation) = (run.champion.as_ref()?, run.champion_generation?);
-    let inputs = model.input_names();
-    let plot = WeightPlot { inputs: &inputs, scorer: &model.scorer };
     let title = format!("The champion of {}, seed {}", run.experiment.name, run.experiment.seed);
     let player = capitalised(&wording::player(&run.experiment));
-    let picture = plot.draw(&title, &format!("{player}, from generation {generation}"));
+    let subtitle = format!("{player}, from generation {generation}");
+    let picture = match model.player.has_tables() {
+        true => tables::draw(model, &title, &subtitle),
+        false => WeightPlot { inputs: &model.input_names(), scorer: &model.scorer }.draw(&title, &subtitle),
+    };
     Some(Plot { stem: "weights", description: "The champion's weights", picture })
 }
 

@@ -182,7 +182,7 @@ impl WeightPlot<'_> {
 }
 
 /// The largest magnitude, or 1 if all are zero.
-fn largest<'a>(weights: impl Iterator<Item = &'a f32>) -> f64 {
+pub(super) fn largest<'a>(weights: impl Iterator<Item = &'a f32>) -> f64 {
     let largest = weights.fold(0.0, |most: f32, weight| most.max(weight.abs()));
     if largest > 0.0 { f64::from(largest) } else { 1.0 }
 }
@@ -193,14 +193,14 @@ fn edge_pen(strength: f64) -> Pen {
     Pen::new(if strength == 0.0 { palette::GRID } else { colour }, 0.5 + 4.5 * strength.abs())
 }
 
-fn shade(strength: f64) -> palette::Colour {
+pub(super) fn shade(strength: f64) -> palette::Colour {
     if strength == 0.0 {
         return palette::tint(palette::GRID, 0.5);
     }
     palette::tint(palette::of_sign(strength), 0.05 + 0.95 * strength.abs())
 }
 
-fn draw_key(picture: &mut Picture, largest: f64, sample: impl Fn(&mut Picture, Point, f64)) {
+pub(super) fn draw_key(picture: &mut Picture, largest: f64, sample: impl Fn(&mut Picture, Point, f64)) {
     let strip = picture.extend(32.0);
     let y = strip.top + 14.0;
     picture.text("Weight", (strip.left, y), Type::SMALL);

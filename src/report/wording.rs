@@ -47,14 +47,15 @@ pub(super) fn capitalised(text: &str) -> String {
 /// "5-4-1 network with lookahead".
 pub(super) fn player(experiment: &Experiment) -> String {
     let Experiment { player, game, .. } = experiment;
-    let inputs = player.input_names(game).len();
+    let inputs = player.architecture(game).inputs;
     let scorer = if player.hidden.is_empty() {
         format!("linear scorer of {}", counted(inputs as u64, "input"))
     } else {
         let hidden: String = player.hidden.iter().map(|units| format!("-{units}")).collect();
         format!("{inputs}{hidden}-1 network")
     };
-    format!("{scorer} {} lookahead", if player.lookahead == 0 { "without" } else { "with" })
+    let search = if player.search == 0 { "" } else { ", with search" };
+    format!("{scorer} {} lookahead{search}", if player.lookahead == 0 { "without" } else { "with" })
 }
 
 /// The last part of a folder's path. A page names no more of it, as it may be passed around.

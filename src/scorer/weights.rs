@@ -138,6 +138,27 @@ impl Scorer {
         hides_overflow || !(-limit..=limit).contains(&score)
     }
 
+    /// The same scorer on other inputs, each of which stands for a mix of the old ones. A mix lists
+    /// old inputs with their shares, and its weights are that mix of theirs.
+    pub fn with_inputs(&self, mixes: &[Vec<(usize, f32)>]) -> Self {
+        let mixed = |old: &[f32]| -> Vec<f32> {
+            let weight = |mix: &Vec<(usize, f32)>| mix.iter().map(|&(input, share)| share * old[input]).sum();
+            mixes.iter().map(weight).collect()
+        };
+        let Self::Network(network) = self else { return Self::Linear(mixed(self.weights())) };
+        let (layers, mut weights) = (self.layers(), Vec::new());
+        for unit in layers[0].units() {
+            weights.extend(mixed(unit.weights).into_iter().chain([unit.bias]));
+        }
+        weights.extend(layers[1..].iter().flat_map(|layer| layer.weights));
+        if network.skip {
+            weights.extend(mixed(self.linear_path()));
+        }
+        let Network { activation, skip, .. } = *network;
+        let (inputs, hidden) = (mixes.len(), network.hidden.clone());
+        Self::Network(Network { inputs, hidden, activation, skip, weights })
+    }
+
     /// Weights with which `wider` scores as this scorer does; new weights are zero. `wider` must
     /// have this scorer's layers, if it has any, and likewise its linear path. `inputs` tells for
     /// each input where it goes, and what its weights are multiplied by.

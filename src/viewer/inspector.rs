@@ -3,12 +3,12 @@
 use crate::{
     game::{Game, Key, Move},
     player::{Model, Player},
+    scorer::Scorer,
 };
 
 pub(super) struct Inspector {
     model: Model,
     player: Player,
-    wiring: Wiring,
 }
 
 /// One decision.
@@ -19,6 +19,8 @@ pub(super) struct Decision {
     pub features: Vec<f32>,
     /// For that move: the scorer's inputs, each hidden layer's outputs, and the score.
     pub activations: Vec<Vec<f32>>,
+    /// The weights that this move met.
+    pub wiring: Wiring,
 }
 
 pub(super) struct Choice {
@@ -28,15 +30,13 @@ pub(super) struct Choice {
     /// The score, with lookahead taken in.
     pub value: f32,
     pub fatal: bool,
+    /// Whether the value takes in pieces that are not seen yet.
+    pub searched: bool,
 }
 
 impl Inspector {
     pub fn new(model: &Model) -> Self {
-        Self { model: model.clone(), player: Player::new(model), wiring: Wiring::of(model) }
-    }
-
-    pub fn wiring(&self) -> &Wiring {
-        &self.wiring
+        Self { model: model.clone(), player: Player::new(model) }
     }
 
     /// The move alone, at full speed.
@@ -46,25 +46,41 @@ impl Inspector {
 
     /// The same move, with its reasons.
     pub fn decide(&self, game: &Game) -> Decision {
-        let explanation = self.model.explain_position(game.position(), Some(game.preview()));
+        let explanation = Player::new(&self.model).explain_unchecked(game);
         let ranked = explanation.ranked();
-        let chosen = ranked[0];
         let moves = ranked.iter().map(|each| Choice {
             made: each.made,
             keys: each.made.keys(game.rules(), game.position()),
             score: each.score,
             value: each.value,
             fatal: each.fatal,
+            searched: each.searched,
         });
-        let features = chosen.features.iter().flat_map(|(_, values)| values);
+
+        // A table is drawn as one input: the count of its active entries, with their mean weights.
+        let (mut mixes, mut names, mut features, mut inputs) = (vec![], vec![], vec![], vec![]);
+        let layout = self.model.player.layout(&self.model.game);
+        for (place, (feature, values)) in layout.places.iter().zip(&ranked[0].features) {
+            if feature.is_table() {
+                let count = values.len() as f32;
+                let share = |&entry: &f64| (place.inputs.start + entry as usize, 1.0 / count);
+                mixes.push(values.iter().map(share).collect());
+                names.push(feature.name().into());
+                features.push(count);
+                inputs.push(count);
+            } else {
+                mixes.extend(place.inputs.clone().map(|input| vec![(input, 1.0)]));
+                names.extend(feature.input_names(&self.model.game));
+                features.extend(values.iter().map(|&value| value as f32));
+                inputs.extend(&ranked[0].inputs[place.inputs.clone()]);
+            }
+        }
+        let scorer = self.model.scorer.with_inputs(&mixes);
         Decision {
             moves: moves.collect(),
-            features: features.map(|&value| value as f32).collect(),
-            activations: [
-                vec![chosen.inputs.clone()],
-                self.model.scorer.activations(&chosen.inputs),
-            ]
-            .concat(),
+            features,
+            activations: [vec![inputs.clone()], scorer.activations(&inputs)].concat(),
+            wiring: Wiring::of(&scorer, names, ranked[0].inputs.len()),
         }
     }
 }
@@ -82,6 +98,8 @@ impl Decision {
 /// A model's scorer as the screens draw it, with a linear one as a single unit.
 pub(super) struct Wiring {
     pub input_names: Vec<String>,
+    /// With every entry of a table counted.
+    all_inputs: usize,
     /// The last layer is the one unit that gives the score. A linear scorer has no other.
     pub layers: Vec<Vec<Unit>>,
     /// A network's direct path from the inputs to the score.
@@ -103,19 +121,19 @@ pub(super) struct Link {
 }
 
 impl Wiring {
-    fn of(model: &Model) -> Self {
+    fn of(scorer: &Scorer, input_names: Vec<String>, all_inputs: usize) -> Self {
         let unit = |weights: &[f32], bias| Unit { weights: weights.to_vec(), bias };
         let layers =
-            model.scorer.layers().into_iter().map(|layer| {
+            scorer.layers().into_iter().map(|layer| {
                 layer.units().map(|each| unit(each.weights, Some(each.bias))).collect()
             });
         let mut layers: Vec<Vec<_>> = layers.collect();
-        let linear = model.scorer.linear_path();
+        let linear = scorer.linear_path();
         let mut skip = (!linear.is_empty()).then(|| unit(linear, None));
         if layers.is_empty() {
             layers.push(skip.take().into_iter().collect());
         }
-        Self { input_names: model.input_names(), layers, skip }
+        Self { input_names, all_inputs, layers, skip }
     }
 
     pub fn is_linear(&self) -> bool {
@@ -126,7 +144,7 @@ impl Wiring {
     pub fn shape(&self) -> String {
         let layers: String = self.layers.iter().map(|units| format!("-{}", units.len())).collect();
         let skip = if self.skip.is_some() { " + skip" } else { "" };
-        format!("{}{layers}{skip}", self.input_names.len())
+        format!("{}{layers}{skip}", self.all_inputs)
     }
 
     /// The links into layer `depth`.

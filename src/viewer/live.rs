@@ -94,7 +94,9 @@ impl<'a> Live<'a> {
         let entry = |label: &str, text: String| {
             Line::from(vec![format!("{label:11}").fg(theme::MUTED), text.bold()])
         };
+        let learns = experiment.as_ref().is_some_and(|experiment| experiment.learns());
         let activity = match phase {
+            Phase::Opening | Phase::Playing if learns => entry("Now", "learning".into()),
             Phase::Opening | Phase::Playing => {
                 let (alive, digits) = (self.alive(), contestants.to_string().len());
                 let mut line = entry("Alive", format!("{alive:digits$} of {contestants} "));
@@ -106,15 +108,16 @@ impl<'a> Live<'a> {
             Phase::Playoff => entry("Now", "the finalists play off".into()),
             Phase::Testing | Phase::Over => entry("Now", "testing the champion".into()),
         };
-        let fitness = rows.last().map_or("-".into(), |row| {
-            format!("best {}, median {}", brief(row.best_fitness), brief(row.median_fitness))
+        let training = rows.last().map_or("-".into(), |row| match row.loss {
+            Some(loss) => format!("{loss:.4}"),
+            None => format!("best {}, median {}", brief(row.best_fitness), brief(row.median_fitness)),
         });
         let validation = rows.iter().rev().find_map(|row| row.validation_lines);
         let validation =
             validation.map_or("-".into(), |lines| format!("{} lines a game", brief(lines)));
         let lines = vec![
             activity,
-            entry("Fitness", fitness),
+            entry(if learns { "Loss" } else { "Fitness" }, training),
             entry("Validation", validation),
             entry("Cap", format!("{} pieces", count(self.bulletin.max_pieces))),
         ];
@@ -170,13 +173,13 @@ impl Screen for Live<'_> {
         let [top, rest] =
             side.layout(&Layout::vertical([Constraint::Length(6), Constraint::Fill(1)]));
         self.draw_generation(top, buffer);
-        let (wiring, decision) = (self.replay.inspector().wiring(), self.replay.decision());
+        let decision = self.replay.decision();
         if side.height >= TALL {
             let [chart, scorer] = rest.layout(&Layout::vertical([Constraint::Fill(1); 2]));
             self.draw_chart(chart, buffer);
-            self.panels.draw_scorer(wiring, decision, scorer, buffer);
+            self.panels.draw_scorer(decision, scorer, buffer);
         } else if self.shows_scorer || self.panels.shows_weights {
-            self.panels.draw_scorer(wiring, decision, rest, buffer);
+            self.panels.draw_scorer(decision, rest, buffer);
         } else {
             self.draw_chart(rest, buffer);
         }

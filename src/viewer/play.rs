@@ -208,7 +208,7 @@ impl Screen for Play<'_> {
         let stage = Stage { scene: &self.scene, picture, status: self.status(), dial };
         let side = stage.draw(area, buffer);
         if self.hinting || self.model_plays {
-            self.panels.draw(self.inspector.wiring(), &self.turn.decision, side, buffer);
+            self.panels.draw(&self.turn.decision, side, buffer);
         } else {
             key_card(Self::KEYS, side, buffer);
         }

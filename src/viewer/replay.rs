@@ -167,10 +167,6 @@ impl Replay {
         self.begin_turn();
     }
 
-    pub(super) fn inspector(&self) -> &Inspector {
-        &self.inspector
-    }
-
     pub(super) fn scene(&self) -> &Scene {
         &self.scene
     }

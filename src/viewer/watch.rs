@@ -83,7 +83,7 @@ impl Screen for Watch<'_> {
 
     fn draw(&self, area: Rect, buffer: &mut Buffer) {
         let side = Stage::of_replay(self.replay, &self.speed).draw(area, buffer);
-        self.panels.draw(self.replay.inspector().wiring(), self.replay.decision(), side, buffer);
+        self.panels.draw(self.replay.decision(), side, buffer);
         if let Some(digits) = &self.prompt {
             let entry = Line::from(vec![digits.clone().bold(), "▏".fg(theme::ACCENT)]);
             let advice = Line::from("enter to go, esc to cancel").fg(theme::MUTED);

@@ -11,7 +11,8 @@ use crate::{
     },
     features::Feature,
     game::{Input, Reach, Scoring},
-    player::PlayerSettings,
+    learn::LearningSettings,
+    player::{Output, PlayerSettings},
 };
 
 /// Keys that are idle if `when` holds in every stage that uses them.
@@ -55,8 +56,48 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         keys: &["player.lookahead_value"],
-        when: |it| it.player().lookahead == 0,
-        since: "`player.lookahead` is 0",
+        when: |it| !it.player().looks_further(),
+        since: "`player.lookahead` is 0, and there is no search",
+    },
+    Rule {
+        keys: &["player.lookahead_value"],
+        when: |it| it.player().output == Output::LogRisk,
+        since: "a risk covers all that follows, so the last score alone counts",
+    },
+    Rule {
+        keys: &["player.beam"],
+        when: |it| it.player().search == 0,
+        since: "`player.search` is 0",
+    },
+    Rule {
+        keys: &["player.search"],
+        when: |it| it.player().beam == 1,
+        since: "a `player.beam` of 1 leaves it no choice",
+    },
+    Rule {
+        keys: &["player.output"],
+        when: |it| it.experiment.learns(),
+        since: "it follows from what is learned",
+    },
+    Rule {
+        keys: &["fitness", "evolution.population", "evolution.leader"],
+        when: |it| it.experiment.learns(),
+        since: "learning trains one player, and measures no members",
+    },
+    Rule {
+        keys: &["evolution.learning.reward"],
+        when: |it| it.learning(LearningSettings::is_for_survival),
+        since: "`evolution.learning.target` is not \"reward\"",
+    },
+    Rule {
+        keys: &["evolution.learning.cap"],
+        when: |it| it.learning(|learning| !learning.is_for_survival()),
+        since: "`evolution.learning.target` is not \"survival\"",
+    },
+    Rule {
+        keys: &["evolution.learning.trace"],
+        when: |it| it.learning(|learning| learning.steps == 1),
+        since: "`evolution.learning.steps` is 1",
     },
     Rule {
         keys: &["player.measured"],
@@ -264,6 +305,11 @@ impl Situation<'_> {
     /// Whether the genetic algorithm is in use, and its settings pass the test.
     fn ga(&self, test: impl Fn(&GaSettings) -> bool) -> bool {
         self.experiment.evolution.ga.as_ref().is_some_and(test)
+    }
+
+    /// The same for value learning.
+    fn learning(&self, test: impl Fn(&LearningSettings) -> bool) -> bool {
+        self.experiment.evolution.learning.as_ref().is_some_and(test)
     }
 
     /// The genetic algorithm takes a start of all zeros as none.

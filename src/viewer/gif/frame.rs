@@ -34,7 +34,7 @@ impl Backdrop {
         let left = square * f32::from(rules.width) + 2.0 * MARGIN + 4.0;
         let mut canvas = Canvas::new((left + SIDE_WIDTH + MARGIN) as usize, HEIGHT as usize);
         heading(&mut canvas, name, replay, left);
-        let (wiring, decision) = (replay.inspector().wiring(), replay.decision());
+        let (wiring, decision) = (&replay.decision().wiring, replay.decision());
         if wiring.is_linear() {
             contributions(&mut canvas, wiring, decision, left);
         } else {

@@ -16,7 +16,8 @@ use crate::{
     viewer::{figures::brief, theme},
 };
 
-/// Charts the generations of the present stage. Earlier ones had another kind of fitness.
+/// Charts the generations of the present stage. Earlier ones had another kind of fitness. A run
+/// that learns has no fitness, and shows its validation.
 pub fn fitness_chart(
     experiment: &Experiment,
     rows: &[GenerationRow],
@@ -27,17 +28,25 @@ pub fn fitness_chart(
         let waiting = Line::from("The first generation is playing.").fg(theme::MUTED);
         return card(panel("Fitness"), vec![waiting], area, buffer);
     };
-    let low = rows.iter().map(|row| row.median_fitness).fold(f64::INFINITY, f64::min);
-    let high = rows.iter().map(|row| row.best_fitness).fold(low, f64::max);
-    let axis = Scale::covering(low, high);
-    let series = |fitness: fn(&GenerationRow) -> f64| -> Vec<_> {
-        rows.iter().map(|row| (row.generation as f64, axis.height(fitness(row)))).collect()
+    let series = |value: fn(&GenerationRow) -> Option<f64>| -> Vec<_> {
+        rows.iter().filter_map(|row| Some((row.generation as f64, value(row)?))).collect()
     };
-    let (best, median) = (series(|row| row.best_fitness), series(|row| row.median_fitness));
-    let (best_colour, median_colour) = (theme::ACCENT, theme::signed(-1.0, 1.0));
+    let (title, mut curves) = if experiment.learns() {
+        let lines = series(|row| row.validation_lines_per_death);
+        ("Validation: lines per death".into(), vec![("leader", theme::ACCENT, lines)])
+    } else {
+        let best = ("best", theme::ACCENT, series(|row| Some(row.best_fitness)));
+        let median = ("median", theme::signed(-1.0, 1.0), series(|row| Some(row.median_fitness)));
+        (format!("Fitness: {}", experiment.objective(first.stage).label()), vec![best, median])
+    };
+    let values = || curves.iter().flat_map(|(.., points)| points).map(|&(_, value)| value);
+    let low = values().reduce(f64::min).unwrap_or(0.0);
+    let axis = Scale::covering(low, values().fold(low, f64::max));
+    for (_, value) in curves.iter_mut().flat_map(|(.., points)| points) {
+        *value = axis.height(*value);
+    }
     let line = Dataset::default().marker(Marker::Braille).graph_type(GraphType::Line);
-    let lines =
-        vec![line.clone().data(&median).style(median_colour), line.data(&best).style(best_colour)];
+    let lines = curves.iter().rev().map(|(_, colour, points)| line.clone().data(points).style(*colour));
 
     // The axis leaves room ahead, so the curve is seen to grow.
     let latest = first.generation + rows.len() as u64 - 1;
@@ -52,11 +61,10 @@ pub fn fitness_chart(
     let labels = labels.into_iter().map(|label| label.fg(theme::MUTED));
     let up = Axis::default().bounds([axis.bottom, axis.top]).labels(labels);
 
-    let legend = vec![" ⠒⠒ best ".fg(best_colour), " ⠒⠒ median ".fg(median_colour)];
+    let legend = curves.iter().map(|(name, colour, _)| format!(" ⠒⠒ {name} ").fg(*colour));
     let scale = if axis.logarithmic { ", log scale" } else { "" };
-    let title = format!("Fitness: {}{scale}", experiment.objective(first.stage).label());
-    Chart::new(lines)
-        .block(panel(&title).title_bottom(Line::from(legend).right_aligned()))
+    Chart::new(lines.collect())
+        .block(panel(&(title + scale)).title_bottom(legend.collect::<Line>().right_aligned()))
         .x_axis(across.style(theme::FAINT))
         .y_axis(up.style(theme::FAINT).labels_alignment(Alignment::Right))
         .render(area, buffer);

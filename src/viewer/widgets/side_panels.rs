@@ -13,7 +13,7 @@ use crate::{
     game::Key,
     viewer::{
         figures::brief,
-        inspector::{Choice, Decision, Wiring},
+        inspector::{Choice, Decision},
         theme,
     },
 };
@@ -35,21 +35,21 @@ impl SidePanels {
         }
     }
 
-    pub fn draw(&self, wiring: &Wiring, decision: &Decision, area: Rect, buffer: &mut Buffer) {
+    pub fn draw(&self, decision: &Decision, area: Rect, buffer: &mut Buffer) {
         let listed = (area.height / 6).clamp(2, 6);
         let rows = [Constraint::Fill(1), Constraint::Length(listed + 3)];
         let [inside, below] = area.layout(&Layout::vertical(rows));
-        self.draw_scorer(wiring, decision, inside, buffer);
+        self.draw_scorer(decision, inside, buffer);
         card(panel("Best moves"), moves(decision, below.width.saturating_sub(4)), below, buffer);
     }
 
     pub fn draw_scorer(
         &self,
-        wiring: &Wiring,
         decision: &Decision,
         area: Rect,
         buffer: &mut Buffer,
     ) {
+        let wiring = &decision.wiring;
         if self.shows_weights {
             weights::table(wiring, &self.scroll, area, buffer);
         } else if wiring.is_linear() {
@@ -73,6 +73,8 @@ fn moves(decision: &Decision, width: u16) -> Vec<Line<'static>> {
         let behind = match rank {
             _ if candidate.fatal => "fatal".fg(theme::ALERT),
             0 => "".into(),
+            // Its value is of another depth, and cannot be set against the best one.
+            _ if decision.choice().searched && !candidate.searched => "pruned".fg(theme::MUTED),
             _ => brief(decision.choice().value - candidate.value).fg(theme::MUTED),
         };
         let mark = if rank == 0 { '▸' } else { ' ' };

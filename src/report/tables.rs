@@ -1,0 +1,76 @@
+//! The weights of a player with tables: a map of each table, under its ordinary features.
+
+use super::{
+    draw::{Area, Picture, Type, WIDTH},
+    weights::{WeightPlot, draw_key, largest, shade},
+};
+use crate::{
+    features::{Feature, Place},
+    player::Model,
+};
+
+/// A table with no shape of its own is wrapped at this many entries.
+const WRAP: usize = 128;
+
+pub(super) fn draw(model: &Model, title: &str, subtitle: &str) -> Picture {
+    let places = model.player.layout(&model.game).places;
+    let (tables, ordinary): (Vec<Place>, _) = places.into_iter().partition(|it| it.feature.is_table());
+    let mut picture = if ordinary.is_empty() {
+        Picture::new(WIDTH, title, subtitle)
+    } else {
+        let inputs = ordinary.iter().flat_map(|place| place.inputs.clone());
+        let scorer = &model.scorer.with_inputs(&inputs.map(|input| vec![(input, 1.0)]).collect::<Vec<_>>());
+        let names = ordinary.iter().flat_map(|place| place.feature.input_names(&model.game));
+        WeightPlot { inputs: &names.collect::<Vec<_>>(), scorer }.draw(title, subtitle)
+    };
+
+    let (sizes, meaning) = entry_sizes(model);
+    let largest = largest(tables.iter().flat_map(|place| &sizes[place.inputs.clone()]));
+    for Place { feature, inputs, .. } in tables {
+        let width = usize::from(model.game.width);
+        let (columns, arrangement) = match feature {
+            Feature::Cells => (width, "as on the board"),
+            Feature::RowPatterns => (WRAP, "by a row's cells, and then by its height and fill"),
+            _ => (inputs.len() / width, "a line for each column of the board"),
+        };
+        let heading = picture.extend(30.0);
+        let text = format!("{}: {} entries, {arrangement}", feature.name(), inputs.len());
+        picture.text(&text, (heading.left, heading.top + 18.0), Type::SMALL);
+        let mut rows: Vec<&[f32]> = sizes[inputs].chunks(columns).collect();
+        if feature == Feature::Cells {
+            rows.reverse();
+        }
+        draw_map(&mut picture, &rows, largest);
+    }
+    draw_key(&mut picture, largest, |picture, (x, y), strength| {
+        picture.block(Area { left: x, right: x + 32.0, top: y - 6.0, bottom: y + 6.0 }, shade(strength));
+    });
+    picture.note(&format!("Each square is an entry of a table, and shows {meaning}."));
+    picture
+}
+
+/// One number for each input, and what it is.
+fn entry_sizes(model: &Model) -> (Vec<f32>, &'static str) {
+    let Some(&first) = model.scorer.layers().first() else {
+        return (model.scorer.linear_path().to_vec(), "its weight");
+    };
+    let mut squares = vec![0.0; first.inputs];
+    for unit in first.units() {
+        squares.iter_mut().zip(unit.weights).for_each(|(sum, weight)| *sum += weight * weight);
+    }
+    let sizes = squares.into_iter().map(|sum| (sum / first.units().len() as f32).sqrt());
+    (sizes.collect(), "the root mean square of its weights in the first layer")
+}
+
+fn draw_map(picture: &mut Picture, rows: &[&[f32]], largest: f64) {
+    let room = picture.extend(0.0);
+    let side = ((room.right - room.left) / rows[0].len() as f64).min(12.0);
+    let area = picture.extend(side * rows.len() as f64);
+    for (y, row) in rows.iter().enumerate() {
+        for (x, &size) in row.iter().enumerate() {
+            let (left, top) = (area.left + side * x as f64, area.top + side * y as f64);
+            let square = Area { left, right: left + side, top, bottom: top + side };
+            picture.block(square, shade(f64::from(size) / largest));
+        }
+    }
+}
