@@ -35,8 +35,21 @@ pub fn estimate(
     seed: u64,
     options: Options,
 ) -> Result<Estimate> {
+    estimate_guided(model, model, splitting, seed, options)
+}
+
+/// Like [`estimate`] under [`Danger::Value`](crate::Danger::Value), but for any player: the risks
+/// are those of `guide`, a network that has learned to survive.
+pub fn estimate_guided(
+    model: &Model,
+    guide: &Model,
+    splitting: &Splitting,
+    seed: u64,
+    options: Options,
+) -> Result<Estimate> {
     splitting.check()?;
-    options.evaluator()?.estimate(model, splitting, random::derive(seed, Purpose::Evaluation, 1, 0))
+    let seed = random::derive(seed, Purpose::Evaluation, 1, 0);
+    options.evaluator()?.estimate(model, guide, splitting, seed)
 }
 
 /// Plays two models against each other under Block Battle's rules, whatever their own.

@@ -9,7 +9,7 @@ mod signature;
 mod studies;
 
 pub use self::{
-    measuring::{estimate, evaluate, fitness, versus, work},
+    measuring::{estimate, estimate_guided, evaluate, fitness, versus, work},
     options::{Options, Stopper},
     plots::plot,
     runs::{reproduce, resume, run},

@@ -47,9 +47,13 @@ pub(super) struct Args {
     /// Estimate lines per game by multilevel splitting, for players that almost never die
     #[arg(long)]
     splitting: bool,
-    /// What splitting climbs: aggregate_height (the default), max_height, filled_cells or clutter
+    /// What splitting climbs: aggregate_height (the default), max_height, filled_cells, clutter, or
+    /// value, which is the risk that a network has learned
     #[arg(long, value_name = "NAME", value_parser = setting::<Danger>, requires = "splitting")]
     danger: Option<Danger>,
+    /// The network whose value is the danger, for a player that has none [default: the player]
+    #[arg(long, value_name = "MODEL", requires = "splitting")]
+    guide: Option<PathBuf>,
     /// Stop once the 95% interval is within this share of the estimate [default: 0.1]
     #[arg(long, value_name = "SHARE", value_parser = setting::<f64>, requires = "splitting")]
     precision: Option<f64>,
@@ -116,11 +120,19 @@ impl Args {
     fn estimate(&self, models: &[Model]) -> Result<()> {
         let default = Splitting::default();
         let splitting = Splitting {
-            danger: self.danger.unwrap_or(default.danger),
+            danger: self.danger.unwrap_or(if self.guide.is_some() {
+                Danger::Value
+            } else {
+                default.danger
+            }),
             precision: self.precision.unwrap_or(default.precision),
             max_pieces: self.max_pieces.unwrap_or(default.max_pieces),
         };
         splitting.check().map_err(blame_option)?;
+        if self.guide.is_some() && splitting.danger != Danger::Value {
+            return Err(crate::Error::Input("--guide: only --danger value has one".into()));
+        }
+        let guide = self.guide.as_ref().map(Model::load).transpose()?;
         if self.max_pieces.is_some() {
             output::note(&format!(
                 "note: whatever --max-pieces says, an estimate takes at least {}. For a strong \
@@ -129,11 +141,19 @@ impl Args {
             ));
         }
         let results = self.measure(models, splitting.max_pieces, |model, options| {
-            crate::estimate(model, &splitting, self.seed, options)
+            crate::estimate_guided(
+                model,
+                guide.as_ref().unwrap_or(model),
+                &splitting,
+                self.seed,
+                options,
+            )
         })?;
         self.print("Estimated by splitting", &results, |estimate: &Estimate, _| {
-            let pieces = count(estimate.pieces);
-            vec![("Lines per game", figures::of_estimate(estimate)), ("Pieces simulated", pieces)]
+            let mut rows = vec![("Lines per game", figures::of_estimate(estimate))];
+            rows.extend(figures::of_parts(estimate));
+            rows.push(("Pieces simulated", count(estimate.pieces)));
+            rows
         })?;
         for Measured { model, result, .. } in &results {
             result.note.iter().for_each(|note| output::note(&format!("note: {model}: {note}")));

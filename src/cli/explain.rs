@@ -56,7 +56,10 @@ impl Args {
             return output::print_json(&explanation);
         }
         let picture = picture(&board, &explanation.placements[explanation.chosen].cells);
-        output::print(&format!("{}\nThe move that is played:\n{picture}", ranking(&model, &explanation)))
+        output::print(&format!(
+            "{}\nThe move that is played:\n{picture}",
+            ranking(&model, &explanation)
+        ))
     }
 }
 
@@ -81,7 +84,11 @@ fn ranking(model: &Model, explanation: &Explanation) -> String {
         row.extend([explained.value, explained.score].map(|score| format!("{score:.3}")));
         row.extend(explained.features.iter().map(|(feature, values)| {
             if feature.is_table() {
-                return format!("{:+.3} from {}", model.effect_of(*feature, explained), values.len());
+                return format!(
+                    "{:+.3} from {}",
+                    model.effect_of(*feature, explained),
+                    values.len()
+                );
             }
             let short = |value: &f64| ((value * 1000.0).round() / 1000.0).to_string();
             values.iter().map(short).collect::<Vec<_>>().join(",")

@@ -77,3 +77,10 @@ pub(super) fn of_estimate(estimate: &Estimate) -> String {
         (low, None) => format!("over {}", number(low)),
     }
 }
+
+/// The two estimates behind one by value.
+pub(super) fn of_parts(estimate: &Estimate) -> impl Iterator<Item = (&'static str, String)> {
+    ["  by the value", "  by clutter, as a check"]
+        .into_iter()
+        .zip(estimate.parts.iter().map(of_estimate))
+}

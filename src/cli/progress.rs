@@ -100,7 +100,9 @@ impl Progress {
         let weights = counted(experiment.weight_count() as u64, "weight");
         let method = match experiment.learns() {
             true => format!("{weights}, learned by gradient"),
-            false => format!("{} members of {weights}, by {}", evolution.population, evolution.optimizer),
+            false => {
+                format!("{} members of {weights}, by {}", evolution.population, evolution.optimizer)
+            }
         };
         self.say(&format!("{name}, seed {seed}: {method}"));
         self.say(&format!("Rules: {game}"));

@@ -131,7 +131,8 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     );
     let mut rows = figures::of_games(test, &experiment.game);
     if let Some(estimate) = &files.estimate {
-        rows.insert(0, ("Lines, by splitting", figures::of_estimate(estimate)));
+        let lines = ("Lines, by splitting", figures::of_estimate(estimate));
+        rows.splice(0..0, [lines].into_iter().chain(figures::of_parts(estimate)));
         rows.extend(estimate.note.clone().map(|note| ("Note", note)));
     }
     rows.push(("Rules", experiment.game.to_string()));

@@ -101,6 +101,10 @@ impl FitnessSettings {
                 "matches need `game.scoring` = \"block_battle\"",
             ));
         }
+        if self.danger == Danger::Value {
+            let problem = "members have no value to climb; choose a measure of the board";
+            return Err(Invalid::new("danger", problem));
+        }
         Invalid::unless_in("games", self.games, 1..=MAX_GAMES)?;
         Invalid::unless_in("start_pieces", self.start_pieces, 1..=MAX_CAP)?;
         Invalid::unless_in("max_pieces", self.max_pieces, 1..=MAX_CAP)?;

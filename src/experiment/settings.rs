@@ -15,6 +15,7 @@ use crate::{
     evolve::Genome,
     game::Rules,
     learn::LearningSettings,
+    measure::Danger,
     player::{Model, Output, PlayerSettings},
     settings::{self, slug},
 };
@@ -142,8 +143,11 @@ impl Experiment {
 
     /// What a stage trains under.
     pub(crate) fn stage(&self, stage: usize) -> StageSettings {
-        let mut settings =
-            StageSettings { rules: self.game, player: self.trained_player(), fitness: self.fitness };
+        let mut settings = StageSettings {
+            rules: self.game,
+            player: self.trained_player(),
+            fitness: self.fitness,
+        };
         if let Some(stage) = self.stages.get(stage.wrapping_sub(1)) {
             (settings.rules, settings.fitness) = stage.apply(self.game, self.fitness);
             settings.player.lookahead = stage.lookahead.unwrap_or(self.player.lookahead);
@@ -155,8 +159,13 @@ impl Experiment {
     fn trained_player(&self) -> PlayerSettings {
         let mut player = self.player.clone();
         if self.learns() {
-            let survives = self.evolution.learning.as_ref().is_none_or(LearningSettings::is_for_survival);
-            player.output = if survives && !player.hidden.is_empty() { Output::LogRisk } else { Output::Preference };
+            let survives =
+                self.evolution.learning.as_ref().is_none_or(LearningSettings::is_for_survival);
+            player.output = if survives && !player.hidden.is_empty() {
+                Output::LogRisk
+            } else {
+                Output::Preference
+            };
         }
         player
     }
@@ -198,6 +207,11 @@ impl Experiment {
         }
         self.evolution.check(&self.genome()).map_err(Invalid::inside("evolution"))?;
         self.champion.check(&self.game).map_err(Invalid::inside("champion"))?;
+        if self.champion.danger == Danger::Value && self.trained_player().output != Output::LogRisk
+        {
+            let problem = "only a network that learns to survive has a value to climb";
+            return Err(Invalid::new("champion.danger", problem));
+        }
         self.fitness.check(&self.game).map_err(Invalid::inside("fitness"))?;
         self.check_games(&self.fitness)?;
 

@@ -13,8 +13,6 @@ use crate::game::Rules;
 pub(crate) struct Layout {
     /// In the order of the scorer's inputs.
     pub places: Vec<Place>,
-    /// How many of the values are not slots.
-    pub dense: usize,
     /// How many values there are.
     pub values: usize,
 }
@@ -40,7 +38,7 @@ impl Layout {
                 None => take(&mut values, feature.len(rules)),
             },
         };
-        Self { places: features.iter().map(place).collect(), dense, values: slots }
+        Self { places: features.iter().map(place).collect(), values: slots }
     }
 }
 

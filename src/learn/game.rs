@@ -172,17 +172,23 @@ impl TrainingGame {
 /// Ordinary training games go where the value sees danger, so they never show it a trap that it
 /// cannot see. Explorers get to high stacks the way that real games do.
 pub(super) fn keep_high(explorers: &mut [TrainingGame], rules: &Rules) {
-    let heights: Vec<u16> = explorers.iter().map(|it| it.position.board.aggregate_height()).collect();
+    let heights: Vec<u16> =
+        explorers.iter().map(|it| it.position.board.aggregate_height()).collect();
     let cells = f64::from(rules.width) * f64::from(rules.height);
     for index in 0..explorers.len() {
         let floor = (cells * HIGHEST_FLOOR * index as f64 / explorers.len() as f64) as u16;
         if heights[index] >= floor {
             continue;
         }
-        let above: Vec<usize> = (0..heights.len()).filter(|&other| heights[other] >= floor).collect();
+        let above: Vec<usize> =
+            (0..heights.len()).filter(|&other| heights[other] >= floor).collect();
         // The lowest of a few, or the highest stacks would crowd out all others.
         let mut draw = || above.get(random::below(&mut explorers[index].stream, above.len()));
-        let Some(&other) = [draw(), draw(), draw()].into_iter().flatten().min_by_key(|&&it| heights[it]) else { continue };
+        let Some(&other) =
+            [draw(), draw(), draw()].into_iter().flatten().min_by_key(|&&it| heights[it])
+        else {
+            continue;
+        };
         let TrainingGame { position, memory, ref inputs, reward, .. } = explorers[other];
         let (inputs, game) = (inputs.clone(), &mut explorers[index]);
         (game.position, game.memory, game.inputs, game.reward) = (position, memory, inputs, reward);

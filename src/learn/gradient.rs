@@ -142,8 +142,7 @@ impl Update<'_> {
 
     #[inline(always)]
     fn descend(&mut self, pass: &Pass, error: f32) {
-        static N: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| super::knob("NW", NEWNESS));
-        let rate = (self.rate, *N);
+        let rate = self.rate;
         let layers = self.weights.layers.iter_mut().zip(&mut self.squares.layers);
         for ((layer, squares), (inputs, slopes)) in layers.zip(pass.inputs.iter().zip(&pass.slopes))
         {
@@ -173,8 +172,8 @@ impl Update<'_> {
 }
 
 #[inline(always)]
-fn rmsprop(weight: &mut f32, square: &mut f32, gradient: f32, (rate, n): (f32, f32)) {
-    *square += n * (gradient * gradient + FLOOR - *square);
+fn rmsprop(weight: &mut f32, square: &mut f32, gradient: f32, rate: f32) {
+    *square += NEWNESS * (gradient * gradient + FLOOR - *square);
     *weight -= rate * gradient / square.sqrt();
 }
 

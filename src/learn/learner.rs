@@ -21,8 +21,8 @@ use crate::{
     scorer::Transposed,
 };
 
-/// A mean squared gradient starts at this, so that the first steps are small.
-const FIRST_SQUARE: f32 = 0.01;
+/// A mean squared gradient starts at this, about the size that it will have.
+const FIRST_SQUARE: f32 = 1e-4;
 /// A thread takes at least this many backups at a time, to pay for setting up its kernel.
 const BACKUPS_PER_TASK: u64 = 32;
 
@@ -67,7 +67,7 @@ impl LearningJob {
         let cap = self.settings.cap_at(&self.start.game, 1.0);
         let mut stream = random::stream(random::derive(self.seed, Purpose::Optimizer, 0, 0));
         let (weights, warm) = first_weights(&self.start, cap, &mut stream);
-        State { squares: weights.filled_with(super::knob("FS", FIRST_SQUARE)), weights, warm, games: Vec::new() }
+        State { squares: weights.filled_with(FIRST_SQUARE), weights, warm, games: Vec::new() }
     }
 
     /// Each game has a new stream in each generation, so that none needs saving.

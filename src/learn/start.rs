@@ -11,6 +11,9 @@ use crate::{
 const FIRST_VALUE: f32 = 1.0;
 /// About how many entries of the pattern tables are active at once.
 const ACTIVE_ENTRIES: usize = 32;
+/// A table's weights start at this share of the others' size. A rare entry keeps its first weights
+/// for long, and they are noise.
+const ENTRY_SHARE: f64 = 0.1;
 
 /// The weights to start from, and whether they are values already.
 ///
@@ -30,23 +33,22 @@ pub(super) fn first_weights(start: &Model, cap: f64, stream: &mut Stream) -> (Tr
     }
 
     let tables = if start.player.has_tables() { ACTIVE_ENTRIES } else { 0 };
-    let dense: Vec<_> = start.player.dense_inputs(&start.game).iter().map(|it| it.place).collect();
-    let ti = super::knob("TI", 1.0) as f64;
+    let dense = start.player.dense_inputs(&start.game);
     let is_blank = start.weights().iter().all(|&weight| weight == 0.0);
     // The output unit of a player that has weights must stay as it is, or its moves would change.
     let layers = weights.layers.len().saturating_sub(usize::from(!is_blank));
     for (index, layer) in weights.layers[..layers].iter_mut().enumerate() {
-        let active = if index == 0 {
-            start.player.layout(&start.game).dense + tables
-        } else {
-            layer.bias() - 1
-        };
-        let size = 1.0 / (active as f64).sqrt();
+        let mut sizes = vec![1.0 / ((layer.bias() - 1) as f64).sqrt(); layer.bias()];
+        if index == 0 {
+            let size = 1.0 / ((dense.len() + tables) as f64).sqrt();
+            sizes.fill(ENTRY_SHARE * size);
+            dense.iter().for_each(|input| sizes[input.place] = size);
+        }
         for unit in 0..layer.units {
             if (1..layer.bias()).all(|place| layer.weight(place, unit) == 0.0) {
-                for place in 1..layer.bias() {
+                for (place, size) in sizes.iter().enumerate().skip(1) {
                     *layer.weight_mut(place, unit) =
-                        (size * (if index == 0 && !dense.contains(&place) { ti } else { 1.0 }) * (2.0 * random::unit(stream) - 1.0)) as f32;
+                        (size * (2.0 * random::unit(stream) - 1.0)) as f32;
                 }
             }
         }

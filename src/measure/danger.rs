@@ -24,6 +24,9 @@ pub enum Danger {
     /// The aggregate height, plus the bumpiness, plus four for each row with holes. It sees
     /// trouble earlier in the games of very strong players.
     Clutter,
+    /// The risk that a network has learned. It needs the fewest pieces. Since a network may be blind
+    /// to some dangers, a second estimate by [`Self::Clutter`] checks it.
+    Value,
 }
 
 impl Danger {
@@ -35,7 +38,8 @@ impl Danger {
             Self::AggregateHeight => board.aggregate_height(),
             Self::MaxHeight => board.max_height().into(),
             Self::FilledCells => board.filled_cells(),
-            Self::Clutter => {
+            // The value has no levels, and those of its check are of clutter.
+            Self::Clutter | Self::Value => {
                 board.aggregate_height() + board.bumpiness() + 4 * board.rows_with_holes()
             }
         }

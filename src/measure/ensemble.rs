@@ -41,7 +41,14 @@ impl EnsembleJob {
         // A player that looks no further scores its own moves in passing.
         let is_own = guide == model && !model.player.looks_further();
         let (model, guide) = (model.clone(), (!is_own).then(|| guide.clone()));
-        Self { model, guide, games: crate::learn::knob("N", 16.0) as usize * height, warm_up, steps, seed }
+        Self {
+            model,
+            guide,
+            games: crate::learn::knob("N", 16.0) as usize * height,
+            warm_up,
+            steps,
+            seed,
+        }
     }
 }
 
@@ -50,16 +57,19 @@ impl Job for EnsembleJob {
     type Outcome = Repeat;
 
     fn run(&self, control: &JobControl) -> Result<Repeat> {
-        let (mut player, mut guide) = (Player::new(&self.model), self.guide.as_ref().map(Player::new));
+        let (mut player, mut guide) =
+            (Player::new(&self.model), self.guide.as_ref().map(Player::new));
         let mut stream = random::stream(random::derive(self.seed, Purpose::Trial, 0, 0));
-        let new_game = |stream: &mut Stream| Game::start(&self.model.game, rand::Rng::next_u64(stream));
+        let new_game =
+            |stream: &mut Stream| Game::start(&self.model.game, rand::Rng::next_u64(stream));
         let mut games: Vec<Game> = (0..self.games).map(|_| new_game(&mut stream)).collect();
         let mut weights = vec![1.0 / self.games as f64; self.games];
         let (mut lines, mut deaths) = (0.0, 0.0);
         let at_once = if player.looks_further() { 1 } else { self.games };
 
         for step in 0..self.warm_up + self.steps {
-            let guided: Option<Vec<f32>> = guide.as_mut().map(|it| it.best_scores(&games).collect());
+            let guided: Option<Vec<f32>> =
+                guide.as_mut().map(|it| it.best_scores(&games).collect());
             for games in games.chunks_mut(at_once) {
                 control.check()?;
                 player.advance(games);
@@ -76,7 +86,9 @@ impl Job for EnsembleJob {
                 }
             }
             let parents = resample(&mut weights, &values, &mut stream);
-            let fork = |parent: usize| games[parent].fork(rand::Rng::next_u64(&mut stream), player.looks_ahead());
+            let fork = |parent: usize| {
+                games[parent].fork(rand::Rng::next_u64(&mut stream), player.looks_ahead())
+            };
             games = parents.into_iter().map(fork).collect();
         }
         let pieces = (self.games * (self.warm_up + self.steps)) as u64;
@@ -87,10 +99,12 @@ impl Job for EnsembleJob {
 /// Systematic resampling. It returns each new game's parent, and leaves their weights, which add up
 /// to 1.
 fn resample(weights: &mut [f64], values: &[f32], stream: &mut Stream) -> Vec<usize> {
-    static T: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| crate::learn::knob("TILT", TILT as f32) as f64);
+    static T: std::sync::LazyLock<f64> =
+        std::sync::LazyLock::new(|| crate::learn::knob("TILT", TILT as f32) as f64);
     let favour = |&value: &f32| libm::exp(-*T * f64::from(value).clamp(0.0, 500.0));
     let favours: Vec<f64> = values.iter().map(favour).collect();
-    let shares: Vec<f64> = weights.iter().zip(&favours).map(|(weight, favour)| weight * favour).collect();
+    let shares: Vec<f64> =
+        weights.iter().zip(&favours).map(|(weight, favour)| weight * favour).collect();
     let spacing = shares.iter().sum::<f64>() / shares.len() as f64;
     let (offset, mut parent, mut reached) = (random::unit(stream), 0, shares[0]);
     let draw = |index: usize| {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Danger, Evaluator, Summary,
+    Danger, Evaluator, Job, Summary,
     pilot::{Pilot, PilotJob},
     splitting::{Repeat, RepeatJob},
     stats::{mean, standard_deviation, t_quantile},
@@ -47,6 +47,9 @@ pub struct Estimate {
     pub repeats: usize,
     /// What a reader should know about how it was made.
     pub note: Option<String>,
+    /// Under [`Danger::Value`], the estimate by the value and then the one that checks it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Estimate>,
 }
 
 impl Default for Splitting {
@@ -91,9 +94,14 @@ impl Splitting {
 }
 
 impl Evaluator {
-    /// Estimates a model's lines per game.
-    pub fn estimate(&self, model: &Model, settings: &Splitting, seed: u64) -> Result<Estimate> {
-        let Pilot { levels, weak, mut pieces } = self.pilot(model, settings.danger, seed)?;
+    /// Estimates a model's lines per game, on levels of a plain measure of danger.
+    pub(super) fn estimate_by_levels(
+        &self,
+        model: &Model,
+        settings: &Splitting,
+        seed: u64,
+    ) -> Result<Estimate> {
+        let Pilot { levels, weak, pieces } = self.pilot(model, settings.danger, seed)?;
         if weak {
             return self.estimate_by_games(model, settings, seed, pieces);
         }
@@ -105,16 +113,36 @@ impl Evaluator {
         let climbs = if settings.danger == Danger::MaxHeight { 160.0 } else { 40.0 };
         let states = states.max((climbs / settings.precision).min(20.0 * climbs) as u32);
 
+        let job = |seed| RepeatJob { model: model.clone(), levels: levels.clone(), states, seed };
+        self.repeat_until_precise(settings, seed, pieces, job)
+    }
+
+    /// Runs the `job` of one seed after another. `pieces` have been played already.
+    pub(super) fn repeat_until_precise<J: Job<Outcome = Repeat>>(
+        &self,
+        settings: &Splitting,
+        seed: u64,
+        mut pieces: u64,
+        job: impl Fn(u64) -> J,
+    ) -> Result<Estimate> {
         let (mut repeats, mut wanted) = (Vec::new(), FIRST_REPEATS);
         loop {
-            let job = |index| {
-                let seed = random::derive(seed, Purpose::Trial, 0, index as u64);
-                RepeatJob { model: model.clone(), levels: levels.clone(), states, seed }
-            };
+            let job = |index| job(random::derive(seed, Purpose::Trial, 0, index as u64));
             let fresh = self.run(&(repeats.len()..wanted).map(job).collect::<Vec<_>>())?;
             pieces += fresh.iter().map(|repeat| repeat.pieces).sum::<u64>();
             repeats.extend(fresh);
 
+            if repeats.iter().all(|repeat| repeat.death_chance == 0.0) {
+                let (note, parts) = (Some("no game died".into()), Vec::new());
+                return Ok(Estimate {
+                    mean_lines: 0.0,
+                    mean_lines_ci: (0.0, None),
+                    pieces,
+                    repeats: wanted,
+                    note,
+                    parts,
+                });
+            }
             let (mean_lines, half_width) = pool(&repeats);
             let complete = repeats.iter().all(|repeat| repeat.complete);
             if let Some(more) = settings.next_size(wanted, half_width, pieces).filter(|_| complete)
@@ -129,6 +157,7 @@ impl Evaluator {
                 mean_lines_ci: (mean_lines / factor, complete.then_some(mean_lines * factor)),
                 pieces,
                 repeats: wanted,
+                parts: Vec::new(),
                 note: if complete {
                     settings.shortfall_note(half_width)
                 } else {
@@ -171,6 +200,7 @@ impl Evaluator {
                 mean_lines_ci: (low, Some(high)),
                 pieces,
                 repeats: 0,
+                parts: Vec::new(),
                 note,
             });
         }

@@ -5,10 +5,12 @@ mod cluster;
 pub(crate) mod compare;
 mod control;
 mod danger;
+mod ensemble;
 mod estimate;
 mod evaluation;
 mod evaluator;
 mod games;
+mod guard;
 mod job;
 mod matches;
 mod measurement;
@@ -26,6 +28,7 @@ mod workloads;
 
 pub(crate) use self::{
     cluster::Task,
+    ensemble::EnsembleJob,
     evaluation::{MAX_CAP, MAX_GAMES},
     evaluator::Evaluator,
     games::GamesJob,

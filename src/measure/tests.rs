@@ -34,7 +34,7 @@ fn splitting_intervals_cover_the_played_mean() {
             for (seed, danger) in (0..2 * seeds).zip(dangers.iter().cycle()) {
                 let settings =
                     Splitting { danger: *danger, precision: 0.2, ..Splitting::default() };
-                let estimate = evaluator.estimate(&model, &settings, seed).unwrap();
+                let estimate = evaluator.estimate(&model, &model, &settings, seed).unwrap();
                 let (low, high) = estimate.mean_lines_ci;
                 assert!(estimate.repeats > 0 && high.unwrap() / low < 1.5, "{estimate:?}");
                 trials += 1;
@@ -53,7 +53,7 @@ fn a_weak_player_is_measured_by_plain_games() {
     let weights = vec![-1.0, 0.0, 0.0, 0.0, 0.0, 0.0];
     let weak = model("dellacherie", 20, Randomizer::Uniform).with_weights(weights).unwrap();
     with_evaluator(2, |evaluator| {
-        let estimate = evaluator.estimate(&weak, &Splitting::default(), 1).unwrap();
+        let estimate = evaluator.estimate(&weak, &weak, &Splitting::default(), 1).unwrap();
         assert!(estimate.repeats == 0 && estimate.note.unwrap().contains("plain games"));
         assert!((estimate.mean_lines / played(&evaluator, &weak, 2000) - 1.0).abs() < 0.15);
     });
@@ -64,7 +64,8 @@ fn an_estimate_does_not_depend_on_the_threads() {
     let model = model("dt-20", 9, Randomizer::Uniform);
     let settings = Splitting { precision: 0.3, ..Splitting::default() };
     let [one, three] = [1, 3].map(|threads| {
-        with_evaluator(threads, |evaluator| evaluator.estimate(&model, &settings, 0)).unwrap()
+        with_evaluator(threads, |evaluator| evaluator.estimate(&model, &model, &settings, 0))
+            .unwrap()
     });
     assert_eq!(one, three);
 }

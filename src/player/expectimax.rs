@@ -53,17 +53,28 @@ impl Expectimax {
 
     /// A move of this score, and what follows it.
     pub fn after(&self, score: f32, rest: Outlook) -> Outlook {
-        if self.sums_scores { Outlook { value: f64::from(score) + rest.value, ..rest } } else { rest }
+        if self.sums_scores {
+            Outlook { value: f64::from(score) + rest.value, ..rest }
+        } else {
+            rest
+        }
     }
 
     /// The position that a move led to, as the next move must see it.
     pub fn onward(&self, before: &Position, mut after: Position) -> Position {
-        after.earlier_lines = if self.sums_scores { 0 } else { before.earlier_lines + after.earlier_lines };
+        after.earlier_lines =
+            if self.sums_scores { 0 } else { before.earlier_lines + after.earlier_lines };
         after
     }
 
     /// The outlook before a piece is drawn, with `unseen` pieces to place, at least one.
-    pub fn expect(&self, kernel: &mut dyn Kernel, position: &Position, memory: Memory, unseen: u8) -> Outlook {
+    pub fn expect(
+        &self,
+        kernel: &mut dyn Kernel,
+        position: &Position,
+        memory: Memory,
+        unseen: u8,
+    ) -> Outlook {
         let chances: Vec<Chance> = self.rules.pieces.chances(memory).collect();
         let positions: Vec<Position> =
             chances.iter().map(|chance| Position { piece: chance.piece, ..*position }).collect();
@@ -72,18 +83,30 @@ impl Expectimax {
             let mut best = vec![BestMove::default(); positions.len()];
             kernel.best(&positions, &mut best);
             let outlook = |(position, best): (&Position, BestMove)| {
-                if best.avoided || self.is_blocked(position) { self.dead() } else { self.leaf(best.score) }
+                if best.avoided || self.is_blocked(position) {
+                    self.dead()
+                } else {
+                    self.leaf(best.score)
+                }
             };
             positions.iter().zip(best).map(outlook).collect()
         } else {
-            let deeper = |(position, chance): (_, &Chance)| self.best(kernel, position, chance.memory, unseen - 1);
+            let deeper = |(position, chance): (_, &Chance)| {
+                self.best(kernel, position, chance.memory, unseen - 1)
+            };
             positions.iter().zip(&chances).map(deeper).collect()
         };
         self.mean(chances.iter().map(|it| it.chance).zip(outlooks))
     }
 
     /// The outlook of the best move in the beam, with `unseen` more pieces to place after it.
-    pub fn best(&self, kernel: &mut dyn Kernel, position: &Position, memory: Memory, unseen: u8) -> Outlook {
+    pub fn best(
+        &self,
+        kernel: &mut dyn Kernel,
+        position: &Position,
+        memory: Memory,
+        unseen: u8,
+    ) -> Outlook {
         if self.is_blocked(position) {
             return self.dead();
         }
@@ -92,16 +115,21 @@ impl Expectimax {
         let mut afters = afters.into_iter();
         let mut moves: Vec<(f32, Option<Position>)> = scored
             .into_iter()
-            .map(|ScoredMove { score, fatal, .. }| (score, if fatal { None } else { afters.next() }))
+            .map(|ScoredMove { score, fatal, .. }| {
+                (score, if fatal { None } else { afters.next() })
+            })
             .filter(|(_, after)| after.is_some() || !self.avoid_fatal)
             .collect();
         // Adding zero turns -0.0 into 0.0, which `total_cmp` would otherwise tell apart.
         moves.sort_by(|a, b| (b.0 + 0.0).total_cmp(&(a.0 + 0.0)));
         let outlooks = moves.into_iter().take(self.beam).map(|(score, after)| match after {
-            Some(after) => self.after(score, self.expect(kernel, &self.onward(position, after), memory, unseen)),
+            Some(after) => self
+                .after(score, self.expect(kernel, &self.onward(position, after), memory, unseen)),
             None => self.fatal(score, unseen),
         });
-        outlooks.reduce(|best, other| if other.beats(best) { other } else { best }).unwrap_or(self.dead())
+        outlooks
+            .reduce(|best, other| if other.beats(best) { other } else { best })
+            .unwrap_or(self.dead())
     }
 
     /// A fatal move of a player that does not avoid them. Nothing follows it, so its own score
@@ -116,7 +144,8 @@ impl Expectimax {
 
     fn mean(&self, outlooks: impl Iterator<Item = (f64, Outlook)>) -> Outlook {
         if self.is_risk {
-            let risk: f64 = outlooks.map(|(chance, it)| chance * libm::exp(-it.value.clamp(0.0, 700.0))).sum();
+            let risk: f64 =
+                outlooks.map(|(chance, it)| chance * libm::exp(-it.value.clamp(0.0, 700.0))).sum();
             return Outlook { death: 0.0, value: -libm::log(risk) };
         }
         let (mut death, mut alive, mut sum) = (0.0, 0.0, 0.0);

@@ -111,7 +111,9 @@ impl Model {
     /// What the score of a placement would lose if a feature's inputs were all zero.
     pub(crate) fn effect_of(&self, feature: Feature, placement: &ExplainedMove) -> f32 {
         let mut inputs = placement.inputs.clone();
-        for place in self.player.layout(&self.game).places.into_iter().filter(|it| it.feature == feature) {
+        for place in
+            self.player.layout(&self.game).places.into_iter().filter(|it| it.feature == feature)
+        {
             inputs[place.inputs].fill(0.0);
         }
         placement.score - self.scorer.activations(&inputs).concat().pop().unwrap_or_default()
@@ -170,7 +172,7 @@ impl Player {
                     features,
                     score: candidate.score,
                     value: candidate.value,
- searched: candidate.searched,
+                    searched: candidate.searched,
                 }
             });
         Explanation { placements: placements.collect(), chosen }

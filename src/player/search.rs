@@ -45,7 +45,8 @@ enum Standing {
 
 impl Search {
     pub fn new(model: &Model) -> Self {
-        let value = if model.player.sums_scores() { LookaheadValue::Summed } else { LookaheadValue::Last };
+        let value =
+            if model.player.sums_scores() { LookaheadValue::Summed } else { LookaheadValue::Last };
         Self {
             rules: model.game,
             lookahead: (model.player.lookahead > 0).then_some(value),
@@ -110,7 +111,9 @@ impl Search {
         let (next, pieces) = (next.filter(|_| self.looks_ahead()), self.rules.pieces);
         let memory = pieces.after(memory, position.piece);
         let mut afters = self.positions.iter();
-        let with_after = |(index, it): (usize, &Candidate)| (index, *it, if it.fatal { None } else { afters.next() });
+        let with_after = |(index, it): (usize, &Candidate)| {
+            (index, *it, if it.fatal { None } else { afters.next() })
+        };
         let mut beam: Vec<_> = self.candidates.iter().enumerate().map(with_after).collect();
         beam.retain(|(_, candidate, _)| candidate.standing == Standing::Safe);
         beam.sort_by(|a, b| (b.1.value + 0.0).total_cmp(&(a.1.value + 0.0)));
@@ -119,10 +122,13 @@ impl Search {
         for (index, Candidate { score, .. }, after) in beam.into_iter().take(expectimax.beam) {
             let outlook = match (after.map(|&after| expectimax.onward(position, after)), next) {
                 (None, _) => expectimax.fatal(score, unseen + u8::from(next.is_some())),
-                (Some(after), None) => expectimax.after(score, expectimax.expect(kernel, &after, memory, unseen)),
-                (Some(after), Some(next)) => {
-                    expectimax.after(score, expectimax.best(kernel, &after, pieces.after(memory, next), unseen))
+                (Some(after), None) => {
+                    expectimax.after(score, expectimax.expect(kernel, &after, memory, unseen))
                 }
+                (Some(after), Some(next)) => expectimax.after(
+                    score,
+                    expectimax.best(kernel, &after, pieces.after(memory, next), unseen),
+                ),
             };
             let candidate = &mut self.candidates[index];
             candidate.value = (outlook.value as f32).clamp(f32::MIN, f32::MAX);

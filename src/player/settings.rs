@@ -8,8 +8,8 @@ use crate::{
     error::Invalid,
     features::{Feature, Layout, Measured, Place},
     game::Rules,
-    settings::is_default,
     scorer::{Activation, Architecture, DenseInput},
+    settings::is_default,
 };
 
 const MAX_LAYERS: usize = 16;
@@ -250,7 +250,9 @@ impl fmt::Display for PlayerSettings {
         match self.search {
             0 => Ok(()),
             1 => write!(f, ", search past 1 unseen piece with a beam of {}", self.beam),
-            pieces => write!(f, ", search past {pieces} unseen pieces with a beam of {}", self.beam),
+            pieces => {
+                write!(f, ", search past {pieces} unseen pieces with a beam of {}", self.beam)
+            }
         }
     }
 }

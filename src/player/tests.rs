@@ -178,8 +178,11 @@ fn features_match_the_reference_on_any_board_at_every_level() {
             let measured = pick(&mut stream, &[Measured::AfterClear, Measured::BeforeClear]);
             let model = observer(rules, measured);
             let explain = |level| {
-                Player::at_level(&model, level)
-                    .explain_position(&Position::new(&rules, board, piece), None, Memory::default())
+                Player::at_level(&model, level).explain_position(
+                    &Position::new(&rules, board, piece),
+                    None,
+                    Memory::default(),
+                )
             };
             let explanations: Vec<_> = Level::available().into_iter().map(explain).collect();
 
@@ -223,8 +226,9 @@ fn listed_moves_match_the_reference_in_any_state_of_a_battle() {
             let measured = pick(&mut stream, &[Measured::AfterClear, Measured::BeforeClear]);
             let (model, level) =
                 (observer(rules, measured), pick(&mut stream, &Level::available()));
-            for found in
-                Player::at_level(&model, level).explain_position(&position, None, Memory::default()).placements
+            for found in Player::at_level(&model, level)
+                .explain_position(&position, None, Memory::default())
+                .placements
             {
                 let spin = matches!(found.made, game::Move::Spin(_));
                 let step = Grid::of(&position.board).lock(found.cells.clone(), rules.top_out);
@@ -284,8 +288,11 @@ fn the_choice_matches_the_reference_with_and_without_lookahead() {
         ranks.iter().for_each(|&(standing, _)| standings_seen[usize::from(standing)] += 1);
 
         for level in Level::available() {
-            let found = Player::at_level(&model, level)
-                .explain_position(&Position::new(&rules, board, piece), Some(next), Memory::default());
+            let found = Player::at_level(&model, level).explain_position(
+                &Position::new(&rules, board, piece),
+                Some(next),
+                Memory::default(),
+            );
             let values: Vec<_> = found.placements.iter().map(|placement| placement.value).collect();
             assert_eq!(
                 values,

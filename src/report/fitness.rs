@@ -45,7 +45,8 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
         run.population.map_or("a generation".into(), |size| counted(size as u64, "member"));
     let training = match experiment.learns() {
         true => "The weights are learned by gradient. The loss need not fall, since its \
-                 targets move with the player.".into(),
+                 targets move with the player."
+            .into(),
         false => format!("The best fitness of {population} is partly luck."),
     };
     let validation = match experiment.champion.splitting {

@@ -42,7 +42,8 @@ fn weights(run: &RunFiles) -> Option<Plot> {
     let subtitle = format!("{player}, from generation {generation}");
     let picture = match model.player.has_tables() {
         true => tables::draw(model, &title, &subtitle),
-        false => WeightPlot { inputs: &model.input_names(), scorer: &model.scorer }.draw(&title, &subtitle),
+        false => WeightPlot { inputs: &model.input_names(), scorer: &model.scorer }
+            .draw(&title, &subtitle),
     };
     Some(Plot { stem: "weights", description: "The champion's weights", picture })
 }

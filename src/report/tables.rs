@@ -14,12 +14,14 @@ const WRAP: usize = 128;
 
 pub(super) fn draw(model: &Model, title: &str, subtitle: &str) -> Picture {
     let places = model.player.layout(&model.game).places;
-    let (tables, ordinary): (Vec<Place>, _) = places.into_iter().partition(|it| it.feature.is_table());
+    let (tables, ordinary): (Vec<Place>, _) =
+        places.into_iter().partition(|it| it.feature.is_table());
     let mut picture = if ordinary.is_empty() {
         Picture::new(WIDTH, title, subtitle)
     } else {
         let inputs = ordinary.iter().flat_map(|place| place.inputs.clone());
-        let scorer = &model.scorer.with_inputs(&inputs.map(|input| vec![(input, 1.0)]).collect::<Vec<_>>());
+        let scorer =
+            &model.scorer.with_inputs(&inputs.map(|input| vec![(input, 1.0)]).collect::<Vec<_>>());
         let names = ordinary.iter().flat_map(|place| place.feature.input_names(&model.game));
         WeightPlot { inputs: &names.collect::<Vec<_>>(), scorer }.draw(title, subtitle)
     };
@@ -43,7 +45,10 @@ pub(super) fn draw(model: &Model, title: &str, subtitle: &str) -> Picture {
         draw_map(&mut picture, &rows, largest);
     }
     draw_key(&mut picture, largest, |picture, (x, y), strength| {
-        picture.block(Area { left: x, right: x + 32.0, top: y - 6.0, bottom: y + 6.0 }, shade(strength));
+        picture.block(
+            Area { left: x, right: x + 32.0, top: y - 6.0, bottom: y + 6.0 },
+            shade(strength),
+        );
     });
     picture.note(&format!("Each square is an entry of a table, and shows {meaning}."));
     picture

@@ -200,7 +200,11 @@ pub(super) fn shade(strength: f64) -> palette::Colour {
     palette::tint(palette::of_sign(strength), 0.05 + 0.95 * strength.abs())
 }
 
-pub(super) fn draw_key(picture: &mut Picture, largest: f64, sample: impl Fn(&mut Picture, Point, f64)) {
+pub(super) fn draw_key(
+    picture: &mut Picture,
+    largest: f64,
+    sample: impl Fn(&mut Picture, Point, f64),
+) {
     let strip = picture.extend(32.0);
     let y = strip.top + 14.0;
     picture.text("Weight", (strip.left, y), Type::SMALL);

@@ -142,7 +142,9 @@ impl Scorer {
     /// old inputs with their shares, and its weights are that mix of theirs.
     pub fn with_inputs(&self, mixes: &[Vec<(usize, f32)>]) -> Self {
         let mixed = |old: &[f32]| -> Vec<f32> {
-            let weight = |mix: &Vec<(usize, f32)>| mix.iter().map(|&(input, share)| share * old[input]).sum();
+            let weight = |mix: &Vec<(usize, f32)>| {
+                mix.iter().map(|&(input, share)| share * old[input]).sum()
+            };
             mixes.iter().map(weight).collect()
         };
         let Self::Network(network) = self else { return Self::Linear(mixed(self.weights())) };

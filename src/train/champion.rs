@@ -65,7 +65,7 @@ pub(crate) fn select_champion(
     let seed = random::derive(experiment.seed, Purpose::Test, 1, 0);
     let splitting = settings.splitting_to(settings.precision);
     let estimate =
-        wants_estimate.then(|| evaluator.estimate(&model, &splitting, seed)).transpose()?;
+        wants_estimate.then(|| evaluator.estimate(&model, &model, &splitting, seed)).transpose()?;
 
     Ok(Champion { model, generation, finalists, test, estimate })
 }

@@ -59,7 +59,12 @@ impl Validation {
         }
         if settings.splitting == UseSplitting::Always {
             let seed = random::derive(experiment.seed, Purpose::Validation, round, games);
-            let estimate = evaluator.estimate(model, &settings.splitting_to(precision), seed)?;
+            let estimate = evaluator.estimate_unchecked(
+                model,
+                model,
+                &settings.splitting_to(precision),
+                seed,
+            )?;
             self.estimate = Some(estimate.mean_lines);
         }
         Ok(self)

@@ -4,7 +4,7 @@ use super::objective::EmulatedJob;
 use crate::{
     Error, Result,
     learn::LearningJob,
-    measure::{Evaluator, GamesJob, Job, MatchesJob, PilotJob, RepeatJob, Task},
+    measure::{EnsembleJob, Evaluator, GamesJob, Job, MatchesJob, PilotJob, RepeatJob, Task},
 };
 
 /// Carries out a task, and returns the answer to send back.
@@ -16,6 +16,7 @@ pub(crate) fn answer(task: &[u8], evaluator: &Evaluator) -> Result<Vec<u8>> {
         PilotJob::KIND => task.answer::<PilotJob>(evaluator),
         RepeatJob::KIND => task.answer::<RepeatJob>(evaluator),
         LearningJob::KIND => task.answer::<LearningJob>(evaluator),
+        EnsembleJob::KIND => task.answer::<EnsembleJob>(evaluator),
         EmulatedJob::KIND => task.answer::<EmulatedJob>(evaluator),
         _ => Err(Error::Failed("cannot read a task: its kind is unknown".into())),
     }

@@ -123,10 +123,10 @@ pub(super) struct Link {
 impl Wiring {
     fn of(scorer: &Scorer, input_names: Vec<String>, all_inputs: usize) -> Self {
         let unit = |weights: &[f32], bias| Unit { weights: weights.to_vec(), bias };
-        let layers =
-            scorer.layers().into_iter().map(|layer| {
-                layer.units().map(|each| unit(each.weights, Some(each.bias))).collect()
-            });
+        let layers = scorer
+            .layers()
+            .into_iter()
+            .map(|layer| layer.units().map(|each| unit(each.weights, Some(each.bias))).collect());
         let mut layers: Vec<Vec<_>> = layers.collect();
         let linear = scorer.linear_path();
         let mut skip = (!linear.is_empty()).then(|| unit(linear, None));

@@ -110,7 +110,9 @@ impl<'a> Live<'a> {
         };
         let training = rows.last().map_or("-".into(), |row| match row.loss {
             Some(loss) => format!("{loss:.4}"),
-            None => format!("best {}, median {}", brief(row.best_fitness), brief(row.median_fitness)),
+            None => {
+                format!("best {}, median {}", brief(row.best_fitness), brief(row.median_fitness))
+            }
         });
         let validation = rows.iter().rev().find_map(|row| row.validation_lines);
         let validation =

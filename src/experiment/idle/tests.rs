@@ -24,7 +24,10 @@ const SHORTHAND: &[(&str, &str)] = &[
     ("ce.", "evolution.cross_entropy."),
     ("cma.", "evolution.cma_es."),
     ("l.", "evolution.learning."),
-    ("LEARN", "evolution.optimizer=learning evolution.learning.backups=512 evolution.learning.games=16"),
+    (
+        "LEARN",
+        "evolution.optimizer=learning evolution.learning.backups=512 evolution.learning.games=16",
+    ),
     ("CE", "evolution.optimizer=cross_entropy"),
     ("CMA", "evolution.optimizer=cma_es"),
     ("ONE", "evolution.generations=1"),

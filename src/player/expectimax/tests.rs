@@ -26,7 +26,14 @@ fn possible(randomizer: Randomizer, seen: &[Piece]) -> Vec<Piece> {
 }
 
 /// A move, and the best play of the `known` pieces and then `unseen` more.
-fn outlook(model: &Model, step: &Move, lines: usize, known: &[Piece], seen: &[Piece], unseen: u8) -> Outlook {
+fn outlook(
+    model: &Model,
+    step: &Move,
+    lines: usize,
+    known: &[Piece],
+    seen: &[Piece],
+    unseen: u8,
+) -> Outlook {
     let (player, score) = (model.player(), f64::from(reference_score(model, step, lines)));
     let (sums, is_risk) = (player.sums_scores(), player.output == Output::LogRisk);
     if known.is_empty() && unseen == 0 {
@@ -38,7 +45,10 @@ fn outlook(model: &Model, step: &Move, lines: usize, known: &[Piece], seen: &[Pi
         let mut steps = step.after_clear.drops(piece, model.game.top_out);
         steps.retain(|step| !step.fatal && !blocked);
         steps.sort_by_cached_key(|step| -(reference_score(model, step, lines) * 4096.0) as i64);
-        let all = steps.iter().take(player.beam.into()).map(|step| outlook(model, step, lines, &[], seen, unseen));
+        let all = steps
+            .iter()
+            .take(player.beam.into())
+            .map(|step| outlook(model, step, lines, &[], seen, unseen));
         let dead = (if is_risk { 0.0 } else { 1.0 }, 0.0);
         all.reduce(|best, other| if is_better(other, best) { other } else { best }).unwrap_or(dead)
     };
@@ -46,8 +56,10 @@ fn outlook(model: &Model, step: &Move, lines: usize, known: &[Piece], seen: &[Pi
         best(*next, seen, unseen)
     } else {
         let pieces = possible(model.game.pieces, seen);
-        let all: Vec<Outlook> = pieces.iter().map(|&it| best(it, &[seen, &[it]].concat(), unseen - 1)).collect();
-        let mean = |part: &dyn Fn(&Outlook) -> f64| all.iter().map(part).sum::<f64>() / all.len() as f64;
+        let all: Vec<Outlook> =
+            pieces.iter().map(|&it| best(it, &[seen, &[it]].concat(), unseen - 1)).collect();
+        let mean =
+            |part: &dyn Fn(&Outlook) -> f64| all.iter().map(part).sum::<f64>() / all.len() as f64;
         match mean(&|it| it.0) {
             _ if is_risk => (0.0, -libm::log(mean(&|it| libm::exp(-it.1.clamp(0.0, 700.0))))),
             1.0 => (1.0, 0.0),
@@ -74,10 +86,18 @@ fn the_search_matches_a_plain_expectimax_in_real_games() {
             beam: 2 + below(&mut stream, 2) as u8,
             output: pick(&mut stream, &[Output::Preference, Output::LogRisk]),
             avoid_fatal: true,
-            features: shallow.player.features.iter().copied().filter(|it| !it.is_table()).chain([crate::Feature::HolePatterns]).collect(),
+            features: shallow
+                .player
+                .features
+                .iter()
+                .copied()
+                .filter(|it| !it.is_table())
+                .chain([crate::Feature::HolePatterns])
+                .collect(),
             ..shallow.player().clone()
         };
-        let weights = (0..player.weight_count(&rules)).map(|_| below(&mut stream, 9) as f32 / 4.0 - 1.0);
+        let weights =
+            (0..player.weight_count(&rules)).map(|_| below(&mut stream, 9) as f32 / 4.0 - 1.0);
         let model = Model::new(rules, player.clone(), weights.collect()).unwrap();
         let (mut game, mut seen) = (Game::new(&rules, seed).unwrap(), Vec::new());
         let mut searcher = Player::at_level(&model, pick(&mut stream, &Level::available()));
@@ -85,20 +105,31 @@ fn the_search_matches_a_plain_expectimax_in_real_games() {
             seen.push(game.piece());
             let known = &[game.preview()][..player.lookahead.into()];
             let steps = Grid::of(game.board()).drops(game.piece(), rules.top_out);
-            let ranks: Vec<_> = steps.iter().map(|step| reference_rank(&model, step, game.preview())).collect();
-            let mut beam: Vec<usize> = (0..steps.len()).filter(|&index| ranks[index].0 == 2).collect();
+            let ranks: Vec<_> =
+                steps.iter().map(|step| reference_rank(&model, step, game.preview())).collect();
+            let mut beam: Vec<usize> =
+                (0..steps.len()).filter(|&index| ranks[index].0 == 2).collect();
             beam.sort_by(|&a, &b| ranks[b].1.partial_cmp(&ranks[a].1).unwrap());
             beam.truncate(player.beam.into());
 
             let found = searcher.explain(&game).unwrap();
             let in_sight = [&seen, known].concat();
-            let of = |index: usize| outlook(&model, &steps[index], 0, known, &in_sight, player.search);
+            let of =
+                |index: usize| outlook(&model, &steps[index], 0, known, &in_sight, player.search);
             for (index, placement) in found.placements.iter().enumerate() {
-                assert_eq!(placement.searched, beam.contains(&index), "{player:?}\n{}", game.board());
+                assert_eq!(
+                    placement.searched,
+                    beam.contains(&index),
+                    "{player:?}\n{}",
+                    game.board()
+                );
             }
             for &index in &beam {
                 let (expected, chosen) = (of(index), of(found.chosen));
-                assert!((f64::from(found.placements[index].value) - expected.1).abs() < 1e-3, "{player:?}");
+                assert!(
+                    (f64::from(found.placements[index].value) - expected.1).abs() < 1e-3,
+                    "{player:?}"
+                );
                 assert!(!is_better(expected, (chosen.0, chosen.1 + 1e-6)), "{player:?}");
                 deaths_seen += usize::from(expected.0 > 0.0);
             }

@@ -46,7 +46,8 @@ pub fn fitness_chart(
         *value = axis.height(*value);
     }
     let line = Dataset::default().marker(Marker::Braille).graph_type(GraphType::Line);
-    let lines = curves.iter().rev().map(|(_, colour, points)| line.clone().data(points).style(*colour));
+    let lines =
+        curves.iter().rev().map(|(_, colour, points)| line.clone().data(points).style(*colour));
 
     // The axis leaves room ahead, so the curve is seen to grow.
     let latest = first.generation + rows.len() as u64 - 1;

@@ -43,12 +43,7 @@ impl SidePanels {
         card(panel("Best moves"), moves(decision, below.width.saturating_sub(4)), below, buffer);
     }
 
-    pub fn draw_scorer(
-        &self,
-        decision: &Decision,
-        area: Rect,
-        buffer: &mut Buffer,
-    ) {
+    pub fn draw_scorer(&self, decision: &Decision, area: Rect, buffer: &mut Buffer) {
         let wiring = &decision.wiring;
         if self.shows_weights {
             weights::table(wiring, &self.scroll, area, buffer);
