@@ -6,6 +6,7 @@ mod options;
 mod plots;
 mod runs;
 mod signature;
+mod speed;
 mod studies;
 
 pub use self::{

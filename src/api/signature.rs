@@ -8,7 +8,7 @@ use crate::{
     experiment::Experiment,
     features::{Feature, Measured},
     game::{Game, Input, Randomizer, Reach, Rules, TopOut},
-    measure::{Danger, Evaluator, Splitting},
+    measure::{Danger, EnsembleJob, Evaluator, Splitting},
     player::{Inputs, Model, Player, PlayerSettings},
     random,
     scorer::Activation,
@@ -32,10 +32,12 @@ const PARTS: &[(&str, Part)] = &[
     ("cross-entropy", |evaluator| training(evaluator, "evolution.optimizer = 'cross_entropy'")),
     ("CMA-ES", |evaluator| training(evaluator, "evolution.optimizer = 'cma_es'")),
     ("diagonal CMA-ES", |evaluator| training(evaluator, DIAGONAL_CMA_ES)),
+    ("search", search),
+    ("learning", learning),
 ];
 
 /// How many features, from the start of the catalogue, the parts cover.
-const FEATURES: usize = 41;
+const FEATURES: usize = 46;
 
 const TOURNAMENTS: &str = "[evolution.ga]
 init = 'normal'
@@ -49,6 +51,11 @@ optimizer = 'cma_es'
 leader = 'mean'
 cma_es.covariance = 'diagonal'";
 
+const LEARNING: &str = "game = { width = 4, height = 5 }
+player = { features = ['holes', 'surface_patterns'], hidden = [5, 3], skip = true, lookahead = 0 }
+evolution.optimizer = 'learning'
+evolution.learning = { backups = 2000, games = 16, steps = 4, explorers = 0.25 }";
+
 /// A checksum of some fixed games with straight drops. It never changes, and so covers only a part
 /// of the product; [`full_signature`] covers more.
 pub fn signature() -> Result<String> {
@@ -56,7 +63,7 @@ pub fn signature() -> Result<String> {
 }
 
 /// A checksum of a little of each kind of work: play under each kind of movement, matches, every
-/// feature, estimates and each optimizer.
+/// feature, search, estimates, each optimizer and learning.
 ///
 /// Builds of one version that differ in it give different results. That they agree is good
 /// evidence that they give the same, but no proof. It changes when a version covers more.
@@ -153,11 +160,26 @@ fn features(features: &[Feature]) -> Result<Vec<u8>> {
 fn estimates(evaluator: &Evaluator) -> Result<Vec<u8>> {
     let estimate = |(height, danger)| {
         let model = builtin("dt-10", |rules| Rules { height, ..rules })?;
-        evaluator.estimate(&model, &Splitting { danger, precision: 1.0, max_pieces: 1 }, 0)
+        evaluator.estimate(&model, &model, &Splitting { danger, precision: 1.0, max_pieces: 1 }, 0)
     };
     // In the last, the player seldom gets back to calm, so plain games stand in.
     let cases = [(6, Danger::Clutter), (4, Danger::MaxHeight), (4, Danger::FilledCells)];
     encode(cases.map(estimate).into_iter().collect::<Result<Vec<_>>>()?)
+}
+
+fn search(evaluator: &Evaluator) -> Result<Vec<u8>> {
+    let mut model =
+        builtin("dt-10", |rules| Rules { height: 6, pieces: Randomizer::Bag, ..rules })?;
+    model.set(&["player.search=1"])?;
+    encode(evaluator.play(&model, &[0], 200)?)
+}
+
+/// A moment of learning, and a repeat of splitting by the value that it gives.
+fn learning(evaluator: &Evaluator) -> Result<Vec<u8>> {
+    let experiment = Experiment::from_toml(LEARNING)?;
+    let context = Context { evaluator, notify: &|_| {} };
+    let leader = train::trainer_for(&experiment, None)?.step(1, context)?.leader;
+    encode((leader.weights(), evaluator.run_one(EnsembleJob::new(&leader, &leader, 1.0, 0))?))
 }
 
 /// The fitness and the leader of each generation of a tiny run with these settings.

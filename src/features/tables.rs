@@ -29,7 +29,7 @@ pub(super) fn cells<B: Bits, const W: usize>(
     first: i16,
     slots: &mut [Int<B>],
 ) {
-    let top = max_height(after);
+    let top = max_height(after).min(i16::from(after.board_height));
     slots.fill(after.int(NO_ENTRY));
     for (y, slots) in (0..).zip(slots.chunks_exact_mut(after.width())) {
         if !top.above(y).any() {

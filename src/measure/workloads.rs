@@ -17,11 +17,16 @@ pub(crate) struct Workload {
 }
 
 impl Workload {
+    pub fn new(name: &'static str, model: Model) -> Self {
+        Self { name, model }
+    }
+
     pub fn all() -> Result<Vec<Self>> {
         let dt = builtin("dt-10");
         let workloads = [
             ("dt-10 on 10x10", dt.with_rules(Rules { height: 10, ..dt.game })?),
             ("dt-10 on 10x20", dt.clone()),
+            ("bcts on 10x20", builtin("bcts")),
             ("dellacherie on 10x20", builtin("dellacherie")),
             ("9-16-1 network on 10x20", as_network(&dt, 16)?),
             ("neuro with lookahead", builtin("neuro")),
@@ -32,7 +37,11 @@ impl Workload {
     /// Plays for a tenth of a second or so, and returns the decisions made.
     pub fn play(&self, control: &JobControl) -> Result<u64> {
         let (games, max_pieces) =
-            if self.model.player.lookahead == 0 { (8 * GAMES_AT_ONCE, 2500) } else { (8, 5000) };
+            match (self.model.player.lookahead, self.model.player.has_tables()) {
+                (0, false) => (8 * GAMES_AT_ONCE, 2500),
+                (0, true) => (8 * GAMES_AT_ONCE, 400),
+                _ => (8, 5000),
+            };
         let (before, seeds) = (control.pieces(), (0..games as u64).collect());
         GamesJob { model: self.model.clone(), seeds, max_pieces }.run(control)?;
         Ok(control.pieces() - before)

@@ -7,6 +7,7 @@ mod extension;
 mod faults;
 mod import;
 mod layers;
+mod learning;
 mod library;
 mod misread;
 mod play;

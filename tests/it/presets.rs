@@ -7,7 +7,7 @@ const SMALL_BUDGET: &str = "--set game.height=7 --set fitness.games=2 --set fitn
     --set champion={validation_games=4,playoff_games=4,test_games=20,max_pieces=400}";
 
 #[test]
-fn every_preset_learns() {
+fn every_preset_that_evolves_learns() {
     let sandbox = Sandbox::new();
     let presets = sandbox.json("presets");
     assert!(presets.as_array().unwrap().len() >= 7);
@@ -15,6 +15,9 @@ fn every_preset_learns() {
         let name = preset["name"].as_str().unwrap();
         let mut settings = sandbox.json(&format!("presets {name}"));
         assert_eq!(settings["name"], name);
+        if settings["evolution"]["optimizer"] == "learning" {
+            continue;
+        }
         // No small budget improves on a published player, so such a start is replaced by zeros.
         if let Some(start) = settings["evolution"].get_mut("start_weights") {
             start.as_array_mut().unwrap().fill(0.into());
@@ -28,6 +31,21 @@ fn every_preset_learns() {
 
         let fitness = sandbox.numbers(&format!("{name}/generations.csv"), "mean_fitness");
         assert!(fitness[9] > 2.0 * fitness[0], "{name}: {fitness:?}");
+    }
+}
+
+#[test]
+fn every_preset_that_learns_by_gradient_does_so_on_another_board() {
+    let sandbox = Sandbox::new();
+    let presets = sandbox.json("presets");
+    let names = presets.as_array().unwrap().iter().map(|preset| preset["name"].as_str().unwrap());
+    for name in names.filter(|name| name.starts_with("learn")) {
+        let small = "--set game.width=6 --set game.height=7 --set evolution.generations=10 \
+            --set evolution.learning.backups=3000 --set evolution.learning.schedule=10 \
+            --set evolution.learning.games=32 --set champion={validation_games=40,test_games=1}";
+        sandbox.ok(&format!("run {name} --out {name} {small}"));
+        let lines = sandbox.numbers(&format!("{name}/generations.csv"), "validation_lines");
+        assert!(lines[9] > 1.3 * lines[0], "{name}: {lines:?}");
     }
 }
 

@@ -10,13 +10,15 @@ const SIGNATURE: &str = "0f823673";
 const FULL_SIGNATURE: &str = "55a5f27e";
 
 /// Between them, these take every path through the generation loop.
-const SEARCHES: [&str; 3] = [
+const SEARCHES: [&str; 4] = [
     "small.toml",
     "small.toml --set evolution.optimizer=cross_entropy --set fitness.objective=lines_per_death \
      --set fitness.contenders=0.25 --set champion.validate_every=3",
     "small.toml --set evolution.optimizer=cma_es --set evolution.leader=mean \
      --set stages=[{generations=2,height=6},{generations=4,objective=splitting,states=10}] \
      --set player.lookahead=0",
+    "small.toml --set evolution.optimizer=learning --set player.features=holes,hole_patterns \
+     --set evolution.learning={backups=300,games=70,steps=2,explorers=0.3} --set player.hidden=17,2",
 ];
 
 #[test]

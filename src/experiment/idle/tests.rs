@@ -65,7 +65,7 @@ const CASES: &[(&str, &str, &[&str])] = &[
     ("player.lookahead=1", "", &[]),
     ("player.lookahead_value=last", "stages=[{generations=2,lookahead=1}]", &["", "player.lookahead=1 player.output=log_risk"]),
     ("player.avoid_fatal=false", "", &[]),
-    ("player.search=1", "", &["player.beam=1"]),
+    ("player.search=1", "", &[]),
     ("player.beam=2", "player.search=1", &[""]),
     ("player.output=log_risk", "player.search=1", &["LEARN"]),
     ("fitness.objective=lines", "", &["LEARN"]),
@@ -246,6 +246,8 @@ fn keys_that_are_idle_for_one_reason_share_a_warning() {
     let expected =
         "`player.activation`, `player.skip` have no effect, since the player has no hidden layer";
     assert_eq!(warnings, [expected]);
+    assert!(tiny("player.search=1 player.beam=1").warnings()[0].contains("leaves it no choice"));
+    assert_eq!(results(&tiny("player.search=1 player.beam=1")), results(&tiny("")));
     assert!(tiny("evolution.optimizer=custom").warnings()[0].contains("`evolution.population`"));
 }
 
