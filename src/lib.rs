@@ -68,7 +68,7 @@ pub use player::{
     ExplainedMove, Explanation, Inputs, LookaheadValue, Model, Output, Player, PlayerSettings,
 };
 pub use scorer::Activation;
-pub use store::{Cell, Difference, Reproduction, RunFiles, Table};
+pub use store::{Cell, Difference, Reproduction, RunFiles, Table, changed_files};
 pub use study::{
     Comparison, Study, StudyBuilder, StudyEvent, StudyFiles, StudyReproduction, StudyTables, Trial,
     Verdict,

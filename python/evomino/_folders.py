@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._arguments import Source
+from ._changes import warn_of_changes
 from ._measuring import Estimate, Measurement, result_of
 from ._model import Model
 from ._tables import table
@@ -99,6 +100,7 @@ def load(folder: Source) -> Run | Study:
 
 def _run(folder: Source) -> Run:
     found = _native.read_run(folder)
+    warn_of_changes(folder)
     test = found["test"] and result_of(Measurement, found["test"])
     return Run(
         folder=Path(folder),

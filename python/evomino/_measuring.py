@@ -120,6 +120,7 @@ def estimate(
     *,
     precision: float = 0.1,
     danger: str = "aggregate_height",
+    guide: Model | Source | None = None,
     seed: int = 1,
     max_pieces: int | None = None,
     set: Settings | None = None,
@@ -131,12 +132,16 @@ def estimate(
 
     It goes on until the interval is within `precision` of the estimate, as a share, or until
     `max_pieces` are spent, ten billion by default. `danger` is the measure that splitting climbs.
+    Under "value" it is the risk that a network has learned: the player itself, or else `guide`.
     The other arguments are those of `evaluate`.
     """
+    if guide is not None and danger != "value":
+        raise ValueError('only the danger "value" has a guide')
     handle, seed = Model(model, set=set)._handle, count("seed", seed)
+    models = [handle, handle if guide is None else Model(guide)._handle]
     splitting = float(precision), danger, optional_count("max_pieces", max_pieces)
     with long_call(threads, executor, progress) as call:
-        return result_of(Estimate, call.estimate(handle, seed, *splitting))
+        return result_of(Estimate, call.estimate(models, seed, *splitting))
 
 
 def versus(

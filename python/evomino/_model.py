@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import Source, optional_count, weight_array
+from ._changes import warn_of_changes
 from ._settings import Converter, Settings
 
 
@@ -29,6 +30,7 @@ class Model:
             if not isinstance(source, Model):
                 generation = optional_count("generation", generation)
                 self._handle = _native.Model.load(source, generation, overrides)
+                warn_of_changes(source)
             elif generation is None:
                 self._handle = source._handle.with_overrides(overrides)
             else:

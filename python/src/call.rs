@@ -148,7 +148,7 @@ impl Call {
     fn estimate<'py>(
         &self,
         py: Python<'py>,
-        model: &Model,
+        models: [PyRef<Model>; 2],
         seed: u64,
         precision: f64,
         danger: &str,
@@ -158,7 +158,9 @@ impl Call {
         splitting.precision = precision;
         splitting.danger = danger.parse().map_err(raise)?;
         splitting.max_pieces = max_pieces.unwrap_or(splitting.max_pieces);
-        let work = |options: Options| evomino::estimate(&model.0, &splitting, seed, options);
+        let (model, guide) = (&models[0].0, &models[1].0);
+        let work =
+            |options: Options| evomino::estimate_guided(model, guide, &splitting, seed, options);
         plain(py, &self.watch(py, work)?)
     }
 

@@ -21,9 +21,15 @@ fn main(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| evomino::cli::main(arguments))
 }
 
+/// What a driver and its workers must agree on.
 #[pyfunction]
 fn signature(py: Python) -> PyResult<String> {
-    py.detach(evomino::signature).map_err(convert::raise)
+    py.detach(evomino::full_signature).map_err(convert::raise)
+}
+
+#[pyfunction]
+fn changed_files(folder: std::path::PathBuf) -> Vec<String> {
+    evomino::changed_files(folder)
 }
 
 #[pymodule]
@@ -31,6 +37,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         call::Call,
+        changed_files,
         environment::Environment,
         experiment::{Experiment, Study},
         folders::{is_study, read_run, read_study},

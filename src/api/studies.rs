@@ -8,6 +8,7 @@ use crate::{
     experiment::Extension,
     measure::Evaluator,
     report,
+    store::RunFiles,
     study::{Study, StudyEvent, StudyFiles, StudyReproduction, StudyRun, Trial, play_trials},
 };
 
@@ -39,9 +40,8 @@ pub(crate) fn extend_study(
         let held = StudyRun::reopen(dir, extension)?;
         let files = finish(&held, evaluator, notify)?;
         let mut short = Vec::new();
-        for trial in held.trials() {
-            let run = files.runs[trial.arm].iter().find(|run| run.experiment == trial.experiment);
-            let warning = run.and_then(|run| runs::shortfall(run, extension));
+        for trial in held.trials().filter(|trial| !trial.is_extended()) {
+            let warning = runs::shortfall(&RunFiles::load(&trial.dir)?, extension);
             short.extend(warning.map(|warning| (trial, warning)));
         }
         if let Some((trial, warning)) = short.first() {
@@ -72,7 +72,11 @@ fn finish(
     evaluator: &Evaluator,
     notify: &mut dyn FnMut(StudyEvent),
 ) -> Result<StudyFiles> {
-    let (done, waiting): (Vec<Trial>, Vec<Trial>) = held.trials().partition(Trial::is_finished);
+    for trial in held.trials().filter(Trial::is_extended) {
+        notify(StudyEvent::Warning { trial: &trial, text: &held.settle_extended(&trial)? });
+    }
+    let trials = held.trials().filter(|trial| !trial.is_extended());
+    let (done, waiting): (Vec<Trial>, Vec<Trial>) = trials.partition(Trial::is_finished);
     notify(StudyEvent::Started { study: &held.study, waiting: &waiting });
     // A finished run may yet lack its plots, or have lost a file.
     play_trials(&done, evaluator, runs::finish, |_| {})?;

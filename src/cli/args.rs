@@ -75,6 +75,7 @@ impl ModelChoice {
 
 /// Warns of overrides that do nothing to the model, and of weights that overflow its score.
 pub(super) fn warn_about(model: &Model, source: &Path, set: &[String]) -> Result<()> {
+    crate::changed_files(source).iter().for_each(|change| note(&format!("warning: {change}")));
     let idle = model.idle_overrides(&Override::parse_all(set)?);
     for warning in idle.into_iter().chain(model.overflow_warning()) {
         note(&format!("warning: {}: {warning}", source.display()));

@@ -40,6 +40,8 @@ impl Args {
                 out.display()
             ));
         }
+        let changes = self.dirs.iter().flat_map(crate::changed_files);
+        changes.for_each(|change| output::note(&format!("warning: {change}")));
         let files: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();
         if self.format.json {
             output::print_json(&json!({ "files": files }))

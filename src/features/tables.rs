@@ -89,7 +89,9 @@ pub(super) fn hole_patterns<B: Bits, const W: usize>(
 /// How many cells of a row make one pattern.
 #[inline(always)]
 fn pattern_width(width: usize) -> usize {
-    if width <= WHOLE_ROW { width } else { width.div_ceil(2) }
+    // Clamped, since weights are counted before a width is checked.
+    let cells = if width <= WHOLE_ROW { width } else { width.div_ceil(2) };
+    cells.clamp(1, WHOLE_ROW)
 }
 
 /// A slot for each pattern of a row, and one for its height and fill.

@@ -1,6 +1,9 @@
 //! A game in progress.
 
-use super::{Board, Move, Piece, Position, Reach, Rules, Scoring, randomizer::Memory};
+use super::{
+    Board, Move, Piece, Position, Reach, Rules, Scoring,
+    randomizer::{Chance, Memory},
+};
 use crate::{
     Error, Result,
     random::{self, Stream},
@@ -82,6 +85,25 @@ impl Game {
     /// The rules that the game is played by.
     pub fn rules(&self) -> &Rules {
         &self.rules
+    }
+
+    /// Like [`Self::fork`], but the first new piece is the one that lies at `point`, from 0 to 1,
+    /// along the chances of those that may come.
+    pub(crate) fn fork_at(&self, mut point: f64, seed: u64, lookahead: bool) -> Self {
+        let place = usize::from(lookahead || self.rules.needs_spawn());
+        let mut fork = Self { stream: random::stream(seed), ..*self };
+        for Chance { piece, chance, memory } in self.rules.pieces.chances(self.memories[place]) {
+            (fork.preview, fork.memories[place + 1]) = (piece, memory);
+            point -= chance;
+            if point < 0.0 {
+                break;
+            }
+        }
+        if place == 0 {
+            fork.position.piece = fork.preview;
+            fork.preview = fork.draw(1);
+        }
+        fork
     }
 
     /// What the randomizer remembered before it drew the piece in hand.

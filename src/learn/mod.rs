@@ -16,6 +16,3 @@ pub(crate) use self::{
     learner::{LearningJob, LearningReport},
     settings::LearningSettings,
 };
-pub(crate) fn knob(n: &str, d: f32) -> f32 {
-    std::env::var(n).map_or(d, |v| v.parse().unwrap())
-}

@@ -1,9 +1,10 @@
 //! Splitting by a network's own value, with a weighted ensemble of games.
 //!
-//! Each game has a weight, and a dead one starts again. After every piece the games are drawn anew,
-//! the dangerous ones more often and with less weight. That keeps every expectation as it is, but
+//! Each game has a weight, and a dead one starts again. After every piece the games are drawn anew:
+//! the dangerous ones more often, and with less weight. That keeps every expectation as it is, but
 //! puts many games close to death. Lines per game are the weighted lines over the weight that dies.
 
+use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, JobControl, splitting::Repeat};
@@ -17,6 +18,9 @@ use crate::{
 /// Games are drawn in proportion to their weight times their risk to this power. At 1, so few calm
 /// games would be left that the first steps towards danger would be missed.
 const TILT: f64 = 0.7;
+const GAMES_PER_ROW: usize = 16;
+/// Steps of this size spread any run of points evenly over a circle.
+const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
 
 /// One repeat.
 #[derive(Serialize, Deserialize)]
@@ -36,19 +40,12 @@ impl EnsembleJob {
     pub fn new(model: &Model, guide: &Model, precision: f64, seed: u64) -> Self {
         let height = usize::from(model.game.height.max(8));
         // The way up to the ceiling is a random walk, so it grows with the square of the height.
-        let warm_up = (crate::learn::knob("WARM", 1.5) * (height * height) as f32) as usize;
-        let steps = warm_up * (0.02 / (precision * precision)).clamp(2.0, 50.0) as usize;
+        let warm_up = height * height;
+        let steps = (warm_up as f64 * (0.015 / (precision * precision)).clamp(2.0, 100.0)) as usize;
         // A player that looks no further scores its own moves in passing.
         let is_own = guide == model && !model.player.looks_further();
         let (model, guide) = (model.clone(), (!is_own).then(|| guide.clone()));
-        Self {
-            model,
-            guide,
-            games: crate::learn::knob("N", 16.0) as usize * height,
-            warm_up,
-            steps,
-            seed,
-        }
+        Self { model, guide, games: GAMES_PER_ROW * height, warm_up, steps, seed }
     }
 }
 
@@ -60,22 +57,36 @@ impl Job for EnsembleJob {
         let (mut player, mut guide) =
             (Player::new(&self.model), self.guide.as_ref().map(Player::new));
         let mut stream = random::stream(random::derive(self.seed, Purpose::Trial, 0, 0));
-        let new_game =
-            |stream: &mut Stream| Game::start(&self.model.game, rand::Rng::next_u64(stream));
-        let mut games: Vec<Game> = (0..self.games).map(|_| new_game(&mut stream)).collect();
-        let mut weights = vec![1.0 / self.games as f64; self.games];
-        let (mut lines, mut deaths) = (0.0, 0.0);
-        let at_once = if player.looks_further() { 1 } else { self.games };
+        let new_game = |stream: &mut Stream| Game::start(&self.model.game, stream.next_u64());
+        let mut kept: Vec<(Game, f64)> =
+            (0..self.games).map(|_| (new_game(&mut stream), 1.0)).collect();
+        let (mut lines, mut deaths, mut pieces) = (0.0, 0.0, 0);
+        let (sees_next, at_once) =
+            (player.looks_ahead(), if player.looks_further() { 1 } else { usize::MAX });
 
         for step in 0..self.warm_up + self.steps {
-            let guided: Option<Vec<f32>> =
-                guide.as_mut().map(|it| it.best_scores(&games).collect());
+            // Copies of a game stand side by side, and so get different pieces.
+            let (mut games, mut weights, mut point) =
+                (Vec::new(), Vec::new(), random::unit(&mut stream));
+            let total: f64 = kept.iter().map(|(_, weight)| weight).sum();
+            for (game, weight) in &kept {
+                point = (point + GOLDEN_STEP).fract();
+                games.push(game.fork_at(point, stream.next_u64(), sees_next));
+                weights.push(weight / total);
+            }
+            // The guide judges each copy when the piece that sets it apart is in hand.
+            let mut judge =
+                |games: &[Game]| guide.as_mut().map(|it| it.best_scores(games).collect());
+            let before = if sees_next { None } else { judge(&games) };
             for games in games.chunks_mut(at_once) {
                 control.check()?;
                 player.advance(games);
             }
-            control.add_pieces(self.games as u64);
-            let mut values = guided.unwrap_or_else(|| player.last_scores().collect());
+            pieces += games.len() as u64;
+            control.add_pieces(games.len() as u64);
+            let mut values: Vec<f32> =
+                before.or_else(|| judge(&games)).unwrap_or_else(|| player.last_scores().collect());
+
             let calmest = values.iter().copied().fold(0.0, f32::max);
             let counts = f64::from(step >= self.warm_up);
             for ((game, weight), value) in games.iter_mut().zip(&weights).zip(&mut values) {
@@ -85,39 +96,36 @@ impl Job for EnsembleJob {
                     (*game, *value) = (new_game(&mut stream), calmest);
                 }
             }
-            let parents = resample(&mut weights, &values, &mut stream);
-            let fork = |parent: usize| {
-                games[parent].fork(rand::Rng::next_u64(&mut stream), player.looks_ahead())
-            };
-            games = parents.into_iter().map(fork).collect();
+            let drawn = resample(&weights, &values, self.games, &mut stream);
+            kept =
+                drawn.into_iter().map(|(index, weight)| (games[index].clone(), weight)).collect();
         }
-        let pieces = (self.games * (self.warm_up + self.steps)) as u64;
         Ok(Repeat { lines_per_climb: lines, death_chance: deaths, complete: true, pieces })
     }
 }
 
-/// Systematic resampling. It returns each new game's parent, and leaves their weights, which add up
-/// to 1.
-fn resample(weights: &mut [f64], values: &[f32], stream: &mut Stream) -> Vec<usize> {
-    static T: std::sync::LazyLock<f64> =
-        std::sync::LazyLock::new(|| crate::learn::knob("TILT", TILT as f32) as f64);
-    let favour = |&value: &f32| libm::exp(-*T * f64::from(value).clamp(0.0, 500.0));
-    let favours: Vec<f64> = values.iter().map(favour).collect();
-    let shares: Vec<f64> =
-        weights.iter().zip(&favours).map(|(weight, favour)| weight * favour).collect();
-    let spacing = shares.iter().sum::<f64>() / shares.len() as f64;
-    let (offset, mut parent, mut reached) = (random::unit(stream), 0, shares[0]);
-    let draw = |index: usize| {
-        while reached <= (index as f64 + offset) * spacing && parent + 1 < shares.len() {
-            parent += 1;
-            reached += shares[parent];
-        }
-        parent
+/// Draws `count` games, and gives each one's index and new weight. The draws are evenly spaced along
+/// the games in order of their values, so each level of danger keeps its share.
+fn resample(
+    weights: &[f64],
+    values: &[f32],
+    count: usize,
+    stream: &mut Stream,
+) -> Vec<(usize, f64)> {
+    let favour = |(index, &value): (usize, &f32)| {
+        (index, libm::exp(-TILT * f64::from(value).clamp(0.0, 500.0)))
     };
-    let parents: Vec<usize> = (0..shares.len()).map(draw).collect();
-    let total: f64 = parents.iter().map(|&parent| 1.0 / favours[parent]).sum();
-    for (weight, &parent) in weights.iter_mut().zip(&parents) {
-        *weight = 1.0 / favours[parent] / total;
+    let mut favours: Vec<(usize, f64)> = values.iter().enumerate().map(favour).collect();
+    favours.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let total: f64 = favours.iter().map(|&(index, favour)| weights[index] * favour).sum();
+    let spacing = total / count as f64;
+    let (mut drawn, mut next, mut reached) = (Vec::new(), random::unit(stream) * spacing, 0.0);
+    for (index, favour) in favours {
+        reached += weights[index] * favour;
+        while next < reached {
+            drawn.push((index, spacing / favour));
+            next += spacing;
+        }
     }
-    parents
+    drawn
 }

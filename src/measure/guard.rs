@@ -10,9 +10,8 @@ use crate::{
     random::{self, Purpose},
 };
 
-/// The check is this many times less precise than the estimate, and so costs about as much. It is
-/// there to find errors of a factor.
-const LOOSENESS: f64 = 3.0;
+/// The check is there to find errors of a factor, and a sharper one would cost more than all else.
+const CHECK_PRECISION: f64 = 0.3;
 
 impl Evaluator {
     /// Estimates a model's lines per game. `guide` gives the risks, if the danger is the value.
@@ -27,7 +26,7 @@ impl Evaluator {
         if settings.danger != Danger::Value {
             return Ok(first);
         }
-        let precision = (LOOSENESS * settings.precision).min(1.0);
+        let precision = settings.precision.max(CHECK_PRECISION);
         let plain = Splitting { danger: Danger::Clutter, precision, ..*settings };
         let check =
             self.estimate_by_levels(model, &plain, random::derive(seed, Purpose::Trial, 2, 0))?;

@@ -28,7 +28,6 @@ struct ModelFile<'a> {
     player: Cow<'a, PlayerSettings>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     weights: Option<Cow<'a, [f32]>>,
-    /// The same as little-endian 32-bit floats, in base64.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     packed_weights: Option<String>,
 }
@@ -37,15 +36,14 @@ fn first_format() -> u32 {
     1
 }
 
-fn pack(weights: &[f32]) -> String {
+/// Weights as little-endian 32-bit floats, in base64.
+pub(crate) fn pack_weights(weights: &[f32]) -> String {
     BASE64_STANDARD.encode(weights.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<u8>>())
 }
 
-fn unpack(text: &str) -> Result<Vec<f32>, Invalid> {
-    let bytes = BASE64_STANDARD.decode(text).ok().filter(|bytes| bytes.len() % 4 == 0);
-    let bytes = bytes
-        .ok_or_else(|| Invalid::new("packed_weights", "these are not 32-bit floats in base64"))?;
-    Ok(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
+pub(crate) fn unpack_weights(text: &str) -> Option<Vec<f32>> {
+    let bytes = BASE64_STANDARD.decode(text).ok().filter(|bytes| bytes.len() % 4 == 0)?;
+    Some(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
 }
 
 impl ModelFile<'_> {
@@ -53,7 +51,9 @@ impl ModelFile<'_> {
         Invalid::unless_in("format", self.format, 1..=FORMAT)?;
         let weights = match (self.weights, self.packed_weights) {
             (Some(weights), None) => weights.into_owned(),
-            (None, Some(packed)) => unpack(&packed)?,
+            (None, Some(packed)) => unpack_weights(&packed).ok_or_else(|| {
+                Invalid::new("packed_weights", "these are not 32-bit floats in base64")
+            })?,
             (None, None) => return Err(Invalid::new("", "the key `weights` is missing")),
             (Some(_), Some(_)) => {
                 return Err(Invalid::new("weights", "give either these or `packed_weights`"));
@@ -74,7 +74,7 @@ impl Serialize for Model {
             game: self.game,
             player: Cow::Borrowed(self.player()),
             weights: (!packed).then(|| self.weights().into()),
-            packed_weights: packed.then(|| pack(self.weights())),
+            packed_weights: packed.then(|| pack_weights(self.weights())),
         };
         file.serialize(serializer)
     }

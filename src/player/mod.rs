@@ -22,6 +22,7 @@ mod transfer;
 
 pub(crate) use compile::compile;
 pub use explain::{ExplainedMove, Explanation};
+pub(crate) use file::{pack_weights, unpack_weights};
 pub(crate) use kernel::{AVOIDED, Kernel, KernelSource};
 pub use model::Model;
 pub use play::Player;

@@ -19,13 +19,18 @@ pub(crate) use self::{
 };
 use crate::{
     Error, Result,
-    store::{RunFiles, names::EXPERIMENT},
+    store::{
+        RunFiles,
+        names::{EXPERIMENT, REPORT},
+    },
     study::{Study, StudyFiles},
 };
 
 /// Writes the plots and the page of the run in `dir` to `out`, and returns their paths.
 pub(crate) fn write_run(dir: &Path, out: &Path) -> Result<Vec<PathBuf>> {
-    run::page(&RunFiles::load(dir)?)?.write(out)
+    let run = RunFiles::load(dir)?;
+    keep_good_plots(&run.warnings, out)?;
+    run::page(&run)?.write(out)
 }
 
 /// Writes a plot and a page that show several runs together.
@@ -45,5 +50,19 @@ pub(crate) fn write_study(files: &StudyFiles, out: &Path) -> Result<Vec<PathBuf>
         let name = &files.study.name;
         return Err(Error::Input(format!("the folder of `{name}` has no finished run to draw")));
     }
+    keep_good_plots(&files.changes, out)?;
     study::page(files)?.write(out)
+}
+
+/// Refuses to replace a report with one that is drawn from changed files.
+fn keep_good_plots(changes: &[String], out: &Path) -> Result<()> {
+    if changes.is_empty() || !out.join(REPORT).exists() {
+        return Ok(());
+    }
+    Err(Error::Input(format!(
+        "{}, so the plots in {} are left as they are; to draw the files as they are now, name a new \
+         folder with --out",
+        changes.join(", and "),
+        out.display()
+    )))
 }

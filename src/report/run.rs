@@ -28,7 +28,7 @@ pub(super) fn page(run: &RunFiles) -> Result<Page> {
         title: format!("{}, seed {}", experiment.name, experiment.seed),
         description: experiment.description.clone(),
         verdict: vec![verdict(run), format!("Rules: {}.", experiment.game)],
-        warnings: cap_warning(run).into_iter().collect(),
+        warnings: run.warnings.iter().cloned().chain(cap_warning(run)).collect(),
         tables: vec![facts(run)],
         plots,
         settings: recipe("run", EXPERIMENT, &experiment.to_toml()?),

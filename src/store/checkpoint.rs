@@ -4,7 +4,11 @@ use std::{fs, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{checkpoint_v1, folder, log::Mark};
+use super::{
+    checkpoint_v1, folder,
+    log::Mark,
+    names::{CHECKPOINT, PREVIOUS_CHECKPOINT},
+};
 use crate::{
     Result, codec,
     experiment::Experiment,
@@ -57,6 +61,11 @@ impl Checkpoint {
         let body = codec::encode(&self.to_stored()?)?;
         let checksum = crc32fast::hash(&body);
         Ok([&TAG[..], &FORMAT.to_le_bytes(), &checksum.to_le_bytes(), &body].concat())
+    }
+
+    /// The newest checkpoint in `dir` that can be read.
+    pub fn newest(dir: &Path) -> Option<Self> {
+        [CHECKPOINT, PREVIOUS_CHECKPOINT].iter().find_map(|name| Self::read(&dir.join(name)).ok())
     }
 
     /// The error says what is wrong with the file.

@@ -1,24 +1,22 @@
-//! A run as its folder tells it, without the checkpoint.
+//! A run as its folder tells it.
 
 use std::path::Path;
 
 use super::{
     folder,
-    manifest::Manifest,
+    integrity::CheckedFolder,
     names::{CHAMPION, GAMES, GENERATIONS, SUMMARY},
     summary::RunSummary,
     tables,
 };
 use crate::{
-    Result,
+    Error, Result,
     experiment::{Experiment, OptimizerKind},
     measure::{Estimate, GameRecord, Measurement},
     player::Model,
-    settings::{self, Document, Syntax},
+    settings::{Document, Syntax},
     train::{GenerationRow, Stop},
 };
-
-const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// The results in a run folder. An unfinished run has no test games and no champion.
 #[derive(Debug, Clone)]
@@ -36,6 +34,8 @@ pub struct RunFiles {
     pub champion_generation: Option<u64>,
     /// The champion's lines per game by splitting, if the settings called for it.
     pub estimate: Option<Estimate>,
+    /// A sentence for each file that is no longer what the run wrote.
+    pub warnings: Vec<String>,
     /// Why the run ended.
     pub(crate) stopped_by: Option<Stop>,
     /// How many members a generation had, if that is known.
@@ -45,26 +45,39 @@ pub struct RunFiles {
 impl RunFiles {
     /// Reads a run folder, which may be stopped or still running.
     pub fn load(dir: impl AsRef<Path>) -> Result<Self> {
-        let dir = dir.as_ref();
+        let (dir, checked) = (dir.as_ref(), CheckedFolder::open(dir.as_ref()));
         let experiment = folder::stored_experiment(dir)?;
         let population = match experiment.evolution.optimizer {
-            OptimizerKind::Custom => Manifest::read(dir).members,
+            OptimizerKind::Custom => checked.manifest.members,
             _ => Some(experiment.evolution.population),
         };
         let mut files = Self {
             experiment,
             population,
             stopped_by: None,
-            generations: tables::read_generations(&dir.join(GENERATIONS))?,
+            generations: tables::from_csv(
+                &checked.read(GENERATIONS)?.text,
+                &dir.join(GENERATIONS),
+            )?,
             games: Vec::new(),
             champion: None,
             champion_generation: None,
             estimate: None,
+            warnings: checked.changes(),
         };
         if dir.join(SUMMARY).exists() {
             let summary = RunSummary::read(&dir.join(SUMMARY))?;
-            let games = settings::read_text(dir.join(GAMES), MAX_FILE_BYTES)?;
-            files.games = tables::from_csv(games.as_bytes(), &dir.join(GAMES))?;
+            files.games = tables::from_csv(&checked.read(GAMES)?.text, &dir.join(GAMES))?;
+            for (name, rows) in [(GENERATIONS, files.generations.len()), (GAMES, files.games.len())]
+            {
+                if rows == 0 {
+                    let path = dir.join(name);
+                    return Err(Error::Input(format!(
+                        "{} has no rows, though the run has finished",
+                        path.display()
+                    )));
+                }
+            }
             files.champion =
                 Some(Model::from_document(&Document::read(dir.join(CHAMPION), Syntax::Json)?)?);
             files.champion_generation = Some(summary.champion_generation);

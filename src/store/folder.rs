@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Error, Result,
     experiment::Experiment,
-    settings::{Document, Syntax},
+    settings::{Document, Syntax, read_text},
 };
 
 /// What a folder is for.
@@ -81,7 +81,8 @@ impl Folder {
         }
 
         let path = dir.join(LOCK);
-        let lock = File::options().create(true).append(true).open(&path);
+        // Windows refuses to lock a file that is opened only for appending.
+        let lock = File::options().create(true).read(true).write(true).truncate(false).open(&path);
         let lock = lock.map_err(Error::io("write in", dir))?;
         match lock.try_lock() {
             Ok(()) => {}
@@ -141,8 +142,5 @@ fn stranger<'a>(dir: &Path, names: &'a [String], kind: &FolderKind) -> Option<&'
 }
 
 fn starts_with(path: &Path, header: &str) -> bool {
-    let mut start = vec![0; header.len()];
-    let read =
-        File::open(path).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start));
-    read.is_ok() && start == header.as_bytes()
+    read_text(path, 32 << 20).is_ok_and(|text| text.starts_with(header))
 }

@@ -11,6 +11,7 @@ use std::{
 use super::{
     Folder, atomic,
     checkpoint::Checkpoint,
+    leaders,
     log::Log,
     names::{CHECKPOINT, EXPERIMENT, GENERATIONS, LEADERS, LOGS, PREVIOUS_CHECKPOINT},
     tables,
@@ -63,8 +64,15 @@ pub(super) fn recover(
             return Err(refuse(changed(EXPERIMENT)));
         }
         for (name, mark) in LOGS.into_iter().zip(checkpoint.logs) {
-            if !mark.holds_for(&folder.path(name)) {
+            let text = tables::read_clean(&folder.path(name)).unwrap_or_default();
+            if !mark.is_start_of(&text) {
                 return Err(refuse(changed(name)));
+            }
+            // The mark counts the bytes of the clean form, and the log is about to be cut to it.
+            if fs::read(folder.path(name))
+                .is_ok_and(|bytes| !bytes.starts_with(&text.as_bytes()[..mark.bytes as usize]))
+            {
+                folder.write(name, text)?;
             }
         }
     }
@@ -107,7 +115,9 @@ impl<'a> Journal<'a> {
         let row_csv = tables::to_csv([row], row.generation == 1)?;
         // The leader goes first, so that whoever reads a row can also read its leader.
         let appended = leaders
-            .append(tables::leader_csv(row.generation, leader.weights()).as_bytes())
+            .append(
+                leaders::row(&self.latest.experiment, row.generation, leader.weights()).as_bytes(),
+            )
             .and_then(|()| generations.append(&row_csv));
         if appended.is_err() {
             generations.roll_back(self.latest.logs[0]);

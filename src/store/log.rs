@@ -2,8 +2,8 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Write},
-    path::{Path, PathBuf},
+    io::{self, Seek, SeekFrom, Write},
+    path::PathBuf,
 };
 
 use serde::{Deserialize, Serialize};
@@ -18,21 +18,13 @@ pub(super) struct Mark {
 }
 
 impl Mark {
-    /// Measures a file, or its first `limit` bytes.
-    pub fn of(path: &Path, limit: u64) -> io::Result<Self> {
-        let mut file = File::open(path)?.take(limit);
-        let (mut mark, mut buffer) = (Self::default(), vec![0; 1 << 16]);
-        loop {
-            match file.read(&mut buffer)? {
-                0 => return Ok(mark),
-                count => mark = mark.after(&buffer[..count]),
-            }
-        }
+    pub fn of(text: &str) -> Self {
+        Self::default().after(text.as_bytes())
     }
 
-    /// Whether the file still starts with the bytes that were marked.
-    pub fn holds_for(self, path: &Path) -> bool {
-        Self::of(path, self.bytes).is_ok_and(|found| found == self)
+    /// Whether `text` starts with the bytes that were marked.
+    pub fn is_start_of(self, text: &str) -> bool {
+        text.get(..self.bytes as usize).is_some_and(|start| Self::of(start) == self)
     }
 
     fn after(self, more: &[u8]) -> Self {
@@ -51,14 +43,10 @@ pub(super) struct Log {
 impl Log {
     /// Opens the file and drops whatever follows the mark.
     pub fn open(path: PathBuf, mark: Mark) -> Result<Self> {
+        // Not opened for appending, since Windows cannot shorten such a file.
         let open = || {
-            File::options()
-                .create(true)
-                .write(true)
-                .truncate(false)
-                .open(&path)?
-                .set_len(mark.bytes)?;
-            File::options().append(true).open(&path)
+            let mut file = File::options().create(true).write(true).truncate(false).open(&path)?;
+            cut(&mut file, mark).map(|()| file)
         };
         Ok(Self { file: open().map_err(Error::io("write", &path))?, path, mark })
     }
@@ -72,11 +60,16 @@ impl Log {
     /// Takes back what was appended after `mark`, as far as the disk allows. What is left is dropped
     /// on the next opening.
     pub fn roll_back(&mut self, mark: Mark) {
-        let _ = self.file.set_len(mark.bytes);
+        let _ = cut(&mut self.file, mark);
         self.mark = mark;
     }
 
     pub fn sync(&self) -> Result<()> {
         self.file.sync_data().map_err(Error::io("write", &self.path))
     }
+}
+
+fn cut(file: &mut File, mark: Mark) -> io::Result<()> {
+    file.set_len(mark.bytes)?;
+    file.seek(SeekFrom::Start(mark.bytes)).map(drop)
 }

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     Folder,
     log::Mark,
-    names::{EXPERIMENT, FINALS, LOGS, MANIFEST},
-    to_json,
+    names::{MANIFEST, RESULTS},
+    tables::{self, to_json},
 };
-use crate::{Error, Result, lanes, settings};
+use crate::{Result, lanes, settings};
 
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 1 << 20;
@@ -29,7 +29,7 @@ pub(super) struct Manifest {
     pub members: Option<usize>,
     /// Summed over the times that the run was started and ended cleanly.
     pub seconds: f64,
-    files: BTreeMap<String, Mark>,
+    pub files: BTreeMap<String, Mark>,
 }
 
 impl Manifest {
@@ -40,13 +40,6 @@ impl Manifest {
         serde_json::from_str(&text).unwrap_or_default()
     }
 
-    /// Whether the run ended and its files are still as it left them.
-    pub fn is_complete(&self, dir: &Path) -> bool {
-        let intact =
-            |name: &str| Mark::of(&dir.join(name), u64::MAX).ok().as_ref() == self.files.get(name);
-        self.finished && !self.files.is_empty() && checked_files().all(intact)
-    }
-
     /// Writes the manifest, with checksums if the run has finished.
     pub fn write(&mut self, folder: &Folder) -> Result<()> {
         self.format = FORMAT;
@@ -54,15 +47,9 @@ impl Manifest {
         self.platform = format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS);
         self.simd = lanes::level_name().into();
         self.files.clear();
-        for name in checked_files().filter(|_| self.finished) {
-            let path = folder.path(name);
-            let mark = Mark::of(&path, u64::MAX).map_err(Error::io("read", path))?;
-            self.files.insert(name.into(), mark);
+        for name in RESULTS.into_iter().filter(|_| self.finished) {
+            self.files.insert(name.into(), Mark::of(&tables::read_clean(&folder.path(name))?));
         }
         folder.write(MANIFEST, to_json(self)?)
     }
-}
-
-fn checked_files() -> impl Iterator<Item = &'static str> {
-    [EXPERIMENT].into_iter().chain(LOGS).chain(FINALS)
 }

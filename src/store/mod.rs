@@ -9,7 +9,9 @@ mod checkpoint_v1;
 mod experiments;
 mod files;
 mod folder;
+mod integrity;
 mod journal;
+mod leaders;
 mod log;
 mod manifest;
 mod models;
@@ -25,10 +27,11 @@ pub(crate) use self::{
     folder::{Folder, FolderKind, stored_experiment},
     reproduce::{first_difference, reproduce},
     run::Run,
-    tables::to_json,
+    tables::{from_csv, read_clean, to_json},
 };
 pub use self::{
     files::RunFiles,
+    integrity::changed_files,
     reproduce::{Difference, Reproduction},
     table::{Cell, Table},
 };

@@ -1,11 +1,14 @@
 //! What a person means by MODEL: a model file, a run folder or a built-in name.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use super::{
     RunFiles,
-    names::{CHAMPION, EXPERIMENT, LEADERS},
-    tables, write_atomic,
+    checkpoint::Checkpoint,
+    integrity::CheckedFolder,
+    leaders,
+    names::{CHAMPION, EXPERIMENT, LEADERS, MANIFEST},
+    write_atomic,
 };
 use crate::{
     Error, Result,
@@ -15,7 +18,8 @@ use crate::{
 
 impl Model {
     /// Loads a model file, the champion of a run folder, or a built-in model by name. A run that has
-    /// not finished gives its best validated leader.
+    /// not finished gives its best validated leader. [`changed_files`](crate::changed_files) tells
+    /// whether a folder has been edited.
     pub fn load(source: impl AsRef<Path>) -> Result<Self> {
         find_model(source.as_ref(), Path::new(""), None, &[])
     }
@@ -100,8 +104,38 @@ fn leader(dir: &Path, generation: Option<u64>) -> Result<Model> {
         let problem = format!("has no generation {generation}: it has finished {last}");
         return Err(Error::Input(format!("the run in {shown} {problem}")));
     }
-    let path = dir.join(LEADERS);
-    let model = experiment.model(tables::read_leader(&path, generation)?);
-    let model = model.map_err(|cause| Error::Input(format!("{}: {cause}", path.display())))?;
+    let (checked, path) = (CheckedFolder::open(dir), dir.join(LEADERS));
+    let log = checked.read(LEADERS)?;
+    if log.changed {
+        return Err(Error::Input(format!(
+            "{}, so its weights may not be the leaders'; restore it, or delete {MANIFEST} and the \
+             checkpoints to take them as they are",
+            checked.change_of(LEADERS)
+        )));
+    }
+    let model = match leaders::find(&log.text, generation, &path)? {
+        Some(weights) => experiment
+            .model(weights)
+            .map_err(|cause| Error::Input(format!("{}: {cause}", path.display())))?,
+        None => {
+            let mut others = leaders_in_checkpoint(dir);
+            let mut kept: Vec<u64> =
+                leaders::generations(&log.text).chain(others.keys().copied()).collect();
+            kept.sort_unstable();
+            kept.dedup();
+            let kept = kept.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
+            let problem =
+                format!("the run in {shown} keeps only the leaders of generations {kept}");
+            others.remove(&generation).ok_or(Error::Input(problem))?
+        }
+    };
     Ok(experiment.label(model, generation))
+}
+
+/// The last leader and the finalists, by generation.
+fn leaders_in_checkpoint(dir: &Path) -> BTreeMap<u64, Model> {
+    let training =
+        Checkpoint::newest(dir).map(|checkpoint| checkpoint.training).unwrap_or_default();
+    let finalists = training.finalists.into_iter().map(|it| (it.generation, it.model));
+    finalists.chain(training.leader.map(|leader| (training.generations, leader))).collect()
 }

@@ -16,3 +16,5 @@ pub(crate) const LOCK: &str = ".lock";
 pub(crate) const LOGS: [&str; 2] = [GENERATIONS, LEADERS];
 /// The files written when a run ends, in that order.
 pub(crate) const FINALS: [&str; 3] = [CHAMPION, GAMES, SUMMARY];
+/// The files that equal settings make byte-identical, and that the manifest has checksums of.
+pub(crate) const RESULTS: [&str; 6] = [EXPERIMENT, GENERATIONS, LEADERS, CHAMPION, GAMES, SUMMARY];

@@ -1,12 +1,15 @@
 //! Running a stored run again, and finding where the two first differ.
 
-use std::{fmt, fs, io::ErrorKind, path::Path};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
 use serde::Serialize;
 
 use super::{
     Run, folder,
-    manifest::Manifest,
+    integrity::CheckedFolder,
     names::{FINALS, GENERATIONS, LOGS, SUMMARY},
     tables,
 };
@@ -18,7 +21,7 @@ use crate::{Error, Result, evolve::Optimizer, train::Context};
 pub struct Reproduction {
     /// The files that were compared. An unfinished run has fewer.
     pub files: Vec<&'static str>,
-    /// `None` if they are byte-identical.
+    /// `None` if they are identical, but for line ends, quoting and a byte-order mark.
     pub difference: Option<Difference>,
 }
 
@@ -54,7 +57,7 @@ impl fmt::Display for Difference {
             None => "nothing".into(),
         };
         if self.stored == self.reproduced {
-            return write!(f, ": the line ends or is spaced differently");
+            return write!(f, ": the line is spaced differently");
         }
         let (stored, reproduced) = (quote(&self.stored), quote(&self.reproduced));
         write!(f, ": the folder has {stored}, and running it again gives {reproduced}")
@@ -68,21 +71,20 @@ pub(crate) fn reproduce(
     context: Context,
 ) -> Result<Reproduction> {
     let mut experiment = folder::stored_experiment(dir)?;
-    let finished = Manifest::read(dir).finished || dir.join(SUMMARY).exists();
+    let checked = CheckedFolder::open(dir);
+    let finished = checked.manifest.finished || dir.join(SUMMARY).exists();
     let mut files = LOGS.to_vec();
-    let mut line_limit = usize::MAX;
     if finished {
         files.extend(FINALS);
     } else {
-        let log = dir.join(GENERATIONS);
-        line_limit = if log.exists() { tables::whole_lines(&log)?.count() } else { 0 };
-        if line_limit < 2 {
+        let lines = checked.read(GENERATIONS)?.text.lines().count();
+        if lines < 2 {
             let dir = dir.display();
             return Err(Error::Input(format!(
                 "the run in {dir} has not finished a generation yet"
             )));
         }
-        experiment.evolution.generations = Some(line_limit as u64 - 1);
+        experiment.evolution.generations = Some(lines as u64 - 1);
     }
 
     let scratch =
@@ -90,39 +92,36 @@ pub(crate) fn reproduce(
     let mut run = Run::open(&experiment, scratch.path(), custom)?;
     if finished { run.complete(context) } else { run.train(context) }?;
 
-    let difference = first_difference(dir, scratch.path(), &files, line_limit)?;
+    let difference = first_difference(dir, scratch.path(), &files, finished)?;
     Ok(Reproduction { files, difference })
 }
 
-/// Compares the first `line_limit` lines of some files in two folders.
+/// Compares the clean forms of some files in two folders. Unless they are `finished`, the stored
+/// ones may go on for longer.
 pub(crate) fn first_difference(
     stored: &Path,
     fresh: &Path,
     files: &[&'static str],
-    line_limit: usize,
+    finished: bool,
 ) -> Result<Option<Difference>> {
+    // A missing file reads as empty, and so differs at its first line.
+    let read =
+        |path: PathBuf| if path.exists() { tables::read_clean(&path) } else { Ok(String::new()) };
     for &file in files {
-        let (stored, fresh) = (read(&stored.join(file))?, read(&fresh.join(file))?);
-        if let Some(difference) = compare(file, &stored, &fresh, line_limit) {
+        let (stored, fresh) = (read(stored.join(file))?, read(fresh.join(file))?);
+        let limit = if finished { usize::MAX } else { fresh.lines().count() };
+        if let Some(difference) = compare(file, &stored, &fresh, limit) {
             return Ok(Some(difference));
         }
     }
     Ok(None)
 }
 
-/// A missing file reads as empty, and so differs at its first line.
-fn read(path: &Path) -> Result<Vec<u8>> {
-    match fs::read(path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-        result => result.map_err(Error::io("read", path)),
+fn compare(file: &'static str, stored: &str, fresh: &str, limit: usize) -> Option<Difference> {
+    fn lines(text: &str) -> impl Iterator<Item = Option<&str>> {
+        text.lines().map(Some).chain([None])
     }
-}
-
-fn compare(file: &'static str, stored: &[u8], fresh: &[u8], limit: usize) -> Option<Difference> {
-    fn lines(bytes: &[u8]) -> impl Iterator<Item = Option<&[u8]>> {
-        bytes.split_inclusive(|&byte| byte == b'\n').map(Some).chain([None])
-    }
-    let text = |line: Option<&[u8]>| Some(String::from_utf8_lossy(line?).trim().to_string());
+    let text = |line: Option<&str>| Some(line?.trim().to_string());
     let mut pairs = lines(stored).zip(lines(fresh)).take(limit).enumerate();
     let (index, (old, new)) = pairs.find(|(_, (old, new))| old != new)?;
 
@@ -148,15 +147,14 @@ mod tests {
     #[test]
     fn a_difference_is_told_by_row_and_column() {
         let told = |stored: &str| {
-            compare("t.csv", stored.as_bytes(), b"a,b\n1,2\n3,4\n", usize::MAX)
-                .map(|d| d.to_string())
+            compare("t.csv", stored, "a,b\n1,2\n3,4\n", usize::MAX).map(|d| d.to_string())
         };
         assert_eq!(told("a,b\n1,2\n3,4\n"), None);
         for (stored, start) in [
             ("a,b\n1,2\n3,5\n", "t.csv, row 2 (line 3), column `b`: the folder has `5`"),
             ("a,b\n1,2\n", "t.csv, row 2 (line 3): the folder has nothing"),
             ("a,b\n1,2\n3,4\n5,6\n", "t.csv, row 3 (line 4): the folder has `5,6`"),
-            ("a,b\r\n", "t.csv, line 1: the line ends"),
+            ("a,b \n", "t.csv, line 1: the line is spaced"),
             ("", "t.csv, line 1: the folder has nothing"),
         ] {
             assert!(told(stored).unwrap().starts_with(start), "{:?}", told(stored));

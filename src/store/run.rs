@@ -7,6 +7,7 @@ use super::{
     Folder,
     checkpoint::Checkpoint,
     folder,
+    integrity::CheckedFolder,
     journal::{self, Journal},
     manifest::Manifest,
     names::{CHAMPION, EXPERIMENT, FINALS, GAMES, REPORT, SUMMARY},
@@ -78,12 +79,13 @@ impl Run {
     /// Plays the remaining generations, then chooses and tests the champion.
     pub fn complete(&mut self, context: Context) -> Result<()> {
         let began = Instant::now();
-        let mut manifest = Manifest::read(&self.folder.dir);
-        if self.is_stored && manifest.is_complete(&self.folder.dir) {
+        let checked = CheckedFolder::open(&self.folder.dir);
+        if self.is_stored && checked.is_complete() {
             (context.notify)(Event::AlreadyFinished);
             return Ok(());
         }
 
+        let mut manifest = checked.manifest;
         let checkpoint = self.prepare(&mut manifest, context)?;
         let outcome = self
             .play(checkpoint, &mut manifest, context)

@@ -79,14 +79,15 @@ impl Cell {
         }
     }
 
+    /// Text that a spreadsheet will not run as a formula.
+    pub(crate) fn guarded(text: &str) -> String {
+        let is_formula =
+            text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+        format!("{}{text}", if is_formula { "'" } else { "" })
+    }
+
     fn inert(&self) -> Self {
-        let is_formula = |text: &str| {
-            text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@'])
-        };
-        match self {
-            Self::Text(text) if is_formula(text) => Self::Text(format!("'{text}")),
-            other => other.clone(),
-        }
+        if let Self::Text(text) = self { Self::Text(Self::guarded(text)) } else { self.clone() }
     }
 }
 

@@ -1,18 +1,11 @@
 //! What a study's runs show, worked out from their files alone.
 
-use std::path::Path;
-
 use serde::Serialize;
 
-use super::{Criterion, Study, settings::Arm};
-use crate::{
-    Error, Result,
-    measure::{
-        Summary,
-        compare::{self, Figure, Finding, InterquartileMean},
-        stats,
-    },
-    store::{RunFiles, names::EXPERIMENT},
+use super::{Criterion, RunResult, Study, StudyFiles, settings::Arm};
+use crate::measure::{
+    compare::{self, Figure, Finding, InterquartileMean},
+    stats,
 };
 
 const FORMAT: u32 = 1;
@@ -20,16 +13,6 @@ const FORMAT: u32 = 1;
 const EQUAL_EFFORT: f64 = 1.25;
 /// With fewer deaths, the interval of a run's lines per death spans a factor of over 7.
 const FEW_DEATHS: u64 = 5;
-
-/// A study as its folder tells it.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct StudyFiles {
-    /// The settings.
-    pub study: Study,
-    /// For each arm, its finished runs.
-    pub(crate) runs: Vec<Vec<RunFiles>>,
-}
 
 /// What a study's runs show. It serializes to `comparison.json`.
 #[derive(Debug, Serialize)]
@@ -83,32 +66,6 @@ pub struct Verdict {
 }
 
 impl StudyFiles {
-    /// Reads a study's folder, which may be stopped or still running.
-    pub fn load(dir: impl AsRef<Path>) -> Result<Self> {
-        let dir = dir.as_ref();
-        let study = Study::stored(dir)?;
-        let mut runs = vec![Vec::new(); study.arms.len()];
-        for trial in study.trials(dir).filter(|trial| trial.dir.join(EXPERIMENT).exists()) {
-            let run = RunFiles::load(&trial.dir)?;
-            if run.experiment.raised_to(&trial.experiment).identity()?
-                != trial.experiment.identity()?
-            {
-                let (dir, arm) = (trial.dir.display(), &study.arms[trial.arm].name);
-                return Err(Error::Input(format!("{dir} is not a run of the study's arm `{arm}`")));
-            }
-            // A run that the study has yet to extend has finished, but not as the study asks.
-            if run.champion.is_some() && run.experiment == trial.experiment {
-                runs[trial.arm].push(run);
-            }
-        }
-        Ok(Self { study, runs })
-    }
-
-    /// Each arm with its finished runs.
-    pub(crate) fn arms(&self) -> impl Iterator<Item = (&Arm, &[RunFiles])> {
-        self.study.arms.iter().zip(self.runs.iter().map(Vec::as_slice))
-    }
-
     /// Judges the arms by their finished runs.
     pub fn compare(&self) -> Comparison {
         let study = &self.study;
@@ -136,7 +93,7 @@ impl StudyFiles {
                 rules_differ: a.experiment.game != b.experiment.game,
             }
         });
-        let mut warnings = study.warnings();
+        let mut warnings = [self.changes.clone(), study.warnings()].concat();
         warnings.extend(self.effort_warning(&arms).into_iter().chain(self.few_deaths_warning()));
         Comparison {
             format: FORMAT,
@@ -150,10 +107,9 @@ impl StudyFiles {
         }
     }
 
-    fn result(&self, arm: &Arm, runs: &[RunFiles]) -> ArmResult {
-        let figures: Vec<_> =
-            runs.iter().filter_map(|r| self.study.criterion.of_champion(r)).collect();
-        let pieces: Vec<f64> = runs.iter().map(|run| run.training_pieces() as f64).collect();
+    fn result(&self, arm: &Arm, runs: &[RunResult]) -> ArmResult {
+        let figures: Vec<_> = runs.iter().map(RunResult::figure).collect();
+        let pieces: Vec<f64> = runs.iter().map(|run| run.row.training_pieces as f64).collect();
         ArmResult {
             name: arm.name.clone(),
             interquartile_mean: InterquartileMean::of(&figures),
@@ -165,7 +121,7 @@ impl StudyFiles {
     fn few_deaths_warning(&self) -> Option<String> {
         let runs = || self.runs.iter().flatten();
         let is_vague =
-            |run: &&RunFiles| run.estimate.is_none() && Summary::of(&run.games).deaths < FEW_DEATHS;
+            |run: &&RunResult| run.row.splitting_estimate.is_none() && run.row.deaths < FEW_DEATHS;
         let (vague, all) = (runs().filter(is_vague).count(), runs().count());
         (vague > 0 && self.study.criterion == Criterion::LinesPerDeath).then(|| {
             format!(

@@ -1,6 +1,6 @@
 //! The folder of a study: opening it, and summing it up.
 
-use std::path::Path;
+use std::{fs, path::Path};
 
 use super::{STUDY, Study, StudyFiles, Trial, tables};
 use crate::{
@@ -56,6 +56,21 @@ impl StudyRun {
         self.study.trials(&self.folder.dir)
     }
 
+    /// Deals with a run that has been taken past the study's end, and says how. If the tables have
+    /// its result, that stands. Otherwise the run is moved aside, so that it can be played again.
+    pub fn settle_extended(&self, trial: &Trial) -> Result<String> {
+        let (files, seed) = (StudyFiles::load(self.dir())?, trial.experiment.seed);
+        let problem = "this run has been extended past the study's end";
+        if files.runs[trial.arm].iter().any(|run| run.seed == seed && !run.games.is_empty()) {
+            return Ok(format!("{problem}; the study keeps its result from before that"));
+        }
+        let names =
+            (1..).map(|number| trial.dir.with_file_name(format!("seed-{seed}-extended-{number}")));
+        let aside = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
+        fs::rename(&trial.dir, &aside).map_err(Error::io("move", &trial.dir))?;
+        Ok(format!("{problem}, so it is moved to {} and played again", aside.display()))
+    }
+
     /// Writes the tables, once every trial has been run.
     pub fn sum_up(&self) -> Result<StudyFiles> {
         let files = StudyFiles::load(&self.folder.dir)?;
@@ -99,7 +114,11 @@ impl Study {
                 stored.seeds, self.seeds
             ));
         }
-        for trial in self.trials(dir).filter(|trial| trial.dir.join(EXPERIMENT).exists()) {
+        // A run that someone extended by itself does not bind the study.
+        for (trial, before) in self.trials(dir).zip(stored.trials(dir)) {
+            if !trial.dir.join(EXPERIMENT).exists() || before.is_extended() {
+                continue;
+            }
             let played = RunFiles::load(&trial.dir)?.generations.len() as u64;
             if let Some(limit) = trial.experiment.evolution.generations.filter(|&n| n < played) {
                 return refuse(format!(

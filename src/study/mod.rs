@@ -7,6 +7,7 @@ mod file;
 mod folder;
 mod play;
 mod reproduce;
+mod results;
 mod settings;
 mod sweep;
 mod tables;
@@ -16,9 +17,10 @@ mod warnings;
 
 pub use self::{
     builder::StudyBuilder,
-    comparison::{Comparison, StudyFiles, Verdict},
+    comparison::{Comparison, Verdict},
     play::StudyEvent,
     reproduce::StudyReproduction,
+    results::StudyFiles,
     settings::{Study, Trial},
     tables::StudyTables,
 };
@@ -29,4 +31,5 @@ pub(crate) use self::{
     play::play_trials,
     settings::STUDY,
     tables::{COMPARISON, NAMES as TABLES},
+    results::RunResult,
 };

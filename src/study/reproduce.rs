@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Study, StudyEvent, StudyRun, tables};
+use super::{Study, StudyEvent, StudyRun, results::TEST_GAMES, tables};
 use crate::{
     Error, Result,
     measure::Evaluator,
@@ -47,13 +47,13 @@ impl Study {
             Run::open(&fresh.experiment, &fresh.dir, None)?
                 .complete(Context { evaluator, notify: &|_| {} })?;
             runs += 1;
-            if !stored.dir.exists() {
+            if !stored.dir.exists() || stored.is_extended() {
                 continue;
             }
             // Equal settings need not be equal text: a later version may have more keys.
             let settings = if stored.is_stored() { &[][..] } else { &[EXPERIMENT] };
             let files = [settings, &LOGS, &FINALS].concat();
-            if let Some(first) = first_difference(&stored.dir, &fresh.dir, &files, usize::MAX)? {
+            if let Some(first) = first_difference(&stored.dir, &fresh.dir, &files, true)? {
                 return Ok(StudyReproduction { runs, difference: Some((stored.dir, first)) });
             }
         }
@@ -66,8 +66,8 @@ impl Study {
             again.sum_up()?;
             // The largest table may be left out of a published study. `runs.csv` sums it up.
             let mut names = tables::NAMES.to_vec();
-            names.retain(|&name| name != tables::TEST_GAMES || dir.join(name).exists());
-            difference = first_difference(dir, scratch.path(), &names, usize::MAX)?;
+            names.retain(|&name| name != TEST_GAMES || dir.join(name).exists());
+            difference = first_difference(dir, scratch.path(), &names, true)?;
         }
         Ok(StudyReproduction { runs, difference: difference.map(|first| (dir.into(), first)) })
     }

@@ -2,18 +2,19 @@
 
 use serde::Serialize;
 
-use super::StudyFiles;
+use super::{
+    RunResult, StudyFiles,
+    results::{CURVES, RUNS, TEST_GAMES},
+};
 use crate::{
     Result,
-    measure::Summary,
-    store::{RunFiles, Table, to_json},
+    store::{Table, to_json},
 };
 
 pub(crate) const COMPARISON: &str = "comparison.json";
-pub(super) const TEST_GAMES: &str = "test_games.csv";
 /// The files that sum a study up.
 pub(crate) const NAMES: [&str; 6] =
-    ["runs.csv", "curves.csv", TEST_GAMES, "arms.csv", "verdicts.csv", COMPARISON];
+    [RUNS, CURVES, TEST_GAMES, "arms.csv", "verdicts.csv", COMPARISON];
 
 /// A study's finished runs, as the tables of its CSV files.
 #[derive(Debug, Clone)]
@@ -41,21 +42,6 @@ struct OfRun<'a, T> {
 }
 
 #[derive(Serialize)]
-struct RunRow {
-    figure: f64,
-    is_bound: bool,
-    generations: usize,
-    training_pieces: u64,
-    champion_generation: Option<u64>,
-    test_games: u64,
-    deaths: u64,
-    mean_lines: f64,
-    mean_score: f64,
-    lines_per_death: Option<f64>,
-    splitting_estimate: Option<f64>,
-}
-
-#[derive(Serialize)]
 struct ArmRow {
     arm: String,
     runs: usize,
@@ -72,23 +58,7 @@ impl StudyFiles {
         let comparison = self.compare();
         let runs =
             || self.arms().flat_map(|(arm, runs)| runs.iter().map(move |run| (&*arm.name, run)));
-        let results = runs().filter_map(|(arm, run)| {
-            let (figure, test) = (self.study.criterion.of_champion(run)?, Summary::of(&run.games));
-            let row = RunRow {
-                figure: figure.value,
-                is_bound: figure.is_bound,
-                generations: run.generations.len(),
-                training_pieces: run.training_pieces(),
-                champion_generation: run.champion_generation,
-                test_games: test.games,
-                deaths: test.deaths,
-                mean_lines: test.mean_lines,
-                mean_score: test.mean_score,
-                lines_per_death: test.lines_per_death,
-                splitting_estimate: run.estimate.as_ref().map(|estimate| estimate.mean_lines),
-            };
-            Some(of_run(arm, run, row))
-        });
+        let results = runs().map(|(arm, run)| of_run(arm, run, &run.row));
         let curves = runs()
             .flat_map(|(arm, run)| run.generations.iter().map(move |row| of_run(arm, run, row)));
         let games =
@@ -122,6 +92,6 @@ impl StudyFiles {
     }
 }
 
-fn of_run<'a, T>(arm: &'a str, run: &RunFiles, row: T) -> OfRun<'a, T> {
-    OfRun { arm, training_seed: run.experiment.seed, row }
+fn of_run<'a, T>(arm: &'a str, run: &RunResult, row: T) -> OfRun<'a, T> {
+    OfRun { arm, training_seed: run.seed, row }
 }

@@ -1,6 +1,6 @@
 //! Value learning as a trainer. Its one member is the leader of every generation.
 
-use std::mem;
+use std::{mem, slice};
 
 use super::{Context, Event, GenerationRow, Trainer, trainer::Step};
 use crate::{
@@ -41,8 +41,8 @@ impl Learning {
 impl Trainer for Learning {
     fn step(&mut self, generation: u64, context: Context) -> Result<Step> {
         let (seed, max_pieces) = (self.seed, self.max_pieces);
-        let (members, seeds) =
-            (&[self.member.clone()], &[random::derive(seed, Purpose::Training, generation, 0)]);
+        let members = slice::from_ref(&self.member);
+        let seeds = &[random::derive(seed, Purpose::Training, generation, 0)];
         (context.notify)(Event::Playing { generation, members, seeds, max_pieces });
 
         let (start, settings, state) =

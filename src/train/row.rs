@@ -1,6 +1,6 @@
 //! The figures of one generation.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::validation::ValidationResult;
 
@@ -15,16 +15,22 @@ pub struct GenerationRow {
     /// The cap on each training game.
     pub max_pieces: u64,
     /// The highest fitness of any member. Much of it is luck.
+    #[serde(deserialize_with = "or_nan")]
     pub best_fitness: f64,
     /// The members' mean fitness.
+    #[serde(deserialize_with = "or_nan")]
     pub mean_fitness: f64,
     /// The lowest fitness.
+    #[serde(deserialize_with = "or_nan")]
     pub min_fitness: f64,
     /// The lower quartile of fitness.
+    #[serde(deserialize_with = "or_nan")]
     pub q25_fitness: f64,
     /// The median fitness.
+    #[serde(deserialize_with = "or_nan")]
     pub median_fitness: f64,
     /// The upper quartile of fitness.
+    #[serde(deserialize_with = "or_nan")]
     pub q75_fitness: f64,
     /// The share of the first round's games that reached the cap.
     pub capped_share: f64,
@@ -45,6 +51,11 @@ pub struct GenerationRow {
     /// has NaN for fitness.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub loss: Option<f64>,
+}
+
+/// A study's table leaves a fitness empty where the run's own has NaN.
+fn or_nan<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(f64::NAN))
 }
 
 impl GenerationRow {

@@ -41,8 +41,8 @@ fn a_linear_player_learns_and_learning_can_start_from_an_evolved_one() {
     let dt = "game.height=6 evolution.learning.backups=10000 player.features=landing_height,eroded_cells,\
               row_transitions,column_transitions,holes,triangular_wells,hole_depth,rows_with_holes,\
               pattern_diversity";
-    let linear =
-        learn(&sandbox, "linear", &format!("{dt} player.hidden=[] evolution.learning.rate=0.003"));
+    let tables = "game.height=6 evolution.learning.backups=20000 evolution.learning.rate=0.001";
+    let linear = learn(&sandbox, "linear", &format!("{tables} player.hidden=[]"));
     let start = "player.skip=true evolution.start=dt-10";
     let barely = learn(&sandbox, "barely", &format!("{dt} {start} evolution.learning.rate=1e-9"));
     let mut dt_10 = Model::builtin("dt-10").unwrap();
@@ -103,7 +103,7 @@ fn a_large_model_is_compact_and_its_run_keeps_some_leaders() {
     assert!(model.to_json().len() < 6 * model.weights().len());
     assert_eq!(sandbox.column("run/leaders.csv", "generation"), ["1", "2", "4", "8"]);
     sandbox.ok("eval run --games 2 --generation 11");
-    sandbox.run("eval run --games 2 --generation 3").expect(2, &["generations 1, 2, 4, 8, 11"]);
+    sandbox.run("eval run --games 2 --generation 3").expect(2, &["generations 1, 2, 4, 8, 9, 11"]);
 
     sandbox.write("board.txt", "##.#######\n");
     let text = sandbox.ok("explain run --board board.txt --piece T --set player.search=1").stdout;

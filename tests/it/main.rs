@@ -5,6 +5,7 @@ mod commands;
 mod compare;
 mod extension;
 mod faults;
+mod folders;
 mod import;
 mod layers;
 mod learning;

@@ -2,6 +2,7 @@
 
 use super::subtitle;
 use crate::{
+    experiment::Experiment,
     measure::{
         compare::{Figure, InterquartileMean},
         stats,
@@ -11,8 +12,7 @@ use crate::{
         draw::{Chart, Panel, Picture, Series, Shape, Spacing, palette},
         wording::capitalised,
     },
-    store::RunFiles,
-    study::{Criterion, StudyFiles},
+    study::{Criterion, RunResult, StudyFiles},
     train::GenerationRow,
 };
 
@@ -40,7 +40,8 @@ fn draw(
     let opacity = if files.study.arms.len() > 3 { 0.1 } else { 0.18 };
     let (mut series, mut all_means) = (Vec::new(), Vec::new());
     for (index, (arm, runs)) in files.arms().enumerate() {
-        let curves: Vec<Curve> = runs.iter().map(|run| curve(run, criterion, progress)).collect();
+        let curves: Vec<Curve> =
+            runs.iter().map(|run| curve(run, &arm.experiment, criterion, progress)).collect();
         let (mut means, mut band) = (Vec::new(), Vec::new());
         for x in places(&curves, x_spacing) {
             let figures: Vec<Figure> = curves.iter().filter_map(|curve| read(curve, x)).collect();
@@ -75,8 +76,13 @@ fn draw(
     .draw()
 }
 
-fn curve(run: &RunFiles, criterion: Criterion, progress: fn(&GenerationRow) -> u64) -> Curve {
-    let point = |row| Some((progress(row) as f64, criterion.of_leader(row, &run.experiment)?));
+fn curve(
+    run: &RunResult,
+    experiment: &Experiment,
+    criterion: Criterion,
+    progress: fn(&GenerationRow) -> u64,
+) -> Curve {
+    let point = |row| Some((progress(row) as f64, criterion.of_leader(row, experiment)?));
     run.generations.iter().filter_map(point).collect()
 }
 

@@ -19,7 +19,7 @@ const ENOUGH_SEEDS: usize = 10;
 
 pub(super) fn page(files: &StudyFiles) -> Result<Page> {
     let (study, comparison) = (&files.study, files.compare());
-    let plots = vec![
+    let mut plots = vec![
         Plot {
             stem: "intervals",
             description: "Each run's final result, and each arm's interquartile mean and interval",
@@ -35,12 +35,19 @@ pub(super) fn page(files: &StudyFiles) -> Result<Page> {
             description: "Validation results across seeds, by generation",
             picture: learning::by_generation(files),
         },
-        Plot {
+    ];
+    let mut warnings = comparison.warnings.clone();
+    if files.has_games() {
+        plots.push(Plot {
             stem: "survival",
             description: "The share of test games still alive, against the pieces played",
             picture: finals::survival(files),
-        },
-    ];
+        });
+    } else {
+        warnings.push(
+            "The folder has no record of each test game, so their survival is not drawn.".into(),
+        );
+    }
     Ok(Page {
         title: study.name.clone(),
         description: study.description.clone(),
@@ -49,7 +56,7 @@ pub(super) fn page(files: &StudyFiles) -> Result<Page> {
             .into_iter()
             .flatten()
             .collect(),
-        warnings: comparison.warnings,
+        warnings,
         plots,
         settings: recipe("compare", STUDY, &study.to_toml()?),
     })

@@ -1,0 +1,182 @@
+//! A study's finished runs, read from their folders or else from the study's own tables.
+
+use std::{collections::BTreeMap, path::Path};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{Criterion, Study, Trial, settings::Arm};
+use crate::{
+    Error, Result,
+    measure::{GameRecord, Summary, compare::Figure},
+    store::{self, Cell, RunFiles, names::EXPERIMENT},
+    train::GenerationRow,
+};
+
+pub(super) const RUNS: &str = "runs.csv";
+pub(super) const CURVES: &str = "curves.csv";
+pub(super) const TEST_GAMES: &str = "test_games.csv";
+
+/// A study as its folder tells it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct StudyFiles {
+    /// The settings.
+    pub study: Study,
+    /// For each arm, its finished runs.
+    pub(crate) runs: Vec<Vec<RunResult>>,
+    /// A sentence for each run's file that is no longer what the run wrote.
+    pub(crate) changes: Vec<String>,
+}
+
+/// What a study keeps of a finished run.
+#[derive(Debug, Clone)]
+pub(crate) struct RunResult {
+    pub seed: u64,
+    pub row: RunRow,
+    pub generations: Vec<GenerationRow>,
+    /// None are known of a study that was published without them.
+    pub games: Vec<GameRecord>,
+}
+
+/// A row of `runs.csv`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct RunRow {
+    figure: f64,
+    is_bound: bool,
+    generations: usize,
+    pub training_pieces: u64,
+    champion_generation: Option<u64>,
+    test_games: u64,
+    pub deaths: u64,
+    mean_lines: f64,
+    mean_score: f64,
+    lines_per_death: Option<f64>,
+    pub splitting_estimate: Option<f64>,
+}
+
+impl RunResult {
+    fn of(run: RunFiles, criterion: Criterion) -> Option<Self> {
+        let (figure, test) = (criterion.of_champion(&run)?, Summary::of(&run.games));
+        let row = RunRow {
+            figure: figure.value,
+            is_bound: figure.is_bound,
+            generations: run.generations.len(),
+            training_pieces: run.training_pieces(),
+            champion_generation: run.champion_generation,
+            test_games: test.games,
+            deaths: test.deaths,
+            mean_lines: test.mean_lines,
+            mean_score: test.mean_score,
+            lines_per_death: test.lines_per_death,
+            splitting_estimate: run.estimate.as_ref().map(|estimate| estimate.mean_lines),
+        };
+        Some(Self {
+            seed: run.experiment.seed,
+            row,
+            generations: run.generations,
+            games: run.games,
+        })
+    }
+
+    pub fn figure(&self) -> Figure {
+        Figure { value: self.row.figure, is_bound: self.row.is_bound }
+    }
+}
+
+impl StudyFiles {
+    /// Reads a study's folder, which may be stopped or still running.
+    ///
+    /// A study that was published without its runs' folders is read from its tables, and so is a run
+    /// that has been extended since.
+    pub fn load(dir: impl AsRef<Path>) -> Result<Self> {
+        let dir = dir.as_ref();
+        let study = Study::stored(dir)?;
+        let (mut runs, mut changes) = (vec![Vec::new(); study.arms.len()], Vec::new());
+        let (mut tabled, is_published) = (None, !dir.join("runs").exists());
+        for trial in study.trials(dir) {
+            let arm = &study.arms[trial.arm];
+            let mut result = trial.read(arm)?.and_then(|mut run| {
+                changes.append(&mut run.warnings);
+                RunResult::of(run, study.criterion)
+            });
+            if result.is_none() && (is_published || trial.is_extended()) {
+                let tabled = match &mut tabled {
+                    Some(tabled) => tabled,
+                    None => tabled.insert(read_tables(dir)?),
+                };
+                result = tabled.remove(&key(arm, trial.experiment.seed));
+            }
+            runs[trial.arm].extend(result);
+        }
+        Ok(Self { study, runs, changes })
+    }
+
+    /// Each arm with its finished runs.
+    pub(crate) fn arms(&self) -> impl Iterator<Item = (&Arm, &[RunResult])> {
+        self.study.arms.iter().zip(self.runs.iter().map(Vec::as_slice))
+    }
+
+    /// Whether every run's test games are known.
+    pub(crate) fn has_games(&self) -> bool {
+        self.runs.iter().flatten().all(|run| !run.games.is_empty())
+    }
+}
+
+impl Trial {
+    /// The run in the trial's folder, unless it ends earlier or later than the study asks.
+    fn read(&self, arm: &Arm) -> Result<Option<RunFiles>> {
+        if !self.dir.join(EXPERIMENT).exists() {
+            return Ok(None);
+        }
+        let run = RunFiles::load(&self.dir)?;
+        let (has, wants) = (&run.experiment, &self.experiment);
+        if has.raised_to(wants).identity()? != wants.raised_to(has).identity()? {
+            let (dir, arm) = (self.dir.display(), &arm.name);
+            return Err(Error::Input(format!("{dir} is not a run of the study's arm `{arm}`")));
+        }
+        Ok((has == wants).then_some(run))
+    }
+
+    /// Whether someone has taken the run in the trial's folder past the study's end.
+    pub(crate) fn is_extended(&self) -> bool {
+        RunFiles::load(&self.dir).is_ok_and(|run| {
+            let (has, wants) = (&run.experiment, &self.experiment);
+            let played = run.generations.len() as u64;
+            wants.raised_to(has) != *wants
+                || wants.evolution.generations.is_some_and(|limit| limit < played)
+        })
+    }
+}
+
+/// The columns that say which run a row is from.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+struct RunKey {
+    arm: String,
+    training_seed: u64,
+}
+
+fn key(arm: &Arm, training_seed: u64) -> RunKey {
+    RunKey { arm: Cell::guarded(&arm.name), training_seed }
+}
+
+/// A study's tables are removed whenever its settings change, so those that are there still hold.
+fn read_tables(dir: &Path) -> Result<BTreeMap<RunKey, RunResult>> {
+    let mut runs = BTreeMap::new();
+    for (key, row) in read_rows(&dir.join(RUNS))? {
+        let result =
+            RunResult { seed: key.training_seed, row, generations: Vec::new(), games: Vec::new() };
+        runs.insert(key, result);
+    }
+    for (key, row) in read_rows(&dir.join(CURVES))? {
+        runs.entry(key).and_modify(|run: &mut RunResult| run.generations.push(row));
+    }
+    for (key, game) in read_rows(&dir.join(TEST_GAMES))? {
+        runs.entry(key).and_modify(|run| run.games.push(game));
+    }
+    Ok(runs)
+}
+
+fn read_rows<T: DeserializeOwned>(path: &Path) -> Result<Vec<(RunKey, T)>> {
+    let text = if path.exists() { store::read_clean(path)? } else { String::new() };
+    Ok(store::from_csv(&text, path)?.into_iter().zip(store::from_csv(&text, path)?).collect())
+}
