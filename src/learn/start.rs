@@ -15,6 +15,10 @@ const ACTIVE_ENTRIES: usize = 32;
 /// for long, and they are noise.
 const ENTRY_SHARE: f64 = 0.1;
 
+/// A ReLU unit that is off on every board never learns, and about half start so. A hidden layer
+/// narrower than this has none to spare, so a bias turns its units on.
+const NARROW: usize = 8;
+
 /// The weights to start from, and whether they are values already.
 ///
 /// Any other player keeps its moves, but its scores are brought to the size of values. Units
@@ -37,6 +41,7 @@ pub(super) fn first_weights(start: &Model, cap: f64, stream: &mut Stream) -> (Tr
     let is_blank = start.weights().iter().all(|&weight| weight == 0.0);
     // The output unit of a player that has weights must stay as it is, or its moves would change.
     let layers = weights.layers.len().saturating_sub(usize::from(!is_blank));
+    let hidden = start.player.hidden.len();
     for (index, layer) in weights.layers[..layers].iter_mut().enumerate() {
         let mut sizes = vec![1.0 / ((layer.bias() - 1) as f64).sqrt(); layer.bias()];
         if index == 0 {
@@ -49,6 +54,9 @@ pub(super) fn first_weights(start: &Model, cap: f64, stream: &mut Stream) -> (Tr
                 for (place, size) in sizes.iter().enumerate().skip(1) {
                     *layer.weight_mut(place, unit) =
                         (size * (2.0 * random::unit(stream) - 1.0)) as f32;
+                }
+                if index < hidden && layer.units < NARROW {
+                    *layer.weight_mut(layer.bias(), unit) = 1.0;
                 }
             }
         }

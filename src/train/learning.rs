@@ -59,7 +59,7 @@ impl Trainer for Learning {
             };
             return Err(Error::Failed(format!(
                 "learning diverged in generation {generation}: {symptom}; lower \
-                 `evolution.learning.rate`{kept}"
+                 `evolution.learning.rate`, or widen `player.hidden`{kept}"
             )));
         }
         (self.state, self.member) = (state, self.start.with_weights(weights)?);

@@ -18,12 +18,13 @@ fn the_way_a_folder_was_saved_changes_nothing() {
     let quoted = |text: &str| {
         text.lines().map(|line| format!("\"{}\"\n", line.replace(',', "\",\""))).collect()
     };
-    let savings: [(&dyn Fn(&str) -> String, bool); 5] = [
-        (&|text| text.replace('\n', "\r\n"), true),
-        (&|text| text.replace('\n', "\r"), true),
-        (&|text| format!("\u{feff}{text}"), true),
-        (&|text| text.trim_end().into(), true),
-        (&quoted, false),
+    type Saving = fn(&str) -> String;
+    let savings: [(Saving, bool); 5] = [
+        (|text| text.replace('\n', "\r\n"), true),
+        (|text| text.replace('\n', "\r"), true),
+        (|text| format!("\u{feff}{text}"), true),
+        (|text| text.trim_end().into(), true),
+        (quoted, false),
     ];
     let sandbox = Sandbox::new();
     sandbox.ok("run small.toml --set evolution.generations=7 --out straight");

@@ -53,6 +53,19 @@ fn a_linear_player_learns_and_learning_can_start_from_an_evolved_one() {
 }
 
 #[test]
+fn a_narrow_network_does_not_start_dead() {
+    let sandbox = Sandbox::new();
+    for seed in 1..=8 {
+        let narrow = "player.hidden=2,2 player.features=holes,max_height";
+        learn(
+            &sandbox,
+            &seed.to_string(),
+            &format!("seed={seed} {narrow} evolution.learning.backups=300"),
+        );
+    }
+}
+
+#[test]
 fn rules_that_cannot_be_learned_are_refused() {
     let sandbox = Sandbox::new();
     for (setting, says) in [
