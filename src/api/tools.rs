@@ -8,7 +8,12 @@ pub(crate) use super::{
     speed::{Speed, measure_speed},
     studies::extend_study,
 };
-use crate::{Result, player::Model, store::names, study::{self, Study}};
+use crate::{
+    Result,
+    player::Model,
+    store::names,
+    study::{self, Study},
+};
 pub(crate) use crate::{
     bridge::{Bot, Cartridge, Emulator, NesGame},
     experiment::{Extension, PRESETS, preset_text},

@@ -107,8 +107,7 @@ impl<'a> File<'a> {
             notes.push(format!("the weights for single columns mean a board {width} wide"));
             game.width = width.try_into().unwrap_or(u8::MAX);
         }
-        if let Some((feature, own)) = weights.iter().find(|(f, own)| own.len() != f.len(game.width))
-        {
+        if let Some((feature, own)) = weights.iter().find(|(f, own)| own.len() != f.len(&game)) {
             let (given, name, width) = (own.len(), feature.name(), game.width);
             return Err(Fault(format!(
                 "{given} weights of `{name}` do not fit a board {width} wide"
@@ -188,7 +187,7 @@ impl<'a> File<'a> {
 
 /// A feature that is a list takes its next weight. The weights of any other add up.
 fn add(weights: &mut Weights, feature: Feature, weight: f32) {
-    let is_list = feature.list_length(Rules::default().width).is_some();
+    let is_list = feature.list_length(&Rules::default()).is_some();
     match weights.iter_mut().find(|(known, _)| *known == feature) {
         Some((_, own)) if is_list => own.push(weight),
         Some((_, own)) => own[0] += weight,

@@ -38,6 +38,11 @@ impl Model {
     pub fn builtins() -> impl Iterator<Item = (&'static str, Self)> {
         FILES.iter().map(parse)
     }
+
+    /// Without reading the models, some of which are large.
+    pub(crate) fn builtin_names() -> impl Iterator<Item = &'static str> {
+        FILES.iter().map(|&(name, _)| name)
+    }
 }
 
 fn parse(&(name, text): &(&'static str, &str)) -> (&'static str, Model) {

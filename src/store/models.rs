@@ -49,7 +49,7 @@ impl Model {
 
     /// The built-in model that a misspelt name may have meant, or the list of them.
     pub(crate) fn hint(name: &str) -> String {
-        let names: Vec<String> = Self::builtins().map(|(name, _)| name.to_string()).collect();
+        let names: Vec<String> = Self::builtin_names().map(String::from).collect();
         match nearest(name, names.iter().map(String::as_str)) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("the built-in models are {}", names.join(", ")),

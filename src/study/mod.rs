@@ -29,7 +29,7 @@ pub(crate) use self::{
     criterion::Criterion,
     folder::StudyRun,
     play::play_trials,
+    results::RunResult,
     settings::STUDY,
     tables::{COMPARISON, NAMES as TABLES},
-    results::RunResult,
 };

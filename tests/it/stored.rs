@@ -1,5 +1,5 @@
-//! What people stored with the first release. The samples in `tests/data` were written by its
-//! binary and stand for their runs, so never regenerate them.
+//! What people have stored. Each sample in `tests/data` was written by the first version that had
+//! its format, and stands for their runs, so never regenerate one.
 
 use std::fs;
 
@@ -8,8 +8,16 @@ use evomino::Options;
 use crate::{library::Climber, sandbox::Sandbox};
 
 /// Between them, they have every built-in optimizer and every objective.
-const RUNS: [&str; 5] =
-    ["ga-score", "ga-wins", "cross-entropy-lines", "cma-es-lines-per-death", "cma-es-splitting"];
+const RUNS: [&str; 7] = [
+    "runs-v1/ga-score",
+    "runs-v1/ga-wins",
+    "runs-v1/cross-entropy-lines",
+    "runs-v1/cma-es-lines-per-death",
+    "runs-v1/cma-es-splitting",
+    // Checkpoints of format 2. The learner's champion is a model of format 2 as well.
+    "runs-v2/cma-es",
+    "runs-v2/learning",
+];
 
 /// Leaves a folder as if its run had been killed after the last checkpoint but one.
 fn unfinish(sandbox: &Sandbox, dir: &str) {
@@ -21,11 +29,11 @@ fn unfinish(sandbox: &Sandbox, dir: &str) {
 }
 
 #[test]
-fn runs_of_format_1_reproduce_and_resume_to_the_same_bytes() {
+fn stored_runs_reproduce_and_resume_to_the_same_bytes() {
     for name in RUNS {
         let sandbox = Sandbox::new();
         for dir in ["old", "stopped"] {
-            sandbox.copy_sample(&format!("runs-v1/{name}"), dir);
+            sandbox.copy_sample(name, dir);
         }
         sandbox.ok("reproduce old");
         sandbox.ok("plot old");
