@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    game::{MAX_WIDTH, Rules},
-    lanes::{Bits, Flags, Int, Ints},
+    game::{MAX_WIDTH, Rules, TopOut},
+    lanes::{Bits, Int, Ints},
 };
 
 /// Whether board features are measured with or without the rows that the piece completed.
@@ -43,7 +43,8 @@ pub(super) struct Afterstates<B: Bits, const WIDTH: usize> {
     pub combo: Int<B>,
     pub skips: Int<B>,
     pub measured: Measured,
-    pub fatal: Flags<B::Isa>,
+    /// Positive where the piece overflows, and otherwise zero.
+    pub fatal: Int<B>,
     pub board_width: u8,
     pub board_height: u8,
     pub isa: B::Isa,
@@ -66,10 +67,56 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
             combo: zero,
             skips: zero,
             measured,
-            fatal: zero.above(0),
+            fatal: zero,
             board_width: rules.width,
             board_height: rules.height,
             isa,
+        }
+    }
+
+    /// Takes the columns with their pieces locked: finds the full rows, removes them, and takes the
+    /// heights. The piece's rows and the filled cells must be set first. Without a `top_out`, no
+    /// piece may overflow, and `fatal` is left as it was.
+    #[inline(always)]
+    pub(super) fn settle(&mut self, mut columns: [B; MAX_WIDTH], top_out: Option<TopOut>) {
+        let columns = &mut columns[..self.width()];
+        let mut full = !self.no_cells();
+        for &column in &*columns {
+            full = full & column;
+        }
+        let overflow = self.piece_top - i16::from(self.board_height);
+        if top_out.is_some_and(|rule| !rule.clears_first()) {
+            full = full.unless(overflow.above(0));
+        }
+        self.full_rows = full;
+        self.lines = full.count();
+        if top_out.is_some() {
+            self.fatal = (overflow - self.lines).max(0);
+        }
+
+        let mut to_clear = self.no_cells();
+        if self.measured == Measured::AfterClear {
+            to_clear = full;
+            self.filled_cells = self.filled_cells - self.lines * columns.len() as i16;
+        }
+        // Adding the cells above a removed row doubles them, which moves them down. The first row
+        // is taken without asking, since half of all vectors have one and a branch would guess badly.
+        let mut above = to_clear.sky();
+        for column in &mut *columns {
+            *column = (*column ^ to_clear) + ((*column ^ to_clear) & above);
+        }
+        loop {
+            to_clear = to_clear.without_highest();
+            if !to_clear.any() {
+                break;
+            }
+            above = to_clear.sky();
+            for column in &mut *columns {
+                *column = *column + (*column & above);
+            }
+        }
+        for (x, &column) in columns.iter().enumerate() {
+            (self.all_columns[x], self.all_heights[x]) = (column, column.height());
         }
     }
 

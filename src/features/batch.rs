@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::{Afterstates, Drops, Feature, Layout, Measured, layout::Place};
 use crate::{
     game::{Board, MAX_WIDTH, Move, Position, Rules},
-    lanes::{Bits, Flags, Int, Ints, LANES, compiled_for},
+    lanes::{Bits, Int, Ints, LANES, compiled_for},
 };
 
 /// Enough for a dozen positions, and small enough to stay in the first-level cache.
@@ -16,12 +16,12 @@ pub(crate) const BATCH_LANES: usize = 20 * LANES;
 
 /// Placements of several positions, with their feature values once measured.
 pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
-    isa: B::Isa,
+    pub isa: B::Isa,
     rules: Rules,
     layout: Layout,
-    lanes: usize,
+    pub(super) lanes: usize,
     placed: Box<Placed<B::Word>>,
-    afterstates: Vec<Afterstates<B, WIDTH>>,
+    pub(super) afterstates: Vec<Afterstates<B, WIDTH>>,
     inputs: Vec<Int<B>>,
 }
 
@@ -154,7 +154,12 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
                 }
             },
         );
-        // A feature at a time, so that choosing its function is paid once for the whole batch.
+        self.measure_settled();
+    }
+
+    /// A feature at a time, so that choosing its function is paid once for the whole batch.
+    pub(super) fn measure_settled(&mut self) {
+        let vectors = self.vectors();
         for Place { feature, inputs, values } in &self.layout.places {
             let (afterstates, first) = (&self.afterstates[..vectors], inputs.start as i16 + 1);
             feature.measure(afterstates, &mut self.inputs, self.layout.values, values, first);
@@ -167,11 +172,11 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         self.lanes.div_ceil(LANES)
     }
 
-    /// The feature values of the measured vectors, as whole numbers (see [`Layout`]),
-    /// and how many each vector has.
+    /// The feature values of the measured vectors from the `first` on, as whole numbers (see
+    /// [`Layout`]), and how many each vector has.
     #[inline(always)]
-    pub fn inputs(&self) -> (&[Int<B>], usize) {
-        (&self.inputs[..self.vectors() * self.layout.values], self.layout.values)
+    pub fn inputs(&self, first: usize) -> (&[Int<B>], usize) {
+        (&self.inputs[first * self.layout.values..], self.layout.values)
     }
 
     /// The values of one lane.
@@ -180,13 +185,18 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         inputs.iter().map(|input| input.lane(lane % LANES)).collect()
     }
 
-    /// The placements of a measured vector that overflow.
+    /// The row of the piece's lowest cell in a measured lane.
     #[inline(always)]
-    pub fn fatal(&self, vector: usize) -> Flags<B::Isa> {
-        self.afterstates[vector].fatal
+    pub fn piece_bottom(&self, lane: usize) -> u8 {
+        self.afterstates[lane / LANES].piece_bottom.lane(lane % LANES) as u8
     }
 
-    /// Finds the full rows of one vector, removes them, and takes the column heights.
+    /// Whether the placement in a measured lane overflows.
+    #[inline(always)]
+    pub fn is_fatal(&self, lane: usize) -> bool {
+        self.afterstates[lane / LANES].fatal.lane(lane % LANES) != 0
+    }
+
     #[inline(always)]
     fn settle(&mut self, vector: usize) {
         let (isa, placed, after) = (self.isa, &*self.placed, &mut self.afterstates[vector]);
@@ -198,42 +208,10 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         (after.filled_cells, after.earlier_lines) =
             Ints::load(isa, &placed.counts[lane..]).div_rem(PAIR);
 
-        let mut full = !after.no_cells();
-        for x in 0..width {
-            full = full & B::load(isa, &placed.columns[x][lane..]);
+        let mut columns = [after.no_cells(); MAX_WIDTH];
+        for (column, placed) in columns[..width].iter_mut().zip(&placed.columns) {
+            *column = B::load(isa, &placed[lane..]);
         }
-        let overflow = after.piece_top - i16::from(after.board_height);
-        if !self.rules.top_out.clears_first() {
-            full = full.unless(overflow.above(0));
-        }
-        after.full_rows = full;
-        after.lines = full.count();
-        after.fatal = overflow.above(after.lines);
-
-        let mut to_clear = after.no_cells();
-        if after.measured == Measured::AfterClear {
-            to_clear = full;
-            after.filled_cells = after.filled_cells - after.lines * width as i16;
-        }
-        // Adding the cells above a removed row doubles them, which moves them down. The first row
-        // is taken without asking, since half of all vectors have one and a branch would guess badly.
-        let mut above = to_clear.sky();
-        for x in 0..width {
-            let column = B::load(isa, &placed.columns[x][lane..]) ^ to_clear;
-            after.all_columns[x] = column + (column & above);
-        }
-        loop {
-            to_clear = to_clear.without_highest();
-            if !to_clear.any() {
-                break;
-            }
-            above = to_clear.sky();
-            for column in &mut after.all_columns[..width] {
-                *column = *column + (*column & above);
-            }
-        }
-        for x in 0..width {
-            after.all_heights[x] = after.all_columns[x].height();
-        }
+        after.settle(columns, Some(self.rules.top_out));
     }
 }

@@ -70,12 +70,13 @@ macro_rules! catalogue {
             ) {
                 let Some(isa) = vectors.first().map(|after| after.isa) else { return };
                 match self {$(
-                    Self::$variant => compiled_for(isa, #[inline(always)] || {
-                        let mut start = place.start;
+                    Self::$variant => compiled_for(isa, #[inline(always)] move || {
+                        let (mut rest, place) = (values, place.clone());
                         for after in vectors {
-                            let out = &mut values[start..][..place.len()];
+                            let values;
+                            (values, rest) = rest.split_at_mut(stride);
+                            let out = &mut values[place.clone()];
                             catalogue!(@call $module::$function(after, first, out) $($length $(; $slots)?)?);
-                            start += stride;
                         }
                     }),
                 )+}

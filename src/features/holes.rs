@@ -33,11 +33,15 @@ pub(super) fn rows_with_holes<B: Bits, const W: usize>(after: &Afterstates<B, W>
     hole_rows(after).count()
 }
 
+/// Each is counted by the hole under it. Two such holes never touch in a column, so two columns
+/// share a count: where both have one, the second takes the row above.
 #[inline(always)]
 pub(super) fn blockades<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
     let mut blockades = after.int(0);
-    for &column in after.columns() {
-        blockades += (column & (!column).up(1)).count();
+    for pair in 0..after.width().div_ceil(2) {
+        let (left, right) = (after.columns()[2 * pair], after.column_or_wall(2 * pair + 1));
+        let (left, right) = (left.down(1) & !left, right.down(1) & !right);
+        blockades += (left | right | (left & right).up(1)).count();
     }
     blockades
 }

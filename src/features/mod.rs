@@ -11,6 +11,7 @@ mod drops;
 mod heights;
 mod holes;
 mod layout;
+mod pairs;
 #[cfg(test)]
 pub(crate) mod reference;
 mod rows;
@@ -24,3 +25,4 @@ pub(crate) use batch::{BATCH_LANES, Batch};
 pub use catalogue::Feature;
 pub(crate) use drops::Drops;
 pub(crate) use layout::{Layout, Place};
+pub(crate) use pairs::Pairs;

@@ -45,7 +45,7 @@ pub(super) fn pattern_diversity<B: Bits, const W: usize>(after: &Afterstates<B, 
     const BITS: [u8; 16] = [0, 1, 2, 4, 8, 16, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
     let mut seen = after.int(0);
     for x in 0..after.width() - 1 {
-        seen = seen | (step(after, x) + 3).max(0).min(6).look_up(&BITS);
+        seen = seen | (step(after, x) + 3).within(6).look_up(&BITS);
     }
     seen.count_ones()
 }

@@ -60,9 +60,9 @@ fn summed_falls<B: Bits, const W: usize>(after: &Afterstates<B, W>, whole_runs: 
     let mut markers = [after.no_cells(); MAX_WIDTH / 2];
     let mut can_sink = markers;
     for x in 0..after.width() {
-        let empty = !after.columns()[x];
-        let wells = empty & after.column_or_wall(x.wrapping_sub(1)) & after.column_or_wall(x + 1);
-        let runs = wells.sink_through(empty);
+        let column = after.columns()[x];
+        let wells = !column & after.column_or_wall(x.wrapping_sub(1)) & after.column_or_wall(x + 1);
+        let runs = wells.sink_in(column);
         markers[x / 2] = markers[x / 2] | if whole_runs { runs } else { wells };
         can_sink[x / 2] = can_sink[x / 2] | (runs & runs.up(1));
     }

@@ -61,6 +61,12 @@ impl Piece {
         }
     }
 
+    /// The most rows that the piece takes in any rotation.
+    #[inline]
+    pub(crate) fn length(self) -> u8 {
+        self.shape(0).width
+    }
+
     /// The piece as it spawns, in the square box that it turns in, top row first.
     const fn drawing(self) -> &'static [&'static str] {
         match self {

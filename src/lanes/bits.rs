@@ -2,7 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Sub};
 
-use fearless_simd::{prelude::*, u8x32, u16x16, u32x16};
+use fearless_simd::{f32x16, prelude::*, u8x32, u16x16, u32x16};
 
 use super::{Flags, Ints, Isa, LANES, floats::widen, ints::look_up_bytes, operators::operators};
 
@@ -51,12 +51,8 @@ pub(crate) trait Bits:
     fn count(self) -> Int<Self>;
     /// Whether any lane has a cell.
     fn any(self) -> bool;
-
-    /// The row above the highest cell. The top row of the lanes must be empty.
-    #[inline(always)]
-    fn height(self) -> Int<Self> {
-        self.shadow().count()
-    }
+    /// The row above the highest cell. In 16-bit lanes the top row must be empty.
+    fn height(self) -> Int<Self>;
 
     /// All cells but the highest.
     #[inline(always)]
@@ -80,10 +76,10 @@ pub(crate) trait Bits:
         (!(!self).rising()).count()
     }
 
-    /// These cells, and the rest of each one's run in `runs` downwards. They must lie in `runs`.
+    /// These cells, and the empty run of `column` under each. They must be empty in it.
     #[inline(always)]
-    fn sink_through(self, runs: Self) -> Self {
-        (runs & !(runs + self)) | self
+    fn sink_in(self, column: Self) -> Self {
+        ((column - self) & !column) | self
     }
 }
 
@@ -232,6 +228,15 @@ impl<S: Isa> Bits for Bits32<S> {
     #[inline(always)]
     fn count(self) -> Ints<S> {
         narrow(self.0.count_ones())
+    }
+
+    /// The exponent of the highest cell's bit, since no common vector instruction counts zeros.
+    #[inline(always)]
+    fn height(self) -> Ints<S> {
+        let highest = (self.0 & (u32x16::splat(self.0.simd, 0) - self.0)).cast_signed();
+        let float: f32x16<S> = highest.to_float();
+        let exponent = narrow(float.bitcast::<u32x16<S>>() >> 23) & 0xff;
+        exponent.equals(0).select(0, exponent * -1 + (127 + 32))
     }
 }
 

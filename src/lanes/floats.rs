@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 
-use super::{Flags, Ints, Isa, LANES, operators::operators};
+use super::{Ints, Isa, LANES, operators::operators};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Floats<S: Isa>(f32x16<S>);
@@ -19,11 +19,6 @@ impl<S: Isa> Floats<S> {
     #[inline(always)]
     pub fn all(self, value: f32) -> Self {
         Self::splat(self.0.simd, value)
-    }
-
-    #[inline(always)]
-    pub fn from_ints(ints: Ints<S>) -> Self {
-        Self(widen(ints).to_float())
     }
 
     #[inline(always)]
@@ -60,13 +55,6 @@ impl<S: Isa> Floats<S> {
         Self(self.0.max(other.0))
     }
 
-    /// Puts `value` in the flagged lanes.
-    #[inline(always)]
-    pub fn replace(self, flags: Flags<S>, value: f32) -> Self {
-        let flags = widen(Ints(flags.0.to_vector()));
-        Self(fearless_simd::mask32x16::from_vector(flags).select(self.all(value).0, self.0))
-    }
-
     /// The largest lane. None may be NaN.
     #[inline(always)]
     pub fn largest(self) -> f32 {
@@ -94,6 +82,13 @@ impl<S: Isa> Floats<S> {
         }
         let exponent = shifted.0.bitcast::<u32x16<S>>() << 23;
         Self((taylor.0.bitcast::<u32x16<S>>() + exponent).bitcast())
+    }
+}
+
+impl<S: Isa> From<Ints<S>> for Floats<S> {
+    #[inline(always)]
+    fn from(ints: Ints<S>) -> Self {
+        Self(widen(ints).to_float())
     }
 }
 

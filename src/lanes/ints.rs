@@ -58,7 +58,8 @@ impl<S: Isa> Ints<S> {
         self.0.store_slice(&mut values[..LANES]);
     }
 
-    pub fn lane(self, index: usize) -> i16 {
+    #[inline(always)]
+    pub fn lane(&self, index: usize) -> i16 {
         self.0[index]
     }
 
@@ -73,6 +74,12 @@ impl<S: Isa> Ints<S> {
     #[inline(always)]
     pub fn abs(self) -> Self {
         Self(self.0.abs())
+    }
+
+    /// `self` where it is from 0 to `limit`, and `limit` elsewhere.
+    #[inline(always)]
+    pub fn within(self, limit: u16) -> Self {
+        Self(self.0.cast_unsigned().min(limit).cast_signed())
     }
 
     #[inline(always)]

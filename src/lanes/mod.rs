@@ -5,6 +5,7 @@
 //! hence `#[inline(always)]`, and loops rather than closures.
 
 mod bits;
+mod bytes;
 mod floats;
 mod ints;
 mod isa;
@@ -12,6 +13,7 @@ mod level;
 mod operators;
 
 pub(crate) use bits::{Bits, Bits16, Bits32, Int};
+pub(crate) use bytes::BytePairs;
 pub(crate) use floats::Floats;
 pub(crate) use ints::{Flags, Ints};
 pub(crate) use isa::{Isa, LANES, compiled_for};

@@ -63,14 +63,26 @@ impl Evaluator {
         size: impl Fn(&Model, usize) -> usize,
         job: impl Fn(Model, Vec<u64>) -> J,
     ) -> Result<Vec<Vec<T>>> {
+        self.of_distinct(models, seeds, |distinct| {
+            let mut jobs = Vec::new();
+            for &model in distinct {
+                let size = size(model, distinct.len() * seeds.len());
+                jobs.extend(seeds.chunks(size).map(|seeds| job(model.clone(), seeds.into())));
+            }
+            jobs
+        })
+    }
+
+    /// The same from any `jobs` for the models that differ, whose records come model by model.
+    pub fn of_distinct<T: Clone, J: Job<Outcome = Vec<T>>>(
+        &self,
+        models: &[Model],
+        seeds: &[u64],
+        jobs: impl FnOnce(&[&Model]) -> Vec<J>,
+    ) -> Result<Vec<Vec<T>>> {
         let (distinct, places) = distinct(models);
-        let mut jobs = Vec::new();
-        for &model in &distinct {
-            let size = size(model, distinct.len() * seeds.len());
-            jobs.extend(seeds.chunks(size).map(|seeds| job(model.clone(), seeds.into())));
-        }
         self.control.set_models(distinct.len());
-        let records = self.run(&jobs)?.concat();
+        let records = self.run(&jobs(&distinct))?.concat();
         let of_model = |place| records[place * seeds.len()..][..seeds.len()].to_vec();
         Ok(places.into_iter().map(of_model).collect())
     }

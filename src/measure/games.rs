@@ -11,8 +11,11 @@ use super::{
 use crate::{
     Result,
     game::{Game, Rules},
-    player::{Model, Player},
+    player::{self, Model, Player},
 };
+
+/// The most weights in a job of several models, which keeps them all in the second-level cache.
+const WEIGHTS_PER_JOB: usize = 1 << 15;
 
 /// How one game went: a row of `games.csv`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,8 +52,24 @@ impl Evaluator {
         seeds: &[u64],
         max_pieces: u64,
     ) -> Result<Vec<Vec<GameRecord>>> {
-        let size = |model: &Model, games| self.games_per_job(model, games);
-        self.each_on_each(models, seeds, size, |model, seeds| GamesJob { model, seeds, max_pieces })
+        self.of_distinct(models, seeds, |distinct| {
+            let mut jobs = Vec::new();
+            for alike in distinct.chunk_by(|a, b| a.is_like(b)) {
+                let members = self.members_per_job(alike[0], distinct.len(), seeds.len());
+                let games = match members {
+                    1 => self.games_per_job(alike[0], distinct.len() * seeds.len()),
+                    _ => usize::MAX,
+                };
+                for models in alike.chunks(members) {
+                    jobs.extend(seeds.chunks(games).map(|seeds| GamesJob {
+                        models: models.iter().copied().cloned().collect(),
+                        seeds: seeds.into(),
+                        max_pieces,
+                    }));
+                }
+            }
+            jobs
+        })
     }
 
     /// Plays one model on each seed.
@@ -65,12 +84,30 @@ impl Evaluator {
         let least = if model.player.looks_further() { 1 } else { share.min(GAMES_AT_ONCE / 2) };
         (share / 32).max(least).max(1)
     }
+
+    /// Members with few games fill vectors together. In a large population they also share a job
+    /// so that they share its working memory, which takes time to set up and fragments the heap.
+    fn members_per_job(&self, model: &Model, members: usize, seeds: usize) -> usize {
+        let share = members.div_ceil(self.workers());
+        let wanted = if plays_mixed(model, seeds) { GAMES_AT_ONCE / seeds.max(1) } else { 1 };
+        let even = share.div_ceil(share.div_ceil(wanted));
+        even.max(share / 128).min(WEIGHTS_PER_JOB / model.weights().len()).max(1)
+    }
 }
 
-/// A game from each seed.
+/// Whether members like `model`, with so many games each, are quicker side by side than in turn.
+fn plays_mixed(model: &Model, games: usize) -> bool {
+    let (rules, player) = (&model.game, &model.player);
+    games <= GAMES_AT_ONCE / 4
+        && player::shares_vectors(rules)
+        && !player.looks_further()
+        && !player.has_tables()
+}
+
+/// A game for each model and seed. The models differ in their weights alone.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct GamesJob {
-    pub model: Model,
+    pub models: Vec<Model>,
     pub seeds: Vec<u64>,
     pub max_pieces: u64,
 }
@@ -80,23 +117,37 @@ impl Job for GamesJob {
     type Outcome = Vec<GameRecord>;
 
     fn run(&self, control: &JobControl) -> Result<Vec<GameRecord>> {
+        let Self { models, seeds, max_pieces } = self;
+        let Some((first, others)) = models.split_first() else { return Ok(Vec::new()) };
         let unplayed =
             |&seed| GameRecord { seed, lines: 0, score: 0, pieces: 0, ended: Ending::Capped };
-        let (records, max_pieces) = (self.seeds.iter().map(unplayed).collect(), self.max_pieces);
-        let mut games = Games { rules: self.model.game, max_pieces, records, started: 0 };
-        schedule::play(&mut Player::new(&self.model), &mut games, control)?;
-        Ok(games.records)
+        let mut records: Vec<_> = models.iter().flat_map(|_| seeds).map(unplayed).collect();
+        let mut player = Player::new(first);
+        others.iter().for_each(|model| player.add_member(model));
+
+        let mixed = !others.is_empty() && plays_mixed(first, seeds.len());
+        let at_once = if mixed { records.len() } else { seeds.len() };
+        for (member, records) in records.chunks_mut(at_once.max(1)).enumerate() {
+            let (rules, games_each) = (first.game, mixed.then_some(seeds.len()));
+            let mut games =
+                Games { rules, max_pieces: *max_pieces, records, games_each, started: 0 };
+            player.select(member);
+            schedule::play(&mut player, &mut games, control)?;
+        }
+        Ok(records)
     }
 }
 
-struct Games {
+struct Games<'a> {
     rules: Rules,
     max_pieces: u64,
-    records: Vec<GameRecord>,
+    records: &'a mut [GameRecord],
+    /// How many of the records each member has, if they are not all the selected member's.
+    games_each: Option<usize>,
     started: usize,
 }
 
-impl GameSchedule for Games {
+impl GameSchedule for Games<'_> {
     /// The index of the game's record.
     type Note = usize;
 
@@ -104,6 +155,10 @@ impl GameSchedule for Games {
         let seed = self.records.get(self.started).filter(|_| self.max_pieces > 0)?.seed;
         self.started += 1;
         Some((Game::start(&self.rules, seed), self.started - 1))
+    }
+
+    fn member(&self, index: &usize) -> Option<usize> {
+        self.games_each.map(|games| index / games)
     }
 
     #[inline]

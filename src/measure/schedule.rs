@@ -14,6 +14,12 @@ pub(super) trait GameSchedule {
     /// Another game, if one is wanted.
     fn start(&mut self) -> Option<(Game, Self::Note)>;
 
+    /// The member that plays a game, if it is not the player's selected one. Either all games have
+    /// one or none has.
+    fn member(&self, _: &Self::Note) -> Option<usize> {
+        None
+    }
+
     /// Sees a game after each move, and says whether it goes on. One that is over must be ended or
     /// replaced.
     fn goes_on(&mut self, game: &mut Game, note: &mut Self::Note) -> bool;
@@ -30,7 +36,7 @@ pub(super) fn play<C: GameSchedule>(
     // A move with lookahead by a large network takes long enough to ask after each one.
     let (step, report_every) =
         if player.looks_further() { (1, 1 << 6) } else { (GAMES_AT_ONCE, 1 << 10) };
-    let (mut pieces, mut reported) = (0, 0);
+    let (mut pieces, mut reported, mut members) = (0, 0, Vec::new());
     loop {
         while games.len() < GAMES_AT_ONCE
             && let Some((game, note)) = schedule.start()
@@ -46,9 +52,15 @@ pub(super) fn play<C: GameSchedule>(
             return Ok(pieces);
         }
 
+        members.clear();
+        members.extend(notes.iter().map_while(|note| schedule.member(note)));
         for games in games.chunks_mut(step) {
             control.check()?;
-            player.advance(games);
+            if members.is_empty() {
+                player.advance(games);
+            } else {
+                player.advance_each(games, &members);
+            }
         }
         pieces += games.len() as u64;
         for index in (0..games.len()).rev() {

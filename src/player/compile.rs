@@ -6,7 +6,7 @@ use super::{
     listed::ListKernel,
 };
 use crate::{
-    game::{Reach, Scoring},
+    game::{Reach, Rules, Scoring},
     lanes::{Isa, Level, WithIsa},
 };
 
@@ -14,14 +14,18 @@ pub(crate) fn compile(source: KernelSource, level: Level) -> Box<dyn Kernel> {
     level.dispatch(Compile(source))
 }
 
+/// Positions can share vectors only if they differ in nothing but their boards and pieces.
+pub(crate) fn shares_vectors(rules: &Rules) -> bool {
+    rules.solid_rows_every == 0
+        && rules.scoring != Scoring::BlockBattle
+        && rules.placements == Reach::Drop
+}
+
 struct Compile<'a>(KernelSource<'a>);
 
 impl Compile<'_> {
     fn for_width<S: Isa, const WIDTH: usize>(self, isa: S) -> Box<dyn Kernel> {
-        let rules = self.0.rules;
-        // Positions can share vectors only if they differ in nothing but their boards and pieces.
-        let alike = rules.solid_rows_every == 0 && rules.scoring != Scoring::BlockBattle;
-        if alike && rules.placements == Reach::Drop {
+        if shares_vectors(self.0.rules) {
             Box::new(DropKernel::<S, WIDTH>::new(isa, self.0))
         } else {
             Box::new(ListKernel::<S, WIDTH>::new(isa, self.0))

@@ -1,12 +1,15 @@
 //! The kernel for straight drops, where the drops of many positions share vectors.
 
-use std::ops::Range;
-
-use super::kernel::{AVOIDED, BestMove, Kernel, KernelSource, Pick, ScoredMove};
+use super::{
+    LookaheadValue,
+    batched::BatchScorer,
+    kernel::{BestMove, Kernel, KernelSource, Pick, ScoredMove},
+    paired::PairScorer,
+};
 use crate::{
-    features::{BATCH_LANES, Batch, Drops},
-    game::{Game, Move, Position, TopOut},
-    lanes::{Bits, Bits16, Bits32, Floats, Isa, LANES, compiled_for},
+    features::{Batch, Drops, Measured},
+    game::{Game, Move, Piece, Placement, Position, TopOut},
+    lanes::{Bits16, Bits32, Isa, compiled_for},
     scorer::VectorScorer,
 };
 
@@ -14,20 +17,30 @@ use crate::{
 pub(super) struct DropKernel<S: Isa, const WIDTH: usize> {
     top_out: TopOut,
     drops: Drops,
-    scorer: VectorScorer<S>,
+    /// One for each member.
+    scorers: Vec<VectorScorer<S>>,
+    member: usize,
     /// Working memory: the tall and the low positions, by their number of drops.
     sorted: [[Vec<usize>; 3]; 2],
     low: BatchScorer<Bits16<S>, WIDTH>,
     tall: BatchScorer<Bits32<S>, WIDTH>,
+    /// For a player that looks ahead, and measures the boards that the next piece will meet.
+    low_pairs: Option<PairScorer<Bits16<S>>>,
+    tall_pairs: Option<PairScorer<Bits32<S>>>,
 }
 
 impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
     pub fn new(isa: S, source: KernelSource) -> Self {
-        let rules = source.rules;
+        let (rules, player) = (source.rules, source.player);
+        let drops = Drops::new(rules.width);
+        let paired = player.lookahead > 0 && player.measured == Measured::AfterClear;
         Self {
             top_out: rules.top_out,
-            drops: Drops::new(rules.width),
-            scorer: source.scorer(isa),
+            low_pairs: paired.then(|| PairScorer::new(&drops)),
+            tall_pairs: paired.then(|| PairScorer::new(&drops)),
+            drops,
+            scorers: vec![source.scorer(isa)],
+            member: 0,
             sorted: Default::default(),
             low: BatchScorer::new(isa, source),
             tall: BatchScorer::new(isa, source),
@@ -38,7 +51,12 @@ impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
         Batch::<Bits16<S>, WIDTH>::holds(&position.board)
     }
 
-    fn best_of(&mut self, positions: &[impl AsRef<Position>], best: &mut [BestMove]) {
+    fn best_of(
+        &mut self,
+        positions: &[impl AsRef<Position>],
+        members: &[usize],
+        best: &mut [BestMove],
+    ) {
         // Pieces with as many drops go together, so that the loop over a piece's vectors is guessed well.
         for (index, position) in positions.iter().map(AsRef::as_ref).enumerate() {
             let size = usize::from(position.piece.distinct_rotations() / 2);
@@ -50,25 +68,48 @@ impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
             waiting.clear();
             sorted.iter_mut().for_each(|positions| waiting.append(positions));
         }
-        self.low.best(&self.drops, &mut self.scorer, positions, best);
-        self.tall.best(&self.drops, &mut self.scorer, positions, best);
+        let scorers = &mut self.scorers[if members.is_empty() { self.member } else { 0 }..];
+        self.low.best(&self.drops, scorers, positions, members, best);
+        self.tall.best(&self.drops, scorers, positions, members, best);
     }
 }
 
 impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
-    fn best(&mut self, positions: &[Position], best: &mut [BestMove]) {
-        self.best_of(positions, best);
+    fn add_member(&mut self, source: KernelSource) {
+        self.scorers.push(source.scorer(self.low.isa));
     }
 
-    fn advance(&mut self, games: &mut [Game], best: &mut [BestMove]) {
-        self.best_of(games, best);
+    fn select(&mut self, member: usize) {
+        self.member = member;
+    }
+
+    fn best(&mut self, positions: &[Position], best: &mut [BestMove]) {
+        self.best_of(positions, &[], best);
+    }
+
+    fn best_with_next(
+        &mut self,
+        position: &Position,
+        next: Piece,
+        value: LookaheadValue,
+    ) -> Option<Move> {
+        let (drops, scorer) = (&self.drops, &mut self.scorers[self.member]);
+        let (low, tall) = self.low_pairs.as_mut().zip(self.tall_pairs.as_mut())?;
+        let index = low
+            .best(&mut self.low.batch, drops, scorer, position, next, value)
+            .or_else(|| tall.best(&mut self.tall.batch, drops, scorer, position, next, value))?;
+        Some(Move::Lock(drops.of(position.piece)[index].dropped_on(&position.board)))
+    }
+
+    fn advance(&mut self, games: &mut [Game], members: &[usize], best: &mut [BestMove]) {
+        self.best_of(games, members, best);
         compiled_for(
             self.low.isa,
             #[inline(always)]
             || {
                 for (game, best) in games.iter_mut().zip(best) {
                     let drop = self.drops.of(game.piece())[best.index];
-                    game.play_unchecked(Move::Lock(drop.dropped_on(game.board())));
+                    game.play_unchecked(Move::Lock(Placement { y: best.y, ..drop }));
                 }
             },
         );
@@ -86,7 +127,7 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
             self.low.isa,
             #[inline(always)]
             || {
-                for ((drop, &score), second) in drops.iter().zip(&scores.plain).zip(&mut *seconds) {
+                for ((drop, &score), second) in drops.iter().zip(&scores.0).zip(&mut *seconds) {
                     let placement = drop.dropped_on(&position.board);
                     let lock = second.board.lock(placement, self.top_out);
                     second.earlier_lines = lock.lines;
@@ -112,157 +153,12 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
     }
 
     fn pick(&mut self, positions: &[Position], pick: Pick, inputs: &mut Vec<i16>) -> Option<Move> {
+        let scorer = &mut self.scorers[self.member];
         let (position, index) = match Self::is_low(positions.first()?) {
-            true => self.low.pick(&self.drops, &mut self.scorer, positions, pick, inputs),
-            false => self.tall.pick(&self.drops, &mut self.scorer, positions, pick, inputs),
+            true => self.low.pick(&self.drops, scorer, positions, pick, inputs),
+            false => self.tall.pick(&self.drops, scorer, positions, pick, inputs),
         }?;
         let Position { board, piece, .. } = &positions[position];
         Some(Move::Lock(self.drops.of(*piece)[index].dropped_on(board)))
-    }
-}
-
-/// The most drops of a piece on the widest board, in whole vectors.
-const WINDOW: usize = 4 * LANES;
-
-/// The work on one size of lane.
-struct BatchScorer<B: Bits, const WIDTH: usize> {
-    isa: B::Isa,
-    avoid_fatal: bool,
-    batch: Batch<B, WIDTH>,
-    /// The positions that are to be scored in this size of lane.
-    waiting: Vec<usize>,
-    /// The lanes of each position in the batch.
-    lanes: Vec<Range<usize>>,
-    scores: Box<Scores>,
-}
-
-/// A score for each lane of a batch, and slack for a window that starts in the last.
-#[repr(align(64))]
-struct Scores {
-    plain: [f32; BATCH_LANES + WINDOW],
-    /// The same, with [`AVOIDED`] for the drops to avoid.
-    ranked: [f32; BATCH_LANES + WINDOW],
-}
-
-impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
-    fn new(isa: B::Isa, source: KernelSource) -> Self {
-        Self {
-            isa,
-            avoid_fatal: source.player.avoid_fatal,
-            batch: source.batch(isa),
-            waiting: Vec::with_capacity(WINDOW),
-            lanes: Vec::with_capacity(BATCH_LANES),
-            scores: Box::new(Scores { plain: [0.0; _], ranked: [0.0; _] }),
-        }
-    }
-
-    fn best(
-        &mut self,
-        drops: &Drops,
-        scorer: &mut VectorScorer<B::Isa>,
-        positions: &[impl AsRef<Position>],
-        best: &mut [BestMove],
-    ) {
-        let mut done = 0;
-        while done < self.waiting.len() {
-            self.fill(done, drops, positions);
-            self.batch.measure();
-            self.score(scorer);
-            self.choose(done, best);
-            done += self.lanes.len();
-        }
-    }
-
-    /// The drops of all seven pieces fit in one batch, even on the widest board.
-    fn pick(
-        &mut self,
-        drops: &Drops,
-        scorer: &mut VectorScorer<B::Isa>,
-        positions: &[Position],
-        pick: Pick,
-        inputs: &mut Vec<i16>,
-    ) -> Option<(usize, usize)> {
-        self.waiting.clear();
-        self.waiting.extend(0..positions.len());
-        self.fill(0, drops, positions);
-        self.batch.measure();
-        self.score(scorer);
-        let scores = self.lanes.iter().map(|lanes| &self.scores.ranked[lanes.clone()]);
-        let (position, index) = pick(&scores.collect::<Vec<_>>())?;
-        *inputs = self.batch.inputs_of_lane(self.lanes[position].start + index);
-        Some((position, index))
-    }
-
-    /// Fills the batch with as many waiting positions as fit, from the `first`.
-    fn fill(&mut self, first: usize, drops: &Drops, positions: &[impl AsRef<Position>]) {
-        self.batch.clear();
-        self.lanes.clear();
-        compiled_for(
-            self.isa,
-            #[inline(always)]
-            || {
-                for &index in &self.waiting[first..] {
-                    let Some(lanes) = self.batch.push(positions[index].as_ref(), drops) else {
-                        break;
-                    };
-                    self.lanes.push(lanes);
-                }
-            },
-        );
-    }
-
-    fn score(&mut self, scorer: &mut VectorScorer<B::Isa>) {
-        let (batch, scores, avoid_fatal) = (&self.batch, &mut *self.scores, self.avoid_fatal);
-        let (inputs, stride) = batch.inputs();
-        scorer.score_each(
-            inputs,
-            stride,
-            #[inline(always)]
-            |vector, plain| {
-                let ranked =
-                    if avoid_fatal { plain.replace(batch.fatal(vector), AVOIDED) } else { plain };
-                plain.store(&mut scores.plain[vector * LANES..]);
-                ranked.store(&mut scores.ranked[vector * LANES..]);
-            },
-        );
-    }
-
-    fn choose(&self, first: usize, best: &mut [BestMove]) {
-        compiled_for(
-            self.isa,
-            #[inline(always)]
-            || {
-                for (&position, lanes) in self.waiting[first..].iter().zip(&self.lanes) {
-                    let (mut index, mut score) = self.first_largest(&self.scores.ranked, lanes);
-                    let avoided = score == AVOIDED;
-                    if avoided {
-                        (index, score) = self.first_largest(&self.scores.plain, lanes);
-                    }
-                    best[position] = BestMove { index, score, avoided };
-                }
-            },
-        );
-    }
-
-    /// Reads as many vectors for an O as for a T, because a branch on the piece would guess badly.
-    #[inline(always)]
-    fn first_largest(&self, scores: &[f32], lanes: &Range<usize>) -> (usize, f32) {
-        /// A window into this, taken as ceilings, keeps its first lanes and sinks the rest.
-        static CEILINGS: [[f32; WINDOW]; 2] = [[f32::INFINITY; WINDOW], [AVOIDED; WINDOW]];
-        let vectors = if WIDTH == 0 { WINDOW / LANES } else { (4 * WIDTH - 6).div_ceil(LANES) };
-        let ceilings = &CEILINGS.as_flattened()[WINDOW - lanes.len()..][..WINDOW];
-        let scores = &scores[lanes.start..][..WINDOW];
-
-        let mut largest = Floats::splat(self.isa, AVOIDED);
-        for start in (0..vectors * LANES).step_by(LANES) {
-            let ceiling = Floats::load(self.isa, &ceilings[start..]);
-            largest = largest.max(Floats::load(self.isa, &scores[start..]).min(ceiling));
-        }
-        let (largest, mut equal) = (largest.largest(), 0);
-        for start in (0..vectors * LANES).step_by(LANES) {
-            equal |= Floats::load(self.isa, &scores[start..]).lanes_equal_to(largest) << start;
-        }
-        let index = equal.trailing_zeros() as usize;
-        (index, scores[index % WINDOW])
     }
 }

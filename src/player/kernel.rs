@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::PlayerSettings;
+use super::{LookaheadValue, PlayerSettings};
 use crate::{
     features::Batch,
-    game::{Game, Move, Position, Rules},
+    game::{Game, Move, Piece, Position, Rules},
     lanes::{Bits, Isa},
     scorer::{Transposed, VectorScorer},
 };
@@ -20,6 +20,8 @@ pub(crate) struct BestMove {
     pub score: f32,
     /// Fatal, for a player that avoids fatal moves.
     pub avoided: bool,
+    /// The row that a drop lands in. Listed moves carry their own.
+    pub y: u8,
 }
 
 /// A move with the piece in hand, made and scored.
@@ -30,12 +32,22 @@ pub(crate) struct ScoredMove {
     pub score: f32,
 }
 
-/// A model compiled for one instruction set.
+/// A model compiled for one instruction set. More *members* may join it, which differ from the
+/// first in their weights alone.
 pub(crate) trait Kernel: Send {
+    /// Adds the weights of another member.
+    fn add_member(&mut self, source: KernelSource);
+    /// Chooses the member that scores from now on. At first it is member 0.
+    fn select(&mut self, member: usize);
     /// The best move of each position. It is avoided only if all are.
     fn best(&mut self, positions: &[Position], best: &mut [BestMove]);
-    /// Plays the best move in each game. `best` is working memory, as long as `games`.
-    fn advance(&mut self, games: &mut [Game], best: &mut [BestMove]);
+    /// Plays the best move in each game: by the member in its place in `members`, or by the selected
+    /// one if that is empty. `best` is working memory, as long as `games`.
+    fn advance(&mut self, games: &mut [Game], members: &[usize], best: &mut [BestMove]);
+    /// The move that a look at the `next` piece would choose, where there is a short cut to it.
+    fn best_with_next(&mut self, _: &Position, _next: Piece, _: LookaheadValue) -> Option<Move> {
+        None
+    }
     /// Every move of one position. `seconds` gets the position after each that is not fatal, with
     /// its lines as the earlier lines.
     fn all(&mut self, position: &Position, all: &mut Vec<ScoredMove>, seconds: &mut Vec<Position>);

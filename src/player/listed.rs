@@ -9,6 +9,7 @@ use crate::{
 };
 
 pub(super) struct ListKernel<S: Isa, const WIDTH: usize> {
+    isa: S,
     rules: Rules,
     avoid_fatal: bool,
     low: Batch<Bits16<S>, WIDTH>,
@@ -18,10 +19,12 @@ pub(super) struct ListKernel<S: Isa, const WIDTH: usize> {
 
 /// The moves of the latest position, and what was found for each.
 struct MoveTable<S: Isa> {
-    scorer: VectorScorer<S>,
+    /// One for each member.
+    scorers: Vec<VectorScorer<S>>,
+    member: usize,
     moves: Vec<Move>,
     scores: Vec<f32>,
-    fatal: Vec<i16>,
+    fatal: Vec<bool>,
     /// Filled in only if it is there.
     inputs: Option<Vec<Vec<i16>>>,
 }
@@ -29,12 +32,14 @@ struct MoveTable<S: Isa> {
 impl<S: Isa, const WIDTH: usize> ListKernel<S, WIDTH> {
     pub fn new(isa: S, source: KernelSource) -> Self {
         let (moves, scores, fatal) = Default::default();
+        let scorers = vec![source.scorer(isa)];
         Self {
+            isa,
             rules: *source.rules,
             avoid_fatal: source.player.avoid_fatal,
             low: source.batch(isa),
             tall: source.batch(isa),
-            table: MoveTable { scorer: source.scorer(isa), moves, scores, fatal, inputs: None },
+            table: MoveTable { scorers, member: 0, moves, scores, fatal, inputs: None },
         }
     }
 
@@ -53,7 +58,8 @@ impl<S: Isa, const WIDTH: usize> ListKernel<S, WIDTH> {
         let scored = |index: usize| BestMove {
             index,
             score: scores[index],
-            avoided: self.avoid_fatal && fatal[index] != 0,
+            avoided: self.avoid_fatal && fatal[index],
+            y: 0,
         };
         let rank = |scored: BestMove| (!scored.avoided, scored.score);
         let better = |best, other| if rank(other) > rank(best) { other } else { best };
@@ -69,20 +75,13 @@ impl<S: Isa> MoveTable<S> {
     ) {
         let lanes = self.moves.len().next_multiple_of(LANES);
         self.scores.resize(lanes, 0.0);
-        self.fatal.resize(lanes, 0);
+        self.fatal.clear();
         for (first, moves) in (0..).step_by(BATCH_LANES).zip(self.moves.chunks(BATCH_LANES)) {
             batch.measure_listed(position, moves);
-            let (inputs, stride) = batch.inputs();
-            self.scorer.score_each(
-                inputs,
-                stride,
-                #[inline(always)]
-                |vector, scores| {
-                    let lane = first + vector * LANES;
-                    scores.store(&mut self.scores[lane..]);
-                    batch.fatal(vector).ones().store(&mut self.fatal[lane..]);
-                },
-            );
+            let (inputs, stride) = batch.inputs(0);
+            let scores = &mut self.scores[first..][..batch.vectors() * LANES];
+            self.scorers[self.member].score(inputs, stride, scores);
+            self.fatal.extend((0..moves.len()).map(|lane| batch.is_fatal(lane)));
             if let Some(inputs) = &mut self.inputs {
                 inputs.extend((0..moves.len()).map(|lane| batch.inputs_of_lane(lane)));
             }
@@ -91,14 +90,25 @@ impl<S: Isa> MoveTable<S> {
 }
 
 impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
+    fn add_member(&mut self, source: KernelSource) {
+        self.table.scorers.push(source.scorer(self.isa));
+    }
+
+    fn select(&mut self, member: usize) {
+        self.table.member = member;
+    }
+
     fn best(&mut self, positions: &[Position], best: &mut [BestMove]) {
         for (position, best) in positions.iter().zip(best) {
             *best = self.best_of(position);
         }
     }
 
-    fn advance(&mut self, games: &mut [Game], _: &mut [BestMove]) {
-        for game in games {
+    fn advance(&mut self, games: &mut [Game], members: &[usize], _: &mut [BestMove]) {
+        for (index, game) in games.iter_mut().enumerate() {
+            if let Some(&member) = members.get(index) {
+                self.select(member);
+            }
             let best = self.best_of(game.position());
             game.play_unchecked(self.table.moves[best.index]);
         }
@@ -128,7 +138,7 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
         let mut ranked = |position| {
             self.score(position);
             let MoveTable { moves, scores, fatal, .. } = &self.table;
-            let avoided = |index: usize| self.avoid_fatal && fatal[index] != 0;
+            let avoided = |index: usize| self.avoid_fatal && fatal[index];
             (0..moves.len())
                 .map(|index| if avoided(index) { AVOIDED } else { scores[index] })
                 .collect()

@@ -3,6 +3,7 @@
 //! A `kernel` scores the moves of a position, a `search` weighs them by what may follow, and a
 //! [`Player`] holds both for one model.
 
+mod batched;
 mod builtin;
 mod compile;
 mod drops;
@@ -10,9 +11,11 @@ mod expectimax;
 mod explain;
 mod file;
 mod kernel;
+mod largest;
 mod listed;
 mod model;
 mod overflow;
+mod paired;
 mod play;
 mod search;
 mod settings;
@@ -20,7 +23,7 @@ mod settings;
 mod tests;
 mod transfer;
 
-pub(crate) use compile::compile;
+pub(crate) use compile::{compile, shares_vectors};
 pub use explain::{ExplainedMove, Explanation};
 pub(crate) use file::{pack_weights, unpack_weights};
 pub(crate) use kernel::{AVOIDED, Kernel, KernelSource};

@@ -73,6 +73,11 @@ impl Model {
         self.transposed.clone().unwrap_or_else(|| Arc::new(Transposed::of(&self.scorer)))
     }
 
+    /// Whether the two differ in nothing but their weights and names.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        self.game == other.game && self.player == other.player
+    }
+
     /// The same rules and settings with other weights, and no name or description.
     pub fn with_weights(&self, weights: Vec<f32>) -> Result<Self> {
         Ok(Self::from_checked(self.game, Arc::clone(&self.player), weights)?)

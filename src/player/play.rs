@@ -6,7 +6,7 @@ use super::{
     Model,
     compile::compile,
     kernel::{BestMove, Kernel, KernelSource},
-    search::{Candidate, Search},
+    search::Search,
 };
 use crate::{
     Error, Result,
@@ -50,6 +50,17 @@ impl Player {
         Self { model: model.clone(), kernel, search, best: Vec::new() }
     }
 
+    /// Takes in another model that [is like](Model::is_like) the first, as the next member.
+    pub(crate) fn add_member(&mut self, model: &Model) {
+        let weights = &model.transposed();
+        self.kernel.add_member(KernelSource { rules: &model.game, player: &model.player, weights });
+    }
+
+    /// Chooses the member that plays from now on. The first is 0.
+    pub(crate) fn select(&mut self, member: usize) {
+        self.kernel.select(member);
+    }
+
     /// The move for the piece in hand. The game must have the model's rules, and not be over.
     pub fn choose(&mut self, game: &Game) -> Result<Move> {
         self.check(game)?;
@@ -75,17 +86,12 @@ impl Player {
 
     /// [`Self::choose`] for a game that is known to suit.
     pub(crate) fn choose_unchecked(&mut self, game: &Game) -> Move {
-        self.weigh(game.position(), Some(game.preview()), game.memory()).made
+        self.search.choose(&mut *self.kernel, game.position(), Some(game.preview()), game.memory())
     }
 
     /// The same, for a game that is kept elsewhere. A bag is taken to begin with the piece in hand.
     pub(crate) fn choose_in(&mut self, position: &Position, next: Option<Piece>) -> Move {
-        self.weigh(position, next, Memory::default()).made
-    }
-
-    fn weigh(&mut self, position: &Position, next: Option<Piece>, memory: Memory) -> Candidate {
-        let chosen = self.search.weigh(&mut *self.kernel, position, next, memory);
-        self.search.candidates()[chosen]
+        self.search.choose(&mut *self.kernel, position, next, Memory::default())
     }
 
     /// For each game, the score of the best placement of its piece.
@@ -110,8 +116,14 @@ impl Player {
             }
             return;
         }
+        self.advance_each(games, &[]);
+    }
+
+    /// The same for a player that looks no further, with each game played by the member in its place.
+    pub(crate) fn advance_each(&mut self, games: &mut [Game], members: &[usize]) {
+        debug_assert!(!self.looks_further());
         self.best.resize(games.len(), BestMove::default());
-        self.kernel.advance(games, &mut self.best);
+        self.kernel.advance(games, members, &mut self.best);
     }
 }
 

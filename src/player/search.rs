@@ -69,6 +69,23 @@ impl Search {
         &self.candidates
     }
 
+    /// The move that [`Self::weigh`] would choose, by a quicker way if the kernel has one.
+    pub fn choose(
+        &mut self,
+        kernel: &mut dyn Kernel,
+        position: &Position,
+        next: Option<Piece>,
+        memory: Memory,
+    ) -> Move {
+        let seen = self.lookahead.zip(next).filter(|_| self.unseen == 0);
+        seen.and_then(|(value, next)| kernel.best_with_next(position, next, value)).unwrap_or_else(
+            || {
+                let chosen = self.weigh(kernel, position, next, memory);
+                self.candidates[chosen].made
+            },
+        )
+    }
+
     /// Weighs every move of a position, and returns the index of the first that none beats.
     /// `memory` is the randomizer's from before it drew the piece in hand.
     pub fn weigh(

@@ -306,6 +306,30 @@ fn the_choice_matches_the_reference_with_and_without_lookahead() {
 }
 
 #[test]
+fn the_short_cut_through_pairs_chooses_as_the_full_search_does() {
+    let (mut stream, mut short_cuts) = (random::stream(7), 0);
+    for _ in 0..1500 {
+        let rules = random_rules(&mut stream);
+        let model = random_model(&mut stream, rules);
+        let mut player = Player::at_level(&model, pick(&mut stream, &Level::available()));
+        for _ in 0..4 {
+            let low = Rules { height: rules.height.min(4 + below(&mut stream, 9) as u8), ..rules };
+            let board = Board::parse(&random_board(&mut stream, &low).to_string(), &rules).unwrap();
+            let (piece, next) = (pick(&mut stream, &Piece::ALL), pick(&mut stream, &Piece::ALL));
+            let position = Position::new(&rules, board, piece);
+            let value = model.player.lookahead_value;
+            let Some(quick) = player.kernel.best_with_next(&position, next, value) else {
+                continue;
+            };
+            let full = player.explain_position(&position, Some(next), Memory::default());
+            assert_eq!(quick, full.placements[full.chosen].made, "{model:?}\n{board}");
+            short_cuts += 1;
+        }
+    }
+    assert!(short_cuts > 1000, "{short_cuts}");
+}
+
+#[test]
 fn games_played_side_by_side_go_as_they_would_alone() {
     let mut stream = random::stream(3);
     for case in 0..60 {

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::{Activation, Matrix, Row, Transposed, tables::TableSums};
-use crate::lanes::{Floats, Ints, Isa, compiled_for};
+use crate::lanes::{Floats, Ints, Isa, LANES, compiled_for};
 
 /// Hidden units are summed this many at a time, so that no addition waits for the one before.
 const BLOCK: usize = 4;
@@ -102,45 +102,70 @@ impl<S: Isa> VectorScorer<S> {
         }
     }
 
-    /// Gives `take` the index and the scores of each vector, whose inputs are `stride` apart. Scores
-    /// are always finite: an overflow is held to the range of `f32`.
-    #[inline(always)]
-    pub fn score_each(
-        &mut self,
-        inputs: &[Ints<S>],
-        stride: usize,
-        take: impl FnMut(usize, Floats<S>),
-    ) {
+    /// Fills `scores`, a vector at a time, from inputs that are `stride` apart. Scores are always
+    /// finite: an overflow is held to the range of `f32`.
+    #[inline]
+    pub fn score(&mut self, inputs: &[Ints<S>], stride: usize, scores: &mut [f32]) {
+        let scores = scores.as_chunks_mut().0;
         // The common scorers are compiled apart, without the steps that they have no need of.
-        match (self.bounded, self.hidden.is_empty(), self.activation) {
-            (true, true, _) => self.score_each_as::<false, false>(inputs, stride, take),
-            (true, false, Activation::Relu) => {
-                self.score_each_as::<true, false>(inputs, stride, take)
+        match (self.bounded, &self.hidden[..], self.activation) {
+            (true, [], _) => self.score_small::<false>(inputs, stride, scores),
+            (true, [blocks], Activation::Relu) if blocks.len() == 1 => {
+                self.score_small::<true>(inputs, stride, scores);
             }
-            _ => self.score_each_as::<true, true>(inputs, stride, take),
+            (true, _, Activation::Relu) => self.score_layers::<false>(inputs, stride, scores),
+            _ => self.score_layers::<true>(inputs, stride, scores),
         }
     }
 
-    #[inline(always)]
-    fn score_each_as<const LAYERS: bool, const GENERAL: bool>(
-        &mut self,
+    /// With one block of hidden units or none, every value stays in the registers.
+    fn score_small<const HIDDEN: bool>(
+        &self,
         inputs: &[Ints<S>],
         stride: usize,
-        mut take: impl FnMut(usize, Floats<S>),
+        scores: &mut [[f32; LANES]],
     ) {
         compiled_for(
             self.isa,
             #[inline(always)]
-            || {
-                for (vector, inputs) in inputs.chunks_exact(stride).enumerate() {
-                    take(vector, self.score::<LAYERS, GENERAL>(inputs));
+            move || {
+                let (isa, bias, linear) = (self.isa, self.output_bias, &self.linear[..]);
+                let hidden = if HIDDEN { Some((&self.hidden[0][0], self.output[0])) } else { None };
+                let mut rest = inputs;
+                for scores in scores {
+                    let inputs;
+                    (inputs, rest) = rest.split_at(stride);
+                    let mut score = Floats::splat(isa, bias);
+                    if let Some((block, weights)) = hidden {
+                        let outputs =
+                            block.outputs::<S, false>(isa, Activation::Relu, None, inputs);
+                        score = add_terms(score, &weights, &outputs);
+                    }
+                    add_terms(score, linear, inputs).store(scores);
+                }
+            },
+        );
+    }
+
+    fn score_layers<const GENERAL: bool>(
+        &mut self,
+        inputs: &[Ints<S>],
+        stride: usize,
+        scores: &mut [[f32; LANES]],
+    ) {
+        compiled_for(
+            self.isa,
+            #[inline(always)]
+            move || {
+                for (inputs, scores) in inputs.chunks_exact(stride).zip(scores) {
+                    self.score_vector::<GENERAL>(inputs).store(scores);
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn score<const LAYERS: bool, const GENERAL: bool>(&mut self, inputs: &[Ints<S>]) -> Floats<S> {
+    fn score_vector<const GENERAL: bool>(&mut self, inputs: &[Ints<S>]) -> Floats<S> {
         let mut score = Floats::splat(self.isa, self.output_bias);
         let (mut inputs, mut from_tables) = (inputs, &[][..]);
         if GENERAL && let Some(tables) = &mut self.tables {
@@ -148,10 +173,10 @@ impl<S: Isa> VectorScorer<S> {
             score = score + Floats::load(self.isa, &tables.linear.0);
             (inputs, from_tables) = (&inputs[..self.dense], tables.units.as_chunks().0);
         }
-        if LAYERS && let Some((last, earlier)) = self.hidden.split_last() {
+        if let Some((last, earlier)) = self.hidden.split_last() {
             let (mut before, mut rest) = self.values.split_at_mut(inputs.len());
             for (value, &input) in before.iter_mut().zip(inputs) {
-                *value = Floats::from_ints(input);
+                *value = input.into();
             }
             for layer in earlier {
                 let outputs;
@@ -176,16 +201,24 @@ impl<S: Isa> VectorScorer<S> {
                     from_tables.get(index),
                     before,
                 );
-                for unit in 0..BLOCK {
-                    score = score + score.all(weights[unit]) * outputs[unit];
-                }
+                score = add_terms(score, weights, &outputs);
             }
         }
-        for (&weight, &input) in self.linear.iter().zip(inputs) {
-            score = score + score.all(weight) * Floats::from_ints(input);
-        }
+        score = add_terms(score, &self.linear, inputs);
         if GENERAL { score.clamp(f32::MIN, f32::MAX) } else { score }
     }
+}
+
+#[inline(always)]
+fn add_terms<S: Isa>(
+    mut sum: Floats<S>,
+    weights: &[f32],
+    inputs: &[impl Copy + Into<Floats<S>>],
+) -> Floats<S> {
+    for (&weight, &input) in weights.iter().zip(inputs) {
+        sum = sum + sum.all(weight) * input.into();
+    }
+    sum
 }
 
 impl Block {
@@ -195,7 +228,7 @@ impl Block {
         isa: S,
         activation: Activation,
         from_tables: Option<&[Row; BLOCK]>,
-        inputs: &[Floats<S>],
+        inputs: &[impl Copy + Into<Floats<S>>],
     ) -> [Floats<S>; BLOCK] {
         let (zero, one) = (Floats::splat(isa, 0.0), Floats::splat(isa, 1.0));
         let mut units = [zero; BLOCK];
@@ -208,6 +241,7 @@ impl Block {
             }
         }
         for (weights, &input) in self.weights.iter().zip(inputs) {
+            let input: Floats<S> = input.into();
             for (sum, &weight) in units.iter_mut().zip(weights) {
                 *sum = *sum + input.all(weight) * input;
             }
@@ -237,96 +271,4 @@ impl Block {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{
-        lanes::{LANES, Level, WithIsa},
-        random,
-        scorer::{Architecture, Scorer},
-    };
-
-    struct Case<'a>(&'a Scorer, &'a [i16]);
-
-    impl WithIsa for Case<'_> {
-        type Output = f32;
-
-        fn run<S: Isa, const MAINSTREAM: bool>(self, isa: S) -> f32 {
-            let Self(scorer, inputs) = self;
-            let dense: Vec<_> =
-                (1..=inputs.len()).map(|place| DenseInput { place, divisor: 1.0 }).collect();
-            let mut scorer =
-                VectorScorer::new(isa, &Arc::new(Transposed::of(scorer)), &dense, false);
-            let inputs: Vec<_> = inputs.iter().map(|&input| Ints::splat(isa, input)).collect();
-            let mut scores = [0.0; LANES];
-            scorer.score_each(&inputs, inputs.len(), |_, found| found.store(&mut scores));
-            scores[LANES - 1]
-        }
-    }
-
-    /// The score, having checked that every level gives the same bits.
-    fn score(architecture: Architecture, weights: &[f32], inputs: &[i16]) -> f32 {
-        let scorer = Scorer::new(architecture, weights.to_vec()).unwrap();
-        let at = |level: Level| level.dispatch(Case(&scorer, inputs));
-        let scores: Vec<_> = Level::available().into_iter().map(at).collect();
-        assert!(scores.iter().all(|score| score.to_bits() == scores[0].to_bits()), "{scores:?}");
-        scores[0]
-    }
-
-    #[test]
-    fn matches_the_outputs_of_the_original_network() {
-        #[derive(serde::Deserialize)]
-        struct Recorded {
-            hidden: Vec<usize>,
-            weights: Vec<f32>,
-            cases: Vec<Output>,
-        }
-        #[derive(serde::Deserialize)]
-        struct Output {
-            inputs: Vec<i16>,
-            output: f32,
-        }
-        let Recorded { hidden, weights, cases } =
-            serde_json::from_str(include_str!("../../tests/data/network.json")).unwrap();
-        let shape =
-            Architecture { inputs: 5, hidden: &hidden, activation: Activation::Relu, skip: false };
-        assert_eq!((shape.weight_count(), cases.len()), (29, 20));
-        for Output { inputs, output } in cases {
-            assert!((score(shape, &weights, &inputs) - output).abs() < 1e-5, "{inputs:?}");
-        }
-    }
-
-    #[test]
-    fn matches_the_plain_statement_for_any_shape() {
-        let mut stream = random::stream(1);
-        for case in 0..300 {
-            let hidden: Vec<_> = (0..case % 4).map(|_| 1 + random::below(&mut stream, 9)).collect();
-            let activation = [Activation::Relu, Activation::Tanh, Activation::Sigmoid][case % 3];
-            let shape = Architecture {
-                inputs: 1 + case % 7,
-                hidden: &hidden,
-                activation,
-                skip: case % 5 == 0,
-            };
-            let weight = |_| random::unit(&mut stream) as f32 * 2.0 - 1.0;
-            let weights: Vec<_> = (0..shape.weight_count()).map(weight).collect();
-            let inputs: Vec<_> =
-                (0..shape.inputs).map(|_| random::below(&mut stream, 9) as i16 - 2).collect();
-
-            let floats: Vec<f32> = inputs.iter().map(|&input| input.into()).collect();
-            let expected =
-                Scorer::new(shape, weights.clone()).unwrap().activations(&floats).pop().unwrap()[0];
-            let tolerance = if activation == Activation::Relu { 0.0 } else { 1e-5 };
-            assert!((score(shape, &weights, &inputs) - expected).abs() <= tolerance, "{shape:?}");
-        }
-    }
-
-    #[test]
-    fn an_overflow_still_gives_a_finite_score() {
-        for activation in [Activation::Relu, Activation::Tanh, Activation::Sigmoid] {
-            let shape = Architecture { inputs: 2, hidden: &[2], activation, skip: true };
-            let weights =
-                [1.0, -1.0, 0.0, 1.0, 1.0, 0.0, 1.0, -1.0, 0.0, 1.0, -1.0].map(|w| w * f32::MAX);
-            assert!(score(shape, &weights, &[9, 9]).is_finite());
-        }
-    }
-}
+mod tests;

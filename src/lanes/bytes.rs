@@ -1,0 +1,43 @@
+//! Two small numbers in each lane, so that one instruction works on both.
+
+use fearless_simd::{prelude::*, u8x32, u16x16};
+
+use super::{Ints, Isa, LANES};
+
+#[derive(Clone, Copy)]
+pub(crate) struct BytePairs<S: Isa>(u8x32<S>);
+
+impl<S: Isa> BytePairs<S> {
+    /// Both must be from 0 to 255.
+    #[inline(always)]
+    pub fn of(first: Ints<S>, second: Ints<S>) -> Self {
+        Self((first.0 | (second.0 << 8)).bitcast())
+    }
+
+    #[inline(always)]
+    pub fn load(isa: S, pairs: &[[u8; 2]]) -> Self {
+        Self(u8x32::from_slice(isa, pairs[..LANES].as_flattened()))
+    }
+
+    #[inline(always)]
+    pub fn store(self, pairs: &mut [[u8; 2]]) {
+        self.0.store_slice(pairs[..LANES].as_flattened_mut());
+    }
+
+    #[inline(always)]
+    pub fn saturating_sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+
+    /// The larger number of each lane.
+    #[inline(always)]
+    pub fn larger(self) -> Ints<S> {
+        let both = self.0.bitcast::<u16x16<S>>();
+        Ints((both.max(both << 8) >> 8).cast_signed())
+    }
+}
