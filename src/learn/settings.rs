@@ -144,7 +144,7 @@ impl LearningSettings {
     /// game on a higher board. Rewards need a longer view.
     pub(super) fn discount(&self, rules: &Rules) -> f64 {
         let pieces_per_row = if self.target == Target::Survival { 5.0 } else { 10.0 };
-        self.discount.unwrap_or(1.0 - 1.0 / (pieces_per_row * f64::from(rules.height.max(8))))
+        self.discount.unwrap_or(1.0 - 1.0 / (pieces_per_row * f64::from(rules.height.max(10))))
     }
 
     /// The rate, once `progress` of the schedule is over.

@@ -79,7 +79,7 @@ fn loss(rows: &[GenerationRow], stride: Stride) -> Option<Panel> {
     rows.first()?.loss?;
     let line = Shape::Line(stride.column(rows, |row| row.loss.unwrap_or_default()));
     let series = vec![Series::new("", line, Pen::new(palette::BLUE, 2.25))];
-    Some(Panel { label: "Training\nloss".into(), spacing: Spacing::Linear, height: 150.0, series })
+    Some(Panel { label: "Loss".into(), spacing: Spacing::Linear, height: 150.0, series })
 }
 
 fn population(rows: &[GenerationRow], stride: Stride) -> Vec<Series> {
