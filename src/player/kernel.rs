@@ -42,7 +42,7 @@ pub(crate) trait Kernel: Send {
     /// The best move of each position. It is avoided only if all are.
     fn best(&mut self, positions: &[Position], best: &mut [BestMove]);
     /// Plays the best move in each game: by the member in its place in `members`, or by the selected
-    /// one if that is empty. `best` is working memory, as long as `games`.
+    /// one if that is empty. Each game's move is left in `best`.
     fn advance(&mut self, games: &mut [Game], members: &[usize], best: &mut [BestMove]);
     /// The move that a look at the `next` piece would choose, where there is a short cut to it.
     fn best_with_next(&mut self, _: &Position, _next: Piece, _: LookaheadValue) -> Option<Move> {

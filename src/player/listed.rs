@@ -104,13 +104,13 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
         }
     }
 
-    fn advance(&mut self, games: &mut [Game], members: &[usize], _: &mut [BestMove]) {
+    fn advance(&mut self, games: &mut [Game], members: &[usize], best: &mut [BestMove]) {
         for (index, game) in games.iter_mut().enumerate() {
             if let Some(&member) = members.get(index) {
                 self.select(member);
             }
-            let best = self.best_of(game.position());
-            game.play_unchecked(self.table.moves[best.index]);
+            best[index] = self.best_of(game.position());
+            game.play_unchecked(self.table.moves[best[index].index]);
         }
     }
 

@@ -393,3 +393,16 @@ fn built_in_models_survive_saving_and_loading() {
         assert_eq!((name, Model::from_document(&document).unwrap()), (model.name(), model.clone()));
     }
 }
+
+#[test]
+fn a_player_remembers_the_scores_of_its_moves_under_any_placements() {
+    for placements in ["drop", "keys", "nes"] {
+        let mut model = Model::builtin("dt-10").unwrap();
+        model.set(&[format!("game.placements={placements}")]).unwrap();
+        let mut games: Vec<Game> = (0..5).map(|seed| Game::start(&model.game, seed)).collect();
+        let expected: Vec<f32> = Player::new(&model).best_scores(&games).collect();
+        let mut player = Player::new(&model);
+        player.advance(&mut games);
+        assert_eq!(player.last_scores().collect::<Vec<_>>(), expected, "{placements}");
+    }
+}
