@@ -7,7 +7,7 @@ use super::stats::{mean, normal_quantile, standard_deviation, t_quantile};
 
 /// The most that the chance of naming any false winner may be, over all the pairs of a study.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
-/// The chance of a verdict that [`Verdict::seeds_to_settle`] aims for.
+/// The chance of a verdict that `seeds_to_settle` aims for.
 const POWER: f64 = 0.8;
 /// No study has more seeds than this.
 pub(crate) const MAX_SEEDS: usize = 1000;
