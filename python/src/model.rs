@@ -78,7 +78,20 @@ impl Model {
             self.0.explain(&Board::parse(drawing, self.0.rules())?, piece.parse()?, next)
         };
         let evomino::Explanation { placements, chosen, .. } = py.detach(explain).map_err(raise)?;
-        let features = placements.iter().flat_map(|it| &it.features).flat_map(|(_, values)| values);
+        let (names, mut features) = (self.0.input_names(), Vec::new());
+        for placement in &placements {
+            let start = features.len();
+            for (feature, values) in &placement.features {
+                // A table's values name its active entries, and a column is wanted for every entry.
+                if feature.is_table() {
+                    let count = names.iter().filter(|it| it.starts_with(feature.name())).count();
+                    let entries = &placement.inputs[features.len() - start..][..count];
+                    features.extend(entries.iter().copied().map(f64::from));
+                } else {
+                    features.extend(values);
+                }
+            }
+        }
         let columns = rows(py, &placements.iter().map(PlacementRow::of).collect::<Vec<_>>())?;
         // Not in the rows, since a table has no cell for an infinite number.
         columns.set_item("score", PyArray1::from_iter(py, placements.iter().map(|it| it.score)))?;
@@ -86,7 +99,7 @@ impl Model {
         Ok(Explanation {
             chosen,
             placements: columns,
-            features: PyArray1::from_iter(py, features.copied()),
+            features: PyArray1::from_vec(py, features),
             cells: placements.into_iter().map(|it| it.cells).collect(),
         })
     }

@@ -55,13 +55,10 @@ fn a_linear_player_learns_and_learning_can_start_from_an_evolved_one() {
 #[test]
 fn a_narrow_network_does_not_start_dead() {
     let sandbox = Sandbox::new();
+    let narrow = "--set player.hidden=2,2 --set player.features=holes,max_height";
+    let first = "--set evolution.generations=1 --set evolution.learning={backups=300,games=64}";
     for seed in 1..=8 {
-        let narrow = "player.hidden=2,2 player.features=holes,max_height";
-        learn(
-            &sandbox,
-            &seed.to_string(),
-            &format!("seed={seed} {narrow} evolution.learning.backups=300"),
-        );
+        sandbox.ok(&format!("run learn --seed {seed} --out {seed} {narrow} {first}"));
     }
 }
 
