@@ -40,3 +40,10 @@ def test_the_published_study_loads_from_its_tables():
     study = evomino.load(Path(__file__).parents[2] / "results" / "linear-vs-neural")
     assert study.finished
     assert (len(study.runs), len(study.verdicts)) == (80, 4)
+
+
+def test_explain_has_a_column_for_each_entry_of_a_table(tmp_path):
+    model = evomino.run("learn", set=QUICK, out=tmp_path, progress=False).champion
+    features = evomino.explain(model, "##.#######", "O").features
+    assert list(features.columns) == list(model.inputs)
+    assert (features.filter(like="height_patterns").sum(axis=1) == 10).all()
