@@ -13,9 +13,10 @@ use crate::{
 
 /// The workloads take turns, so that a slow spell of the machine falls on all alike.
 const ROUNDS: usize = 7;
-/// The backups of one timed generation, and the generations that first make the network play.
-const BACKUPS: u64 = 16_384;
-const FIRST_GENERATIONS: u64 = 6;
+/// The backups of one timed generation, and the generations that first make the network play. A much
+/// shorter one would time the saving of its state, and the waking of the second thread.
+const BACKUPS: u64 = 49_152;
+const FIRST_GENERATIONS: u64 = 3;
 
 /// How fast one workload runs.
 #[derive(Serialize)]
@@ -42,7 +43,7 @@ pub(crate) fn measure_speed() -> Result<Vec<Speed>> {
     let mut experiment = Experiment::preset("learn")?;
     experiment.set(&[
         format!("evolution.learning.backups={BACKUPS}"),
-        "evolution.learning.schedule=10".into(),
+        "evolution.learning.schedule=5".into(),
     ])?;
     let (mut learner, notify) = (train::trainer_for(&experiment, None)?, &|_: crate::Event| {});
     let mut network = experiment.model(vec![0.0; experiment.weight_count()])?;

@@ -19,8 +19,7 @@ pub(super) struct Args {
 impl Args {
     pub fn execute(self) -> Result<()> {
         let Some(name) = self.name else {
-            let models =
-                Model::builtins().map(|(name, model)| (name.into(), model.description().into()));
+            let models = Model::builtin_descriptions().map(|(name, text)| (name.into(), text));
             return output::print_list(models.collect(), self.format.json);
         };
         let model = Model::builtin(&name).ok_or_else(|| {

@@ -87,23 +87,21 @@ impl Game {
         &self.rules
     }
 
-    /// Like [`Self::fork`], but the first new piece is the one that lies at `point`, from 0 to 1,
-    /// along the chances of those that may come.
-    pub(crate) fn fork_at(&self, mut point: f64, seed: u64, lookahead: bool) -> Self {
+    /// Like [`Self::fork`], once for each piece that the first new one may be, with its chance.
+    pub(crate) fn forks(&self, seed: u64, lookahead: bool) -> impl Iterator<Item = (Self, f64)> {
         let place = usize::from(lookahead || self.rules.needs_spawn());
-        let mut fork = Self { stream: random::stream(seed), ..*self };
-        for Chance { piece, chance, memory } in self.rules.pieces.chances(self.memories[place]) {
-            (fork.preview, fork.memories[place + 1]) = (piece, memory);
-            point -= chance;
-            if point < 0.0 {
-                break;
-            }
-        }
-        if place == 0 {
-            fork.position.piece = fork.preview;
-            fork.preview = fork.draw(1);
-        }
-        fork
+        let stream = random::stream(seed);
+        self.rules.pieces.chances(self.memories[place]).map(
+            move |Chance { piece, chance, memory }| {
+                let mut fork = Self { stream: stream.clone(), preview: piece, ..*self };
+                fork.memories[place + 1] = memory;
+                if place == 0 {
+                    fork.position.piece = piece;
+                    fork.preview = fork.draw(1);
+                }
+                (fork, chance)
+            },
+        )
     }
 
     /// What the randomizer remembered before it drew the piece in hand.

@@ -4,7 +4,7 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
-use super::{settings::LearningSettings, value::Valuation};
+use super::afterstate::{Afterstate, Round, highest};
 use crate::{
     Result,
     game::{Board, Chance, Memory, Piece, Position, Rules, Streak},
@@ -15,6 +15,10 @@ use crate::{
 /// A move this many temperatures below the best is all but never drawn, and saves an `exp`.
 const HOPELESS: f64 = 8.0;
 
+/// A rival is drawn at this many times the temperature, and only if it is this many below the best.
+const RIVAL_HEAT: f64 = 4.0;
+const RIVAL_GAP: f64 = 20.0;
+
 /// The share of the board that the highest explorer keeps covered.
 const HIGHEST_FLOOR: f64 = 0.7;
 
@@ -23,17 +27,16 @@ pub(super) struct Sample {
     /// As the kernel measured them.
     pub inputs: Vec<i16>,
     pub target: f32,
+    /// The inputs of another placement of the same piece, and how much higher its value should be.
+    pub rival: Option<(Vec<i16>, f32)>,
 }
 
 /// A game between two moves, with the next piece not yet drawn.
 pub(super) struct TrainingGame {
-    /// Its piece plays no part.
-    position: Position,
+    last: Afterstate,
+    /// A move that the last one was preferred to. It is not saved.
+    rival: Option<Afterstate>,
     memory: Memory,
-    /// The inputs of the last move. At the start there are none.
-    inputs: Vec<i16>,
-    /// What that move earned.
-    reward: f64,
     stream: Stream,
     /// An explorer meets pieces as they really come, and not as the value fears them.
     pub is_explorer: bool,
@@ -53,18 +56,11 @@ pub(super) struct SavedGame {
     reward: f64,
 }
 
-/// What all games of a round share.
-#[derive(Clone, Copy)]
-pub(super) struct Round<'a> {
-    pub rules: &'a Rules,
-    pub settings: &'a LearningSettings,
-    pub valuation: Valuation,
-}
-
 /// One backup, and the move that followed it.
 struct Step {
     inputs: Vec<i16>,
     target: f64,
+    rival: Option<(Vec<i16>, f32)>,
     /// The value of the move, if it was the best one.
     followed: Option<f64>,
 }
@@ -72,10 +68,9 @@ struct Step {
 impl TrainingGame {
     pub fn new(rules: &Rules, stream: Stream) -> Self {
         Self {
-            position: Position::new(rules, Board::empty(rules), Piece::I),
+            last: Afterstate::start(rules),
+            rival: None,
             memory: Memory::default(),
-            inputs: Vec::new(),
-            reward: 0.0,
             stream,
             is_explorer: false,
             samples: Vec::new(),
@@ -87,11 +82,15 @@ impl TrainingGame {
         let SavedGame { board, streak, memory, inputs, reward } = saved;
         let position =
             Position { streak, ..Position::new(rules, Board::parse(&board, rules)?, Piece::I) };
-        Ok(Self { position, memory, inputs, reward, ..Self::new(rules, stream) })
+        Ok(Self {
+            last: Afterstate { position, inputs, reward },
+            memory,
+            ..Self::new(rules, stream)
+        })
     }
 
     pub fn save(self) -> SavedGame {
-        let Self { position, memory, inputs, reward, .. } = self;
+        let Self { last: Afterstate { position, inputs, reward }, memory, .. } = self;
         SavedGame {
             board: position.board.to_string(),
             streak: position.streak,
@@ -108,61 +107,51 @@ impl TrainingGame {
         // A backup knows more than the value that the backup before it used, so the difference is
         // passed back. News then travels several pieces in a round instead of one.
         let mut later: Option<f64> = None;
-        for Step { inputs, mut target, followed } in steps.into_iter().rev() {
+        for Step { inputs, mut target, rival, followed } in steps.into_iter().rev() {
             if let Some((later, used)) = later.zip(followed) {
                 target += round.settings.trace * round.valuation.carry() * (later - used);
             }
             later = Some(target.min(round.valuation.cap));
             if !inputs.is_empty() {
-                self.samples.push(Sample { inputs, target: target as f32 });
+                self.samples.push(Sample { inputs, target: target as f32, rival });
             }
         }
     }
 
-    fn step(
-        &mut self,
-        kernel: &mut dyn Kernel,
-        Round { rules, settings, valuation }: Round,
-    ) -> Step {
+    fn step(&mut self, kernel: &mut dyn Kernel, round: Round) -> Step {
+        let Round { rules, settings, valuation } = round;
         let chances: Vec<Chance> = rules.pieces.chances(self.memory).collect();
-        let positions: Vec<Position> =
-            chances.iter().map(|it| Position { piece: it.piece, ..self.position }).collect();
-        let mut step =
-            Step { inputs: mem::take(&mut self.inputs), target: self.reward, followed: None };
-        let mut pick = |scores: &[&[f32]]| {
-            let best = |index: usize| match rules
-                .blocks_spawn(&self.position.board, chances[index].piece)
-            {
-                true => AVOIDED,
-                false => scores[index]
-                    .iter()
-                    .fold(AVOIDED, |best, &score| if score > best { score } else { best }),
-            };
-            let backup =
-                valuation.back_up((0..chances.len()).map(|it| (chances[it].chance, best(it))));
-            step.target += backup.value;
-            let drawn = match self.is_explorer {
-                true => random::weighted(&mut self.stream, chances.iter().map(|it| it.chance)),
-                false => backup.draw_piece(&mut self.stream),
-            };
-            let best = Some(best(drawn)).filter(|&best| best != AVOIDED)?;
-            let index = softmax(scores[drawn], best, settings.temperature, &mut self.stream);
-            step.followed = (scores[drawn][index] == best).then(|| valuation.held(best));
-            self.discerned = scores[drawn].iter().any(|&score| AVOIDED < score && score < best);
-            self.memory = chances[drawn].memory;
-            Some((drawn, index))
-        };
-        match kernel.pick(&positions, &mut pick, &mut self.inputs) {
-            Some(made) => {
-                let (lock, _) = self.position.make(rules, made);
-                self.reward = valuation.reward(lock.lines, &self.position.board);
-            }
-            None => {
-                self.position = Position::new(rules, Board::empty(rules), Piece::I);
-                self.memory = Memory::default();
-            }
-        }
-        step
+        let (mut drawn, mut followed) = (0, None);
+        let (target, moves) =
+            self.last.back_up(kernel, &chances, round, |backup, scores, bests| {
+                let stream = &mut self.stream;
+                drawn = match self.is_explorer {
+                    true => random::weighted(stream, chances.iter().map(|it| it.chance)),
+                    false => backup.draw_piece(stream),
+                };
+                let (scores, best) = (scores[drawn], bests[drawn]);
+                if best == AVOIDED {
+                    return Vec::new();
+                }
+                let chosen = softmax(scores, best, settings.temperature, stream);
+                followed = (scores[chosen] == best).then(|| valuation.held(best));
+                self.discerned = scores.iter().any(|&score| AVOIDED < score && score < best);
+                let rival = (settings.contrast > 0.0)
+                    .then(|| rival_of(chosen, scores, settings.temperature, stream));
+                [chosen].into_iter().chain(rival.flatten()).map(|index| (drawn, index)).collect()
+            });
+        let rival = self.rival.take().map(|rival| {
+            let (its_target, _) = rival.back_up(kernel, &chances, round, |_, _, _| Vec::new());
+            (rival.inputs, (its_target - target) as f32)
+        });
+
+        let Chance { piece, memory, .. } = chances[drawn];
+        let mut next = moves.into_iter().map(|made| self.last.then(made, piece, round));
+        let (last, next_rival) = (next.next(), next.next());
+        self.memory = if last.is_some() { memory } else { Memory::default() };
+        self.rival = next_rival;
+        let before = mem::replace(&mut self.last, last.unwrap_or_else(|| Afterstate::start(rules)));
+        Step { inputs: before.inputs, target, rival, followed }
     }
 }
 
@@ -173,7 +162,7 @@ impl TrainingGame {
 /// cannot see. Explorers get to high stacks the way that real games do.
 pub(super) fn keep_high(explorers: &mut [TrainingGame], rules: &Rules) {
     let heights: Vec<u16> =
-        explorers.iter().map(|it| it.position.board.aggregate_height()).collect();
+        explorers.iter().map(|it| it.last.position.board.aggregate_height()).collect();
     let cells = f64::from(rules.width) * f64::from(rules.height);
     for index in 0..explorers.len() {
         let floor = (cells * HIGHEST_FLOOR * index as f64 / explorers.len() as f64) as u16;
@@ -189,10 +178,19 @@ pub(super) fn keep_high(explorers: &mut [TrainingGame], rules: &Rules) {
         else {
             continue;
         };
-        let TrainingGame { position, memory, ref inputs, reward, .. } = explorers[other];
-        let (inputs, game) = (inputs.clone(), &mut explorers[index]);
-        (game.position, game.memory, game.inputs, game.reward) = (position, memory, inputs, reward);
+        let (last, memory) = (explorers[other].last.clone(), explorers[other].memory);
+        let game = &mut explorers[index];
+        (game.last, game.rival, game.memory) = (last, None, memory);
     }
+}
+
+/// A good move other than the `chosen` one, if there is any.
+fn rival_of(chosen: usize, scores: &[f32], temperature: f64, stream: &mut Stream) -> Option<usize> {
+    let mut others = scores.to_vec();
+    others[chosen] = AVOIDED;
+    let second = highest(&others);
+    (f64::from(highest(scores) - second) < RIVAL_GAP * temperature)
+        .then(|| softmax(&others, second, RIVAL_HEAT * temperature, stream))
 }
 
 /// The index of a move, drawn in proportion to e to its score over the temperature.

@@ -16,6 +16,10 @@ const FLOOR: f32 = 1e-12;
 /// The Huber loss is quadratic up to this error, and linear beyond.
 const HUBER: f32 = 1.0;
 
+/// The output's bias takes steps this many times larger. All values rise together as learning goes
+/// on, and hidden units that had to carry that rise would end up always on, or always off.
+const OUTPUT_BIAS_SPEED: f32 = 30.0;
+
 /// An input that is not zero: its place in a [`Transposed`] scorer, and its value.
 type Active = (usize, f32);
 
@@ -133,6 +137,8 @@ pub(super) struct Update<'a> {
     pub dense: &'a [DenseInput],
     pub samples: &'a [Sample],
     pub rate: f32,
+    /// The weight of the difference of two rivals' errors, beside that of their mean.
+    pub contrast: f32,
 }
 
 impl Update<'_> {
@@ -142,21 +148,23 @@ impl Update<'_> {
 
     #[inline(always)]
     fn descend(&mut self, pass: &Pass, error: f32) {
-        let rate = self.rate;
+        let (rate, output) = (self.rate, pass.slopes.len().wrapping_sub(1));
         let layers = self.weights.layers.iter_mut().zip(&mut self.squares.layers);
-        for ((layer, squares), (inputs, slopes)) in layers.zip(pass.inputs.iter().zip(&pass.slopes))
-        {
+        for (depth, (layer, squares)) in layers.enumerate() {
+            let (inputs, slopes) = (&pass.inputs[depth], &pass.slopes[depth]);
+            let output_bias = (depth == output).then(|| layer.bias());
             for ((rows, squares), slopes) in
                 layer.planes.iter_mut().zip(&mut squares.planes).zip(slopes)
             {
                 for &(place, value) in inputs {
+                    let speed = if Some(place) == output_bias { OUTPUT_BIAS_SPEED } else { 1.0 };
                     let (mut row, mut square) = (rows[place].0, squares[place].0);
                     for unit in 0..LANES {
                         rmsprop(
                             &mut row[unit],
                             &mut square[unit],
                             error * value * slopes.0[unit],
-                            rate,
+                            speed * rate,
                         );
                     }
                     (rows[place].0, squares[place].0) = (row, square);
@@ -185,14 +193,24 @@ impl WithIsa for Update<'_> {
             isa,
             #[inline(always)]
             || {
-                let (mut pass, mut loss) = (Pass::default(), 0.0);
+                let (mut pass, mut other, mut loss) = (Pass::default(), Pass::default(), 0.0);
                 for sample in self.samples {
                     let error =
                         pass.forward(self.weights, self.dense, &sample.inputs) - sample.target;
                     let slope = error.clamp(-HUBER, HUBER);
                     loss += f64::from(slope * (error - slope / 2.0));
                     pass.backward(self.weights);
-                    self.descend(&pass, slope);
+                    let Some((inputs, lead)) = &sample.rival else {
+                        self.descend(&pass, slope);
+                        continue;
+                    };
+                    let its_error =
+                        other.forward(self.weights, self.dense, inputs) - sample.target - lead;
+                    other.backward(self.weights);
+                    let shared = ((error + its_error) / 2.0).clamp(-HUBER, HUBER);
+                    let apart = self.contrast * ((error - its_error) / 2.0).clamp(-HUBER, HUBER);
+                    self.descend(&pass, shared + apart);
+                    self.descend(&other, shared - apart);
                 }
                 loss
             },

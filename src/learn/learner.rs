@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     LearningSettings,
-    game::{Round, Sample, SavedGame, TrainingGame, keep_high},
+    afterstate::Round,
+    game::{Sample, SavedGame, TrainingGame, keep_high},
     gradient::Update,
-    start::first_weights,
+    start::{FIRST_SQUARE, first_weights, recycle_dead_units},
     value::Valuation,
 };
 use crate::{
@@ -21,10 +22,10 @@ use crate::{
     scorer::Transposed,
 };
 
-/// A mean squared gradient starts at this, about the size that it will have.
-const FIRST_SQUARE: f32 = 1e-4;
-/// A thread takes at least this many backups at a time, to pay for setting up its kernel.
-const BACKUPS_PER_TASK: u64 = 32;
+/// Later in the schedule, the rate is too low for a new unit to learn anything.
+const RECYCLING_SHARE: f64 = 0.8;
+/// A thread takes about this many moves at a time: few, so that all threads end a round together.
+const MOVES_PER_TASK: u64 = 8;
 
 /// A round is too short to send to another machine, so a whole generation is one job. It spreads
 /// its rounds over the threads of the pool that it runs on.
@@ -94,10 +95,11 @@ impl LearningJob {
     ) -> Vec<Sample> {
         let (rules, settings) = (&self.start.game, &self.settings);
         let source = KernelSource { rules, player: &self.start.player, weights };
-        let least = BACKUPS_PER_TASK.div_ceil(settings.steps) as usize;
-        games.par_iter_mut().with_min_len(least).for_each_init(
+        let round = Round { rules, settings, valuation };
+        let tasks = games.chunks_mut(MOVES_PER_TASK.div_ceil(settings.steps) as usize);
+        tasks.par_bridge().for_each_init(
             || player::compile(source, Level::in_use()),
-            |kernel, game| game.play(&mut **kernel, Round { rules, settings, valuation }),
+            |kernel, games| games.iter_mut().for_each(|game| game.play(&mut **kernel, round)),
         );
         let explorers = games.partition_point(|game| game.is_explorer);
         keep_high(&mut games[..explorers], rules);
@@ -122,7 +124,9 @@ impl Job for LearningJob {
             return Err(Error::Input("the saved learner does not fit these settings".into()));
         }
         let (mut games, dense) = (self.games(games)?, &start.player.dense_inputs(&start.game));
-        let (rounds, per_round) = (settings.rounds(), settings.games * settings.steps);
+        let (rounds, mut backups) = (settings.rounds(), 0);
+        let mut stream =
+            random::stream(random::derive(self.seed, Purpose::Optimizer, self.generation, 0));
         let mut frozen = Arc::new(weights.clone());
         let (mut samples, mut loss, mut count) = (Vec::new(), 0.0, 0);
 
@@ -143,11 +147,18 @@ impl Job for LearningJob {
                 dense,
                 samples: &samples,
                 rate,
+                contrast: settings.contrast as f32,
             };
             let (lost, fresh) =
                 rayon::join(|| update.apply(), || self.back_up(games, &frozen, valuation));
             (loss, count, samples) = (loss + lost, count + samples.len(), fresh);
-            control.add_pieces(games.len() as u64 * settings.steps);
+            let rivals = samples.iter().filter(|sample| sample.rival.is_some()).count();
+            let made = games.len() as u64 * settings.steps + rivals as u64;
+            backups += made;
+            control.add_pieces(made);
+            if progress < RECYCLING_SHARE {
+                recycle_dead_units(start, &mut weights, &mut squares, &mut stream);
+            }
         }
 
         let (loss, flat) = (loss / count.max(1) as f64, weights.to_flat());
@@ -165,6 +176,6 @@ impl Job for LearningJob {
         };
         let games = games.into_iter().map(TrainingGame::save).collect();
         let state = codec::encode(&State { weights, squares, warm, games })?;
-        Ok(LearningReport { state, weights: flat, backups: rounds * per_round, loss, divergence })
+        Ok(LearningReport { state, weights: flat, backups, loss, divergence })
     }
 }

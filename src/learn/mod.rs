@@ -3,6 +3,7 @@
 //! A `game` backs up the boards that it visits, which gives samples of what their `value` should
 //! be. The `gradient` of each sample's error moves the weights. A `learner` takes turns at the two.
 
+mod afterstate;
 mod game;
 mod gradient;
 mod learner;

@@ -70,6 +70,14 @@ pub(crate) struct LearningSettings {
     pub trace: f64,
     /// The share of the games that are kept on high stacks, whatever the value says of those.
     pub explorers: f64,
+    /// Above zero, each move is backed up with a rival, and an error in the difference of their
+    /// values counts this many times as much as an error that they share.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub contrast: f64,
+}
+
+fn is_zero(value: &f64) -> bool {
+    *value == 0.0
 }
 
 impl Default for LearningSettings {
@@ -87,6 +95,7 @@ impl Default for LearningSettings {
             steps: 1,
             trace: 0.8,
             explorers: 0.0,
+            contrast: 0.0,
         }
     }
 }
@@ -102,6 +111,13 @@ impl LearningSettings {
         Invalid::unless_in("games", self.games, 1..=MAX_ROUND)?;
         Invalid::unless_in("steps", self.steps, 1..=MAX_ROUND / self.games)?;
         Invalid::unless_in("explorers", self.explorers, 0.0..=1.0)?;
+        Invalid::unless_in("contrast", self.contrast, 0.0..=1000.0)?;
+        if self.contrast > 0.0 && self.temperature == 0.0 {
+            return Err(Invalid::new(
+                "contrast",
+                "rivals are drawn by softmax, so `temperature` must be above 0",
+            ));
+        }
         Invalid::unless_in("trace", self.trace, 0.0..=1.0)
     }
 
@@ -135,9 +151,9 @@ impl LearningSettings {
         self.target == Target::Survival
     }
 
-    /// The rounds of one generation.
+    /// The rounds of one generation. A move with a rival takes two backups.
     pub(super) fn rounds(&self) -> u64 {
-        self.backups.div_ceil(self.games * self.steps)
+        self.backups.div_ceil(self.games * self.steps * if self.contrast > 0.0 { 2 } else { 1 })
     }
 
     /// By default a value looks five pieces ahead for each row, since trouble takes longer to end a

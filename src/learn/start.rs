@@ -1,10 +1,10 @@
-//! The weights that learning starts from.
+//! The weights that learning starts from, and that a dead unit starts again from.
 
 use crate::{
     game::{Board, Piece, Position},
     player::Model,
     random::{self, Stream},
-    scorer::Transposed,
+    scorer::{Matrix, Transposed},
 };
 
 /// The value that every board starts at, and that of a player's favourite first move.
@@ -15,8 +15,13 @@ const ACTIVE_ENTRIES: usize = 32;
 /// for long, and they are noise.
 const ENTRY_SHARE: f64 = 0.1;
 
-/// A ReLU unit that is off on every board never learns, and about half start so. A hidden layer
-/// narrower than this has none to spare, so a bias turns its units on.
+/// A mean squared gradient starts at this, about the size that it will have.
+pub(super) const FIRST_SQUARE: f32 = 1e-4;
+/// That of a unit's bias falls to this once the unit has been off for some 7,000 samples.
+const DEAD_SQUARE: f32 = 1e-10;
+
+/// About half of all random ReLU units are off on every board. A hidden layer narrower than this
+/// has none to spare, so a bias turns its units on.
 const NARROW: usize = 8;
 
 /// The weights to start from, and whether they are values already.
@@ -36,32 +41,60 @@ pub(super) fn first_weights(start: &Model, cap: f64, stream: &mut Stream) -> (Tr
         rescale(&mut weights, factor, FIRST_VALUE - factor * best);
     }
 
-    let tables = if start.player.has_tables() { ACTIVE_ENTRIES } else { 0 };
-    let dense = start.player.dense_inputs(&start.game);
     let is_blank = start.weights().iter().all(|&weight| weight == 0.0);
     // The output unit of a player that has weights must stay as it is, or its moves would change.
-    let layers = weights.layers.len().saturating_sub(usize::from(!is_blank));
-    let hidden = start.player.hidden.len();
-    for (index, layer) in weights.layers[..layers].iter_mut().enumerate() {
-        let mut sizes = vec![1.0 / ((layer.bias() - 1) as f64).sqrt(); layer.bias()];
-        if index == 0 {
-            let size = 1.0 / ((dense.len() + tables) as f64).sqrt();
-            sizes.fill(ENTRY_SHARE * size);
-            dense.iter().for_each(|input| sizes[input.place] = size);
-        }
+    for depth in 0..weights.layers.len().saturating_sub(usize::from(!is_blank)) {
+        let layer = &mut weights.layers[depth];
         for unit in 0..layer.units {
             if (1..layer.bias()).all(|place| layer.weight(place, unit) == 0.0) {
-                for (place, size) in sizes.iter().enumerate().skip(1) {
-                    *layer.weight_mut(place, unit) =
-                        (size * (2.0 * random::unit(stream) - 1.0)) as f32;
-                }
-                if index < hidden && layer.units < NARROW {
-                    *layer.weight_mut(layer.bias(), unit) = 1.0;
-                }
+                draw_unit(start, layer, depth, unit, stream);
             }
         }
     }
     (weights, are_values)
+}
+
+/// Gives each hidden unit that no gradient reaches any more a fresh start, as in ReDo (Sokar et al.,
+/// 2023). Its outgoing weights start from zero, so no score changes.
+pub(super) fn recycle_dead_units(
+    model: &Model,
+    weights: &mut Transposed,
+    squares: &mut Transposed,
+    stream: &mut Stream,
+) {
+    for depth in 0..model.player.hidden.len() {
+        let bias = weights.layers[depth].bias();
+        for unit in 0..weights.layers[depth].units {
+            if squares.layers[depth].weight(bias, unit) < DEAD_SQUARE {
+                draw_unit(model, &mut weights.layers[depth], depth, unit, stream);
+                for place in 1..=bias {
+                    *squares.layers[depth].weight_mut(place, unit) = FIRST_SQUARE;
+                }
+                for next in 0..weights.layers[depth + 1].units {
+                    *weights.layers[depth + 1].weight_mut(unit + 1, next) = 0.0;
+                    *squares.layers[depth + 1].weight_mut(unit + 1, next) = FIRST_SQUARE;
+                }
+            }
+        }
+    }
+}
+
+/// Gives a unit random weights. The output unit keeps its bias.
+fn draw_unit(model: &Model, layer: &mut Matrix, depth: usize, unit: usize, stream: &mut Stream) {
+    let mut sizes = vec![1.0 / ((layer.bias() - 1) as f64).sqrt(); layer.bias()];
+    if depth == 0 {
+        let tables = if model.player.has_tables() { ACTIVE_ENTRIES } else { 0 };
+        let dense = model.player.dense_inputs(&model.game);
+        let size = 1.0 / ((dense.len() + tables) as f64).sqrt();
+        sizes.fill(ENTRY_SHARE * size);
+        dense.iter().for_each(|input| sizes[input.place] = size);
+    }
+    for (place, size) in sizes.iter().enumerate().skip(1) {
+        *layer.weight_mut(place, unit) = (size * (2.0 * random::unit(stream) - 1.0)) as f32;
+    }
+    if depth < model.player.hidden.len() {
+        *layer.weight_mut(layer.bias(), unit) = f32::from(layer.units < NARROW);
+    }
 }
 
 /// Multiplies every score by `factor`, and then adds `shift`.

@@ -1,8 +1,10 @@
 //! Holds gradients to finite differences, and backups to their definitions.
 
 use super::{
-    gradient::Pass,
+    game::Sample,
+    gradient::{Pass, Update},
     settings::{LearningSettings, Target},
+    start::{FIRST_SQUARE, recycle_dead_units},
     value::Valuation,
 };
 use crate::{
@@ -32,13 +34,10 @@ fn gradients_match_finite_differences_for_any_shape() {
         let flat =
             (0..player.weight_count(&rules)).map(|_| random::unit(&mut stream) as f32 - 0.45);
         let model = Model::new(rules, player.clone(), flat.collect()).unwrap();
-        let (weights, mut values) = (&model.transposed(), Vec::new());
+        let weights = &model.transposed();
         let source = KernelSource { rules: &rules, player: &player, weights };
-        player::compile(source, Level::in_use()).pick(
-            &[position],
-            &mut |_| Some((0, 2)),
-            &mut values,
-        );
+        let mut kernel = player::compile(source, Level::in_use());
+        let values = kernel.pick(&[position], &mut |_| vec![(0, 2)]).swap_remove(0).inputs;
 
         let mut pass = Pass::default();
         let score = pass.forward(weights, &player.dense_inputs(&rules), &values);
@@ -93,4 +92,58 @@ fn a_backup_follows_its_definition() {
     let risk = 0.9 * (0.5 * libm::exp(-2.0) + 0.25 + 0.25 * libm::exp(-5.0));
     assert!((value(Target::Survival) + libm::log(risk)).abs() < 1e-12);
     assert!((value(Target::Reward) - 0.9 * (1.0 + 2.25)).abs() < 1e-12);
+}
+
+#[test]
+fn a_dead_unit_starts_again_without_changing_a_score() {
+    let player = PlayerSettings {
+        features: vec![Feature::Holes, Feature::MaxHeight],
+        hidden: vec![2],
+        ..PlayerSettings::default()
+    };
+    // No board turns the second unit on.
+    let flat = vec![0.5, 0.25, 1.0, -1.0, -1.0, -1.0, -2.0, 3.0, 4.0];
+    let model = Model::new(Rules::default(), player, flat.clone()).unwrap();
+    let mut weights = Transposed::of(&model.scorer);
+    let (mut squares, dense) =
+        (weights.filled_with(FIRST_SQUARE), &model.player.dense_inputs(&model.game));
+    let sample =
+        |index: i16| Sample { inputs: vec![index % 5, index % 7], target: 9.0, rival: None };
+    let samples = &(0..10_000).map(sample).collect::<Vec<_>>();
+    Update {
+        weights: &mut weights,
+        squares: &mut squares,
+        dense,
+        samples,
+        rate: 0.0,
+        contrast: 0.0,
+    }
+    .apply();
+    recycle_dead_units(&model, &mut weights, &mut squares, &mut random::stream(0));
+
+    let after = weights.to_flat();
+    assert_eq!([&after[..3], &after[6..]], [&flat[..3], &[-2.0, 0.0, 4.0]]);
+    assert!(after[3] != flat[3] && after[5] > 0.0, "{after:?}");
+}
+
+#[test]
+fn contrast_mends_the_difference_of_two_rivals_and_leaves_their_mean() {
+    let player =
+        PlayerSettings { features: vec![Feature::Holes], hidden: vec![], ..Default::default() };
+    let model = Model::new(Rules::default(), player, vec![0.0]).unwrap();
+    let dense = &model.player.dense_inputs(&model.game);
+    // Alone, the targets 1 and 3 of two samples say that a hole is worth -2. Their rivals say +1.
+    let sample = |index: usize| {
+        let (holes, target) = [(0, 3.0), (1, 1.0)][index % 2];
+        Sample { inputs: vec![holes], target, rival: Some((vec![holes + 1], 1.0)) }
+    };
+    let samples = &(0..20_000).map(sample).collect::<Vec<_>>();
+    let worth = |contrast| {
+        let mut weights = Transposed::of(&model.scorer);
+        let squares = &mut weights.filled_with(FIRST_SQUARE);
+        Update { weights: &mut weights, squares, dense, samples, rate: 0.002, contrast }.apply();
+        weights.to_flat()[0]
+    };
+    // The best fit weighs the two by `contrast` to 1.
+    assert!((worth(1.0) + 0.5).abs() < 0.1 && (worth(29.0) - 0.9).abs() < 0.1, "{}", worth(1.0));
 }

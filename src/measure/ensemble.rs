@@ -1,8 +1,9 @@
 //! Splitting by a network's own value, with a weighted ensemble of games.
 //!
-//! Each game has a weight, and a dead one starts again. After every piece the games are drawn anew:
-//! the dangerous ones more often, and with less weight. That keeps every expectation as it is, but
-//! puts many games close to death. Lines per game are the weighted lines over the weight that dies.
+//! Each game has a weight, and a dead one starts again. Every game plays every piece that may come,
+//! so the pieces bring no luck. Then a few of the results are drawn to go on: the dangerous ones
+//! more often, and with less weight. That keeps every expectation as it is, but puts many games close
+//! to death. Lines per game are the weighted lines over the weight that dies.
 
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -15,12 +16,12 @@ use crate::{
     random::{self, Purpose, Stream},
 };
 
-/// Games are drawn in proportion to their weight times their risk to this power. At 1, so few calm
-/// games would be left that the first steps towards danger would be missed.
-const TILT: f64 = 0.7;
-const GAMES_PER_ROW: usize = 16;
-/// Steps of this size spread any run of points evenly over a circle.
-const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
+/// Games are drawn in proportion to their weight times their risk to this power. Above 1, a board
+/// that the network wrongly finds calm would now and then get a huge weight.
+const TILT: f64 = 0.9;
+/// This share of the draws goes by weight alone, since the calm games carry nearly all of it.
+const CALM_SHARE: f64 = 0.1;
+const GAMES_PER_ROW: usize = 8;
 
 /// One repeat.
 #[derive(Serialize, Deserialize)]
@@ -41,7 +42,7 @@ impl EnsembleJob {
         let height = usize::from(model.game.height.max(8));
         // The way up to the ceiling is a random walk, so it grows with the square of the height.
         let warm_up = height * height;
-        let steps = (warm_up as f64 * (0.015 / (precision * precision)).clamp(2.0, 100.0)) as usize;
+        let steps = (warm_up as f64 * (0.002 / (precision * precision)).clamp(2.0, 100.0)) as usize;
         // A player that looks no further scores its own moves in passing.
         let is_own = guide == model && !model.player.looks_further();
         let (model, guide) = (model.clone(), (!is_own).then(|| guide.clone()));
@@ -65,15 +66,16 @@ impl Job for EnsembleJob {
             (player.looks_ahead(), if player.looks_further() { 1 } else { usize::MAX });
 
         for step in 0..self.warm_up + self.steps {
-            // Copies of a game stand side by side, and so get different pieces.
-            let (mut games, mut weights, mut point) =
-                (Vec::new(), Vec::new(), random::unit(&mut stream));
+            let (mut games, mut weights) = (Vec::new(), Vec::new());
             let total: f64 = kept.iter().map(|(_, weight)| weight).sum();
             for (game, weight) in &kept {
-                point = (point + GOLDEN_STEP).fract();
-                games.push(game.fork_at(point, stream.next_u64(), sees_next));
-                weights.push(weight / total);
+                for (fork, chance) in game.forks(stream.next_u64(), sees_next) {
+                    games.push(fork);
+                    weights.push(chance * weight / total);
+                }
             }
+            let cells: Vec<f64> =
+                games.iter().map(|game| game.board().filled_cells().into()).collect();
             // The guide judges each copy when the piece that sets it apart is in hand.
             let mut judge =
                 |games: &[Game]| guide.as_mut().map(|it| it.best_scores(games).collect());
@@ -89,8 +91,15 @@ impl Job for EnsembleJob {
 
             let calmest = values.iter().copied().fold(0.0, f32::max);
             let counts = f64::from(step >= self.warm_up);
-            for ((game, weight), value) in games.iter_mut().zip(&weights).zip(&mut values) {
-                lines += counts * weight * std::mem::take(&mut game.lines) as f64;
+            let width = f64::from(self.model.game.width);
+            for (((game, weight), value), before) in
+                games.iter_mut().zip(&weights).zip(&mut values).zip(cells)
+            {
+                // Cells count as parts of lines, which takes the luck out of when a line is cleared.
+                let cleared = std::mem::take(&mut game.lines) as f64;
+                let left =
+                    if game.is_over() { 0.0 } else { f64::from(game.board().filled_cells()) };
+                lines += counts * weight * (cleared + (left - before) / width);
                 if game.is_over() {
                     deaths += counts * weight;
                     (*game, *value) = (new_game(&mut stream), calmest);
@@ -117,6 +126,8 @@ fn resample(
     };
     let mut favours: Vec<(usize, f64)> = values.iter().enumerate().map(favour).collect();
     favours.sort_by(|a, b| a.1.total_cmp(&b.1));
+    let mean: f64 = favours.iter().map(|&(index, favour)| weights[index] * favour).sum();
+    favours.iter_mut().for_each(|(_, favour)| *favour += CALM_SHARE * mean);
     let total: f64 = favours.iter().map(|&(index, favour)| weights[index] * favour).sum();
     let spacing = total / count as f64;
     let (mut drawn, mut next, mut reached) = (Vec::new(), random::unit(stream) * spacing, 0.0);

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::{
-    kernel::{AVOIDED, BestMove, KernelSource, Pick},
+    kernel::{AVOIDED, BestMove, KernelSource, MeasuredMove, Pick},
     largest::{WINDOW, first_largest},
 };
 use crate::{
     features::{BATCH_LANES, Batch, Drops},
-    game::Position,
+    game::{Move, Position},
     lanes::{Bits, LANES, compiled_for},
     scorer::VectorScorer,
 };
@@ -80,21 +80,25 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
         scorer: &mut VectorScorer<B::Isa>,
         positions: &[Position],
         pick: Pick,
-        inputs: &mut Vec<i16>,
-    ) -> Option<(usize, usize)> {
+    ) -> Vec<MeasuredMove> {
         self.waiting.clear();
         self.waiting.extend(0..positions.len());
         self.fill(0, drops, positions);
         self.batch.measure();
-        let all = 0..self.lanes.last()?.end;
+        let all = 0..self.lanes[positions.len() - 1].end;
         self.score(scorer, all.clone(), 0);
         for lane in all.filter(|&lane| self.avoid_fatal && self.batch.is_fatal(lane)) {
             self.scores.0[lane] = AVOIDED;
         }
         let scores = self.lanes.iter().map(|lanes| &self.scores.0[lanes.clone()]);
-        let (position, index) = pick(&scores.collect::<Vec<_>>())?;
-        *inputs = self.batch.inputs_of_lane(self.lanes[position].start + index);
-        Some((position, index))
+        let measured = |(position, index): (usize, usize)| {
+            let Position { board, piece, .. } = &positions[position];
+            MeasuredMove {
+                made: Move::Lock(drops.of(*piece)[index].dropped_on(board)),
+                inputs: self.batch.inputs_of_lane(self.lanes[position].start + index),
+            }
+        };
+        pick(&scores.collect::<Vec<_>>()).into_iter().map(measured).collect()
     }
 
     /// Fills the batch with as many waiting positions as fit, from the `first`.

@@ -1,5 +1,7 @@
 //! The models that are built in, from the files in `models/`.
 
+use serde::Deserialize;
+
 use super::Model;
 use crate::settings::{Document, canonical};
 
@@ -26,7 +28,7 @@ const FILES: &[(&str, &str)] = embedded![
 ];
 
 impl Model {
-    /// A published or evolved player by name, such as `dt-20`. `evomino models` lists them.
+    /// A published, evolved or learned player by name, such as `dt-20`. `evomino models` lists them.
     pub fn builtin(name: &str) -> Option<Self> {
         FILES
             .iter()
@@ -37,6 +39,18 @@ impl Model {
     /// Every built-in model, with its name.
     pub fn builtins() -> impl Iterator<Item = (&'static str, Self)> {
         FILES.iter().map(parse)
+    }
+
+    /// Each model's name and description, without unpacking any weights.
+    pub(crate) fn builtin_descriptions() -> impl Iterator<Item = (&'static str, String)> {
+        #[derive(Deserialize)]
+        struct Heading {
+            description: String,
+        }
+        FILES.iter().map(|&(name, text)| {
+            let heading = serde_json::from_str::<Heading>(text);
+            (name, heading.expect("the tests list the built-in models").description)
+        })
     }
 
     /// Without reading the models, some of which are large.

@@ -3,7 +3,7 @@
 use super::{
     LookaheadValue,
     batched::BatchScorer,
-    kernel::{BestMove, Kernel, KernelSource, Pick, ScoredMove},
+    kernel::{BestMove, Kernel, KernelSource, MeasuredMove, Pick, ScoredMove},
     paired::PairScorer,
 };
 use crate::{
@@ -152,13 +152,12 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
         (0..self.drops.of(position.piece).len()).map(of_lane).collect()
     }
 
-    fn pick(&mut self, positions: &[Position], pick: Pick, inputs: &mut Vec<i16>) -> Option<Move> {
+    fn pick(&mut self, positions: &[Position], pick: Pick) -> Vec<MeasuredMove> {
         let scorer = &mut self.scorers[self.member];
-        let (position, index) = match Self::is_low(positions.first()?) {
-            true => self.low.pick(&self.drops, scorer, positions, pick, inputs),
-            false => self.tall.pick(&self.drops, scorer, positions, pick, inputs),
-        }?;
-        let Position { board, piece, .. } = &positions[position];
-        Some(Move::Lock(self.drops.of(*piece)[index].dropped_on(board)))
+        match positions.first().map(Self::is_low) {
+            Some(true) => self.low.pick(&self.drops, scorer, positions, pick),
+            Some(false) => self.tall.pick(&self.drops, scorer, positions, pick),
+            None => Vec::new(),
+        }
     }
 }

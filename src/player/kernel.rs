@@ -53,14 +53,19 @@ pub(crate) trait Kernel: Send {
     fn all(&mut self, position: &Position, all: &mut Vec<ScoredMove>, seconds: &mut Vec<Position>);
     /// The whole numbers that each move of one position gives the scorer.
     fn inputs(&mut self, position: &Position) -> Vec<Vec<i16>>;
-    /// Scores the moves of up to seven pieces on one board, and returns the move that `pick`
-    /// chooses. `inputs` gets the whole numbers that this move gives the scorer.
-    fn pick(&mut self, positions: &[Position], pick: Pick, inputs: &mut Vec<i16>) -> Option<Move>;
+    /// Scores the moves of up to seven pieces on one board, and returns those that `pick` chooses.
+    fn pick(&mut self, positions: &[Position], pick: Pick) -> Vec<MeasuredMove>;
 }
 
-/// Is given each position's scores, with [`AVOIDED`] for the moves to avoid. It may choose a
-/// position and one of its moves, by their indices.
-pub(crate) type Pick<'a> = &'a mut dyn FnMut(&[&[f32]]) -> Option<(usize, usize)>;
+/// Is given each position's scores, with [`AVOIDED`] for the moves to avoid. It chooses any moves,
+/// each by the index of its position and its own.
+pub(crate) type Pick<'a> = &'a mut dyn FnMut(&[&[f32]]) -> Vec<(usize, usize)>;
+
+/// A move, and the whole numbers that it gives the scorer.
+pub(crate) struct MeasuredMove {
+    pub made: Move,
+    pub inputs: Vec<i16>,
+}
 
 /// What a kernel is made from: the parts of a model, or of one that is still being learned.
 #[derive(Clone, Copy)]

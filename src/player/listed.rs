@@ -1,6 +1,6 @@
 //! The kernel for any rules: each position's moves are listed, and then scored in vectors.
 
-use super::kernel::{AVOIDED, BestMove, Kernel, KernelSource, Pick, ScoredMove};
+use super::kernel::{AVOIDED, BestMove, Kernel, KernelSource, MeasuredMove, Pick, ScoredMove};
 use crate::{
     features::{BATCH_LANES, Batch},
     game::{Game, Move, Position, Rules},
@@ -134,7 +134,7 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
         self.table.inputs.take().unwrap_or_default()
     }
 
-    fn pick(&mut self, positions: &[Position], pick: Pick, inputs: &mut Vec<i16>) -> Option<Move> {
+    fn pick(&mut self, positions: &[Position], pick: Pick) -> Vec<MeasuredMove> {
         let mut ranked = |position| {
             self.score(position);
             let MoveTable { moves, scores, fatal, .. } = &self.table;
@@ -144,8 +144,11 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
                 .collect()
         };
         let scores: Vec<Vec<f32>> = positions.iter().map(&mut ranked).collect();
-        let (position, index) = pick(&scores.iter().map(Vec::as_slice).collect::<Vec<_>>())?;
-        *inputs = self.inputs(&positions[position]).swap_remove(index);
-        Some(self.table.moves[index])
+        let measured = |(position, index): (usize, usize)| {
+            let inputs = self.inputs(&positions[position]).swap_remove(index);
+            MeasuredMove { made: self.table.moves[index], inputs }
+        };
+        let picked = pick(&scores.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        picked.into_iter().map(measured).collect()
     }
 }

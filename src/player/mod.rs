@@ -26,7 +26,7 @@ mod transfer;
 pub(crate) use compile::{compile, shares_vectors};
 pub use explain::{ExplainedMove, Explanation};
 pub(crate) use file::{pack_weights, unpack_weights};
-pub(crate) use kernel::{AVOIDED, Kernel, KernelSource};
+pub(crate) use kernel::{AVOIDED, Kernel, KernelSource, MeasuredMove};
 pub use model::Model;
 pub use play::Player;
 pub use settings::{Inputs, LookaheadValue, Output, PlayerSettings};

@@ -18,7 +18,7 @@ const SEARCHES: [&str; 4] = [
      --set stages=[{generations=2,height=6},{generations=4,objective=splitting,states=10}] \
      --set player.lookahead=0",
     "small.toml --set evolution.optimizer=learning --set player.features=holes,hole_patterns \
-     --set evolution.learning={backups=300,games=70,steps=2,explorers=0.3} --set player.hidden=17,2",
+     --set evolution.learning={backups=300,games=70,steps=2,explorers=0.3,contrast=2} --set player.hidden=17,2",
 ];
 
 #[test]

@@ -123,6 +123,7 @@ const CASES: &[(&str, &str, &[&str])] = &[
     ("l.temperature=1", "LEARN", &[]),
     ("l.games=8", "LEARN", &[]),
     ("l.explorers=0.5", "LEARN", &[]),
+    ("l.contrast=4", "LEARN", &[]),
     ("l.steps=2", "LEARN", &[]),
     ("l.trace=0.1", "LEARN l.steps=4", &["LEARN"]),
     ("champion.metric=score", "evolution.target=50 START", &[]),
