@@ -34,6 +34,11 @@ const PARTS: &[(&str, Part)] = &[
     ("diagonal CMA-ES", |evaluator| training(evaluator, DIAGONAL_CMA_ES)),
     ("search", search),
     ("learning", learning),
+    ("CMA-ES of a fixed scale", |evaluator| training(evaluator, FIXED_SCALE)),
+    ("OpenAI-ES", |evaluator| training(evaluator, "evolution.optimizer = 'openai_es'")),
+    ("NEAT", |evaluator| training(evaluator, NEAT)),
+    ("MAP-Elites", |evaluator| training(evaluator, "evolution.optimizer = 'map_elites'")),
+    ("a teacher, and a population of learners", |evaluator| training(evaluator, TAUGHT_LEARNERS)),
 ];
 
 /// How many features, from the start of the catalogue, the parts cover.
@@ -50,6 +55,15 @@ const DIAGONAL_CMA_ES: &str = "[evolution]
 optimizer = 'cma_es'
 leader = 'mean'
 cma_es.covariance = 'diagonal'";
+
+const FIXED_SCALE: &str = "evolution = { optimizer = 'cma_es', cma_es.fixed_scale = true }";
+
+const NEAT: &str = "player = { hidden = [], activation = 'tanh' }
+evolution = { optimizer = 'neat', neat = { add_unit = 0.3, add_link = 0.5 } }";
+
+const TAUGHT_LEARNERS: &str = "teacher = 'neural-8'
+fitness.objective = 'regret'
+evolution = { optimizer = 'pbt', generations = 2, learning = { backups = 64, games = 16 } }";
 
 const LEARNING: &str = "game = { width = 4, height = 5 }
 player = { features = ['holes', 'surface_patterns'], hidden = [5, 3], skip = true, lookahead = 0 }

@@ -14,7 +14,10 @@ use super::{
     figures::{count, counted, number},
     output::{note, quoted},
 };
-use crate::{Event, Experiment, GenerationRow, JobControl, experiment::Metric};
+use crate::{
+    Event, Experiment, GenerationRow, JobControl,
+    experiment::{Metric, OptimizerKind},
+};
 
 const TEMPLATE: &str = "{spinner} {prefix} [{bar:24}] {elapsed}  {wide_msg}";
 
@@ -98,11 +101,13 @@ impl Progress {
     fn introduce(&self, experiment: &Experiment, generations: u64) {
         let Experiment { name, seed, game, evolution, .. } = experiment;
         let weights = counted(experiment.weight_count() as u64, "weight");
-        let method = match experiment.learns() {
-            true => format!("{weights}, learned by gradient"),
-            false => {
-                format!("{} members of {weights}, by {}", evolution.population, evolution.optimizer)
+        let population = evolution.population;
+        let method = match evolution.optimizer {
+            OptimizerKind::Learning => format!("{weights}, learned by gradient"),
+            OptimizerKind::Neat => {
+                format!("{population} graphs, which neat grows from single units")
             }
+            optimizer => format!("{population} members of {weights}, by {optimizer}"),
         };
         self.say(&format!("{name}, seed {seed}: {method}"));
         self.say(&format!("Rules: {game}"));
@@ -115,7 +120,8 @@ impl Progress {
     fn report(&self, experiment: &Experiment, row: &GenerationRow) {
         let (settings, objective) = (&experiment.champion, experiment.objective(row.stage));
         let mut columns = vec![("generation", 10, row.generation.to_string())];
-        if let Some(loss) = row.loss {
+        let loss = row.loss.filter(|_| !experiment.has_members());
+        if let Some(loss) = loss {
             columns.push(("loss", 11, format!("{loss:.5}")));
         } else {
             let if_capped = |text: String| if objective.is_capped() { text } else { "-".into() };
@@ -134,7 +140,7 @@ impl Progress {
 
         if row.generation == 1 || experiment.stage_of(row.generation - 1) != row.stage {
             let height = experiment.stage(row.stage).rules.height;
-            let training = match row.loss {
+            let training = match loss {
                 Some(_) => "Each training piece is one backup".into(),
                 None => format!("Fitness: {}, on {height} rows", objective.label()),
             };

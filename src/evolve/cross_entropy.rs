@@ -100,6 +100,11 @@ impl Optimizer for CrossEntropy {
         Some(self.state.mean.iter().copied().map(to_weight).collect())
     }
 
+    fn step_size(&self) -> Option<f64> {
+        let variance = &self.state.variance;
+        Some((variance.iter().sum::<f64>() / variance.len() as f64).sqrt())
+    }
+
     fn save(&self) -> Result<Vec<u8>> {
         codec::encode(&self.state)
     }

@@ -18,6 +18,8 @@ pub(crate) struct Genome {
     pub layers: Vec<Range<usize>>,
     /// Weights that belong together: those of one feature, or of one unit.
     pub groups: Vec<Range<usize>>,
+    /// The weights whose common scale makes no difference.
+    pub scalable: Range<usize>,
     /// Known good weights to search from. They are the first member of the first generation.
     pub start: Option<Vec<f32>>,
 }

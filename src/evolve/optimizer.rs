@@ -25,6 +25,18 @@ pub trait Optimizer: Send {
         false
     }
 
+    /// How far the next members will typically lie from the mean in each weight, if that applies.
+    /// A run plots it.
+    fn step_size(&self) -> Option<f64> {
+        None
+    }
+
+    /// For each member last asked for, the ranks of its parents in the generation before, with 0 for
+    /// the fittest. It may be empty. A run writes them to `members.csv`.
+    fn parents(&self) -> Vec<Vec<usize>> {
+        Vec::new()
+    }
+
     /// Everything learned so far, for a checkpoint.
     fn save(&self) -> Result<Vec<u8>>;
 

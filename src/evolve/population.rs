@@ -4,7 +4,10 @@ use ndarray::{Array1, Array2, ArrayView2};
 use rand_distr::{Distribution, StandardNormal};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, random::Stream};
+use crate::{
+    Error, Result,
+    random::{self, Stream},
+};
 
 /// Members with their fitness, best first. Tied members keep their order.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -17,25 +20,8 @@ pub(super) struct Ranked {
 impl Ranked {
     /// Ranks a generation, which must have the `shape` (members, weights) that was asked for.
     pub fn new(members: &[Vec<f32>], fitness: &[f64], shape: (usize, usize)) -> Result<Self> {
-        let (population, weights) = shape;
-        if members.len() != population
-            || fitness.len() != population
-            || members.iter().any(|member| member.len() != weights)
-        {
-            return Err(Error::Failed(format!(
-                "the optimizer expects {population} members of {weights} weights, with a fitness each"
-            )));
-        }
-        let is_sound =
-            |i: usize| fitness[i].is_finite() && members[i].iter().all(|w| w.is_finite());
-        if let Some(index) = (0..population).find(|&i| !is_sound(i)) {
-            return Err(Error::Failed(format!(
-                "the fitness or a weight of member {index} is not a finite number"
-            )));
-        }
-        let mut order: Vec<usize> = (0..population).collect();
-        // Adding zero turns -0.0 into 0.0, which `total_cmp` would otherwise tell apart.
-        order.sort_by(|&a, &b| (fitness[b] + 0.0).total_cmp(&(fitness[a] + 0.0)));
+        check_generation(members, fitness, shape)?;
+        let order = ranking(fitness);
         Ok(Self {
             members: Array2::from_shape_fn(shape, |(rank, i)| members[order[rank]][i]),
             fitness: order.iter().map(|&member| fitness[member]).collect(),
@@ -51,6 +37,43 @@ impl Ranked {
         }
         shared
     }
+}
+
+/// Fails unless a generation has the `shape` (members, weights) that was asked for, and is finite.
+pub(super) fn check_generation(
+    members: &[Vec<f32>],
+    fitness: &[f64],
+    shape: (usize, usize),
+) -> Result<()> {
+    let (population, weights) = shape;
+    if members.len() != population
+        || fitness.len() != population
+        || members.iter().any(|member| member.len() != weights)
+    {
+        return Err(Error::Failed(format!(
+            "the optimizer expects {population} members of {weights} weights, with a fitness each"
+        )));
+    }
+    let is_sound = |i: usize| fitness[i].is_finite() && members[i].iter().all(|w| w.is_finite());
+    if let Some(index) = (0..population).find(|&i| !is_sound(i)) {
+        return Err(Error::Failed(format!(
+            "the fitness or a weight of member {index} is not a finite number"
+        )));
+    }
+    Ok(())
+}
+
+/// Indices by falling fitness. Tied members keep their order.
+pub(crate) fn ranking(fitness: &[f64]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..fitness.len()).collect();
+    // Adding zero turns -0.0 into 0.0, which `total_cmp` would otherwise tell apart.
+    order.sort_by(|&a, &b| (fitness[b] + 0.0).total_cmp(&(fitness[a] + 0.0)));
+    order
+}
+
+/// A number in [-1, 1).
+pub(super) fn symmetric_unit(stream: &mut Stream) -> f64 {
+    2.0 * random::unit(stream) - 1.0
 }
 
 /// The sum of the rows, each times its weight. Unlike `dot`, it gives the same bits on every CPU.

@@ -5,12 +5,12 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{
-    Experiment,
+    Experiment, Teacher,
+    check::check_format,
     evolution::{EvolutionSettings, UNLIMITED},
-    settings::check_format,
 };
 use crate::{
-    Result,
+    Error, Result,
     error::Invalid,
     player::Model,
     settings::{Document, Override, canonical},
@@ -18,7 +18,7 @@ use crate::{
 
 impl Experiment {
     /// `folder` is what a path in the document is relative to. `find_model` is given
-    /// `evolution.start`, and the folder that it is relative to.
+    /// `evolution.start` or `teacher`, and the folder that it is relative to.
     pub(crate) fn from_document(
         mut base: Document,
         mut folder: &Path,
@@ -33,10 +33,17 @@ impl Experiment {
         let mut overridden = base.clone();
         overridden.apply(overrides)?;
         if optimizer_name(&overridden) != optimizer_name(&base) {
-            base.remove(&format!("evolution.{}", optimizer_name(&base)));
+            // Both of the methods that learn read `[evolution.learning]`.
+            let learns =
+                ["learning", "pbt"].map(|name| name == optimizer_name(&overridden)).contains(&true);
+            let old = optimizer_name(&base);
+            let tables = [old.as_str(), if old == "pbt" { "learning" } else { &old }];
+            for table in tables.into_iter().filter(|&table| table != "learning" || !learns) {
+                base.remove(&format!("evolution.{table}"));
+            }
         }
-        let rom_folder =
-            if overridden.get("rom") == base.get("rom") { folder } else { Path::new("") };
+        let [rom_folder, teacher_folder] = ["rom", "teacher"]
+            .map(|key| if overridden.get(key) == base.get(key) { folder } else { Path::new("") });
         if overridden.get("evolution.start") != base.get("evolution.start") {
             base.remove("evolution.start_weights");
             folder = Path::new("");
@@ -53,6 +60,11 @@ impl Experiment {
         let rom = experiment.rom.map(|rom| rom.anchored(rom_folder)).transpose();
         experiment.rom =
             rom.map_err(|cause| document.blame(Invalid::new("rom", cause.to_string())))?;
+        if let Some(path) = experiment.teacher.as_ref().and_then(Teacher::path) {
+            let blame = |cause: Error| document.blame(Invalid::new("teacher", cause.to_string()));
+            experiment.teacher =
+                Some(Teacher::of(&find_model(Path::new(path), teacher_folder).map_err(blame)?));
+        }
         let unresolved = experiment.evolution.start_weights.is_none();
         let start = experiment.evolution.start.take_if(|_| unresolved);
         experiment.check().map_err(|invalid| document.blame(invalid))?;

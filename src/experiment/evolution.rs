@@ -7,8 +7,12 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::limits::{MAX_GENERATIONS, MAX_INTEGER};
 use crate::{
     error::Invalid,
-    evolve::{CmaEsSettings, CrossEntropySettings, GaSettings, Genome, Optimizer},
-    learn::LearningSettings,
+    evolve::{
+        CmaEsSettings, CrossEntropySettings, GaSettings, Genome, MapElitesSettings, NeatSettings,
+        OpenAiEsSettings, Plain, Search,
+    },
+    learn::{LearningSettings, PbtSettings},
+    settings::is_default,
 };
 
 const MAX_POPULATION: usize = 100_000;
@@ -21,8 +25,13 @@ pub(crate) enum OptimizerKind {
     Ga,
     CrossEntropy,
     CmaEs,
+    OpenaiEs,
+    Neat,
+    MapElites,
     /// Value learning, by gradient.
     Learning,
+    /// Population-based training: several learners, of which the weak take over from the strong.
+    Pbt,
     /// Supplied by a program that uses the library.
     Custom,
 }
@@ -31,6 +40,13 @@ impl fmt::Display for OptimizerKind {
     /// The name of the optimizer, and of its table.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
+    }
+}
+
+impl OptimizerKind {
+    /// Whether it reads the table that is named after `other`.
+    pub(super) fn reads(self, other: Self) -> bool {
+        self == other || (self, other) == (Self::Pbt, Self::Learning)
     }
 }
 
@@ -63,6 +79,9 @@ pub(crate) struct EvolutionSettings {
     pub start: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start_weights: Option<Vec<f32>>,
+    /// Whether every member's outcome and parents go into `members.csv`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub keep_members: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ga: Option<GaSettings>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,7 +89,15 @@ pub(crate) struct EvolutionSettings {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cma_es: Option<CmaEsSettings>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub openai_es: Option<OpenAiEsSettings>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub neat: Option<NeatSettings>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map_elites: Option<MapElitesSettings>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub learning: Option<LearningSettings>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pbt: Option<PbtSettings>,
 }
 
 impl Default for EvolutionSettings {
@@ -84,24 +111,47 @@ impl Default for EvolutionSettings {
             leader: Leader::Best,
             start: None,
             start_weights: None,
+            keep_members: false,
             ga: None,
             cross_entropy: None,
             cma_es: None,
+            openai_es: None,
+            neat: None,
+            map_elites: None,
             learning: None,
+            pbt: None,
         }
     }
 }
 
 impl EvolutionSettings {
-    /// The built-in optimizer that the settings name.
-    pub fn build(&self, genome: &Genome) -> Option<Box<dyn Optimizer>> {
+    /// The built-in search that the settings name.
+    pub fn build(&self, genome: &Genome) -> Option<Box<dyn Search>> {
         let size = self.population;
-        Some(match self.optimizer {
+        let optimizer = match self.optimizer {
             OptimizerKind::Ga => table(&self.ga).build(size, genome),
             OptimizerKind::CrossEntropy => table(&self.cross_entropy).build(size, genome),
             OptimizerKind::CmaEs => table(&self.cma_es).build(size, genome),
-            OptimizerKind::Learning | OptimizerKind::Custom => return None,
-        })
+            OptimizerKind::OpenaiEs => table(&self.openai_es).build(size, genome),
+            OptimizerKind::Neat => return Some(table(&self.neat).build(size, genome)),
+            OptimizerKind::MapElites => return Some(table(&self.map_elites).build(size, genome)),
+            OptimizerKind::Learning | OptimizerKind::Pbt | OptimizerKind::Custom => return None,
+        };
+        Some(Box::new(Plain(optimizer)))
+    }
+
+    /// The settings of MAP-Elites, if that is the optimizer.
+    pub fn grid(&self) -> Option<MapElitesSettings> {
+        (self.optimizer == OptimizerKind::MapElites).then(|| table(&self.map_elites))
+    }
+
+    /// A population of learners always does, since its report draws their lineage.
+    pub fn keeps_members(&self) -> bool {
+        match self.optimizer {
+            OptimizerKind::Learning => false,
+            OptimizerKind::Pbt => true,
+            _ => self.keep_members,
+        }
     }
 
     pub(super) fn fill_optimizer_table(&mut self) {
@@ -109,7 +159,13 @@ impl EvolutionSettings {
             OptimizerKind::Ga => self.ga = Some(table(&self.ga)),
             OptimizerKind::CrossEntropy => self.cross_entropy = Some(table(&self.cross_entropy)),
             OptimizerKind::CmaEs => self.cma_es = Some(table(&self.cma_es)),
+            OptimizerKind::OpenaiEs => self.openai_es = Some(table(&self.openai_es)),
+            OptimizerKind::Neat => self.neat = Some(table(&self.neat)),
+            OptimizerKind::MapElites => self.map_elites = Some(table(&self.map_elites)),
             OptimizerKind::Learning => self.learning = Some(table(&self.learning)),
+            OptimizerKind::Pbt => {
+                (self.pbt, self.learning) = (Some(table(&self.pbt)), Some(table(&self.learning)))
+            }
             OptimizerKind::Custom => {}
         }
     }
@@ -151,28 +207,48 @@ impl EvolutionSettings {
             (OptimizerKind::Ga, self.ga.is_some()),
             (OptimizerKind::CrossEntropy, self.cross_entropy.is_some()),
             (OptimizerKind::CmaEs, self.cma_es.is_some()),
+            (OptimizerKind::OpenaiEs, self.openai_es.is_some()),
+            (OptimizerKind::Neat, self.neat.is_some()),
+            (OptimizerKind::MapElites, self.map_elites.is_some()),
             (OptimizerKind::Learning, self.learning.is_some()),
+            (OptimizerKind::Pbt, self.pbt.is_some()),
         ];
-        if let Some((unused, _)) = tables.iter().find(|&&(kind, given)| given && kind != used) {
+        if let Some((unused, _)) = tables.iter().find(|&&(kind, given)| given && !used.reads(kind))
+        {
             let problem = format!(
                 "these settings would have no effect, since the optimizer is \"{used}\"; remove \
                  them, or set `evolution.optimizer` to \"{unused}\""
             );
             return Err(Invalid::new(unused.to_string(), problem));
         }
-        if used == OptimizerKind::Ga && self.leader == Leader::Mean {
+        if matches!(used, OptimizerKind::Ga | OptimizerKind::Neat) && self.leader == Leader::Mean {
             let problem = "a genetic algorithm has no mean; use \"best\", or another optimizer";
             return Err(Invalid::new("leader", problem));
         }
         let size = self.population;
+        if used == OptimizerKind::OpenaiEs && size % 2 == 1 {
+            return Err(Invalid::new(
+                "population",
+                "members come in mirrored pairs, so it must be even",
+            ));
+        }
+        if used == OptimizerKind::Pbt {
+            table(&self.learning).check().map_err(Invalid::inside("learning"))?;
+        }
         match used {
             OptimizerKind::Ga => table(&self.ga).check(size, genome),
             OptimizerKind::CrossEntropy => table(&self.cross_entropy).check(size, genome),
             OptimizerKind::CmaEs => table(&self.cma_es).check(size, genome),
+            OptimizerKind::OpenaiEs => table(&self.openai_es).check(size, genome),
+            OptimizerKind::Neat => table(&self.neat).check(size, genome),
+            OptimizerKind::MapElites => table(&self.map_elites).check(size, genome),
             OptimizerKind::Learning => table(&self.learning).check(),
+            OptimizerKind::Pbt => table(&self.pbt).check(size, genome.len()),
             OptimizerKind::Custom => Ok(()),
         }
-        .map_err(Invalid::inside(&used.to_string()))
+        .map_err(|invalid| {
+            if invalid.key == "population" { invalid } else { invalid.within(&used.to_string()) }
+        })
     }
 }
 

@@ -22,6 +22,17 @@ pub(crate) enum ObjectiveKind {
     Splitting,
     /// The share of matches won against the previous generation's leader. A draw is half a win.
     Wins,
+    /// The pieces placed, which tells apart members that clear no line.
+    Pieces,
+    /// Minus the mean amount by which the teacher values a member's move below the best one.
+    Regret,
+}
+
+impl ObjectiveKind {
+    /// Whether members play ordinary games, in which their behaviour can be followed.
+    pub fn plays_games(self) -> bool {
+        matches!(self, Self::Score | Self::Lines | Self::LinesPerDeath | Self::Pieces)
+    }
 }
 
 /// Declares each key of `[fitness]` once, for the main table and for a stage's overrides.
@@ -63,7 +74,8 @@ macro_rules! fitness_keys {
 
 fitness_keys! {
     objective: ObjectiveKind = ObjectiveKind::Score,
-    /// Per member and generation. Under splitting, each is one repeat of the estimate.
+    /// Per member and generation. Under splitting, each is one repeat of the estimate, and under
+    /// regret one game of the teacher's.
     games: u64 = 1,
     /// The cap of the first generation.
     start_pieces: u64 = 500,
@@ -94,6 +106,10 @@ impl FitnessSettings {
     pub fn check(&self, game: &Rules) -> Result<(), Invalid> {
         if self.objective == ObjectiveKind::Splitting {
             Splitting::suits(game).map_err(|problem| Invalid::new("objective", problem))?;
+        }
+        if self.objective == ObjectiveKind::Regret && !game.is_steady() {
+            let problem = "a teacher's values hold only without solid rows and NES gravity";
+            return Err(Invalid::new("objective", problem));
         }
         if self.objective == ObjectiveKind::Wins && game.scoring != Scoring::BlockBattle {
             return Err(Invalid::new(

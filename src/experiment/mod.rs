@@ -1,6 +1,7 @@
 //! An experiment: every setting that decides a run's results, and nothing about the machine.
 
 mod champion;
+mod check;
 mod document;
 mod evolution;
 mod extension;
@@ -9,6 +10,7 @@ mod idle;
 mod limits;
 mod presets;
 mod settings;
+mod teacher;
 #[cfg(test)]
 mod tests;
 mod warnings;
@@ -22,4 +24,5 @@ pub(crate) use self::{
     limits::MAX_INTEGER,
     presets::{PRESETS, preset_hint, preset_text},
     settings::StageSettings,
+    teacher::Teacher,
 };

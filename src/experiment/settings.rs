@@ -1,30 +1,24 @@
-//! The whole of an experiment file, and the checks that span its tables.
+//! The whole of an experiment file.
 
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ChampionSettings, FitnessSettings, MAX_INTEGER, OptimizerKind, evolution::EvolutionSettings,
+    ChampionSettings, FitnessSettings, OptimizerKind, Teacher, evolution::EvolutionSettings,
     fitness::Stage,
 };
 use crate::{
     Result,
-    bridge::{Cartridge, Emulator},
-    error::Invalid,
+    bridge::Cartridge,
     evolve::Genome,
     game::Rules,
     learn::LearningSettings,
-    measure::Danger,
     player::{Model, Output, PlayerSettings},
     settings::{self, slug},
 };
 
-const FORMAT: u32 = 1;
-
-const MAX_GAMES_PER_GENERATION: u64 = 10_000_000;
-const MAX_WEIGHTS_PER_GENERATION: u64 = 50_000_000;
-const MAX_STAGES: usize = 100;
+pub(super) const FORMAT: u32 = 1;
 
 /// What to evolve and how. Equal experiments give byte-identical results.
 ///
@@ -46,6 +40,8 @@ pub struct Experiment {
     /// Training games are played on this cartridge in FCEUX, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) rom: Option<Cartridge>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) teacher: Option<Teacher>,
     pub(crate) game: Rules,
     pub(crate) player: PlayerSettings,
     pub(crate) fitness: FitnessSettings,
@@ -83,6 +79,7 @@ impl Default for Experiment {
             description: String::new(),
             seed: 1,
             rom: None,
+            teacher: None,
             game: Rules::default(),
             player: PlayerSettings::default(),
             fitness: FitnessSettings::default(),
@@ -113,6 +110,12 @@ impl Experiment {
     /// The experiment's player with these weights, under its main rules.
     pub fn model(&self, weights: Vec<f32>) -> Result<Model> {
         Model::new(self.game, self.trained_player(), weights)
+    }
+
+    /// The player with the starting weights, or else with zeros.
+    pub(crate) fn first_model(&self) -> Result<Model> {
+        let blank = || vec![0.0; self.weight_count()];
+        self.model(self.evolution.start_weights.clone().unwrap_or_else(blank))
     }
 
     /// Where this run goes unless told otherwise: `results/runs/NAME-seedN-HASH`. The hash covers
@@ -156,7 +159,7 @@ impl Experiment {
     }
 
     /// A network that learns to survive gives risks. A linear scorer does not, for want of a bias.
-    fn trained_player(&self) -> PlayerSettings {
+    pub(super) fn trained_player(&self) -> PlayerSettings {
         let mut player = self.player.clone();
         if self.learns() {
             let survives =
@@ -172,13 +175,25 @@ impl Experiment {
 
     /// Whether the weights are learned by gradient, and not evolved.
     pub(crate) fn learns(&self) -> bool {
-        self.evolution.optimizer == OptimizerKind::Learning
+        matches!(self.evolution.optimizer, OptimizerKind::Learning | OptimizerKind::Pbt)
+    }
+
+    /// Whether there is a population, whose members get a fitness.
+    pub(crate) fn has_members(&self) -> bool {
+        self.evolution.optimizer != OptimizerKind::Learning
+    }
+
+    /// Whether the cap on a training game is its highest from the start. An archive compares the
+    /// fitness of different generations.
+    pub(crate) fn has_fixed_cap(&self) -> bool {
+        self.evolution.optimizer == OptimizerKind::MapElites
     }
 
     pub(crate) fn genome(&self) -> Genome {
         Genome {
             layers: self.player.layers(&self.game),
             groups: self.player.groups(&self.game),
+            scalable: self.player.architecture(&self.game).scalable(),
             start: self.evolution.start_weights.clone(),
         }
     }
@@ -189,87 +204,4 @@ impl Experiment {
         endless.evolution.generations = None;
         endless.to_toml()
     }
-
-    pub(crate) fn check(&self) -> Result<(), Invalid> {
-        check_format(self.format.into())?;
-        let printable = !self.name.trim().is_empty() && !self.name.contains(char::is_control);
-        if !printable || self.name.chars().count() > 100 {
-            return Err(Invalid::new("name", "must be one line of 1 to 100 characters"));
-        }
-        Invalid::unless_in("seed", self.seed, 0..=MAX_INTEGER)?;
-        self.game.check().map_err(Invalid::inside("game"))?;
-        self.player.check(&self.game).map_err(Invalid::inside("player"))?;
-        self.evolution.check_size().map_err(Invalid::inside("evolution"))?;
-        if self.learns() {
-            self.check_learning()?;
-        } else {
-            self.check_product("weights", self.weight_count() as u64, MAX_WEIGHTS_PER_GENERATION)?;
-        }
-        self.evolution.check(&self.genome()).map_err(Invalid::inside("evolution"))?;
-        self.champion.check(&self.game).map_err(Invalid::inside("champion"))?;
-        if self.champion.danger == Danger::Value && self.trained_player().output != Output::LogRisk
-        {
-            let problem = "only a network that learns to survive has a value to climb";
-            return Err(Invalid::new("champion.danger", problem));
-        }
-        self.fitness.check(&self.game).map_err(Invalid::inside("fitness"))?;
-        self.check_games(&self.fitness)?;
-
-        if self.stages.len() > MAX_STAGES {
-            return Err(Invalid::new("stages", format!("there may be at most {MAX_STAGES}")));
-        }
-        for (index, stage) in self.stages.iter().enumerate() {
-            let table = format!("stages[{index}]");
-            stage.check(self.game, self.fitness).map_err(Invalid::inside(&table))?;
-            let (rules, fitness) = stage.apply(self.game, self.fitness);
-            self.check_games(&fitness)?;
-            if self.player.weight_count(&rules) != self.weight_count() {
-                let problem = "a player with `cells` fits one height only";
-                return Err(Invalid::new("height", problem).within(&table));
-            }
-        }
-        self.rom.as_ref().map_or(Ok(()), |_| self.check_emulated())
-    }
-
-    fn check_learning(&self) -> Result<(), Invalid> {
-        if !self.stages.is_empty() {
-            let problem =
-                "learning has none; to go on from a lower board, name its run in `evolution.start`";
-            return Err(Invalid::new("stages", problem));
-        }
-        self.evolution.learning.clone().unwrap_or_default().check_suits(&self.game, &self.player)
-    }
-
-    fn check_emulated(&self) -> Result<(), Invalid> {
-        let mut rules = (1..=self.stages.len() + 1).map(|stage| self.stage(stage).rules);
-        if rules.any(|rules| rules != rules.on_the_nes()) {
-            return Err(Invalid::new("rom", "the emulator needs the `[game]` of the preset `nes`"));
-        }
-        Invalid::unless_in("game.level", self.game.level, 0..=Emulator::TOP_START_LEVEL)
-    }
-
-    pub(crate) fn check_games(&self, fitness: &FitnessSettings) -> Result<(), Invalid> {
-        let games = fitness.games + fitness.second_round_games();
-        self.check_product("games", games, MAX_GAMES_PER_GENERATION)
-    }
-
-    fn check_product(&self, what: &str, each: u64, limit: u64) -> Result<(), Invalid> {
-        let population = self.evolution.population as u64;
-        if population * each <= limit {
-            return Ok(());
-        }
-        let problem = format!(
-            "{population} members with {each} {what} each are past the limit of {limit} {what} a \
-             generation; the nearest valid population is {}",
-            limit / each
-        );
-        Err(Invalid::new("evolution.population", problem))
-    }
-}
-
-pub(super) fn check_format(format: u64) -> Result<(), Invalid> {
-    if format == u64::from(FORMAT) {
-        return Ok(());
-    }
-    Err(Invalid::new("format", format!("this version reads format {FORMAT}, not {format}")))
 }

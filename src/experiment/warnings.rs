@@ -31,7 +31,20 @@ impl Experiment {
         let start = self.evolution.start_weights.clone().and_then(|it| self.model(it).ok());
         let overflow = start.and_then(|model| model.overflow_warning());
         let overflow = overflow.map(|warning| format!("`evolution.start`: {warning}"));
-        empty.into_iter().chain(unreached).chain(sentences(&settings)).chain(overflow).collect()
+        let others = overflow.into_iter().chain(self.foreign_teacher());
+        empty.into_iter().chain(unreached).chain(sentences(&settings)).chain(others).collect()
+    }
+
+    fn foreign_teacher(&self) -> Option<String> {
+        let own = self.teacher.as_ref()?.own_height()?;
+        let height = self
+            .taught_stages()
+            .map(|stage| self.stage(stage).rules.height)
+            .find(|&it| it < own)?;
+        Some(format!(
+            "the teacher learned on {own} rows, so it does not know that {height} are dangerous; \
+             teach on its own board, or name one that learned on this one"
+        ))
     }
 
     fn unreached_stages(&self) -> Option<String> {

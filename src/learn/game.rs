@@ -194,7 +194,7 @@ fn rival_of(chosen: usize, scores: &[f32], temperature: f64, stream: &mut Stream
 }
 
 /// The index of a move, drawn in proportion to e to its score over the temperature.
-fn softmax(scores: &[f32], best: f32, temperature: f64, stream: &mut Stream) -> usize {
+pub(super) fn softmax(scores: &[f32], best: f32, temperature: f64, stream: &mut Stream) -> usize {
     let weight = |&score: &f32| match f64::from(best - score) {
         0.0 => 1.0,
         gap if gap < HOPELESS * temperature => libm::exp(-gap / temperature),

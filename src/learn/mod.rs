@@ -7,6 +7,8 @@ mod afterstate;
 mod game;
 mod gradient;
 mod learner;
+mod pbt;
+mod regret;
 mod settings;
 mod start;
 #[cfg(test)]
@@ -15,5 +17,7 @@ mod value;
 
 pub(crate) use self::{
     learner::{LearningJob, LearningReport},
+    pbt::{Hyperparameters, PbtSettings},
+    regret::RegretJob,
     settings::LearningSettings,
 };

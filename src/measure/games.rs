@@ -5,7 +5,7 @@ use std::slice;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Evaluator, Job, JobControl,
+    Conduct, Evaluator, Job, JobControl,
     schedule::{self, GAMES_AT_ONCE, GameSchedule},
 };
 use crate::{
@@ -52,6 +52,26 @@ impl Evaluator {
         seeds: &[u64],
         max_pieces: u64,
     ) -> Result<Vec<Vec<GameRecord>>> {
+        self.play_as(models, seeds, max_pieces, |job| job)
+    }
+
+    /// The same, with what each model did in each game.
+    pub fn follow_each(
+        &self,
+        models: &[Model],
+        seeds: &[u64],
+        max_pieces: u64,
+    ) -> Result<Vec<Vec<(GameRecord, Conduct)>>> {
+        self.play_as(models, seeds, max_pieces, FollowedGamesJob)
+    }
+
+    fn play_as<T: Clone, J: Job<Outcome = Vec<T>>>(
+        &self,
+        models: &[Model],
+        seeds: &[u64],
+        max_pieces: u64,
+        kind: fn(GamesJob) -> J,
+    ) -> Result<Vec<Vec<T>>> {
         self.of_distinct(models, seeds, |distinct| {
             let mut jobs = Vec::new();
             for alike in distinct.chunk_by(|a, b| a.is_like(b)) {
@@ -68,7 +88,7 @@ impl Evaluator {
                     }));
                 }
             }
-            jobs
+            jobs.into_iter().map(kind).collect()
         })
     }
 
@@ -117,6 +137,27 @@ impl Job for GamesJob {
     type Outcome = Vec<GameRecord>;
 
     fn run(&self, control: &JobControl) -> Result<Vec<GameRecord>> {
+        self.play(&mut [], control)
+    }
+}
+
+/// The same games, followed move by move.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FollowedGamesJob(GamesJob);
+
+impl Job for FollowedGamesJob {
+    const KIND: &str = "followed games";
+    type Outcome = Vec<(GameRecord, Conduct)>;
+
+    fn run(&self, control: &JobControl) -> Result<Self::Outcome> {
+        let mut conducts = vec![Conduct::default(); self.0.models.len() * self.0.seeds.len()];
+        Ok(self.0.play(&mut conducts, control)?.into_iter().zip(conducts).collect())
+    }
+}
+
+impl GamesJob {
+    /// `conducts` has one for each game, or none.
+    fn play(&self, conducts: &mut [Conduct], control: &JobControl) -> Result<Vec<GameRecord>> {
         let Self { models, seeds, max_pieces } = self;
         let Some((first, others)) = models.split_first() else { return Ok(Vec::new()) };
         let unplayed =
@@ -129,8 +170,9 @@ impl Job for GamesJob {
         let at_once = if mixed { records.len() } else { seeds.len() };
         for (member, records) in records.chunks_mut(at_once.max(1)).enumerate() {
             let (rules, games_each) = (first.game, mixed.then_some(seeds.len()));
+            let conducts = conducts.get_mut(member * at_once..).unwrap_or_default();
             let mut games =
-                Games { rules, max_pieces: *max_pieces, records, games_each, started: 0 };
+                Games { rules, max_pieces: *max_pieces, records, conducts, games_each, started: 0 };
             player.select(member);
             schedule::play(&mut player, &mut games, control)?;
         }
@@ -142,6 +184,7 @@ struct Games<'a> {
     rules: Rules,
     max_pieces: u64,
     records: &'a mut [GameRecord],
+    conducts: &'a mut [Conduct],
     /// How many of the records each member has, if they are not all the selected member's.
     games_each: Option<usize>,
     started: usize,
@@ -163,6 +206,9 @@ impl GameSchedule for Games<'_> {
 
     #[inline]
     fn goes_on(&mut self, game: &mut Game, &mut index: &mut usize) -> bool {
+        if let Some(conduct) = self.conducts.get_mut(index) {
+            conduct.follow(game);
+        }
         if !game.is_over() && game.pieces < self.max_pieces {
             return true;
         }

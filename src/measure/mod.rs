@@ -1,6 +1,7 @@
 //! How good a player is: jobs and where they run, statistics, and splitting for games too long to
 //! play.
 
+mod behaviour;
 mod cluster;
 pub(crate) mod compare;
 mod control;
@@ -27,11 +28,12 @@ mod threads;
 mod workloads;
 
 pub(crate) use self::{
+    behaviour::{Behaviour, Conduct},
     cluster::Task,
     ensemble::EnsembleJob,
     evaluation::{MAX_CAP, MAX_GAMES},
     evaluator::Evaluator,
-    games::GamesJob,
+    games::{FollowedGamesJob, GamesJob},
     job::Job,
     matches::MatchesJob,
     pilot::PilotJob,

@@ -29,6 +29,7 @@ impl Workload {
             ("bcts on 10x20", builtin("bcts")),
             ("dellacherie on 10x20", builtin("dellacherie")),
             ("9-16-1 network on 10x20", as_network(&dt, 16)?),
+            ("graph with as many links", as_graph(&dt, 16)?),
             ("neuro with lookahead", builtin("neuro")),
         ];
         Ok(workloads.map(|(name, model)| Self { name, model }).into())
@@ -69,6 +70,23 @@ fn as_network(linear: &Model, units: usize) -> Result<Model> {
         PlayerSettings { hidden: vec![units], ..linear.player().clone() },
         weights,
     )
+}
+
+/// The same with a graph's uneven wiring: every other unit takes the one before it in place of its
+/// first input, and passes it on.
+fn as_graph(linear: &Model, units: usize) -> Result<Model> {
+    let (inputs, mut topology, mut weights) = (linear.weights().len(), Vec::new(), Vec::new());
+    for unit in inputs..inputs + units {
+        if (unit - inputs) % 2 == 0 {
+            topology.push((0..inputs).collect());
+            weights.extend(linear.weights().iter().chain([&4096.0]));
+        } else {
+            topology.push((1..inputs).chain([unit - 1]).collect());
+            weights.extend(vec![0.0; inputs - 1].into_iter().chain([1.0, 0.0]));
+        }
+    }
+    topology.push((inputs..inputs + units).collect());
+    linear.with_graph(&topology, [weights, vec![1.0; units + 1]].concat())
 }
 
 impl Evaluator {

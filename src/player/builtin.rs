@@ -23,6 +23,10 @@ const FILES: &[(&str, &str)] = embedded![
     "neuro",
     "evomino-10",
     "evomino-20",
+    "neural-8",
+    "neural-10",
+    "neural-20",
+    "neural-sz",
     "block-battle",
     "nes",
 ];

@@ -8,8 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use super::{Model, PlayerSettings};
 use crate::{Result, error::Invalid, game::Rules, settings::Document};
 
-/// The latest version of the model file. Only a model with tables needs it: its weights are packed.
-/// Any other is written as format 1, just as it always was.
+/// The latest version of the model file. Only a graph needs it, or a model with tables, whose weights
+/// are packed. Any other is written as format 1, just as it always was.
 const FORMAT: u32 = 2;
 
 /// A model as it is stored, which may not be a valid one.
@@ -68,7 +68,7 @@ impl Serialize for Model {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let packed = self.player.has_tables();
         let file = ModelFile {
-            format: if packed { FORMAT } else { first_format() },
+            format: if packed || !self.player.graph.is_empty() { FORMAT } else { first_format() },
             name: self.name().into(),
             description: self.description().into(),
             game: self.game,

@@ -83,6 +83,18 @@ impl Model {
         Ok(Self::from_checked(self.game, Arc::clone(&self.player), weights)?)
     }
 
+    /// The same with a graph of its own. An empty topology leaves the scorer's shape as it is.
+    pub(crate) fn with_graph(&self, topology: &[Vec<usize>], weights: Vec<f32>) -> Result<Self> {
+        if topology.is_empty() {
+            return self.with_weights(weights);
+        }
+        Self::new(
+            self.game,
+            PlayerSettings { graph: topology.into(), ..self.player().clone() },
+            weights,
+        )
+    }
+
     /// The same player in another game. A feature with a value for each column ties it to its width,
     /// and `cells` to its height too.
     pub fn with_rules(&self, rules: Rules) -> Result<Self> {
@@ -134,6 +146,7 @@ impl Model {
 
     /// The flat weights. A linear scorer has one per input. A network lists its units layer by
     /// layer, each unit's input weights and then its bias, and ends with its skip path, if any.
+    /// A graph does likewise, with a weight for each of a unit's sources.
     pub fn weights(&self) -> &[f32] {
         self.scorer.weights()
     }

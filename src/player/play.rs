@@ -102,7 +102,18 @@ impl Player {
         self.last_scores()
     }
 
-    /// Those scores as of the last [`Self::advance`], for a player that looks no further.
+    /// For each position, the index of the placement that scores best.
+    pub(crate) fn best_moves(&mut self, positions: &[Position]) -> impl Iterator<Item = usize> {
+        self.best.resize(positions.len(), BestMove::default());
+        self.kernel.best(positions, &mut self.best);
+        self.best.iter().map(|best| best.index)
+    }
+
+    pub(crate) fn kernel(&mut self) -> &mut dyn Kernel {
+        &mut *self.kernel
+    }
+
+    /// The best scores as of the last [`Self::advance`], for a player that looks no further.
     pub(crate) fn last_scores(&self) -> impl Iterator<Item = f32> {
         self.best.iter().map(|best| best.score)
     }

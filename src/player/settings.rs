@@ -8,7 +8,7 @@ use crate::{
     error::Invalid,
     features::{Feature, Layout, Measured, Place},
     game::Rules,
-    scorer::{Activation, Architecture, DenseInput},
+    scorer::{Activation, Architecture, DenseInput, check_topology},
     settings::is_default,
 };
 
@@ -43,6 +43,10 @@ pub struct PlayerSettings {
     pub inputs: Inputs,
     /// The size of each hidden layer. With none, the scorer is linear.
     pub hidden: Vec<usize>,
+    /// A network of any wiring, in place of layers: each unit as the list of its sources. The inputs
+    /// are numbered from 0, and the units after them. The last unit gives the score.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub graph: Vec<Vec<usize>>,
     /// What a hidden unit does to its sum.
     pub activation: Activation,
     /// Adds a linear path from the inputs to a network's output.
@@ -110,6 +114,7 @@ impl Default for PlayerSettings {
             measured: Measured::AfterClear,
             inputs: Inputs::Raw,
             hidden: vec![4],
+            graph: Vec::new(),
             activation: Activation::Relu,
             skip: false,
             lookahead: 1,
@@ -152,10 +157,14 @@ impl PlayerSettings {
         for &units in &self.hidden {
             Invalid::unless_in("hidden", units, 1..=MAX_UNITS)?;
         }
+        self.check_graph(rules).map_err(|problem| Invalid::new("graph", problem))?;
         let weights = self.weight_count(rules);
         if weights > MAX_WEIGHTS {
             let problem = format!("{weights} weights are past the limit of {MAX_WEIGHTS}");
-            return Err(Invalid::new("hidden", problem));
+            return Err(Invalid::new(
+                if self.graph.is_empty() { "hidden" } else { "graph" },
+                problem,
+            ));
         }
         Invalid::unless_in("lookahead", self.lookahead, 0..=1)?;
         Invalid::unless_in("search", self.search, 0..=MAX_SEARCH)?;
@@ -172,6 +181,39 @@ impl PlayerSettings {
         Ok(())
     }
 
+    fn check_graph(&self, rules: &Rules) -> Result<(), String> {
+        match self.graph.len() {
+            0 => Ok(()),
+            _ if !self.hidden.is_empty() => {
+                Err("it takes the place of layers, so `hidden` must be []".into())
+            }
+            _ if self.has_tables() => {
+                Err("a graph has a link for each input, and so takes no tables".into())
+            }
+            1..=MAX_UNITS => check_topology(&self.graph, self.architecture(rules).inputs),
+            units => Err(format!("{units} units are past the limit of {MAX_UNITS}")),
+        }
+    }
+
+    /// "linear", or the kind and size of the network.
+    pub(crate) fn shape(&self) -> String {
+        let sizes: Vec<_> = self.hidden.iter().map(usize::to_string).collect();
+        match (self.graph.len(), sizes.as_slice()) {
+            (0, []) => "linear".to_owned(),
+            (0, sizes) => format!("network with {} hidden units", sizes.join("+")),
+            (units, _) => {
+                let links: usize = self.graph.iter().map(Vec::len).sum();
+                let plural = |count| if count == 1 { "" } else { "s" };
+                format!(
+                    "graph with {} hidden unit{} and {links} link{}",
+                    units - 1,
+                    plural(units - 1),
+                    plural(links)
+                )
+            }
+        }
+    }
+
     /// Whether a move takes more than scoring the placements of the piece in hand.
     pub(crate) fn looks_further(&self) -> bool {
         self.lookahead > 0 || self.search > 0
@@ -185,7 +227,8 @@ impl PlayerSettings {
 
     pub(crate) fn architecture(&self, rules: &Rules) -> Architecture<'_> {
         let inputs = self.features.iter().map(|feature| feature.len(rules)).sum();
-        Architecture { inputs, hidden: &self.hidden, activation: self.activation, skip: self.skip }
+        let Self { ref hidden, activation, skip, ref graph, .. } = *self;
+        Architecture { inputs, hidden, activation, skip, graph }
     }
 
     pub(crate) fn input_names(&self, rules: &Rules) -> Vec<String> {
@@ -239,11 +282,7 @@ impl PlayerSettings {
 /// The player in a few words, to stand beside a figure.
 impl fmt::Display for PlayerSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sizes: Vec<_> = self.hidden.iter().map(usize::to_string).collect();
-        let scorer = match sizes.as_slice() {
-            [] => "linear".to_owned(),
-            sizes => format!("network with {} hidden units", sizes.join("+")),
-        };
+        let scorer = self.shape();
         let lookahead = if self.lookahead == 0 { "no lookahead" } else { "one-piece lookahead" };
         let plural = if self.features.len() == 1 { "" } else { "s" };
         write!(f, "{scorer}, {} feature{plural}, {lookahead}", self.features.len())?;

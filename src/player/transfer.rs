@@ -12,6 +12,13 @@ impl Model {
         player: &PlayerSettings,
     ) -> Result<Vec<f32>, String> {
         let (from, to) = (self.scorer.architecture(), player.architecture(rules));
+        if !from.graph.is_empty() || !to.graph.is_empty() {
+            let (own, other) = (self.player(), player);
+            let fits = (&own.graph, &own.features, own.inputs, own.activation, from.inputs)
+                == (&other.graph, &other.features, other.inputs, other.activation, to.inputs);
+            let problem = "a graph carries over only to the same `player.graph`, `features`, `inputs` and `activation`";
+            return if fits { Ok(self.weights().into()) } else { Err(problem.into()) };
+        }
         if !from.hidden.is_empty() && (from.hidden, from.activation) != (to.hidden, to.activation) {
             let (hidden, activation) =
                 (from.hidden, format!("{:?}", from.activation).to_lowercase());

@@ -26,7 +26,7 @@ impl Stride {
     }
 
     /// For each span of rows, the median of the values that `read` finds, ranked by `rank`.
-    fn medians<T: Copy>(
+    pub fn medians<T: Copy>(
         self,
         rows: &[GenerationRow],
         read: impl Fn(&GenerationRow) -> Option<T>,

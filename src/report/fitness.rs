@@ -20,7 +20,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     // Stages share a panel only if their fitness is in the same unit.
     let mut panels: Vec<Panel> = Vec::new();
     panels.extend(loss(generations, stride));
-    for rows in stages.iter().filter(|_| !experiment.learns()) {
+    for rows in stages.iter().filter(|_| experiment.has_members()) {
         let objective = &*experiment.objective(rows[0].stage);
         let label = format!("Training\n{}", objective.label());
         let series = population(rows, stride);
@@ -32,7 +32,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
         }
     }
     panels.push(validation(run, stride));
-    panels.extend(cap(run).filter(|_| !experiment.learns()));
+    panels.extend(cap(run).filter(|_| experiment.has_members()));
 
     let divider = |rows: &&[GenerationRow]| {
         let (generation, stage) = (rows[0].generation as f64, rows[0].stage);
@@ -43,11 +43,11 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     };
     let population =
         run.population.map_or("a generation".into(), |size| counted(size as u64, "member"));
-    let training = match experiment.learns() {
-        true => "The weights are learned by gradient. The loss need not fall, since its \
+    let training = match experiment.has_members() {
+        false => "The weights are learned by gradient. The loss need not fall, since its \
                  targets move with the player."
             .into(),
-        false => format!("The best fitness of {population} is partly luck."),
+        true => format!("The best fitness of {population} is partly luck."),
     };
     let validation = match experiment.champion.splitting {
         UseSplitting::Always => "estimates the leader by splitting, on seeds".into(),

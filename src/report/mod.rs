@@ -1,11 +1,15 @@
 //! Plots and the HTML report, drawn from the files of a run or a study alone.
 
+mod archive;
 mod curves;
 mod draw;
 mod fitness;
+mod graph;
+mod lineage;
 mod overlay;
 mod page;
 mod run;
+mod search;
 mod study;
 mod tables;
 mod weights;
@@ -30,7 +34,7 @@ use crate::{
 pub(crate) fn write_run(dir: &Path, out: &Path) -> Result<Vec<PathBuf>> {
     let run = RunFiles::load(dir)?;
     keep_good_plots(&run.warnings, out)?;
-    run::page(&run)?.write(out)
+    run::page(&run, dir)?.write(out)
 }
 
 /// Writes a plot and a page that show several runs together.

@@ -84,7 +84,7 @@ fn draw(runs: &[RunFiles], names: &[String], subtitle: String) -> Picture {
         height: 240.0,
         series: curves.collect(),
     }];
-    for (index, run) in runs.iter().enumerate().filter(|(_, run)| !run.experiment.learns()) {
+    for (index, run) in runs.iter().enumerate().filter(|(_, run)| run.experiment.has_members()) {
         for rows in run.generations.chunk_by(|a, b| a.stage == b.stage) {
             let objective = &*run.experiment.objective(rows[0].stage);
             let label = format!("Training, median\n{}", objective.label());

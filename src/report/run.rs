@@ -1,28 +1,35 @@
 //! The report of one run.
 
+use std::path::Path;
+
 use super::{
-    fitness,
+    archive, fitness, graph, lineage,
     page::{Page, Plot, TextTable, recipe},
-    tables,
+    search, tables,
     weights::WeightPlot,
     wording::{self, capitalised, counted, grouped, rounded, span},
 };
 use crate::{
     Result,
+    experiment::OptimizerKind,
     measure::{Spread, Summary},
-    store::{RunFiles, names::EXPERIMENT},
+    store::{
+        self, RunFiles,
+        names::{ARCHIVE, EXPERIMENT},
+    },
 };
 
-pub(super) fn page(run: &RunFiles) -> Result<Page> {
+pub(super) fn page(run: &RunFiles, dir: &Path) -> Result<Page> {
     let experiment = &run.experiment;
     let mut plots = vec![Plot {
         stem: "fitness",
-        description: match experiment.learns() {
-            true => "Training loss and validation results, by generation",
-            false => "Training fitness, validation results and the piece cap, by generation",
+        description: match experiment.has_members() {
+            false => "Training loss and validation results, by generation",
+            true => "Training fitness, validation results and the piece cap, by generation",
         },
         picture: fitness::draw(run),
     }];
+    plots.extend(methods(run, dir)?);
     plots.extend(weights(run));
     Ok(Page {
         title: format!("{}, seed {}", experiment.name, experiment.seed),
@@ -35,14 +42,38 @@ pub(super) fn page(run: &RunFiles) -> Result<Page> {
     })
 }
 
+/// The plots that show how the search went.
+fn methods(run: &RunFiles, dir: &Path) -> Result<Vec<Plot>> {
+    let (settings, mut plots) = (&run.experiment.evolution, Vec::new());
+    if let Some(grid) = settings.grid().filter(|_| dir.join(ARCHIVE).exists()) {
+        let picture = archive::draw(run, &grid, &store::read_archive(dir, &run.experiment)?);
+        plots.push(Plot { stem: "map", description: "The fitness of each cell's elite", picture });
+    }
+    let draws_members = matches!(settings.optimizer, OptimizerKind::Pbt | OptimizerKind::Neat);
+    let members = if draws_members { store::read_members(dir)? } else { Vec::new() };
+    if settings.optimizer == OptimizerKind::Pbt {
+        let description = "Each member's fitness and settings, joined to those of its parent";
+        plots.push(Plot { stem: "lineage", description, picture: lineage::draw(run, &members) });
+    } else if run.experiment.has_members() {
+        let description = "The state of the search, by generation";
+        plots.push(Plot { stem: "search", description, picture: search::draw(run, &members) });
+    }
+    Ok(plots)
+}
+
 fn weights(run: &RunFiles) -> Option<Plot> {
     let (model, generation) = (run.champion.as_ref()?, run.champion_generation?);
     let title = format!("The champion of {}, seed {}", run.experiment.name, run.experiment.seed);
     let player = capitalised(&wording::player(&run.experiment));
     let subtitle = format!("{player}, from generation {generation}");
-    let picture = match model.player.has_tables() {
-        true => tables::draw(model, &title, &subtitle),
-        false => WeightPlot { inputs: &model.input_names(), scorer: &model.scorer }
+    let picture = match model.scorer.graph() {
+        Some(wiring) => {
+            let subtitle =
+                format!("{}, from generation {generation}", capitalised(&model.player.to_string()));
+            graph::draw(wiring, &model.input_names(), &title, &subtitle)
+        }
+        None if model.player.has_tables() => tables::draw(model, &title, &subtitle),
+        None => WeightPlot { inputs: &model.input_names(), scorer: &model.scorer }
             .draw(&title, &subtitle),
     };
     Some(Plot { stem: "weights", description: "The champion's weights", picture })

@@ -188,7 +188,7 @@ pub(super) fn largest<'a>(weights: impl Iterator<Item = &'a f32>) -> f64 {
 }
 
 /// `strength` runs from -1 to 1, here and below.
-fn edge_pen(strength: f64) -> Pen {
+pub(super) fn edge_pen(strength: f64) -> Pen {
     let colour = palette::tint(palette::of_sign(strength), 0.25 + 0.75 * strength.abs());
     Pen::new(if strength == 0.0 { palette::GRID } else { colour }, 0.5 + 4.5 * strength.abs())
 }
@@ -216,7 +216,7 @@ pub(super) fn draw_key(
 }
 
 /// Few enough characters for a unit's circle, for any bias of a usual size.
-fn rounded_to_fit(value: f64) -> String {
+pub(super) fn rounded_to_fit(value: f64) -> String {
     let decimals = [9.995, 99.95].iter().filter(|&&limit| value.abs() < limit).count();
     format!("{value:.decimals$}").replace('-', "−")
 }
@@ -242,6 +242,7 @@ mod tests {
                 hidden,
                 activation: Activation::Relu,
                 skip: hidden == [4],
+                graph: &[],
             };
             let scorer = &Scorer::new(shape, vec![0.0; count]).unwrap();
             let svg = WeightPlot { inputs: &inputs, scorer }.draw("", "").to_svg().unwrap();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use indicatif::HumanCount;
 
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, OptimizerKind};
 
 /// Three significant digits: "0.0312", "15,300", "31.4 million".
 pub(crate) fn rounded(value: f64) -> String {
@@ -48,7 +48,11 @@ pub(super) fn capitalised(text: &str) -> String {
 pub(super) fn player(experiment: &Experiment) -> String {
     let Experiment { player, game, .. } = experiment;
     let inputs = player.architecture(game).inputs;
-    let scorer = if player.hidden.is_empty() {
+    let scorer = if experiment.evolution.optimizer == OptimizerKind::Neat {
+        format!("evolved graph of {}", counted(inputs as u64, "input"))
+    } else if !player.graph.is_empty() {
+        player.shape()
+    } else if player.hidden.is_empty() {
         format!("linear scorer of {}", counted(inputs as u64, "input"))
     } else {
         let hidden: String = player.hidden.iter().map(|units| format!("-{units}")).collect();

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::lanes::{Floats, Isa};
+
 /// What a hidden unit does to its sum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,13 +23,15 @@ pub enum Activation {
 ///
 /// A network lists its units layer by layer, each unit's input weights and then its bias. A linear
 /// path, one weight per input and no bias, comes last: it is all of a linear scorer, and the skip
-/// path of a network that has one.
+/// path of a network that has one. A graph lists its units likewise, with a weight for each link.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Architecture<'a> {
     pub inputs: usize,
     pub hidden: &'a [usize],
     pub activation: Activation,
     pub skip: bool,
+    /// A [`Topology`](super::Topology) in place of layers, or nothing.
+    pub graph: &'a [Vec<usize>],
 }
 
 /// The weights of one layer of a network.
@@ -52,13 +56,22 @@ impl Architecture<'_> {
         self.hidden.iter().chain(output).map(layer).collect()
     }
 
+    /// The weights of each unit of a graph.
+    fn graph_units(&self) -> impl Iterator<Item = Range<usize>> {
+        self.graph.iter().scan(0, |end, sources| {
+            let start = std::mem::replace(end, *end + sources.len() + 1);
+            Some(start..*end)
+        })
+    }
+
     pub fn has_linear_path(&self) -> bool {
-        self.hidden.is_empty() || self.skip
+        self.graph.is_empty() && (self.hidden.is_empty() || self.skip)
     }
 
     /// The weights of the linear path, which may be none.
     pub(super) fn linear_path(&self) -> Range<usize> {
-        let start = self.layer_shapes().last().map_or(0, |layer| layer.weights.end);
+        let layers = self.layer_shapes().into_iter().map(|layer| layer.weights);
+        let start = layers.chain(self.graph_units()).last().map_or(0, |weights| weights.end);
         start..start.saturating_add(if self.has_linear_path() { self.inputs } else { 0 })
     }
 
@@ -66,15 +79,28 @@ impl Architecture<'_> {
         self.linear_path().end
     }
 
-    /// The weights of each layer, and last those of the linear path.
+    /// The weights of each layer, and last those of the linear path. A graph's units count as layers.
     pub fn layers(&self) -> Vec<Range<usize>> {
         let layers = self.layer_shapes().into_iter().map(|layer| layer.weights);
-        layers.chain([self.linear_path()]).filter(|weights| !weights.is_empty()).collect()
+        layers
+            .chain(self.graph_units())
+            .chain([self.linear_path()])
+            .filter(|weights| !weights.is_empty())
+            .collect()
+    }
+
+    /// The weights that can all be multiplied by one positive number without changing any move.
+    pub fn scalable(&self) -> Range<usize> {
+        let is_homogeneous =
+            self.hidden.len() == 1 && self.activation == Activation::Relu && !self.skip;
+        let layers = self.layer_shapes().into_iter().map(|layer| layer.weights);
+        let output = layers.chain(self.graph_units()).last().filter(|_| !is_homogeneous);
+        output.map_or(0, |weights| weights.start)..self.weight_count()
     }
 
     /// The weights of each unit, and then those on the linear path of each group of inputs.
     pub fn groups(&self, input_groups: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
-        let mut groups = Vec::new();
+        let mut groups: Vec<_> = self.graph_units().collect();
         for layer in self.layer_shapes() {
             let size = layer.inputs + 1;
             groups.extend(layer.weights.step_by(size).map(|start| start..start + size));
@@ -95,6 +121,17 @@ impl Activation {
             Self::Relu => 1.0,
             Self::Tanh => 1.0 - output * output,
             Self::Sigmoid => output * (1.0 - output),
+        }
+    }
+
+    /// [`Self::of`] in each lane, to about six digits.
+    #[inline(always)]
+    pub(super) fn of_lanes<S: Isa>(self, sum: Floats<S>) -> Floats<S> {
+        let (zero, one) = (sum.all(0.0), sum.all(1.0));
+        match self {
+            Self::Relu => sum.at_least(0.0),
+            Self::Tanh => one - (one + one) / (one + (sum + sum).exp()),
+            Self::Sigmoid => one / (one + (zero - sum).exp()),
         }
     }
 

@@ -1,13 +1,18 @@
-//! Linear and neural scorers. Only this folder knows where a weight lies, and it knows no Tetris.
+//! Linear, layered and graph scorers. Only this folder knows where a weight lies, and it knows no Tetris.
 
 mod architecture;
+mod graph;
+mod inputs;
 mod tables;
 mod transposed;
 mod vector;
+mod vector_graph;
 mod weights;
 
 pub use architecture::Activation;
 pub(crate) use architecture::Architecture;
+pub(crate) use graph::{Graph, Topology, check_topology};
+pub(crate) use inputs::DenseInput;
 pub(crate) use transposed::{Matrix, Row, Transposed};
-pub(crate) use vector::{DenseInput, VectorScorer};
+pub(crate) use vector::VectorScorer;
 pub(crate) use weights::{Layer, Scorer};

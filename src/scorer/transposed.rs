@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Activation, Architecture, Layer, Scorer};
+use super::{Activation, Architecture, Graph, Layer, Scorer};
 use crate::lanes::LANES;
 
 /// The weights of one input in up to sixteen units: one line of the cache.
@@ -22,6 +22,9 @@ pub(crate) struct Transposed {
     pub layers: Vec<Matrix>,
     /// Empty without a linear path. Its bias is zero in a [`Scorer`], since it changes no move.
     pub linear: Vec<f32>,
+    /// A graph has no rows, and stays as it is. It is never learned, and so never saved.
+    #[serde(skip)]
+    pub graph: Option<Graph>,
 }
 
 /// One layer.
@@ -67,7 +70,8 @@ impl Transposed {
             true => [&[0.0], scorer.linear_path(), &[0.0]].concat(),
             false => Vec::new(),
         };
-        Self { activation, layers: scorer.layers().into_iter().map(Matrix::of).collect(), linear }
+        let layers = scorer.layers().into_iter().map(Matrix::of).collect();
+        Self { activation, layers, linear, graph: scorer.graph().cloned() }
     }
 
     /// The weights in a [`Scorer`]'s order, without the linear path's bias.

@@ -6,7 +6,9 @@
 
 use std::sync::Arc;
 
-use super::{Activation, Matrix, Row, Transposed, tables::TableSums};
+use super::{
+    Activation, DenseInput, Matrix, Row, Transposed, tables::TableSums, vector_graph::VectorGraph,
+};
 use crate::lanes::{Floats, Ints, Isa, LANES, compiled_for};
 
 /// Hidden units are summed this many at a time, so that no addition waits for the one before.
@@ -21,6 +23,8 @@ pub(crate) struct VectorScorer<S: Isa> {
     /// How many inputs are not a table's.
     dense: usize,
     tables: Option<TableSums>,
+    /// If there is one, it is all of the scorer.
+    graph: Option<Box<VectorGraph<S>>>,
     hidden: Vec<Vec<Block>>,
     /// The output unit's weights, a block at a time.
     output: Vec<[f32; BLOCK]>,
@@ -35,22 +39,6 @@ struct Block {
     /// For each input, its weight in each unit.
     weights: Vec<[f32; BLOCK]>,
     biases: [f32; BLOCK],
-}
-
-/// An input that is not a table's, as it comes in the lanes.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct DenseInput {
-    /// Its place in a [`Transposed`] scorer.
-    pub place: usize,
-    /// The input is its lane over this. The division is done once, on the weights that it meets.
-    pub divisor: f32,
-}
-
-impl DenseInput {
-    /// The outputs of a layer, as the inputs of the next.
-    fn all_of(layer: &Matrix) -> Vec<Self> {
-        (1..layer.bias()).map(|place| Self { place, divisor: 1.0 }).collect()
-    }
 }
 
 impl Block {
@@ -91,9 +79,10 @@ impl<S: Isa> VectorScorer<S> {
         Self {
             isa,
             activation: weights.activation,
-            bounded: !has_tables && is_bounded(weights),
+            bounded: !has_tables && weights.graph.is_none() && is_bounded(weights),
             dense: dense.len(),
             tables: has_tables.then(|| TableSums::new(weights)),
+            graph: weights.graph.as_ref().map(|it| Box::new(VectorGraph::new(isa, it, dense))),
             hidden,
             output,
             output_bias,
@@ -114,7 +103,10 @@ impl<S: Isa> VectorScorer<S> {
                 self.score_small::<true>(inputs, stride, scores);
             }
             (true, _, Activation::Relu) => self.score_layers::<false>(inputs, stride, scores),
-            _ => self.score_layers::<true>(inputs, stride, scores),
+            _ => match &mut self.graph {
+                Some(graph) => graph.score(inputs, stride, scores),
+                None => self.score_layers::<true>(inputs, stride, scores),
+            },
         }
     }
 
@@ -230,7 +222,7 @@ impl Block {
         from_tables: Option<&[Row; BLOCK]>,
         inputs: &[impl Copy + Into<Floats<S>>],
     ) -> [Floats<S>; BLOCK] {
-        let (zero, one) = (Floats::splat(isa, 0.0), Floats::splat(isa, 1.0));
+        let zero = Floats::splat(isa, 0.0);
         let mut units = [zero; BLOCK];
         for (sum, &bias) in units.iter_mut().zip(&self.biases) {
             *sum = zero.all(bias);
@@ -259,10 +251,7 @@ impl Block {
             #[inline(always)]
             move || {
                 for unit in &mut units {
-                    *unit = match activation {
-                        Activation::Tanh => one - (one + one) / (one + (*unit + *unit).exp()),
-                        _ => one / (one + (zero - *unit).exp()),
-                    };
+                    *unit = activation.of_lanes(*unit);
                 }
                 units
             },

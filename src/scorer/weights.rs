@@ -1,6 +1,6 @@
 //! A scorer with its weights, and the parts that they make up.
 
-use super::{Activation, Architecture};
+use super::{Activation, Architecture, Graph};
 
 /// A function from inputs to a score. Its weights are finite, and as many as its shape needs.
 #[derive(Debug, Clone, PartialEq)]
@@ -8,6 +8,7 @@ pub(crate) enum Scorer {
     /// A weight for each input.
     Linear(Vec<f32>),
     Network(Network),
+    Graph(Graph),
 }
 
 /// Fully connected layers, and perhaps a linear path beside them.
@@ -55,17 +56,23 @@ fn weighted_sum(start: f32, weights: &[f32], values: &[f32]) -> f32 {
 impl Scorer {
     /// The error says what is wrong with the weights.
     pub fn new(architecture: Architecture<'_>, weights: Vec<f32>) -> Result<Self, String> {
-        let Architecture { inputs, hidden, activation, skip } = architecture;
+        let Architecture { inputs, hidden, activation, skip, graph } = architecture;
         let (given, needed) = (weights.len(), architecture.weight_count());
         if given != needed {
-            return Err(format!(
-                "{given} given, but {inputs} inputs with `hidden` = {hidden:?} need {needed}"
-            ));
+            return Err(match graph {
+                [] => format!(
+                    "{given} given, but {inputs} inputs with `hidden` = {hidden:?} need {needed}"
+                ),
+                _ => format!("{given} given, but the links and units of `graph` need {needed}"),
+            });
         }
         if let Some(index) = weights.iter().position(|weight| !weight.is_finite()) {
             return Err(format!("number {} is not finite", index + 1));
         }
         Ok(match hidden {
+            _ if !graph.is_empty() => {
+                Self::Graph(Graph { inputs, activation, topology: graph.into(), weights })
+            }
             [] => Self::Linear(weights),
             _ => Self::Network(Network {
                 inputs,
@@ -82,10 +89,13 @@ impl Scorer {
             Self::Linear(ref weights) => {
                 // With no hidden units, the activation plays no part.
                 let (inputs, activation) = (weights.len(), Activation::Relu);
-                Architecture { inputs, hidden: &[], activation, skip: false }
+                Architecture { inputs, hidden: &[], activation, skip: false, graph: &[] }
             }
             Self::Network(Network { inputs, ref hidden, activation, skip, .. }) => {
-                Architecture { inputs, hidden, activation, skip }
+                Architecture { inputs, hidden, activation, skip, graph: &[] }
+            }
+            Self::Graph(Graph { inputs, activation, ref topology, .. }) => {
+                Architecture { inputs, hidden: &[], activation, skip: false, graph: topology }
             }
         }
     }
@@ -93,11 +103,17 @@ impl Scorer {
     /// Every weight, in the order that [`Architecture`] describes.
     pub fn weights(&self) -> &[f32] {
         match self {
-            Self::Linear(weights) | Self::Network(Network { weights, .. }) => weights,
+            Self::Linear(weights)
+            | Self::Network(Network { weights, .. })
+            | Self::Graph(Graph { weights, .. }) => weights,
         }
     }
 
-    /// The hidden layers and the output layer. A linear scorer has none.
+    pub fn graph(&self) -> Option<&Graph> {
+        if let Self::Graph(graph) = self { Some(graph) } else { None }
+    }
+
+    /// The hidden layers and the output layer. A linear scorer has none, and nor has a graph.
     pub fn layers(&self) -> Vec<Layer<'_>> {
         let shapes = self.architecture().layer_shapes().into_iter();
         shapes
@@ -113,6 +129,12 @@ impl Scorer {
     /// The outputs of each hidden layer and then the score, one number at a time. This is the plain
     /// statement of what [`VectorScorer`](super::VectorScorer) computes.
     pub fn activations(&self, inputs: &[f32]) -> Vec<Vec<f32>> {
+        if let Self::Graph(graph) = self {
+            let values = graph.values(inputs);
+            let of_column =
+                |units: Vec<usize>| units.into_iter().map(|unit| values[unit]).collect();
+            return graph.columns().into_iter().map(of_column).collect();
+        }
         let Architecture { hidden, activation, .. } = self.architecture();
         let mut outputs: Vec<Vec<f32>> = Vec::new();
         for (depth, layer) in self.layers().into_iter().enumerate() {
@@ -135,7 +157,8 @@ impl Scorer {
             layer.units().any(|unit| !weighted_sum(unit.bias, unit.weights, values).is_finite())
         });
         let score = outputs[outputs.len() - 1][0];
-        hides_overflow || !(-limit..=limit).contains(&score)
+        let shows_overflow = outputs.iter().flatten().any(|output| !output.is_finite());
+        hides_overflow || shows_overflow || !(-limit..=limit).contains(&score)
     }
 
     /// The same scorer on other inputs, each of which stands for a mix of the old ones. A mix lists
@@ -147,7 +170,12 @@ impl Scorer {
             };
             mixes.iter().map(weight).collect()
         };
-        let Self::Network(network) = self else { return Self::Linear(mixed(self.weights())) };
+        let network = match self {
+            Self::Linear(weights) => return Self::Linear(mixed(weights)),
+            Self::Network(network) => network,
+            // Only tables are ever mixed, and a graph has none.
+            Self::Graph(_) => return self.clone(),
+        };
         let (layers, mut weights) = (self.layers(), Vec::new());
         for unit in layers[0].units() {
             weights.extend(mixed(unit.weights).into_iter().chain([unit.bias]));

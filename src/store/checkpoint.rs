@@ -27,8 +27,8 @@ pub(super) struct Checkpoint {
     pub experiment: Experiment,
     pub training: Training,
     pub trainer: Vec<u8>,
-    /// How far `generations.csv` and `leaders.csv` had come.
-    pub logs: [Mark; 2],
+    /// How far each of the logs had come.
+    pub logs: [Mark; 3],
 }
 
 /// A checkpoint as it is encoded. Settings and models are in their own files' formats, so that a
@@ -44,7 +44,7 @@ struct Stored {
     validated: Option<StoredFinalist>,
     finalists: Vec<StoredFinalist>,
     trainer: Vec<u8>,
-    logs: [Mark; 2],
+    logs: [Mark; 3],
 }
 
 /// The generation, the model and its result.
@@ -140,7 +140,8 @@ impl Checkpoint {
 
     fn from_format_1(body: &[u8]) -> Result<Self> {
         let old: checkpoint_v1::Checkpoint = codec::decode(body)?;
-        let (experiment, logs) = (read_settings(&old.settings)?, old.logs);
+        let (experiment, logs) =
+            (read_settings(&old.settings)?, [old.logs[0], old.logs[1], Mark::default()]);
         let (training, trainer) = old.upgrade(&experiment)?;
         Ok(Self { experiment, training, trainer, logs })
     }

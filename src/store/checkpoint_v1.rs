@@ -43,6 +43,9 @@ impl Checkpoint {
             validated: self.validated.map(finalist).transpose()?,
             finalists: self.finalists.into_iter().map(finalist).collect::<Result<_>>()?,
         };
-        Ok((training, codec::encode(&EvolutionState { cap, leader: Some(leader), optimizer })?))
+        Ok((
+            training,
+            codec::encode(&EvolutionState { cap, leader: Some((Vec::new(), leader)), optimizer })?,
+        ))
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{
     folder,
     integrity::CheckedFolder,
-    names::{CHAMPION, GAMES, GENERATIONS, SUMMARY},
+    names::{CHAMPION, GAMES, GENERATIONS, MEMBERS, SUMMARY},
     summary::RunSummary,
     tables,
 };
@@ -15,7 +15,7 @@ use crate::{
     measure::{Estimate, GameRecord, Measurement},
     player::Model,
     settings::{Document, Syntax},
-    train::{GenerationRow, Stop},
+    train::{GenerationRow, MemberRow, Stop},
 };
 
 /// The results in a run folder. An unfinished run has no test games and no champion.
@@ -96,4 +96,9 @@ impl RunFiles {
     pub fn test(&self) -> Option<Measurement> {
         (!self.games.is_empty()).then(|| Measurement::of(self.games.clone(), &self.experiment.game))
     }
+}
+
+/// The members of the run in `dir`, if it keeps them.
+pub(crate) fn read_members(dir: &Path) -> Result<Vec<MemberRow>> {
+    tables::from_csv(&CheckedFolder::open(dir).read(MEMBERS)?.text, &dir.join(MEMBERS))
 }

@@ -10,7 +10,7 @@ use super::{
     folder,
     log::Mark,
     manifest::Manifest,
-    names::{EXPERIMENT, LOGS, RESULTS, SUMMARY},
+    names::{EXPERIMENT, LOGS, OPTIONAL, RESULTS, SUMMARY},
     tables,
 };
 use crate::Result;
@@ -59,7 +59,11 @@ impl CheckedFolder {
     /// Whether the run ended, and its files are as it left them.
     pub fn is_complete(&self) -> bool {
         let intact = |name| self.read(name).is_ok_and(|file| !file.changed);
-        self.manifest.finished && !self.manifest.files.is_empty() && RESULTS.into_iter().all(intact)
+        let is_kept =
+            |name: &&str| !OPTIONAL.contains(name) || self.manifest.files.contains_key(*name);
+        self.manifest.finished
+            && !self.manifest.files.is_empty()
+            && RESULTS.into_iter().filter(is_kept).all(intact)
     }
 
     /// A sentence for each file that has changed.

@@ -13,14 +13,13 @@ use super::{
     checkpoint::Checkpoint,
     leaders,
     log::Log,
-    names::{CHECKPOINT, EXPERIMENT, GENERATIONS, LEADERS, LOGS, PREVIOUS_CHECKPOINT},
+    names::{CHECKPOINT, EXPERIMENT, LOGS, PREVIOUS_CHECKPOINT},
     tables,
 };
 use crate::{
     Error, Result,
     experiment::Experiment,
-    player::Model,
-    train::{Context, Event, GenerationRow, Training},
+    train::{Context, Event, Step, Training},
 };
 
 /// Work between two checkpoints lasts this many times as long as saving one, so that very short
@@ -88,7 +87,8 @@ pub(super) fn recover(
 
 pub(super) struct Journal<'a> {
     folder: &'a Folder,
-    logs: [Log; 2],
+    /// In the order of [`LOGS`]. A run that keeps no members lacks the last.
+    logs: Vec<Log>,
     /// As of the last recorded generation.
     latest: Checkpoint,
     saved: bool,
@@ -97,36 +97,32 @@ pub(super) struct Journal<'a> {
 
 impl<'a> Journal<'a> {
     pub fn open(folder: &'a Folder, latest: Checkpoint) -> Result<Self> {
-        let logs = [
-            Log::open(folder.path(GENERATIONS), latest.logs[0])?,
-            Log::open(folder.path(LEADERS), latest.logs[1])?,
-        ];
+        let kept = LOGS.len() - usize::from(!latest.experiment.evolution.keeps_members());
+        let logs = LOGS[..kept]
+            .iter()
+            .zip(latest.logs)
+            .map(|(name, mark)| Log::open(folder.path(name), mark));
+        let logs = logs.collect::<Result<_>>()?;
         Ok(Self { folder, logs, latest, saved: true, next_save: Instant::now() })
     }
 
-    pub fn record(
-        &mut self,
-        row: &GenerationRow,
-        leader: &Model,
-        training: &Training,
-        trainer: Vec<u8>,
-    ) -> Result<()> {
-        let [generations, leaders] = &mut self.logs;
-        let row_csv = tables::to_csv([row], row.generation == 1)?;
-        // The leader goes first, so that whoever reads a row can also read its leader.
-        let appended = leaders
-            .append(
-                leaders::row(&self.latest.experiment, row.generation, leader.weights()).as_bytes(),
-            )
-            .and_then(|()| generations.append(&row_csv));
+    pub fn record(&mut self, step: &Step, training: &Training, trainer: Vec<u8>) -> Result<()> {
+        let generation = step.row.generation;
+        let texts = [
+            tables::to_csv([&step.row], generation == 1)?,
+            leaders::row(&self.latest.experiment, generation, &step.leader)?,
+            tables::to_csv(&step.member_rows, generation == 1)?,
+        ];
+        // The generation's row goes last, so that whoever reads it can also read the rest.
+        let appended =
+            self.logs.iter_mut().zip(&texts).rev().try_for_each(|(log, text)| log.append(text));
         if appended.is_err() {
-            generations.roll_back(self.latest.logs[0]);
-            leaders.roll_back(self.latest.logs[1]);
+            self.logs.iter_mut().zip(self.latest.logs).for_each(|(log, mark)| log.roll_back(mark));
             return appended;
         }
         self.latest.training.clone_from(training);
         self.latest.trainer = trainer;
-        self.latest.logs = [generations.mark, leaders.mark];
+        self.latest.logs.iter_mut().zip(&self.logs).for_each(|(mark, log)| *mark = log.mark);
         self.saved = false;
         if Instant::now() >= self.next_save { self.save() } else { Ok(()) }
     }

@@ -1,47 +1,83 @@
 //! `leaders.csv`: which leaders a run keeps, and how.
 //!
 //! An ordinary run keeps every one, a weight to a column. A large model's row is its packed weights,
-//! and only the generations 1, 2, 4, 8 and so on have one, so that the folder stays small.
+//! and only the generations 1, 2, 4, 8 and so on have one, so that the folder stays small. Under NEAT, a
+//! row is the leader's graph and weights, as JSON.
 
 use std::path::Path;
 
+use super::tables;
 use crate::{
     Error, Result,
-    experiment::Experiment,
-    player::{pack_weights, unpack_weights},
+    experiment::{Experiment, OptimizerKind},
+    player::{Model, pack_weights, unpack_weights},
 };
 
 /// The most weights in all the rows of large models: 16 MB of text.
 const MAX_PACKED_WEIGHTS: usize = 3_000_000;
 /// A learner with more weights than this is large, with tables or without.
 const MANY_WEIGHTS: usize = 1000;
-const PACKED_HEADER: &str = "generation,packed_weights\n";
 
 fn is_large(experiment: &Experiment) -> bool {
     experiment.player.has_tables()
         || experiment.learns() && experiment.weight_count() > MANY_WEIGHTS
 }
 
-/// A generation's line, after the header if it is the first. It is empty if the leader is not kept.
-pub(super) fn row(experiment: &Experiment, generation: u64, weights: &[f32]) -> String {
+fn grows_graphs(experiment: &Experiment) -> bool {
+    experiment.evolution.optimizer == OptimizerKind::Neat
+}
+
+/// The headings of the columns that hold a player.
+pub(super) fn headings(experiment: &Experiment) -> Vec<String> {
     if is_large(experiment) {
-        let rows = generation.ilog2() as usize + 1;
-        if !generation.is_power_of_two() || rows * weights.len() > MAX_PACKED_WEIGHTS {
-            return String::new();
-        }
-        let header = if generation == 1 { PACKED_HEADER } else { "" };
-        return format!("{header}{generation},{}\n", pack_weights(weights));
+        vec!["packed_weights".into()]
+    } else if grows_graphs(experiment) {
+        vec!["graph".into(), "weights".into()]
+    } else {
+        (0..experiment.weight_count()).map(|index| format!("w{index}")).collect()
     }
-    let mut text = String::new();
-    if generation == 1 {
-        text += "generation";
-        text.extend((0..weights.len()).map(|index| format!(",w{index}")));
-        text += "\n";
-    }
-    text += &generation.to_string();
+}
+
+/// The cells under those headings.
+pub(super) fn cells(experiment: &Experiment, model: &Model) -> Vec<String> {
     // Rust prints the shortest digits that read back as the same bits.
-    text.extend(weights.iter().map(|weight| format!(",{weight}")));
-    text + "\n"
+    let numbers = || model.weights().iter().map(f32::to_string).collect::<Vec<_>>();
+    if is_large(experiment) {
+        vec![pack_weights(model.weights())]
+    } else if grows_graphs(experiment) {
+        vec![format!("{:?}", model.player.graph), format!("[{}]", numbers().join(", "))]
+    } else {
+        numbers()
+    }
+}
+
+/// The player in such cells.
+pub(super) fn parse(experiment: &Experiment, cells: &[&str]) -> Result<Model> {
+    let read = || match cells {
+        [packed] if is_large(experiment) => Some((Vec::new(), unpack_weights(packed)?)),
+        [graph, weights] if grows_graphs(experiment) => {
+            let weights =
+                weights.trim_matches(['[', ']']).split(',').map(|it| it.trim().parse().ok());
+            Some((serde_json::from_str(graph).ok()?, weights.collect::<Option<_>>()?))
+        }
+        _ => Some((Vec::new(), cells.iter().map(|cell| cell.parse().ok()).collect::<Option<_>>()?)),
+    };
+    let (topology, weights) = read().ok_or_else(|| Error::Input("these are not weights".into()))?;
+    experiment.first_model()?.with_graph(&topology, weights)
+}
+
+/// A generation's line, after the header if it is the first. It is empty if the leader is not kept.
+pub(super) fn row(experiment: &Experiment, generation: u64, leader: &Model) -> Result<Vec<u8>> {
+    let weights_so_far = (generation.ilog2() as usize + 1) * leader.weights().len();
+    if is_large(experiment)
+        && (!generation.is_power_of_two() || weights_so_far > MAX_PACKED_WEIGHTS)
+    {
+        return Ok(Vec::new());
+    }
+    let header =
+        (generation == 1).then(|| [vec!["generation".into()], headings(experiment)].concat());
+    let row = [vec![generation.to_string()], cells(experiment, leader)].concat();
+    tables::to_csv(header.into_iter().chain([row]), false)
 }
 
 /// The generations that have a row in `text`.
@@ -49,19 +85,22 @@ pub(super) fn generations(text: &str) -> impl Iterator<Item = u64> {
     text.lines().filter_map(|line| line.split_once(',')?.0.parse().ok())
 }
 
-/// The weights of one generation, in the `text` of the file at `path`.
-pub(super) fn find(text: &str, generation: u64, path: &Path) -> Result<Option<Vec<f32>>> {
+/// The leader of one generation, in the `text` of the file at `path`.
+pub(super) fn find(
+    experiment: &Experiment,
+    text: &str,
+    generation: u64,
+    path: &Path,
+) -> Result<Option<Model>> {
     let start = format!("{generation},");
     let found = (1..)
         .zip(text.lines())
         .find_map(|(number, line)| Some((number, line.strip_prefix(&start)?)));
     let Some((line, cells)) = found else { return Ok(None) };
-    let weights = match text.starts_with(PACKED_HEADER) {
-        true => unpack_weights(cells),
-        false => cells.split(',').map(|cell| cell.parse().ok()).collect(),
-    };
-    let fault = || Error::Input(format!("{}, line {line}: these are not weights", path.display()));
-    weights.map(Some).ok_or_else(fault)
+    let mut reader = csv::ReaderBuilder::new().has_headers(false).from_reader(cells.as_bytes());
+    let cells = reader.records().flatten().next().unwrap_or_default();
+    let fault = |cause| Error::Input(format!("{}, line {line}: {cause}", path.display()));
+    parse(experiment, &cells.iter().collect::<Vec<_>>()).map(Some).map_err(fault)
 }
 
 #[cfg(test)]
@@ -70,16 +109,26 @@ mod tests {
 
     #[test]
     fn leaders_read_back_bit_for_bit_and_large_ones_stay_within_their_room() {
-        let weights = [0.1, -0.0, f32::MIN_POSITIVE, f32::MAX, 1.0 / 3.0, 1e-45];
-        let [small, large] = ["neuro", "learn"].map(|name| Experiment::preset(name).unwrap());
-        for experiment in [&small, &large] {
-            let text = row(experiment, 1, &[0.0; 6]) + &row(experiment, 2, &weights);
-            let read = find(&text, 2, Path::new("")).unwrap().unwrap();
-            assert!(read.into_iter().map(f32::to_bits).eq(weights.map(f32::to_bits)));
-            assert_eq!(find(&text, 3, Path::new("")).unwrap(), None);
+        let odd = [0.1, -0.0, f32::MIN_POSITIVE, f32::MAX, 1.0 / 3.0, 1e-45];
+        let [small, mut large, neat] =
+            ["neuro", "learn", "neat"].map(|name| Experiment::preset(name).unwrap());
+        for (experiment, topology) in
+            [(&small, vec![]), (&large, vec![]), (&neat, vec![vec![0, 1], vec![2, 3]])]
+        {
+            let count = if topology.is_empty() { experiment.weight_count() } else { 6 };
+            let weights = odd.into_iter().cycle().take(count).collect();
+            let model = experiment.first_model().unwrap().with_graph(&topology, weights).unwrap();
+            let rows = [1, 2].map(|generation| row(experiment, generation, &model).unwrap());
+            let text = String::from_utf8(rows.concat()).unwrap();
+            assert_eq!(tables::clean(&text, "leaders.csv"), text);
+            let read = find(experiment, &text, 2, Path::new("")).unwrap().unwrap();
+            assert_eq!(read.to_json(), model.to_json());
+            assert_eq!(find(experiment, &text, 3, Path::new("")).unwrap(), None);
         }
-        let million = vec![0.0; 1_000_000];
-        let bytes: usize = (0..40).map(|power| row(&large, 1 << power, &million).len()).sum();
+        large.set(&["player.hidden=[218]"]).unwrap();
+        let million = &large.first_model().unwrap();
+        let bytes: usize =
+            (0..40).map(|power| row(&large, 1 << power, million).unwrap().len()).sum();
         assert!((15_000_000..17_000_000).contains(&bytes));
     }
 }

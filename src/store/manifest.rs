@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Folder,
     log::Mark,
-    names::{MANIFEST, RESULTS},
+    names::{MANIFEST, OPTIONAL, RESULTS},
     tables::{self, to_json},
 };
 use crate::{Result, lanes, settings};
@@ -47,7 +47,8 @@ impl Manifest {
         self.platform = format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS);
         self.simd = lanes::level_name().into();
         self.files.clear();
-        for name in RESULTS.into_iter().filter(|_| self.finished) {
+        let is_kept = |name: &&str| !OPTIONAL.contains(name) || folder.path(name).exists();
+        for name in RESULTS.into_iter().filter(|_| self.finished).filter(is_kept) {
             self.files.insert(name.into(), Mark::of(&tables::read_clean(&folder.path(name))?));
         }
         folder.write(MANIFEST, to_json(self)?)

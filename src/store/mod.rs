@@ -3,6 +3,7 @@
 //! `run` drives a run in its `folder`. The `journal` keeps finished generations safe, in logs and
 //! a `checkpoint`, and `files` reads a folder back.
 
+mod archive;
 mod atomic;
 mod checkpoint;
 mod checkpoint_v1;
@@ -23,7 +24,9 @@ mod table;
 mod tables;
 
 pub(crate) use self::{
+    archive::{ArchiveRow, read_archive},
     atomic::write_atomic,
+    files::read_members,
     folder::{Folder, FolderKind, stored_experiment},
     reproduce::{first_difference, reproduce},
     run::Run,

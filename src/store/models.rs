@@ -1,9 +1,9 @@
-//! What a person means by MODEL: a model file, a run folder or a built-in name.
+//! What a person means by MODEL: a model file, a run folder, a cell of its archive or a built-in name.
 
 use std::{collections::BTreeMap, path::Path};
 
 use super::{
-    RunFiles,
+    RunFiles, archive,
     checkpoint::Checkpoint,
     integrity::CheckedFolder,
     leaders,
@@ -18,7 +18,8 @@ use crate::{
 
 impl Model {
     /// Loads a model file, the champion of a run folder, or a built-in model by name. A run that has
-    /// not finished gives its best validated leader. [`changed_files`](crate::changed_files) tells
+    /// not finished gives its best validated leader, and `my-run/cell-3-7` is an elite of MAP-Elites.
+    /// [`changed_files`](crate::changed_files) tells
     /// whether a folder has been edited.
     pub fn load(source: impl AsRef<Path>) -> Result<Self> {
         find_model(source.as_ref(), Path::new(""), None, &[])
@@ -78,6 +79,8 @@ pub(super) fn find_model(
         )));
     } else if path.exists() && !path.is_dir() {
         Document::read(&path, Syntax::Json)?
+    } else if let Some(elite) = archive::find_cell(&path) {
+        Document::of(&elite?, &name)?
     } else {
         let missing = || {
             let (path, hint) = (path.display(), Model::hint(&name));
@@ -113,10 +116,8 @@ fn leader(dir: &Path, generation: Option<u64>) -> Result<Model> {
             checked.change_of(LEADERS)
         )));
     }
-    let model = match leaders::find(&log.text, generation, &path)? {
-        Some(weights) => experiment
-            .model(weights)
-            .map_err(|cause| Error::Input(format!("{}: {cause}", path.display())))?,
+    let model = match leaders::find(&experiment, &log.text, generation, &path)? {
+        Some(model) => model,
         None => {
             let mut others = leaders_in_checkpoint(dir);
             let mut kept: Vec<u64> =

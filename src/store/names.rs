@@ -3,6 +3,8 @@
 pub(crate) const EXPERIMENT: &str = "experiment.toml";
 pub(crate) const GENERATIONS: &str = "generations.csv";
 pub(crate) const LEADERS: &str = "leaders.csv";
+pub(crate) const MEMBERS: &str = "members.csv";
+pub(crate) const ARCHIVE: &str = "archive.csv";
 pub(crate) const GAMES: &str = "games.csv";
 pub(crate) const CHAMPION: &str = "champion.json";
 pub(crate) const SUMMARY: &str = "summary.json";
@@ -12,9 +14,12 @@ pub(crate) const CHECKPOINT: &str = "checkpoint.bin";
 pub(crate) const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.bin";
 pub(crate) const LOCK: &str = ".lock";
 
-/// The files that gain a row each generation.
-pub(crate) const LOGS: [&str; 2] = [GENERATIONS, LEADERS];
+/// The files that gain rows each generation.
+pub(crate) const LOGS: [&str; 3] = [GENERATIONS, LEADERS, MEMBERS];
 /// The files written when a run ends, in that order.
-pub(crate) const FINALS: [&str; 3] = [CHAMPION, GAMES, SUMMARY];
+pub(crate) const FINALS: [&str; 4] = [ARCHIVE, CHAMPION, GAMES, SUMMARY];
 /// The files that equal settings make byte-identical, and that the manifest has checksums of.
-pub(crate) const RESULTS: [&str; 6] = [EXPERIMENT, GENERATIONS, LEADERS, CHAMPION, GAMES, SUMMARY];
+pub(crate) const RESULTS: [&str; 8] =
+    [EXPERIMENT, GENERATIONS, LEADERS, MEMBERS, ARCHIVE, CHAMPION, GAMES, SUMMARY];
+/// Those that only some runs have.
+pub(crate) const OPTIONAL: [&str; 2] = [MEMBERS, ARCHIVE];

@@ -4,13 +4,13 @@
 use std::{path::Path, time::Instant};
 
 use super::{
-    Folder,
+    Folder, archive,
     checkpoint::Checkpoint,
     folder,
     integrity::CheckedFolder,
     journal::{self, Journal},
     manifest::Manifest,
-    names::{CHAMPION, EXPERIMENT, FINALS, GAMES, REPORT, SUMMARY},
+    names::{ARCHIVE, CHAMPION, EXPERIMENT, FINALS, GAMES, REPORT, SUMMARY},
     summary::RunSummary,
     tables,
 };
@@ -152,7 +152,7 @@ impl Run {
             }
             context.evaluator.control.check()?;
             let step = training.advance(experiment, trainer.as_mut(), context)?;
-            journal.record(&step.row, &step.leader, &training, trainer.save()?)?;
+            journal.record(&step, &training, trainer.save()?)?;
             (manifest.generations, manifest.members) = (step.row.generation, Some(step.members));
             (context.notify)(Event::Finished { row: &step.row, leader: &step.leader });
             step.warnings.iter().for_each(|warning| (context.notify)(Event::Warning(warning)));
@@ -173,6 +173,9 @@ impl Run {
         let summary = RunSummary::new(experiment, training, stop, &champion);
         // A report drawn while the run was under way would pass for the final one.
         folder.remove(REPORT)?;
+        if let Some(grid) = experiment.evolution.grid() {
+            folder.write(ARCHIVE, archive::to_csv(experiment, &grid, &self.trainer.archive())?)?;
+        }
         folder.write(CHAMPION, champion.model.to_json())?;
         folder.write(GAMES, tables::to_csv(champion.test.games(), true)?)?;
         folder.write(SUMMARY, tables::to_json(&summary)?)

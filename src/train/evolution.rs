@@ -1,170 +1,192 @@
-//! Evolution as a trainer: ask an optimizer for members, measure them, and tell it how they did.
+//! Evolution as a trainer: ask a search for members, measure them, and tell it how they did.
 
 use std::mem;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Context, Event, GenerationRow, Trainer,
+    Context, Event, GenerationRow, MemberRow, Trainer,
+    cautions::Cautions,
     scoring::{Contest, Scores, best_first},
     trainer::Step,
 };
 use crate::{
     Error, Result, codec,
-    evolve::{self, Optimizer},
-    experiment::{Experiment, FitnessSettings, Leader, StageSettings},
+    evolve::{self, Elite, Generation, Optimizer, Plain, Results, Search},
+    experiment::{Experiment, Leader, OptimizerKind, StageSettings},
     measure::stats,
     player::Model,
     random::{self, Purpose},
+    scorer::Topology,
 };
-
-/// With this share of the games at a cap that cannot grow, most members are tied.
-const FLATTENED_SHARE: f64 = 0.5;
 
 pub(super) struct Evolution {
     experiment: Experiment,
-    optimizer: Box<dyn Optimizer>,
+    search: Box<dyn Search>,
     /// The cap as grown so far.
     cap: u64,
-    /// The weights of the last leader.
-    leader: Option<Vec<f32>>,
-    warnings: Vec<String>,
-    /// The last stage whose cap was warned of.
-    flattened_stage: Option<usize>,
-    /// The last stage in which members were too safe to measure.
-    bounded_stage: Option<usize>,
+    leader: Option<Genotype>,
+    cautions: Cautions,
 }
+
+/// A member's own topology, if it has one, and its weights.
+pub(crate) type Genotype = (Topology, Vec<f32>);
 
 /// What [`Evolution`] saves. A change needs a new checkpoint format.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct EvolutionState {
     pub cap: u64,
-    pub leader: Option<Vec<f32>>,
+    pub leader: Option<Genotype>,
     pub optimizer: Vec<u8>,
 }
 
 impl Evolution {
-    pub fn new(experiment: &Experiment, optimizer: Box<dyn Optimizer>) -> Self {
-        let (experiment, warnings) = (experiment.clone(), Vec::new());
+    pub fn new(experiment: &Experiment, search: Box<dyn Search>) -> Self {
+        let cap = if experiment.has_fixed_cap() { experiment.fitness.max_pieces } else { 0 };
         Self {
-            experiment,
-            optimizer,
-            cap: 0,
+            experiment: experiment.clone(),
+            search,
+            cap,
             leader: None,
-            warnings,
-            flattened_stage: None,
-            bounded_stage: None,
+            cautions: Cautions::default(),
         }
     }
 
     /// The built-in optimizers are given the starting weights as they are built. Another is asked.
-    pub fn with_custom(experiment: &Experiment, optimizer: Box<dyn Optimizer>) -> Self {
-        let mut evolution = Self::new(experiment, optimizer);
-        if let Some(start) = &experiment.evolution.start_weights
-            && !evolution.optimizer.start_from(start)
-        {
+    pub fn with_custom(experiment: &Experiment, mut optimizer: Box<dyn Optimizer>) -> Self {
+        let start = experiment.evolution.start_weights.as_ref();
+        let is_ignored = start.is_some_and(|start| !optimizer.start_from(start));
+        let mut evolution = Self::new(experiment, Box::new(Plain(optimizer)));
+        if is_ignored {
             let warning = "`evolution.start` does not reach this optimizer, since it does not \
                            implement `start_from`";
-            evolution.warnings.push(warning.into());
+            evolution.cautions.warnings.push(warning.into());
         }
         evolution
     }
 
-    /// Warns, once a stage, if splitting could give some members only a lower bound.
-    fn check_bounds(&mut self, stage: usize, settings: &FitnessSettings, bounds: usize) {
-        if bounds > 0 && self.bounded_stage.replace(stage) != Some(stage) {
-            let advice = match settings.own_levels {
-                false => "set `fitness.own_levels` to true to measure them on levels of their own",
-                true => "lower `game.height`, or try another `fitness.danger`",
-            };
-            self.warnings.push(format!(
-                "{bounds} of the members all but never got past a level of splitting, so their \
-                 fitness is only a lower bound and may rank them under worse ones; {advice}"
-            ));
-        }
-    }
-
-    /// Warns, once a stage, if the cap has left fitness unable to tell members apart.
-    fn check_cap(&mut self, stage: usize, settings: &FitnessSettings, row: &GenerationRow) {
-        if row.max_pieces == settings.max_pieces
-            && row.capped_share >= FLATTENED_SHARE
-            && self.flattened_stage.replace(stage) != Some(stage)
-        {
-            self.warnings.push(format!(
-                "{:.0}% of the games reached the cap of {} pieces, so fitness no longer shows who \
-                 survives longest; raise `fitness.max_pieces`, lower `game.height`, or set \
-                 `fitness.objective` to \"splitting\"",
-                100.0 * row.capped_share,
-                row.max_pieces
-            ));
+    /// The columns that describe the search.
+    fn describe(&self, members: &Generation, row: GenerationRow) -> GenerationRow {
+        let (figures, settings) = (self.search.figures(), &self.experiment.evolution);
+        // A run that uses no key of a later version keeps the columns of format 1.
+        let is_later = settings.keep_members
+            || settings.cma_es.as_ref().is_some_and(|it| it.fixed_scale)
+            || settings.optimizer == OptimizerKind::OpenaiEs;
+        let mean = |part: usize| {
+            let sizes: Vec<f64> =
+                members.topologies.iter().map(|it| graph_size(it)[part] as f64).collect();
+            (!sizes.is_empty()).then(|| stats::mean(&sizes))
+        };
+        GenerationRow {
+            diversity: figures.diversity.unwrap_or_else(|| evolve::diversity(&members.weights)),
+            step_size: figures.step_size.filter(|_| is_later),
+            species: figures.species,
+            hidden_units: mean(0),
+            links: mean(1),
+            coverage: figures.coverage,
+            qd_score: figures.qd_score,
+            ..row
         }
     }
 }
 
 impl Trainer for Evolution {
     fn step(&mut self, generation: u64, context: Context) -> Result<Step> {
-        let Self { experiment, optimizer, .. } = self;
-        let stage = experiment.stage_of(generation);
+        let Self { experiment, search, .. } = self;
+        let (stage, seed) = (experiment.stage_of(generation), experiment.seed);
         let StageSettings { rules, player, fitness: settings } = experiment.stage(stage);
         let misbehaved = |problem: &str| {
             Error::Failed(format!("in generation {generation}, the optimizer {problem}"))
         };
         let unusable = |cause| misbehaved(&format!("gave unusable weights: {cause}"));
 
-        let seed = experiment.seed;
-        let weights = optimizer.ask(random::derive(seed, Purpose::Optimizer, generation, 0));
-        let first = weights.first().ok_or_else(|| misbehaved("gave no members"))?;
-        let start = experiment.evolution.start_weights.as_ref();
-        let guide = self.leader.as_ref().or(start).unwrap_or(first);
-        let guide = &Model::new(rules, player, guide.clone()).map_err(unusable)?;
-        let members = weights.iter().map(|weights| guide.with_weights(weights.clone()));
-        let members = members.collect::<Result<Vec<_>>>().map_err(unusable)?;
+        let asked = search.ask(random::derive(seed, Purpose::Optimizer, generation, 0));
+        if asked.weights.is_empty() {
+            return Err(misbehaved("gave no members"));
+        }
+        let genotype = |index: usize| {
+            (asked.topologies.get(index).cloned().unwrap_or_default(), asked.weights[index].clone())
+        };
+        let blank = Model::new(rules, player, vec![0.0; experiment.weight_count()])?;
+        let model =
+            |(topology, weights): Genotype| blank.with_graph(&topology, weights).map_err(unusable);
+        let start = || Some((Topology::new(), experiment.evolution.start_weights.clone()?));
+        let guide = &model(self.leader.clone().or_else(start).unwrap_or_else(|| genotype(0)))?;
+        let members =
+            (0..asked.weights.len()).map(genotype).map(model).collect::<Result<Vec<_>>>()?;
 
         let (objective, cap) = (&*experiment.objective(stage), settings.cap(self.cap));
-        let contest = Contest { objective, settings: &settings, seed, generation, cap, guide };
+        let (grid, keeps) = (experiment.evolution.grid(), experiment.evolution.keeps_members());
+        let follows = keeps || grid.is_some();
+        let contest =
+            Contest { objective, settings: &settings, seed, generation, cap, guide, follows };
         let seeds = &contest.first_seeds();
         (context.notify)(Event::Playing { generation, members: &members, seeds, max_pieces: cap });
         let scores = contest.score(&members, context.evaluator)?;
-        optimizer.tell(&weights, &scores.standing)?;
+        let behaviours = grid.iter().flat_map(|grid| {
+            let conducts = scores.outcomes.iter().map(|outcome| outcome.conduct);
+            conducts.map(|it| [0, 1].map(|axis| it.get(grid.behaviours[axis]).unwrap_or_default()))
+        });
+        let (fitness, standing, behaviours) =
+            (&scores.fitness, &scores.standing, &behaviours.collect::<Vec<_>>());
+        search.tell(&asked, Results { fitness, standing, behaviours })?;
 
-        let leader = match experiment.evolution.leader {
-            Leader::Best => weights[best_first(&scores.standing)[0]].clone(),
-            Leader::Mean => optimizer.mean().ok_or_else(|| misbehaved("has no mean"))?,
+        let (topology, weights) = match experiment.evolution.leader {
+            Leader::Best if grid.is_none() => genotype(best_first(standing)[0]),
+            _ => (Topology::new(), search.centre().ok_or_else(|| misbehaved("has no mean"))?),
         };
-        let leader = experiment.model(self.leader.insert(leader).clone()).map_err(unusable)?;
-        let crowded = objective.is_capped() && scores.capped_share >= settings.growth_share;
-        self.cap = if crowded { settings.cap(2 * cap) } else { cap };
+        let leader =
+            experiment.first_model()?.with_graph(&topology, weights.clone()).map_err(unusable)?;
+        (self.leader, self.cap) = (Some((topology, weights)), scores.next_cap(&contest));
 
-        let (pieces, diversity) = (scores.pieces, evolve::diversity(&weights));
-        self.check_bounds(stage, &settings, scores.bounds);
-        let row = GenerationRow { max_pieces: cap, diversity, ..fitness_columns(scores) };
-        self.check_cap(stage, &settings, &row);
-        let warnings = mem::take(&mut self.warnings);
-        Ok(Step { leader, members: members.len(), pieces, row, warnings })
+        let row = self.describe(&asked, GenerationRow { max_pieces: cap, ..scores.row() });
+        self.cautions.check_bounds(stage, &settings, scores.bounds);
+        self.cautions.check_cap(stage, &settings, &row);
+        self.cautions.check_drift(&self.experiment, || self.search.centre());
+        let member_rows = if keeps { member_rows(generation, &asked, &scores) } else { Vec::new() };
+        let warnings = mem::take(&mut self.cautions.warnings);
+        Ok(Step {
+            leader,
+            members: members.len(),
+            pieces: scores.pieces,
+            row,
+            member_rows,
+            warnings,
+        })
+    }
+
+    fn archive(&self) -> Vec<Elite> {
+        self.search.archive()
     }
 
     fn save(&self) -> Result<Vec<u8>> {
         let (cap, leader) = (self.cap, self.leader.clone());
-        codec::encode(&EvolutionState { cap, leader, optimizer: self.optimizer.save()? })
+        codec::encode(&EvolutionState { cap, leader, optimizer: self.search.save()? })
     }
 
     fn restore(&mut self, state: &[u8]) -> Result<()> {
         let EvolutionState { cap, leader, optimizer } = codec::decode(state)?;
         (self.cap, self.leader) = (cap, leader);
-        self.optimizer.restore(&optimizer)
+        self.search.restore(&optimizer)
     }
 }
 
-fn fitness_columns(Scores { mut fitness, capped_share, .. }: Scores) -> GenerationRow {
-    fitness.sort_by(f64::total_cmp);
-    GenerationRow {
-        best_fitness: stats::quantile(&fitness, 1.0),
-        mean_fitness: stats::mean(&fitness),
-        min_fitness: stats::quantile(&fitness, 0.0),
-        q25_fitness: stats::quantile(&fitness, 0.25),
-        median_fitness: stats::quantile(&fitness, 0.5),
-        q75_fitness: stats::quantile(&fitness, 0.75),
-        capped_share,
-        ..GenerationRow::default()
-    }
+/// The hidden units and the links.
+fn graph_size(topology: &Topology) -> [usize; 2] {
+    [topology.len() - 1, topology.iter().map(Vec::len).sum()]
+}
+
+/// Members are numbered by rank, as their children know them.
+fn member_rows(generation: u64, members: &Generation, scores: &Scores) -> Vec<MemberRow> {
+    let row = |(rank, index): (usize, usize)| {
+        let parents = members.parents.get(index).map_or(&[][..], Vec::as_slice);
+        let size = members.topologies.get(index).map(graph_size);
+        MemberRow {
+            species: members.species.get(index).copied(),
+            hidden_units: size.map(|[units, _]| units),
+            links: size.map(|[_, links]| links),
+            ..MemberRow::new(generation, rank, parents, scores, index)
+        }
+    };
+    evolve::ranking(&scores.standing).into_iter().enumerate().map(row).collect()
 }

@@ -24,9 +24,7 @@ pub(super) struct Learning {
 
 impl Learning {
     pub fn new(experiment: &Experiment) -> Result<Self> {
-        let blank = || vec![0.0; experiment.weight_count()];
-        let start =
-            experiment.model(experiment.evolution.start_weights.clone().unwrap_or_else(blank))?;
+        let start = experiment.first_model()?;
         Ok(Self {
             member: start.clone(),
             start,
@@ -69,6 +67,7 @@ impl Trainer for Learning {
             members: 1,
             pieces: backups,
             row,
+            member_rows: Vec::new(),
             warnings: Vec::new(),
         })
     }

@@ -3,11 +3,14 @@
 //! A [`Trainer`] gives a leader each generation. `training` validates the leaders, whichever
 //! trainer they come from, and `champion` chooses among them at the end. Nothing here knows a file.
 
+mod cautions;
 mod champion;
 mod event;
 mod evolution;
 mod learning;
+mod members;
 mod objective;
+mod pbt;
 mod row;
 mod scoring;
 mod trainer;
@@ -20,9 +23,10 @@ pub(crate) use self::{
     champion::{Champion, select_champion},
     event::Context,
     evolution::EvolutionState,
+    members::MemberRow,
     objective::Objective,
     scoring::fitness_of,
-    trainer::Trainer,
+    trainer::{Step, Trainer},
     trainers::trainer_for,
     training::{Stop, Training},
     validation::{Finalist, Validation},

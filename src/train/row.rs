@@ -47,10 +47,28 @@ pub struct GenerationRow {
     pub validation_lines_per_death: Option<f64>,
     /// The training pieces credited to members so far.
     pub pieces: u64,
-    /// The mean loss of the generation's updates. Only a run that learns has this column, and it
-    /// has NaN for fitness.
+    /// The mean loss of the generation's updates. Only a run that learns has this column. A single
+    /// learner has NaN for fitness.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub loss: Option<f64>,
+    /// The standard deviation with which a typical weight is drawn, in an evolution strategy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step_size: Option<f64>,
+    /// Under NEAT, how many species there are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub species: Option<u64>,
+    /// Under NEAT, the members' mean number of hidden units.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden_units: Option<f64>,
+    /// Under NEAT, the members' mean number of links.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub links: Option<f64>,
+    /// Under MAP-Elites, the share of the cells that have an elite.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<f64>,
+    /// Under MAP-Elites, the sum of the elites' fitness.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub qd_score: Option<f64>,
 }
 
 /// A study's table leaves a fitness empty where the run's own has NaN.

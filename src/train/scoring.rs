@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::objective::{Objective, Outcome, Round};
+use super::{
+    GenerationRow,
+    objective::{Objective, Outcome, Round},
+};
 use crate::{
     Error, Result,
     experiment::{Experiment, FitnessSettings},
-    measure::Evaluator,
+    measure::{Evaluator, stats},
     player::Model,
     random::{self, Purpose},
 };
@@ -20,6 +23,8 @@ pub(super) struct Contest<'a> {
     pub cap: u64,
     /// See [`Round::guide`].
     pub guide: &'a Model,
+    /// See [`Round::follows`].
+    pub follows: bool,
 }
 
 pub(super) struct Scores {
@@ -31,6 +36,31 @@ pub(super) struct Scores {
     /// How many members were too safe to measure.
     pub bounds: usize,
     pub pieces: u64,
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Scores {
+    /// The cap of the next generation, after one that was played under `contest`.
+    pub fn next_cap(&self, &Contest { objective, settings, cap, .. }: &Contest) -> u64 {
+        let crowded = objective.is_capped() && self.capped_share >= settings.growth_share;
+        if crowded { settings.cap(2 * cap) } else { cap }
+    }
+
+    /// The columns that describe the members' fitness.
+    pub fn row(&self) -> GenerationRow {
+        let mut fitness = self.fitness.clone();
+        fitness.sort_by(f64::total_cmp);
+        GenerationRow {
+            best_fitness: stats::quantile(&fitness, 1.0),
+            mean_fitness: stats::mean(&fitness),
+            min_fitness: stats::quantile(&fitness, 0.0),
+            q25_fitness: stats::quantile(&fitness, 0.25),
+            median_fitness: stats::quantile(&fitness, 0.5),
+            q75_fitness: stats::quantile(&fitness, 0.75),
+            capped_share: self.capped_share,
+            ..GenerationRow::default()
+        }
+    }
 }
 
 impl Contest<'_> {
@@ -48,8 +78,8 @@ impl Contest<'_> {
             outcomes.iter().map(|outcome| self.objective.fitness(outcome)).collect()
         };
         let play = |members: &[Model], indices, outcomes: &mut [Outcome]| {
-            let round =
-                Round { members, seeds: &self.seeds(indices), cap: self.cap, guide: self.guide };
+            let Self { cap, guide, follows, .. } = *self;
+            let round = Round { members, seeds: &self.seeds(indices), cap, guide, follows };
             self.objective.play(&round, evaluator, outcomes)
         };
         let mut outcomes = vec![Outcome::default(); members.len()];
@@ -72,6 +102,7 @@ impl Contest<'_> {
             capped_share: capped as f64 / (games * members.len() as u64) as f64,
             bounds: outcomes.iter().filter(|outcome| outcome.is_bound).count(),
             pieces: outcomes.iter().map(|outcome| outcome.pieces).sum(),
+            outcomes,
         })
     }
 }
@@ -112,6 +143,7 @@ pub(crate) fn fitness_of(
         generation,
         cap: experiment.fitness.max_pieces,
         guide: &blank.with_weights(guide.into())?,
+        follows: false,
     };
     let Scores { standing, pieces, .. } = contest.score(&members, evaluator)?;
     Ok(Fitness { values: standing, pieces })

@@ -1,7 +1,7 @@
 //! What every way of training has in common.
 
-use super::{Context, GenerationRow};
-use crate::{Result, player::Model};
+use super::{Context, GenerationRow, MemberRow};
+use crate::{Result, evolve::Elite, player::Model};
 
 /// Improves a player, a generation at a time. Validation, the champion, checkpoints, plots and
 /// studies serve every trainer alike.
@@ -9,6 +9,11 @@ pub(crate) trait Trainer {
     /// Trains for one generation, counted from 1. All randomness must derive from the experiment's
     /// seed and `generation`. After an error the trainer is of no further use.
     fn step(&mut self, generation: u64, context: Context) -> Result<Step>;
+
+    /// The players that it keeps side by side, each the best of its kind.
+    fn archive(&self) -> Vec<Elite> {
+        Vec::new()
+    }
 
     /// All that one generation hands to the next, for a checkpoint.
     fn save(&self) -> Result<Vec<u8>>;
@@ -27,5 +32,7 @@ pub(crate) struct Step {
     pub pieces: u64,
     /// The columns that describe training. The loop fills in the counters and the validation.
     pub row: GenerationRow,
+    /// Empty unless the run keeps its members.
+    pub member_rows: Vec<MemberRow>,
     pub warnings: Vec<String>,
 }

@@ -1,6 +1,6 @@
 //! From an experiment's settings to the trainer that they name.
 
-use super::{Trainer, evolution::Evolution, learning::Learning};
+use super::{Trainer, evolution::Evolution, learning::Learning, pbt::Pbt};
 use crate::{Error, Result, evolve::Optimizer, experiment::Experiment};
 
 /// `custom` is the caller's own optimizer, for an experiment that names none of ours.
@@ -12,11 +12,14 @@ pub(crate) fn trainer_for(
         return Ok(Box::new(Evolution::with_custom(experiment, optimizer)));
     }
     if experiment.learns() {
-        return Ok(Box::new(Learning::new(experiment)?));
+        return Ok(match experiment.has_members() {
+            true => Box::new(Pbt::new(experiment)?),
+            false => Box::new(Learning::new(experiment)?),
+        });
     }
-    let optimizer = experiment.evolution.build(&experiment.genome()).ok_or_else(|| {
+    let search = experiment.evolution.build(&experiment.genome()).ok_or_else(|| {
         let problem = "is \"custom\", so only a program that supplies the optimizer can run this";
         Error::Input(format!("`evolution.optimizer` {problem}"))
     })?;
-    Ok(Box::new(Evolution::new(experiment, optimizer)))
+    Ok(Box::new(Evolution::new(experiment, search)))
 }

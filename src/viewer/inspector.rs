@@ -3,7 +3,7 @@
 use crate::{
     game::{Game, Key, Move},
     player::{Model, Player},
-    scorer::Scorer,
+    scorer::{Graph, Scorer},
 };
 
 pub(super) struct Inspector {
@@ -104,6 +104,9 @@ pub(super) struct Wiring {
     pub layers: Vec<Vec<Unit>>,
     /// A network's direct path from the inputs to the score.
     pub skip: Option<Unit>,
+    /// A graph's units have a weight for each input and each unit of every earlier layer, which is
+    /// zero where there is no link.
+    pub is_graph: bool,
 }
 
 pub(super) struct Unit {
@@ -111,8 +114,10 @@ pub(super) struct Unit {
     pub bias: Option<f32>,
 }
 
-/// A weight at work, between units of neighbouring layers.
+/// A weight at work.
 pub(super) struct Link {
+    /// The layer that it comes from, with the inputs as 0.
+    pub depth: usize,
     pub from: usize,
     pub to: usize,
     pub weight: f32,
@@ -122,6 +127,10 @@ pub(super) struct Link {
 
 impl Wiring {
     fn of(scorer: &Scorer, input_names: Vec<String>, all_inputs: usize) -> Self {
+        if let Some(graph) = scorer.graph() {
+            let layers = Self::layers_of(graph);
+            return Self { input_names, all_inputs, layers, skip: None, is_graph: true };
+        }
         let unit = |weights: &[f32], bias| Unit { weights: weights.to_vec(), bias };
         let layers = scorer
             .layers()
@@ -133,7 +142,25 @@ impl Wiring {
         if layers.is_empty() {
             layers.push(skip.take().into_iter().collect());
         }
-        Self { input_names, all_inputs, layers, skip }
+        Self { input_names, all_inputs, layers, skip, is_graph: false }
+    }
+
+    fn layers_of(graph: &Graph) -> Vec<Vec<Unit>> {
+        let (nodes, mut earlier): (Vec<_>, Vec<_>) =
+            (graph.nodes().collect(), (0..graph.inputs).collect());
+        let layer = |column: Vec<usize>| {
+            let unit = |&number: &usize| {
+                let node = nodes[number - graph.inputs];
+                let weight = |from| {
+                    node.sources.iter().position(|it| it == from).map_or(0.0, |it| node.weights[it])
+                };
+                Unit { weights: earlier.iter().map(weight).collect(), bias: Some(node.bias) }
+            };
+            let units = column.iter().map(unit).collect();
+            earlier.extend(column);
+            units
+        };
+        graph.columns().into_iter().map(layer).collect()
     }
 
     pub fn is_linear(&self) -> bool {
@@ -150,13 +177,14 @@ impl Wiring {
     /// The links into layer `depth`.
     pub fn links(&self, decision: &Decision, depth: usize) -> impl Iterator<Item = Link> {
         self.layers[depth].iter().enumerate().flat_map(move |(to, unit)| {
-            let inputs = unit.weights.iter().zip(&decision.activations[depth]).enumerate();
-            inputs.map(move |(from, (&weight, input))| Link {
-                from,
-                to,
-                weight,
-                flow: weight * input,
-            })
+            let sources = (if self.is_graph { 0 } else { depth }..=depth).flat_map(|depth| {
+                decision.activations[depth].iter().enumerate().map(move |source| (depth, source))
+            });
+            let links =
+                unit.weights.iter().zip(sources).map(move |(&weight, (depth, (from, input)))| {
+                    Link { depth, from, to, weight, flow: weight * input }
+                });
+            links.filter(|link| !self.is_graph || self.is_linear() || link.weight != 0.0)
         })
     }
 }

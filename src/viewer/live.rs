@@ -95,6 +95,7 @@ impl<'a> Live<'a> {
             Line::from(vec![format!("{label:11}").fg(theme::MUTED), text.bold()])
         };
         let learns = experiment.as_ref().is_some_and(|experiment| experiment.learns());
+        let is_alone = experiment.as_ref().is_some_and(|experiment| !experiment.has_members());
         let activity = match phase {
             Phase::Opening | Phase::Playing if learns => entry("Now", "learning".into()),
             Phase::Opening | Phase::Playing => {
@@ -108,7 +109,7 @@ impl<'a> Live<'a> {
             Phase::Playoff => entry("Now", "the finalists play off".into()),
             Phase::Testing | Phase::Over => entry("Now", "testing the champion".into()),
         };
-        let training = rows.last().map_or("-".into(), |row| match row.loss {
+        let training = rows.last().map_or("-".into(), |row| match row.loss.filter(|_| is_alone) {
             Some(loss) => format!("{loss:.4}"),
             None => {
                 format!("best {}, median {}", brief(row.best_fitness), brief(row.median_fitness))
@@ -119,7 +120,7 @@ impl<'a> Live<'a> {
             validation.map_or("-".into(), |lines| format!("{} lines a game", brief(lines)));
         let lines = vec![
             activity,
-            entry(if learns { "Loss" } else { "Fitness" }, training),
+            entry(if is_alone { "Loss" } else { "Fitness" }, training),
             entry("Validation", validation),
             entry("Cap", format!("{} pieces", count(self.bulletin.max_pieces))),
         ];

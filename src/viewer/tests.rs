@@ -299,3 +299,20 @@ fn figures_are_brief() {
     let briefs = ["0", "0", "3", "-0.25", "10.0", "17.5", "1234", "12.3k", "-1.00M", "2e30"];
     assert_eq!(numbers.map(figures::brief), briefs);
 }
+
+#[test]
+fn a_graph_shows_each_of_its_links_once() {
+    let file = r#"{"player": {"hidden": [], "graph": [[0, 4], [5, 2], [1], [6, 7, 4, 5]]},
+        "weights": [0.5, 1, 1,  2, 3, 0,  4, 1,  -1, 5, -2, -3, 0]}"#;
+    let model = Model::from_json(file).unwrap();
+    let decision = inspector::Inspector::new(&model).decide(&Game::new(&model.game, 0).unwrap());
+    assert_eq!(decision.wiring.shape(), "5-2-1-1");
+    let links = (0..3).flat_map(|depth| decision.wiring.links(&decision, depth));
+    let links: Vec<_> = links.map(|link| (link.depth, link.from, link.weight as i8)).collect();
+    let last = [(0, 4, -2), (1, 0, -3), (1, 1, 5), (2, 0, -1)];
+    assert_eq!(
+        links,
+        [&[(0, 0, 0), (0, 4, 1), (0, 1, 4), (0, 2, 3), (1, 0, 2)][..], &last].concat()
+    );
+    assert_eq!(decision.score(), decision.choice().score);
+}

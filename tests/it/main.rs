@@ -10,6 +10,7 @@ mod import;
 mod layers;
 mod learning;
 mod library;
+mod methods;
 mod misread;
 mod play;
 mod presets;

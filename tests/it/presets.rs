@@ -15,13 +15,17 @@ fn every_preset_that_evolves_learns() {
         let name = preset["name"].as_str().unwrap();
         let mut settings = sandbox.json(&format!("presets {name}"));
         assert_eq!(settings["name"], name);
-        if settings["evolution"]["optimizer"] == "learning" {
+        if settings["evolution"].get("learning").is_some() {
             continue;
         }
         // No small budget improves on a published player, so such a start is replaced by zeros.
         if let Some(start) = settings["evolution"].get_mut("start_weights") {
             start.as_array_mut().unwrap().fill(0.into());
             settings["stages"][0]["games"] = 2.into();
+        }
+        // The teacher knows one board, and its fitness is below zero.
+        if settings.get("teacher").is_some() {
+            continue;
         }
         sandbox.write("preset.json", settings.to_string());
         let size = "--set evolution.population=40 --set evolution.generations=10";
@@ -39,11 +43,13 @@ fn every_preset_that_learns_by_gradient_does_so_on_another_board() {
     let sandbox = Sandbox::new();
     let presets = sandbox.json("presets");
     let names = presets.as_array().unwrap().iter().map(|preset| preset["name"].as_str().unwrap());
-    for name in names.filter(|name| name.starts_with("learn")) {
+    for name in names.filter(|name| name.starts_with("learn") || *name == "pbt") {
         let small = "--set game.width=6 --set game.height=7 --set evolution.generations=10 \
             --set evolution.learning.backups=3000 --set evolution.learning.schedule=10 \
             --set evolution.learning.games=32 --set champion={validation_games=40,test_games=1}";
-        sandbox.ok(&format!("run {name} --out {name} {small}"));
+        // A short game needs neither the patience nor the small steps of a record.
+        let quick = "--set evolution.learning={rate=0.0004,steps=1} --set champion.splitting=never";
+        sandbox.ok(&format!("run {name} --out {name} {small} {quick}"));
         let lines = sandbox.numbers(&format!("{name}/generations.csv"), "validation_lines");
         assert!(lines[9] > 1.3 * lines[0], "{name}: {lines:?}");
     }

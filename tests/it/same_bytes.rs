@@ -10,7 +10,7 @@ const SIGNATURE: &str = "0f823673";
 const FULL_SIGNATURE: &str = "76f7e882";
 
 /// Between them, these take every path through the generation loop.
-const SEARCHES: [&str; 4] = [
+const SEARCHES: [&str; 8] = [
     "small.toml",
     "small.toml --set evolution.optimizer=cross_entropy --set fitness.objective=lines_per_death \
      --set fitness.contenders=0.25 --set champion.validate_every=3",
@@ -19,6 +19,13 @@ const SEARCHES: [&str; 4] = [
      --set player.lookahead=0",
     "small.toml --set evolution.optimizer=learning --set player.features=holes,hole_patterns \
      --set evolution.learning={backups=300,games=70,steps=2,explorers=0.3,contrast=2} --set player.hidden=17,2",
+    "small.toml --set evolution.optimizer=openai_es --set player.lookahead=0 \
+     --set teacher=neural-8 --set fitness.objective=regret --set fitness.games=2",
+    "small.toml --set evolution.optimizer=neat --set player={hidden=[],lookahead=0} \
+     --set evolution.neat={add_unit=0.3,add_link=0.5,species=3} --set evolution.keep_members=true",
+    "small.toml --set evolution.optimizer=map_elites --set player.lookahead=0",
+    "small.toml --set evolution.optimizer=pbt --set evolution.population=3 \
+     --set evolution.learning={backups=100,games=10} --set player.lookahead=0",
 ];
 
 #[test]

@@ -139,7 +139,10 @@ impl Sandbox {
 
     #[track_caller]
     pub fn assert_same_results(&self, a: &str, b: &str) {
-        for name in RESULTS {
+        let has = |name: &&str| [a, b].iter().any(|dir| self.path(dir).join(name).exists());
+        for name in
+            RESULTS.into_iter().chain(["members.csv", "archive.csv"].into_iter().filter(has))
+        {
             let [a, b] = [a, b].map(|dir| format!("{dir}/{name}"));
             assert_eq!(self.read(&a), self.read(&b), "{a} and {b} differ");
         }

@@ -20,7 +20,14 @@ fn every_preset_runs_on_a_small_budget() {
         --set champion={validation_games=1,test_games=2,max_pieces=40}";
     for preset in sandbox.json("presets").as_array().unwrap() {
         let name = preset["name"].as_str().unwrap();
-        assert_eq!(sandbox.json(&format!("run {name} {small}"))["generations"], 2);
+        let learns =
+            sandbox.json(&format!("presets {name}"))["evolution"].get("learning").is_some();
+        let short = if learns {
+            "--set evolution.learning.backups=2000 --set champion.splitting=never"
+        } else {
+            ""
+        };
+        assert_eq!(sandbox.json(&format!("run {name} {small} {short}"))["generations"], 2);
     }
 }
 

@@ -2,6 +2,7 @@
 //! active (negative) weights and cumulative step-size adaptation.
 
 mod rates;
+mod scale;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::iter;
 
 use ndarray::{Array1, Array2};
 use rates::{Rates, effective_count};
+use scale::Scale;
 use serde::{Deserialize, Serialize};
 pub(crate) use shape::Covariance;
 use shape::{Shape, inner};
@@ -19,7 +21,7 @@ use super::{
     genome::{MAX_WEIGHT, to_weight},
     population::{Ranked, ensure_state_fits, normal, weighted_sum},
 };
-use crate::{Result, codec, error::Invalid, random};
+use crate::{Result, codec, error::Invalid, random, settings::is_default};
 
 /// A full covariance takes n² memory and n³ time a generation.
 const MAX_FULL_WEIGHTS: usize = 1000;
@@ -38,11 +40,20 @@ pub(crate) struct CmaEsSettings {
     pub scales: Vec<f64>,
     /// The least standard deviation in any direction, which keeps a noisy search moving.
     pub min_sigma: f64,
+    /// Holds the mean at one length, since a longer one makes just the same moves.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fixed_scale: bool,
 }
 
 impl Default for CmaEsSettings {
     fn default() -> Self {
-        Self { covariance: Covariance::Full, sigma: 1.0, scales: Vec::new(), min_sigma: 0.0 }
+        Self {
+            covariance: Covariance::Full,
+            sigma: 1.0,
+            scales: Vec::new(),
+            min_sigma: 0.0,
+            fixed_scale: false,
+        }
     }
 }
 
@@ -62,6 +73,11 @@ impl CmaEsSettings {
         self.scales.iter().try_for_each(|&scale| Invalid::unless_in("scales", scale, 1e-6..=1e6))
     }
 
+    /// How many times its first length a mean has grown to.
+    pub fn drift(&self, genome: &Genome, mean: &[f32]) -> f64 {
+        Scale::new(genome, self.sigma).excess(&mean.iter().copied().map(f64::from).collect())
+    }
+
     /// The optimizer for settings that passed [`Self::check`].
     pub fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
         let n = genome.len();
@@ -70,6 +86,7 @@ impl CmaEsSettings {
             start: genome.start.clone(),
             scales: genome.per_weight(&self.scales, 1.0).into(),
             min_sigma: self.min_sigma.max(MIN_SIGMA),
+            scale: self.fixed_scale.then(|| Scale::new(genome, self.sigma)),
             rates: Rates::new(population, n, self.covariance),
             state: State {
                 generation: 0,
@@ -88,6 +105,7 @@ struct CmaEs {
     start: Option<Vec<f32>>,
     scales: Array1<f64>,
     min_sigma: f64,
+    scale: Option<Scale>,
     rates: Rates,
     state: State,
 }
@@ -136,8 +154,15 @@ impl CmaEs {
         let positive = ranked.share_ties(&self.rates.positive);
         let negative = ranked.share_ties(&self.rates.negative);
         let (steps, squared_lengths) = self.steps(ranked);
-        let shift = weighted_sum(steps.view(), &positive);
-        let mean = self.point_at(&shift).mapv_into(|value| value.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+        let mut shift = weighted_sum(steps.view(), &positive);
+        let mut mean =
+            self.point_at(&shift).mapv_into(|value| value.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+        let mut shrink = 1.0;
+        if let Some(scale) = &self.scale {
+            // A move outwards is no progress, and must not lengthen the paths and so the steps.
+            shift = old.shape.without(scale.part_of(&old.mean) / &self.scales, shift);
+            shrink = scale.restore(&mut mean);
+        }
 
         // 2. The paths remember the move. Each is standard normal if selection is blind.
         let gain = |rate: f64| (rate * (2.0 - rate) * effective_count(&positive)).sqrt();
@@ -161,7 +186,7 @@ impl CmaEs {
 
         // 4. The step size grows if the path is longer than chance would make it.
         let growth = c_sigma / d_sigma * (path_squared.sqrt() / chi - 1.0);
-        let sigma = old.sigma * libm::exp(growth.min(1.0));
+        let sigma = old.sigma * shrink * libm::exp(growth.min(1.0));
         let least = self.min_sigma / sigma;
         let size = shape.normalize(least * least);
         let sigma = (sigma * size).min(MAX_SIGMA);
@@ -189,6 +214,10 @@ impl Optimizer for CmaEs {
 
     fn mean(&self) -> Option<Vec<f32>> {
         Some(self.state.mean.iter().copied().map(to_weight).collect())
+    }
+
+    fn step_size(&self) -> Option<f64> {
+        Some(self.state.sigma * self.state.shape.typical_size(&self.scales))
     }
 
     fn save(&self) -> Result<Vec<u8>> {

@@ -48,6 +48,25 @@ impl Shape {
         self.stretch(step, |variance| 1.0 / variance.sqrt())
     }
 
+    /// `step` less its part along `direction`, as the whitened space sees them.
+    pub fn without(&self, direction: Array1<f64>, step: Array1<f64>) -> Array1<f64> {
+        let (along, white) = (self.whiten(direction.view()), self.whiten(step.view()));
+        let squared = inner(along.view(), along.view()).max(f64::MIN_POSITIVE);
+        step - direction * (inner(along.view(), white.view()) / squared)
+    }
+
+    /// The root mean square of a step's coordinates, each times its scale.
+    pub fn typical_size(&self, scales: &Array1<f64>) -> f64 {
+        let squares = scales * scales;
+        let total = match &self.axes {
+            None => inner(self.variances.view(), squares.view()),
+            Some(axes) => (axes.outer_iter().zip(&self.variances))
+                .map(|(axis, variance)| variance * inner((&axis * &axis).view(), squares.view()))
+                .sum(),
+        };
+        (total / scales.len() as f64).sqrt()
+    }
+
     /// Stretches `vector` along each axis by a `factor` of that axis's variance.
     fn stretch(&self, vector: ArrayView1<f64>, factor: fn(f64) -> f64) -> Array1<f64> {
         let factors = self.variances.mapv(factor);

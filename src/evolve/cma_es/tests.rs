@@ -92,8 +92,13 @@ fn scales_and_the_floor_set_the_spread() {
         diversity(&Vec::from_iter(members.iter().map(|member| vec![member[i]])))
     };
     for covariance in [Covariance::Full, Covariance::Diagonal] {
-        let settings =
-            CmaEsSettings { covariance, sigma: 2.0, scales: vec![1.0, 10.0], min_sigma: 0.1 };
+        let settings = CmaEsSettings {
+            covariance,
+            sigma: 2.0,
+            scales: vec![1.0, 10.0],
+            min_sigma: 0.1,
+            fixed_scale: false,
+        };
         let mut optimizer = settings.build(500, &genome(&[2, 1]));
         let generations = Vec::from_iter((0..30).map(|seed| step(&mut *optimizer, seed, hill)));
         for (generation, i, expected) in [(0, 1, 2.0), (0, 2, 20.0), (29, 1, 0.1), (29, 2, 1.0)] {
@@ -116,4 +121,23 @@ fn the_decomposition_recovers_the_covariance() {
             assert!(error.iter().all(|error| error.abs() < 1e-9), "{n}: {error}");
         }
     }
+}
+
+#[test]
+fn a_fixed_scale_stops_the_drift_and_finds_the_direction_as_well() {
+    // Only the direction counts, as for a linear player, and it is measured with noise.
+    let cosine =
+        |member: &[f32]| f64::from(member[0] / member.iter().map(|it| it * it).sum::<f32>().sqrt());
+    let [free, fixed] = [false, true].map(|fixed_scale| {
+        let (settings, genome) =
+            (CmaEsSettings { fixed_scale, ..Default::default() }, genome(&[9]));
+        let (mut optimizer, mut noise) = (settings.build(100, &genome), random::stream(0));
+        for seed in 0..150 {
+            step(&mut *optimizer, seed, |member| cosine(member) + 0.05 * normal(&mut noise));
+        }
+        let mean = optimizer.mean().unwrap();
+        (settings.drift(&genome, &mean), 1.0 - cosine(&mean))
+    });
+    assert!(free.0 > 100.0 && (fixed.0 - 1.0).abs() < 1e-6, "{free:?} {fixed:?}");
+    assert!(fixed.1 < 0.005 && fixed.1 < 2.0 * free.1, "{free:?} {fixed:?}");
 }

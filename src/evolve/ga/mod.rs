@@ -15,7 +15,7 @@ use settings::{Init, MutationUnit};
 use super::{
     Genome, Optimizer,
     genome::{MAX_WEIGHT, to_weight},
-    population::{Ranked, ensure_state_fits, members_in, normal},
+    population::{Ranked, ensure_state_fits, members_in, normal, symmetric_unit},
 };
 use crate::{
     Result, codec,
@@ -41,6 +41,8 @@ struct Ga {
     limit: f64,
     /// The last generation told of.
     parents: Option<Ranked>,
+    /// For each member last asked for, the ranks that it came from.
+    lineage: Vec<Vec<usize>>,
 }
 
 impl Ga {
@@ -61,6 +63,7 @@ impl Ga {
             signs: genome.per_weight(&settings.signs, 0),
             limit,
             parents: None,
+            lineage: Vec::new(),
         }
     }
 
@@ -83,17 +86,22 @@ impl Ga {
         self.start.clone().into_iter().chain(founders).take(self.population).collect()
     }
 
-    fn next_generation(&self, parents: &Ranked, stream: &mut Stream) -> Vec<Vec<f32>> {
+    fn next_generation(
+        &self,
+        parents: &Ranked,
+        stream: &mut Stream,
+    ) -> (Vec<Vec<f32>>, Vec<Vec<usize>>) {
         let survivors = members_in(self.settings.survivor_share, self.population)
             .clamp(self.settings.elites, self.population - 1);
-        let survivors = parents.members.outer_iter().take(survivors).map(|row| row.to_vec());
+        let survivors = (0..survivors).map(|rank| (parents.members.row(rank).to_vec(), vec![rank]));
         let pool = Pool::new(&self.settings, &parents.fitness);
         let children = iter::repeat_with(|| {
             let ranks = pool.parents(stream);
             let pair = ranks.map(|rank| parents.members.row(rank));
             let mut child = self.cross(pair, pool.share_of_first(ranks), stream);
             self.mutate(&mut child, stream);
-            self.constrain(child, self.settings.keep_signs)
+            let count = if self.settings.crossover == Crossover::None { 1 } else { 2 };
+            (self.constrain(child, self.settings.keep_signs), ranks[..count].to_vec())
         });
         survivors.chain(children).take(self.population).collect()
     }
@@ -163,10 +171,16 @@ impl Ga {
 impl Optimizer for Ga {
     fn ask(&mut self, seed: u64) -> Vec<Vec<f32>> {
         let mut stream = random::stream(seed);
-        match &self.parents {
-            None => self.first_generation(&mut stream),
+        let members;
+        (members, self.lineage) = match &self.parents {
+            None => (self.first_generation(&mut stream), Vec::new()),
             Some(parents) => self.next_generation(parents, &mut stream),
-        }
+        };
+        members
+    }
+
+    fn parents(&self) -> Vec<Vec<usize>> {
+        self.lineage.clone()
     }
 
     fn tell(&mut self, members: &[Vec<f32>], fitness: &[f64]) -> Result<()> {
@@ -186,11 +200,6 @@ impl Optimizer for Ga {
         self.parents = parents;
         Ok(())
     }
-}
-
-/// A number in [-1, 1).
-fn symmetric_unit(stream: &mut Stream) -> f64 {
-    2.0 * unit(stream) - 1.0
 }
 
 fn length(weights: &[f64]) -> f64 {

@@ -51,8 +51,17 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         keys: &["player.activation", "player.skip"],
-        when: |it| it.player().hidden.is_empty(),
+        when: |it| {
+            it.player().hidden.is_empty()
+                && it.player().graph.len() < 2
+                && !it.uses(OptimizerKind::Neat)
+        },
         since: "the player has no hidden layer",
+    },
+    Rule {
+        keys: &["player.skip"],
+        when: |it| it.player().hidden.is_empty(),
+        since: "a graph has links of its own from the inputs to the score",
     },
     Rule {
         keys: &["player.lookahead_value"],
@@ -80,9 +89,41 @@ pub(super) const RULES: &[Rule] = &[
         since: "it follows from what is learned",
     },
     Rule {
-        keys: &["fitness", "evolution.population", "evolution.leader"],
-        when: |it| it.experiment.learns(),
+        keys: &["fitness", "evolution.population", "evolution.leader", "evolution.keep_members"],
+        when: |it| !it.experiment.has_members(),
         since: "learning trains one player, and measures no members",
+    },
+    Rule {
+        keys: &["evolution.leader"],
+        when: |it| it.uses(OptimizerKind::Pbt) || it.uses(OptimizerKind::MapElites),
+        since: "this method has a leader of its own",
+    },
+    Rule {
+        keys: &["evolution.pbt.perturbation"],
+        when: |it| {
+            it.experiment.evolution.pbt.as_ref().is_some_and(|pbt| pbt.replaced_share == 0.0)
+        },
+        since: "`evolution.pbt.replaced_share` is 0",
+    },
+    Rule {
+        keys: &["evolution.openai_es.init_scale"],
+        when: |it| it.experiment.evolution.start_weights.is_some(),
+        since: "the first mean is `evolution.start`",
+    },
+    Rule {
+        keys: &["teacher"],
+        when: |it| it.experiment.taught_stages().next().is_none(),
+        since: "no member is judged by the objective \"regret\"",
+    },
+    Rule {
+        keys: &["fitness.start_pieces", "fitness.growth_share"],
+        when: |it| it.experiment.has_fixed_cap(),
+        since: "MAP-Elites plays every generation under `fitness.max_pieces`",
+    },
+    Rule {
+        keys: &["fitness.start_pieces", "fitness.max_pieces", "fitness.growth_share"],
+        when: |it| it.remaining.iter().all(|fitness| fitness.objective == ObjectiveKind::Regret),
+        since: "the objective \"regret\" has no cap",
     },
     Rule {
         keys: &["evolution.learning.reward"],
@@ -137,7 +178,7 @@ pub(super) const RULES: &[Rule] = &[
     },
     Rule {
         keys: &["evolution.population"],
-        when: |it| it.experiment.evolution.optimizer == OptimizerKind::Custom,
+        when: |it| it.uses(OptimizerKind::Custom),
         since: "a custom optimizer decides how many members there are",
     },
     Rule {
@@ -190,7 +231,9 @@ pub(super) const RULES: &[Rule] = &[
     Rule {
         keys: &["evolution.ga.crossover_within"],
         when: |it| {
-            it.player().hidden.is_empty() && it.ga(|ga| ga.crossover_within == Segment::Genome)
+            it.player().hidden.is_empty()
+                && it.player().graph.is_empty()
+                && it.ga(|ga| ga.crossover_within == Segment::Genome)
         },
         since: "a linear player's genome is a single layer",
     },
@@ -296,6 +339,10 @@ impl Situation<'_> {
 
     fn champion(&self) -> &ChampionSettings {
         &self.experiment.champion
+    }
+
+    fn uses(&self, optimizer: OptimizerKind) -> bool {
+        self.experiment.evolution.optimizer == optimizer
     }
 
     fn has_gravity(&self) -> bool {

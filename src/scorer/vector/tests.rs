@@ -46,8 +46,13 @@ fn matches_the_outputs_of_the_original_network() {
     }
     let Recorded { hidden, weights, cases } =
         serde_json::from_str(include_str!("../../../tests/data/network.json")).unwrap();
-    let shape =
-        Architecture { inputs: 5, hidden: &hidden, activation: Activation::Relu, skip: false };
+    let shape = Architecture {
+        inputs: 5,
+        hidden: &hidden,
+        activation: Activation::Relu,
+        skip: false,
+        graph: &[],
+    };
     assert_eq!((shape.weight_count(), cases.len()), (29, 20));
     for Output { inputs, output } in cases {
         assert!((score(shape, &weights, &inputs) - output).abs() < 1e-5, "{inputs:?}");
@@ -60,8 +65,13 @@ fn matches_the_plain_statement_for_any_shape() {
     for case in 0..300 {
         let hidden: Vec<_> = (0..case % 4).map(|_| 1 + random::below(&mut stream, 9)).collect();
         let activation = [Activation::Relu, Activation::Tanh, Activation::Sigmoid][case % 3];
+        let inputs = 1 + case % 7;
+        // Half of those without layers are graphs, in which each link is there or not.
+        let units = if case % 8 == 0 { 1 + random::below(&mut stream, 9) } else { 0 };
+        let sources = |unit| (0..unit).filter(|_| random::unit(&mut stream) < 0.6).collect();
+        let graph = &(inputs..inputs + units).map(sources).collect::<Vec<_>>();
         let shape =
-            Architecture { inputs: 1 + case % 7, hidden: &hidden, activation, skip: case % 5 == 0 };
+            Architecture { inputs, hidden: &hidden, activation, skip: case % 5 == 0, graph };
         let weight = |_| random::unit(&mut stream) as f32 * 2.0 - 1.0;
         let weights: Vec<_> = (0..shape.weight_count()).map(weight).collect();
         let inputs: Vec<_> =
@@ -78,7 +88,7 @@ fn matches_the_plain_statement_for_any_shape() {
 #[test]
 fn an_overflow_still_gives_a_finite_score() {
     for activation in [Activation::Relu, Activation::Tanh, Activation::Sigmoid] {
-        let shape = Architecture { inputs: 2, hidden: &[2], activation, skip: true };
+        let shape = Architecture { inputs: 2, hidden: &[2], activation, skip: true, graph: &[] };
         let weights =
             [1.0, -1.0, 0.0, 1.0, 1.0, 0.0, 1.0, -1.0, 0.0, 1.0, -1.0].map(|w| w * f32::MAX);
         assert!(score(shape, &weights, &[9, 9]).is_finite());

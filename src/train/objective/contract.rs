@@ -1,6 +1,10 @@
 //! What the generation loop, the progress bar and the plots ask of an objective.
 
-use crate::{Result, measure::Evaluator, player::Model};
+use crate::{
+    Result,
+    measure::{Conduct, Evaluator},
+    player::Model,
+};
 
 /// A way to measure members.
 pub(crate) trait Objective {
@@ -34,6 +38,8 @@ pub(crate) struct Round<'a> {
     pub cap: u64,
     /// The last leader: the opponent in matches, and the pilot that sets the levels of splitting.
     pub guide: &'a Model,
+    /// Whether to follow what members do in their games, which takes a little time.
+    pub follows: bool,
 }
 
 /// What one member did, over all its rounds.
@@ -47,4 +53,6 @@ pub(crate) struct Outcome {
     pub pieces: u64,
     /// Whether `sum` is only a lower bound, since the member was too safe to measure.
     pub is_bound: bool,
+    /// Of the games that were followed.
+    pub conduct: Conduct,
 }

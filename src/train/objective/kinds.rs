@@ -1,6 +1,8 @@
 //! From an experiment's settings to the objective that they name.
 
-use super::{Objective, emulated::Emulated, games::Games, splitting::Splitting, wins::Wins};
+use super::{
+    Objective, emulated::Emulated, games::Games, regret::Regret, splitting::Splitting, wins::Wins,
+};
 use crate::experiment::{Experiment, FitnessSettings, ObjectiveKind};
 
 impl Experiment {
@@ -12,6 +14,8 @@ impl Experiment {
             ObjectiveKind::Score => Games::Score,
             ObjectiveKind::Lines => Games::Lines,
             ObjectiveKind::LinesPerDeath => Games::LinesPerDeath,
+            ObjectiveKind::Pieces => Games::Pieces,
+            ObjectiveKind::Regret => return Box::new(Regret(self.teacher.clone())),
             ObjectiveKind::Splitting => return Box::new(Splitting { danger, states, own_levels }),
             ObjectiveKind::Wins => return Box::new(Wins),
         };

@@ -4,6 +4,7 @@ mod contract;
 mod emulated;
 mod games;
 mod kinds;
+mod regret;
 mod splitting;
 mod wins;
 

@@ -161,7 +161,7 @@ fn network(canvas: &mut Canvas, wiring: &Wiring, decision: &Decision, left: f32)
     for depth in 0..wiring.layers.len() {
         let scale = scale_of(wiring.links(decision, depth).map(|link| link.flow));
         for link in wiring.links(decision, depth) {
-            if let Some((from, to)) = place(depth, link.from).zip(place(depth + 1, link.to)) {
+            if let Some((from, to)) = place(link.depth, link.from).zip(place(depth + 1, link.to)) {
                 // In steps, so that a small change costs the file nothing.
                 let strength = (scale(link.flow) * 3.0).round() / 3.0;
                 let ink = Ink::signed(link.weight).faded(0.3 + 0.7 * strength);

@@ -31,7 +31,7 @@ pub fn fitness_chart(
     let series = |value: fn(&GenerationRow) -> Option<f64>| -> Vec<_> {
         rows.iter().filter_map(|row| Some((row.generation as f64, value(row)?))).collect()
     };
-    let (title, mut curves) = if experiment.learns() {
+    let (title, mut curves) = if !experiment.has_members() {
         let lines = series(|row| row.validation_lines_per_death);
         ("Validation: lines per death".into(), vec![("leader", theme::ACCENT, lines)])
     } else {

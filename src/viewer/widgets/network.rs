@@ -87,7 +87,7 @@ fn links(
     let scale = scale_of(wiring.links(decision, depth).map(|link| link.flow));
     let mut links: Vec<_> = (wiring.links(decision, depth))
         .filter_map(|link| {
-            Some((grid.place(depth, link.from)?, grid.place(depth + 1, link.to)?, link))
+            Some((grid.place(link.depth, link.from)?, grid.place(depth + 1, link.to)?, link))
         })
         .collect();
     // A character has one colour, and the last link through it decides.

@@ -98,7 +98,7 @@ pub fn table(wiring: &Wiring, scroll: &Scroll, area: Rect, buffer: &mut Buffer) 
         for (units, titles) in layer.chunks(across).zip(titles.chunks(across)) {
             lines.extend(block(&sources, units, titles, names, room));
         }
-        sources = titles;
+        sources = if wiring.is_graph { [sources, titles].concat() } else { titles };
     }
     if let Some(skip) = &wiring.skip {
         let units = std::slice::from_ref(skip);

@@ -1,0 +1,146 @@
+//! MAP-Elites (Mouret and Clune, 2015): a grid over two behaviours keeps the best member of each
+//! cell, and children come from all of them, by the operator of Vassiliades and Mouret (2018).
+
+mod archive;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::{cmp::Reverse, iter};
+
+use archive::{Archive, ENOUGH_TESTS, Entry, Place};
+pub(crate) use settings::MapElitesSettings;
+
+use super::{
+    Genome,
+    genome::to_weight,
+    population::{check_generation, ensure_state_fits, members_in, normal},
+    search::{Elite, Figures, Generation, Results, Search},
+};
+use crate::{
+    Result, codec,
+    random::{self, Stream},
+};
+
+impl MapElitesSettings {
+    /// The search for settings that passed [`Self::check`].
+    pub fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
+        let (settings, genome) = (self.clone(), genome.clone());
+        Box::new(MapElites {
+            settings,
+            population,
+            genome,
+            archive: Archive::default(),
+            retested: Vec::new(),
+        })
+    }
+}
+
+struct MapElites {
+    settings: MapElitesSettings,
+    population: usize,
+    genome: Genome,
+    archive: Archive,
+    /// Where the first members of the present generation came from.
+    retested: Vec<Place>,
+}
+
+impl MapElites {
+    fn founders(&self, stream: &mut Stream) -> Vec<Vec<f32>> {
+        let (centre, scale) = (self.genome.centre(), self.settings.init_scale);
+        let draws = iter::repeat_with(|| {
+            centre.iter().map(|weight| to_weight(weight + scale * normal(stream))).collect()
+        });
+        self.genome.start.clone().into_iter().chain(draws).take(self.population).collect()
+    }
+
+    /// A child, and the cells of its parents.
+    fn child(&self, elites: &[(&usize, &Entry)], stream: &mut Stream) -> (Vec<f32>, Vec<usize>) {
+        let MapElitesSettings { sigma, line_sigma, .. } = self.settings;
+        let [(&first, own), (&second, other)] =
+            [(); 2].map(|()| elites[random::below(stream, elites.len())]);
+        let along = line_sigma * normal(stream);
+        let weights = own.weights.iter().zip(&other.weights).map(|(&own, &other)| {
+            to_weight(f64::from(own) + along * f64::from(other - own) + sigma * normal(stream))
+        });
+        (weights.collect(), if line_sigma > 0.0 { vec![first, second] } else { vec![first] })
+    }
+}
+
+impl Search for MapElites {
+    fn ask(&mut self, seed: u64) -> Generation {
+        let mut stream = random::stream(seed);
+        if self.archive.elites.is_empty() {
+            return Generation { weights: self.founders(&mut stream), ..Generation::default() };
+        }
+        let retests =
+            members_in(self.settings.retest_share, self.population).min(self.population - 1);
+        self.retested = self.archive.doubtful(retests);
+        let again = self.retested.iter().map(|&place| {
+            let (Place::Elite(cell) | Place::Challenger(cell)) = place;
+            (self.archive.get(place).weights.clone(), vec![cell])
+        });
+        let elites: Vec<_> = self.archive.elites.iter().collect();
+        let children = iter::repeat_with(|| self.child(&elites, &mut stream));
+        let (weights, parents) = again.chain(children).take(self.population).unzip();
+        Generation { weights, parents, ..Generation::default() }
+    }
+
+    fn tell(&mut self, members: &Generation, results: Results) -> Result<()> {
+        check_generation(&members.weights, results.fitness, (self.population, self.genome.len()))?;
+        let old = self.retested.drain(..).filter_map(|place| self.archive.remove(place));
+        let mut entries: Vec<Entry> = old.collect();
+        entries.extend(members.weights[entries.len()..].iter().cloned().map(Entry::untested));
+        for ((entry, &fitness), &behaviours) in
+            entries.iter_mut().zip(results.fitness).zip(results.behaviours)
+        {
+            entry.add_test(fitness, behaviours);
+        }
+        // An elite that has fallen or moved leaves its challenger a claim, so all are offered anew.
+        entries.extend(std::mem::take(&mut self.archive.challengers).into_values());
+        entries.sort_by_key(|entry| Reverse(entry.tests));
+        for entry in entries {
+            self.archive.offer(self.settings.cell_of(entry.behaviours), entry);
+        }
+        Ok(())
+    }
+
+    /// The fittest of the elites that have been tested enough.
+    fn centre(&self) -> Option<Vec<f32>> {
+        let tested = |entry: &Entry| entry.tests.min(ENOUGH_TESTS);
+        let elites = self.archive.elites.values();
+        let best =
+            elites.max_by(|a, b| tested(a).cmp(&tested(b)).then(a.fitness.total_cmp(&b.fitness)));
+        best.map(|entry| entry.weights.clone())
+    }
+
+    fn figures(&self) -> Figures {
+        let elites = &self.archive.elites;
+        Figures {
+            coverage: Some(elites.len() as f64 / self.settings.cell_count() as f64),
+            qd_score: Some(elites.values().map(|entry| entry.fitness).sum()),
+            ..Figures::default()
+        }
+    }
+
+    fn archive(&self) -> Vec<Elite> {
+        let side = self.settings.cells[1];
+        let elite = |(cell, entry): (&usize, &Entry)| {
+            let Entry { weights, fitness, behaviours, tests } = entry.clone();
+            Elite { cell: [cell / side, cell % side], behaviours, fitness, tests, weights }
+        };
+        self.archive.elites.iter().map(elite).collect()
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        codec::encode(&self.archive)
+    }
+
+    fn restore(&mut self, state: &[u8]) -> Result<()> {
+        let archive: Archive = codec::decode(state)?;
+        let mut entries = archive.elites.values().chain(archive.challengers.values());
+        ensure_state_fits(entries.all(|entry| entry.weights.len() == self.genome.len()))?;
+        self.archive = archive;
+        Ok(())
+    }
+}

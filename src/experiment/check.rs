@@ -1,0 +1,148 @@
+//! The checks that span an experiment's tables.
+
+use super::{
+    Experiment, FitnessSettings, MAX_INTEGER, ObjectiveKind, OptimizerKind, settings::FORMAT,
+};
+use crate::{bridge::Emulator, error::Invalid, measure::Danger, player::Output};
+
+const MAX_GAMES_PER_GENERATION: u64 = 10_000_000;
+const MAX_WEIGHTS_PER_GENERATION: u64 = 50_000_000;
+const MAX_STAGES: usize = 100;
+
+impl Experiment {
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
+        check_format(self.format.into())?;
+        let printable = !self.name.trim().is_empty() && !self.name.contains(char::is_control);
+        if !printable || self.name.chars().count() > 100 {
+            return Err(Invalid::new("name", "must be one line of 1 to 100 characters"));
+        }
+        Invalid::unless_in("seed", self.seed, 0..=MAX_INTEGER)?;
+        self.game.check().map_err(Invalid::inside("game"))?;
+        self.player.check(&self.game).map_err(Invalid::inside("player"))?;
+        self.evolution.check_size().map_err(Invalid::inside("evolution"))?;
+        if self.learns() {
+            self.check_learning()?;
+        } else {
+            self.check_product("weights", self.weight_count() as u64, MAX_WEIGHTS_PER_GENERATION)?;
+        }
+        self.check_method()?;
+        self.evolution.check(&self.genome()).map_err(Invalid::inside("evolution"))?;
+        self.champion.check(&self.game).map_err(Invalid::inside("champion"))?;
+        if self.champion.danger == Danger::Value && self.trained_player().output != Output::LogRisk
+        {
+            let problem = "only a network that learns to survive has a value to climb";
+            return Err(Invalid::new("champion.danger", problem));
+        }
+        self.fitness.check(&self.game).map_err(Invalid::inside("fitness"))?;
+        self.check_games(&self.fitness)?;
+
+        if self.stages.len() > MAX_STAGES {
+            return Err(Invalid::new("stages", format!("there may be at most {MAX_STAGES}")));
+        }
+        for (index, stage) in self.stages.iter().enumerate() {
+            let table = format!("stages[{index}]");
+            stage.check(self.game, self.fitness).map_err(Invalid::inside(&table))?;
+            let (rules, fitness) = stage.apply(self.game, self.fitness);
+            self.check_games(&fitness)?;
+            if self.player.weight_count(&rules) != self.weight_count() {
+                let problem = "a player with `cells` fits one height only";
+                return Err(Invalid::new("height", problem).within(&table));
+            }
+        }
+        self.check_teacher()?;
+        self.rom.as_ref().map_or(Ok(()), |_| self.check_emulated())
+    }
+
+    fn check_method(&self) -> Result<(), Invalid> {
+        let (player, optimizer) = (&self.player, self.evolution.optimizer);
+        let (key, problem) = match optimizer {
+            OptimizerKind::Neat if !player.hidden.is_empty() => (
+                "player.hidden",
+                "NEAT starts without hidden units and grows its own, so this must be []",
+            ),
+            OptimizerKind::Neat if !player.graph.is_empty() => {
+                ("player.graph", "NEAT grows its own")
+            }
+            OptimizerKind::Neat if player.has_tables() => {
+                ("player.features", "NEAT has a link for each input, and so takes no tables")
+            }
+            OptimizerKind::MapElites if !self.stages.is_empty() => (
+                "stages",
+                "an archive compares members of all generations, so their task cannot change",
+            ),
+            OptimizerKind::MapElites if !self.fitness.objective.plays_games() => (
+                "fitness.objective",
+                "MAP-Elites sorts members by what they did in games, so choose \"score\", \"lines\", \"lines_per_death\" or \"pieces\"",
+            ),
+            OptimizerKind::MapElites if self.rom.is_some() => {
+                ("rom", "MAP-Elites follows games in the simulator only")
+            }
+            _ if self.learns() && !player.graph.is_empty() => (
+                "player.graph",
+                "learning takes a linear scorer or layers; evolve the weights of a graph",
+            ),
+            _ => return Ok(()),
+        };
+        Err(Invalid::new(key, problem))
+    }
+
+    /// The stages in which members are judged by the teacher.
+    pub(super) fn taught_stages(&self) -> impl Iterator<Item = usize> {
+        let is_taught =
+            |&stage: &usize| self.stage(stage).fitness.objective == ObjectiveKind::Regret;
+        (1..=self.stages.len() + 1).filter(is_taught).filter(|_| self.has_members())
+    }
+
+    fn check_teacher(&self) -> Result<(), Invalid> {
+        for stage in self.taught_stages() {
+            let missing = || {
+                Invalid::new("teacher", "the objective \"regret\" needs one, such as \"neural-8\"")
+            };
+            let found = self.teacher.as_ref().ok_or_else(missing)?.under(self.stage(stage).rules);
+            found.map_err(|cause| Invalid::new("teacher", cause.to_string()))?;
+        }
+        Ok(())
+    }
+
+    fn check_learning(&self) -> Result<(), Invalid> {
+        if !self.stages.is_empty() {
+            let problem =
+                "learning has none; to go on from a lower board, name its run in `evolution.start`";
+            return Err(Invalid::new("stages", problem));
+        }
+        self.evolution.learning.clone().unwrap_or_default().check_suits(&self.game, &self.player)
+    }
+
+    fn check_emulated(&self) -> Result<(), Invalid> {
+        let mut rules = (1..=self.stages.len() + 1).map(|stage| self.stage(stage).rules);
+        if rules.any(|rules| rules != rules.on_the_nes()) {
+            return Err(Invalid::new("rom", "the emulator needs the `[game]` of the preset `nes`"));
+        }
+        Invalid::unless_in("game.level", self.game.level, 0..=Emulator::TOP_START_LEVEL)
+    }
+
+    pub(crate) fn check_games(&self, fitness: &FitnessSettings) -> Result<(), Invalid> {
+        let games = fitness.games + fitness.second_round_games();
+        self.check_product("games", games, MAX_GAMES_PER_GENERATION)
+    }
+
+    fn check_product(&self, what: &str, each: u64, limit: u64) -> Result<(), Invalid> {
+        let population = self.evolution.population as u64;
+        if population * each <= limit {
+            return Ok(());
+        }
+        let problem = format!(
+            "{population} members with {each} {what} each are past the limit of {limit} {what} a \
+             generation; the nearest valid population is {}",
+            limit / each
+        );
+        Err(Invalid::new("evolution.population", problem))
+    }
+}
+
+pub(super) fn check_format(format: u64) -> Result<(), Invalid> {
+    if format == u64::from(FORMAT) {
+        return Ok(());
+    }
+    Err(Invalid::new("format", format!("this version reads format {FORMAT}, not {format}")))
+}

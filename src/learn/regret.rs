@@ -1,0 +1,91 @@
+//! A learned network as a teacher: how much worse than its own are other players' moves?
+//!
+//! A game's length is mostly luck. A teacher judges every move, and on the boards that matter, since
+//! its game draws the pieces as a training game does.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    LearningSettings,
+    afterstate::{Afterstate, Round},
+    game::softmax,
+    value::Valuation,
+};
+use crate::{
+    Result,
+    game::{Chance, Memory, Position},
+    measure::{Job, JobControl},
+    player::{AVOIDED, Model, Player},
+    random,
+};
+
+/// A blunder counts no more than this, or a few of them would drown out all other moves.
+const MAX_REGRET: f32 = 2.0;
+/// A teacher's game is cut short at this many positions.
+const MAX_POSITIONS: usize = 250;
+
+/// One game of the teacher's, on whose positions every member is judged.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct RegretJob {
+    /// Under the members' rules.
+    pub teacher: Model,
+    pub members: Vec<Model>,
+    pub seed: u64,
+}
+
+/// How many positions there were, and each member's summed regret.
+type Regrets = (u64, Vec<f64>);
+
+impl RegretJob {
+    /// The positions of a game, and the regret of each move in each.
+    fn lessons(&self) -> (Vec<Position>, Vec<Vec<f32>>) {
+        let (rules, settings) = (&self.teacher.game, &LearningSettings::default());
+        let round = Round { rules, settings, valuation: Valuation::new(settings, rules, 1.0) };
+        let (mut teacher, mut stream) = (Player::new(&self.teacher), random::stream(self.seed));
+        let (mut last, mut memory) = (Afterstate::start(rules), Memory::default());
+        let (mut positions, mut regrets) = (Vec::new(), Vec::new());
+        while positions.len() < MAX_POSITIONS {
+            let chances: Vec<Chance> = rules.pieces.chances(memory).collect();
+            let mut drawn = 0;
+            let (_, mut moves) =
+                last.back_up(teacher.kernel(), &chances, round, |backup, scores, bests| {
+                    drawn = backup.draw_piece(&mut stream);
+                    let (scores, best) = (scores[drawn], bests[drawn]);
+                    if best == AVOIDED {
+                        return Vec::new();
+                    }
+                    regrets
+                        .push(scores.iter().map(|score| (best - score).min(MAX_REGRET)).collect());
+                    vec![(drawn, softmax(scores, best, settings.temperature, &mut stream))]
+                });
+            let (Some(made), Chance { piece, memory: after, .. }) = (moves.pop(), chances[drawn])
+            else {
+                break;
+            };
+            positions.push(Position { piece, ..last.position });
+            (last, memory) = (last.then(made, piece, round), after);
+        }
+        (positions, regrets)
+    }
+}
+
+impl Job for RegretJob {
+    const KIND: &str = "regret";
+    type Outcome = Regrets;
+
+    fn run(&self, control: &JobControl) -> Result<Regrets> {
+        let ((positions, regrets), mut sums) = (self.lessons(), Vec::new());
+        for alike in self.members.chunk_by(Model::is_like) {
+            let mut player = Player::new(&alike[0]);
+            alike[1..].iter().for_each(|model| player.add_member(model));
+            for member in 0..alike.len() {
+                control.check()?;
+                player.select(member);
+                let chosen = player.best_moves(&positions).zip(&regrets);
+                sums.push(chosen.map(|(index, regrets)| f64::from(regrets[index])).sum());
+                control.add_pieces(positions.len() as u64);
+            }
+        }
+        Ok((positions.len() as u64, sums))
+    }
+}

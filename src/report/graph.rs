@@ -1,0 +1,64 @@
+//! A graph's wiring: the inputs on the left, the score on the right, and the units by depth between.
+
+use super::{
+    draw::{Align, Marker, Picture, Point, Type, WIDTH, palette},
+    weights::{draw_key, edge_pen, largest, rounded_to_fit},
+};
+use crate::scorer::Graph;
+
+pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str) -> Picture {
+    let (mut picture, columns) = (Picture::new(WIDTH, title, subtitle), graph.columns());
+    let widest = columns.iter().map(Vec::len).max().unwrap_or(1);
+    let area =
+        picture.extend((26.0 * inputs.len() as f64).max(46.0 * widest.min(30) as f64).max(280.0));
+    let left =
+        area.left + inputs.iter().map(|name| Type::LABEL.width(name)).fold(0.0, f64::max) + 20.0;
+    let gap = (area.right - 76.0 - left) / columns.len() as f64;
+    let radius = (gap / 3.0).min((area.bottom - area.top) / (2.3 * widest as f64)).min(18.0);
+
+    let mut places: Vec<Point> = vec![(0.0, 0.0); inputs.len() + graph.nodes().len()];
+    for (depth, column) in
+        [&Vec::from_iter(0..inputs.len())].into_iter().chain(&columns).enumerate()
+    {
+        // Hidden columns lie off the middle in turn, or a link that skips one would run through a unit.
+        let offset =
+            if depth == 0 || depth == columns.len() { 0.5 } else { [0.75, 0.25][depth % 2] };
+        for (row, &number) in column.iter().enumerate() {
+            let share = (row as f64 + offset) / column.len() as f64;
+            places[number] =
+                (left + gap * depth as f64, area.top + share * (area.bottom - area.top));
+        }
+    }
+
+    let units = || graph.nodes().zip(&places[inputs.len()..]);
+    let mut links: Vec<(f32, [Point; 2])> = Vec::new();
+    for (node, &to) in units() {
+        links.extend(
+            node.sources.iter().zip(node.weights).map(|(&from, &it)| (it, [places[from], to])),
+        );
+    }
+    links.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
+    let largest = largest(links.iter().map(|link| &link.0));
+    for (weight, ends) in links {
+        picture.line(&ends, edge_pen(f64::from(weight) / largest));
+    }
+    for (name, &(x, y)) in inputs.iter().zip(&places) {
+        picture.marker(Marker::Ring, (x, y), 7.0, palette::INK);
+        picture.text(name, (x - 14.0, y), Type::LABEL.aligned(Align::End));
+    }
+    for (node, &at) in units() {
+        picture.marker(Marker::Ring, at, radius.max(2.0), palette::INK);
+        if radius > 15.0 {
+            let style = Type { size: 10.5, ..Type::SMALL.aligned(Align::Middle) };
+            picture.text(&rounded_to_fit(node.bias.into()), at, style);
+        }
+    }
+    let (x, y) = places[places.len() - 1];
+    picture.text("score", (x + 28.0, y), Type::LABEL);
+    draw_key(&mut picture, largest, |picture, (x, y), strength| {
+        picture.line(&[(x, y), (x + 32.0, y)], edge_pen(strength));
+    });
+    let biases = if radius > 15.0 { "Each unit shows its bias. " } else { "" };
+    picture.note(&format!("{biases}The placement with the highest score is played."));
+    picture
+}

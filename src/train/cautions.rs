@@ -1,0 +1,74 @@
+//! Signs that a search has stopped working, each of which is worth one warning.
+
+use super::GenerationRow;
+use crate::experiment::{Experiment, FitnessSettings};
+
+/// With this share of the games at a cap that cannot grow, most members are tied.
+const FLATTENED_SHARE: f64 = 0.5;
+/// A mean that has grown to this many times its first length is drifting.
+const DRIFT: f64 = 100.0;
+
+#[derive(Default)]
+pub(super) struct Cautions {
+    /// Those that have not been passed on yet.
+    pub warnings: Vec<String>,
+    /// The last stage whose cap was warned of.
+    flattened_stage: Option<usize>,
+    /// The last stage in which members were too safe to measure.
+    bounded_stage: Option<usize>,
+    has_drifted: bool,
+}
+
+impl Cautions {
+    /// Warns, once a stage, if splitting could give some members only a lower bound.
+    pub fn check_bounds(&mut self, stage: usize, settings: &FitnessSettings, bounds: usize) {
+        if bounds > 0 && self.bounded_stage.replace(stage) != Some(stage) {
+            let advice = match settings.own_levels {
+                false => "set `fitness.own_levels` to true to measure them on levels of their own",
+                true => "lower `game.height`, or try another `fitness.danger`",
+            };
+            self.warnings.push(format!(
+                "{bounds} of the members all but never got past a level of splitting, so their \
+                 fitness is only a lower bound and may rank them under worse ones; {advice}"
+            ));
+        }
+    }
+
+    /// Warns, once a stage, if the cap has left fitness unable to tell members apart. An archive
+    /// tells them apart by their behaviour.
+    pub fn check_cap(&mut self, stage: usize, settings: &FitnessSettings, row: &GenerationRow) {
+        if row.max_pieces == settings.max_pieces
+            && row.coverage.is_none()
+            && row.capped_share >= FLATTENED_SHARE
+            && self.flattened_stage.replace(stage) != Some(stage)
+        {
+            self.warnings.push(format!(
+                "{:.0}% of the games reached the cap of {} pieces, so fitness no longer shows who \
+                 survives longest; raise `fitness.max_pieces`, lower `game.height`, or set \
+                 `fitness.objective` to \"splitting\"",
+                100.0 * row.capped_share,
+                row.max_pieces
+            ));
+        }
+    }
+
+    /// Warns, once, if CMA-ES is inflating its `mean`.
+    pub fn check_drift(
+        &mut self,
+        experiment: &Experiment,
+        mean: impl FnOnce() -> Option<Vec<f32>>,
+    ) {
+        let Some(settings) = experiment.evolution.cma_es.as_ref().filter(|_| !self.has_drifted)
+        else {
+            return;
+        };
+        self.has_drifted =
+            mean().is_some_and(|mean| settings.drift(&experiment.genome(), &mean) > DRIFT);
+        if self.has_drifted {
+            self.warnings.push(format!(
+                "the weights have grown to over {DRIFT} times their first size, which changes no move \
+                 and keeps the search from settling; set `evolution.cma_es.fixed_scale` to true"
+            ));
+        }
+    }
+}

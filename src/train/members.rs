@@ -1,0 +1,67 @@
+//! What each member of a generation did, and where it came from.
+
+use serde::{Deserialize, Serialize};
+
+use super::scoring::Scores;
+use crate::measure::Behaviour;
+
+/// A row of `members.csv`. Its behaviours are missing unless it played games.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MemberRow {
+    pub generation: u64,
+    /// Counted from 1.
+    pub member: usize,
+    /// Their numbers, with spaces between.
+    pub parents: String,
+    pub fitness: f64,
+    pub pieces: Option<f64>,
+    pub deaths: Option<f64>,
+    pub lines: Option<f64>,
+    pub score: Option<f64>,
+    pub stack_height: Option<f64>,
+    pub holes_made: Option<f64>,
+    pub tetris_share: Option<f64>,
+    // Each of the rest is there for some methods only.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub species: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden_units: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub links: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loss: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rate: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub temperature: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub discount: Option<f64>,
+}
+
+impl MemberRow {
+    /// The row of the member at `index` of `scores`. Its `number` and its `parents` count from 0.
+    pub(super) fn new(
+        generation: u64,
+        number: usize,
+        parents: &[usize],
+        scores: &Scores,
+        index: usize,
+    ) -> Self {
+        let parents: Vec<_> = parents.iter().map(|parent| (parent + 1).to_string()).collect();
+        let did = |behaviour| scores.outcomes[index].conduct.get(behaviour);
+        Self {
+            generation,
+            member: number + 1,
+            parents: parents.join(" "),
+            fitness: scores.fitness[index],
+            pieces: did(Behaviour::Pieces),
+            deaths: did(Behaviour::Deaths),
+            lines: did(Behaviour::Lines),
+            score: did(Behaviour::Score),
+            stack_height: did(Behaviour::StackHeight),
+            holes_made: did(Behaviour::HolesMade),
+            tetris_share: did(Behaviour::TetrisShare),
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Fitness from a teacher, who judges the members' moves on positions of its own.
+
+use super::{Objective, Outcome, Round};
+use crate::{Error, Result, experiment::Teacher, learn::RegretJob, measure::Evaluator};
+
+/// Checked settings have a teacher.
+pub(super) struct Regret(pub Option<Teacher>);
+
+impl Objective for Regret {
+    fn label(&self) -> &'static str {
+        "minus the regret per move"
+    }
+
+    fn play(&self, round: &Round, evaluator: &Evaluator, outcomes: &mut [Outcome]) -> Result<()> {
+        let missing = || Error::Input("the objective \"regret\" needs a `teacher`".into());
+        let teacher = self.0.as_ref().ok_or_else(missing)?.under(round.guide.game)?;
+        let job =
+            |&seed| RegretJob { teacher: teacher.clone(), members: round.members.into(), seed };
+        for (positions, regrets) in
+            evaluator.run(&round.seeds.iter().map(job).collect::<Vec<_>>())?
+        {
+            for (outcome, regret) in outcomes.iter_mut().zip(regrets) {
+                outcome.sum -= regret;
+                outcome.games += 1;
+                outcome.pieces += positions;
+            }
+        }
+        Ok(())
+    }
+
+    fn fitness(&self, outcome: &Outcome) -> f64 {
+        outcome.sum / outcome.pieces.max(1) as f64
+    }
+
+    fn is_capped(&self) -> bool {
+        false
+    }
+}

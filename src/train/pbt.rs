@@ -1,0 +1,173 @@
+//! Population-based training (Jaderberg et al., 2017) as a trainer. Each generation, the weakest
+//! learners take over the state of the strongest and vary their settings. Then all learn, and play
+//! for their fitness.
+
+use std::mem;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Context, Event, GenerationRow, MemberRow, Trainer, cautions::Cautions, scoring::Contest,
+    trainer::Step,
+};
+use crate::{
+    Error, Result, codec, evolve,
+    experiment::Experiment,
+    learn::{Hyperparameters, LearningJob, PbtSettings},
+    measure::stats,
+    player::Model,
+    random::{self, Purpose, Stream},
+};
+
+pub(super) struct Pbt {
+    experiment: Experiment,
+    settings: PbtSettings,
+    start: Model,
+    state: State,
+    cautions: Cautions,
+}
+
+/// A change needs a new checkpoint format.
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    members: Vec<Member>,
+    /// Of the last generation: the members from best to worst, and the leader's weights.
+    ranking: Vec<usize>,
+    leader: Vec<f32>,
+    cap: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Member {
+    settings: Hyperparameters,
+    /// The learner's. It is empty at the start, and once learning has diverged.
+    state: Vec<u8>,
+}
+
+impl Pbt {
+    pub fn new(experiment: &Experiment) -> Result<Self> {
+        let start = experiment.first_model()?;
+        Ok(Self {
+            experiment: experiment.clone(),
+            settings: experiment.evolution.pbt.clone().unwrap_or_default(),
+            state: State { leader: start.weights().into(), ..State::default() },
+            start,
+            cautions: Cautions::default(),
+        })
+    }
+
+    /// Makes this generation's members, and returns the one that each continues.
+    fn select(&mut self, stream: &mut Stream) -> Vec<Option<usize>> {
+        let (State { members, ranking, .. }, evolution) =
+            (&mut self.state, &self.experiment.evolution);
+        if members.is_empty() {
+            let base = &evolution.learning.clone().unwrap_or_default();
+            let first = |_| Member {
+                settings: self.settings.first(base, &self.start.game, stream),
+                state: Vec::new(),
+            };
+            members.extend((0..evolution.population).map(first));
+            return vec![None; members.len()];
+        }
+        let (count, mut parents) =
+            (self.settings.replaced(members.len()), Vec::from_iter((0..members.len()).map(Some)));
+        for &weak in &ranking[ranking.len() - count..] {
+            let strong = ranking[random::below(stream, count)];
+            let settings = self.settings.perturbed(members[strong].settings, stream);
+            (members[weak], parents[weak]) =
+                (Member { settings, ..members[strong].clone() }, Some(strong));
+        }
+        parents
+    }
+}
+
+impl Trainer for Pbt {
+    fn step(&mut self, generation: u64, context: Context) -> Result<Step> {
+        let seed = self.experiment.seed;
+        let parents = self.select(&mut random::stream(random::derive(
+            seed,
+            Purpose::Optimizer,
+            generation,
+            0,
+        )));
+        let Self { experiment, start, state, cautions, .. } = self;
+        let (settings, guide) =
+            (&experiment.fitness, &start.with_weights(mem::take(&mut state.leader))?);
+        let (objective, cap) = (&*experiment.objective(1), settings.cap(state.cap));
+        let contest = Contest { objective, settings, seed, generation, cap, guide, follows: true };
+        let (members, seeds) = (std::slice::from_ref(guide), &contest.first_seeds());
+        (context.notify)(Event::Playing { generation, members, seeds, max_pieces: cap });
+
+        let base = &experiment.evolution.learning.clone().unwrap_or_default();
+        let jobs = (1..).zip(&mut state.members).map(|(number, member)| LearningJob {
+            start: start.clone(),
+            settings: member.settings.applied_to(base),
+            seed: random::derive(seed, Purpose::Optimizer, 0, number),
+            generation,
+            state: mem::take(&mut member.state),
+        });
+        let mut reports = context.evaluator.run(&jobs.collect::<Vec<_>>())?;
+        if reports.iter().all(|report| report.divergence.is_some()) {
+            return Err(Error::Failed(format!(
+                "every member's learning diverged in generation {generation}; lower \
+                 `evolution.learning.rate`. The generations before are kept"
+            )));
+        }
+        for ((number, member), report) in (1..).zip(&mut state.members).zip(&mut reports) {
+            match &report.divergence {
+                None => member.state = mem::take(&mut report.state),
+                Some(symptom) => {
+                    report.weights.fill(0.0);
+                    cautions.warnings.push(format!(
+                        "the learning of member {number} diverged in generation {generation}: {symptom}; it loses its weights"
+                    ));
+                }
+            }
+        }
+
+        let weights: Vec<_> =
+            reports.iter_mut().map(|report| mem::take(&mut report.weights)).collect();
+        let members =
+            weights.iter().map(|it| start.with_weights(it.clone())).collect::<Result<Vec<_>>>()?;
+        let scores = contest.score(&members, context.evaluator)?;
+        state.ranking = evolve::ranking(&scores.standing);
+        state.ranking.sort_by_key(|&index| reports[index].divergence.is_some());
+        let leader = members[state.ranking[0]].clone();
+        (state.leader, state.cap) = (leader.weights().into(), scores.next_cap(&contest));
+
+        let sound = reports.iter().filter(|report| report.divergence.is_none());
+        let loss = Some(stats::mean(&sound.map(|report| report.loss).collect::<Vec<_>>()));
+        let row = GenerationRow {
+            max_pieces: cap,
+            diversity: evolve::diversity(&weights),
+            loss,
+            ..scores.row()
+        };
+        cautions.check_bounds(1, settings, scores.bounds);
+        cautions.check_cap(1, settings, &row);
+        let member_row = |(index, member): (usize, &Member)| MemberRow {
+            loss: Some(reports[index].loss),
+            rate: Some(member.settings.rate),
+            temperature: Some(member.settings.temperature),
+            discount: Some(member.settings.discount),
+            ..MemberRow::new(generation, index, parents[index].as_slice(), &scores, index)
+        };
+        Ok(Step {
+            leader,
+            members: members.len(),
+            pieces: scores.pieces + reports.iter().map(|report| report.backups).sum::<u64>(),
+            row,
+            member_rows: state.members.iter().enumerate().map(member_row).collect(),
+            warnings: mem::take(&mut cautions.warnings),
+        })
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        codec::encode(&self.state)
+    }
+
+    fn restore(&mut self, state: &[u8]) -> Result<()> {
+        self.state = codec::decode(state)?;
+        Ok(())
+    }
+}
