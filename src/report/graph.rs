@@ -31,27 +31,32 @@ pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str
     }
 
     let units = || graph.nodes().zip(&places[inputs.len()..]);
+    for (name, &(x, y)) in inputs.iter().zip(&places) {
+        picture.marker(Marker::Ring, (x, y), 7.0, palette::INK);
+        picture.text(name, (x - 14.0, y), Type::LABEL.aligned(Align::End));
+    }
+    units().for_each(|(_, &at)| picture.marker(Marker::Ring, at, radius.max(2.0), palette::INK));
+
+    // Links end at the rims and lie over the units, so that one which only passes a unit is seen to.
+    let rim = |(x, y): Point, towards: Point, radius: f64| {
+        let share = radius / libm::hypot(towards.0 - x, towards.1 - y);
+        (x + share * (towards.0 - x), y + share * (towards.1 - y))
+    };
     let mut links: Vec<(f32, [Point; 2])> = Vec::new();
     for (node, &to) in units() {
-        links.extend(
-            node.sources.iter().zip(node.weights).map(|(&from, &it)| (it, [places[from], to])),
-        );
+        for (&source, &weight) in node.sources.iter().zip(node.weights) {
+            let (from, size) = (places[source], if source < inputs.len() { 7.0 } else { radius });
+            links.push((weight, [rim(from, to, size), rim(to, from, radius)]));
+        }
     }
     links.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
     let largest = largest(links.iter().map(|link| &link.0));
     for (weight, ends) in links {
         picture.line(&ends, edge_pen(f64::from(weight) / largest));
     }
-    for (name, &(x, y)) in inputs.iter().zip(&places) {
-        picture.marker(Marker::Ring, (x, y), 7.0, palette::INK);
-        picture.text(name, (x - 14.0, y), Type::LABEL.aligned(Align::End));
-    }
-    for (node, &at) in units() {
-        picture.marker(Marker::Ring, at, radius.max(2.0), palette::INK);
-        if radius > 15.0 {
-            let style = Type { size: 10.5, ..Type::SMALL.aligned(Align::Middle) };
-            picture.text(&rounded_to_fit(node.bias.into()), at, style);
-        }
+    let style = Type { size: 10.5, ..Type::SMALL.aligned(Align::Middle) };
+    for (node, &at) in units().filter(|_| radius > 15.0) {
+        picture.text(&rounded_to_fit(node.bias.into()), at, style);
     }
     let (x, y) = places[places.len() - 1];
     picture.text("score", (x + 28.0, y), Type::LABEL);
