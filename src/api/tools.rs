@@ -11,7 +11,7 @@ pub(crate) use super::{
 use crate::{
     Result,
     player::Model,
-    store::names,
+    store::{self, names},
     study::{self, Study},
 };
 pub(crate) use crate::{
@@ -32,7 +32,10 @@ pub(crate) fn owner_of(file: &Path) -> Option<&'static str> {
     let others = [EXPERIMENT, MANIFEST, CHECKPOINT, PREVIOUS_CHECKPOINT, REPORT, LOCK];
     // A file of settings alone may be anybody's.
     if has_any(&[EXPERIMENT]) && (has_any(&[LOCK, MANIFEST]) || has_any(&LOGS)) {
-        (is_among(&LOGS) || is_among(&FINALS) || is_among(&others)).then_some("run")
+        let experiment = store::stored_experiment(dir).unwrap_or_default();
+        let mut own = [&LOGS[..], &FINALS, &others].concat();
+        own.retain(|name| names::is_written(name, &experiment));
+        is_among(&own).then_some("run")
     } else if Study::is_in(dir) && has_any(&[LOCK, study::COMPARISON]) {
         (is_among(&study::TABLES) || is_among(&[study::STUDY, REPORT, LOCK])).then_some("study")
     } else {

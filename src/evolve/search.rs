@@ -53,6 +53,9 @@ pub(crate) trait Search {
 
     fn tell(&mut self, members: &Generation, results: Results) -> Result<()>;
 
+    /// Is told that fitness will no longer be comparable with what it was.
+    fn begin_stage(&mut self) {}
+
     /// The weights that stand for the search better than any one member of a generation.
     fn centre(&self) -> Option<Vec<f32>> {
         None

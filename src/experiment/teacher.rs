@@ -60,8 +60,8 @@ impl Teacher {
         self.model.get_or_init(|| model)
     }
 
-    /// The height of the board that the teacher learned on, once [`Self::under`] has read it.
-    pub(super) fn own_height(&self) -> Option<u8> {
-        self.model.get().map(|model| model.game.height)
+    /// The rules that the teacher learned under, once [`Self::under`] has read it.
+    pub(super) fn own_rules(&self) -> Option<Rules> {
+        self.model.get().map(|model| model.game)
     }
 }

@@ -6,6 +6,7 @@ use super::{
     idle::{Idle, Setting},
 };
 use crate::{
+    game::Rules,
     player::Model,
     settings::{Override, is_within},
 };
@@ -36,15 +37,12 @@ impl Experiment {
     }
 
     fn foreign_teacher(&self) -> Option<String> {
-        let own = self.teacher.as_ref()?.own_height()?;
-        let height = self
-            .taught_stages()
-            .map(|stage| self.stage(stage).rules.height)
-            .find(|&it| it < own)?;
-        Some(format!(
-            "the teacher learned on {own} rows, so it does not know that {height} are dangerous; \
-             teach on its own board, or name one that learned on this one"
-        ))
+        let own = self.teacher.as_ref()?.own_rules()?;
+        let dangers = |it: &Rules| (it.width, it.height, it.pieces, it.placements, it.top_out);
+        let mut taught = self.taught_stages().map(|stage| self.stage(stage).rules);
+        taught.any(|rules| dangers(&rules) != dangers(&own)).then(|| {
+            format!("the teacher learned under other rules ({own}), so it may misjudge what is dangerous here")
+        })
     }
 
     fn unreached_stages(&self) -> Option<String> {

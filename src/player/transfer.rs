@@ -12,11 +12,24 @@ impl Model {
         player: &PlayerSettings,
     ) -> Result<Vec<f32>, String> {
         let (from, to) = (self.scorer.architecture(), player.architecture(rules));
+        if let ([sources], []) = (from.graph, to.graph) {
+            // A graph of one unit is a linear scorer, whose bias changes no move.
+            let mut weights = vec![0.0; from.inputs];
+            sources
+                .iter()
+                .zip(self.weights())
+                .for_each(|(&input, &weight)| weights[input] = weight);
+            let linear = PlayerSettings { graph: Vec::new(), ..self.player().clone() };
+            let linear =
+                Self::new(self.game, linear, weights).map_err(|error| error.to_string())?;
+            return linear.weights_for(rules, player);
+        }
         if !from.graph.is_empty() || !to.graph.is_empty() {
             let (own, other) = (self.player(), player);
             let fits = (&own.graph, &own.features, own.inputs, own.activation, from.inputs)
                 == (&other.graph, &other.features, other.inputs, other.activation, to.inputs);
-            let problem = "a graph carries over only to the same `player.graph`, `features`, `inputs` and `activation`";
+            let problem = "a graph carries over only to the same `player.graph`, `features`, `inputs` and \
+                           `activation`, under an optimizer of weights; NEAT starts from a linear player only";
             return if fits { Ok(self.weights().into()) } else { Err(problem.into()) };
         }
         if !from.hidden.is_empty() && (from.hidden, from.activation) != (to.hidden, to.activation) {

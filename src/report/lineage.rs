@@ -17,8 +17,9 @@ pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
             .ok()
             .map(|it| &members[it])
     };
-    let rivals = members.iter().rev().filter(|row| Some(row.generation) == run.champion_generation);
-    let champion = rivals.max_by(|a, b| a.fitness.total_cmp(&b.fitness));
+    let champion = members
+        .iter()
+        .find(|row| Some(row.generation) == run.champion_generation && row.rank == Some(1));
     let ancestors: Vec<_> = std::iter::successors(champion, |row| parent(row)).collect();
 
     let panel = |(label, spacing, column): (String, Spacing, Column)| {

@@ -10,10 +10,10 @@ use super::{
     folder,
     log::Mark,
     manifest::Manifest,
-    names::{EXPERIMENT, LOGS, OPTIONAL, RESULTS, SUMMARY},
+    names::{EXPERIMENT, LOGS, RESULTS, SUMMARY, is_written},
     tables,
 };
-use crate::Result;
+use crate::{Result, experiment::Experiment};
 
 /// A run folder, with what is known of how its files should be.
 pub(super) struct CheckedFolder {
@@ -57,19 +57,18 @@ impl CheckedFolder {
     }
 
     /// Whether the run ended, and its files are as it left them.
-    pub fn is_complete(&self) -> bool {
-        let intact = |name| self.read(name).is_ok_and(|file| !file.changed);
-        let is_kept =
-            |name: &&str| !OPTIONAL.contains(name) || self.manifest.files.contains_key(*name);
-        self.manifest.finished
-            && !self.manifest.files.is_empty()
-            && RESULTS.into_iter().filter(is_kept).all(intact)
+    pub fn is_complete(&self, experiment: &Experiment) -> bool {
+        let intact =
+            |name| !is_written(name, experiment) || self.read(name).is_ok_and(|file| !file.changed);
+        self.manifest.finished && !self.manifest.files.is_empty() && RESULTS.into_iter().all(intact)
     }
 
     /// A sentence for each file that has changed.
     pub fn changes(&self) -> Vec<String> {
+        let experiment = folder::stored_experiment(&self.dir).unwrap_or_default();
         let changed = |&name: &&str| match name {
             EXPERIMENT => self.settings_changed(),
+            _ if !is_written(name, &experiment) => false,
             _ => self.dir.join(name).exists() && self.read(name).map_or(true, |file| file.changed),
         };
         RESULTS.into_iter().filter(changed).map(|name| self.change_of(name)).collect()

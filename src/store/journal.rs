@@ -13,7 +13,7 @@ use super::{
     checkpoint::Checkpoint,
     leaders,
     log::Log,
-    names::{CHECKPOINT, EXPERIMENT, LOGS, PREVIOUS_CHECKPOINT},
+    names::{CHECKPOINT, EXPERIMENT, LOGS, PREVIOUS_CHECKPOINT, is_written},
     tables,
 };
 use crate::{
@@ -62,7 +62,9 @@ pub(super) fn recover(
         if checkpoint.experiment.identity()? != experiment.identity()? {
             return Err(refuse(changed(EXPERIMENT)));
         }
-        for (name, mark) in LOGS.into_iter().zip(checkpoint.logs) {
+        for (name, mark) in
+            LOGS.into_iter().zip(checkpoint.logs).filter(|it| is_written(it.0, experiment))
+        {
             let text = tables::read_clean(&folder.path(name)).unwrap_or_default();
             if !mark.is_start_of(&text) {
                 return Err(refuse(changed(name)));
@@ -97,11 +99,8 @@ pub(super) struct Journal<'a> {
 
 impl<'a> Journal<'a> {
     pub fn open(folder: &'a Folder, latest: Checkpoint) -> Result<Self> {
-        let kept = LOGS.len() - usize::from(!latest.experiment.evolution.keeps_members());
-        let logs = LOGS[..kept]
-            .iter()
-            .zip(latest.logs)
-            .map(|(name, mark)| Log::open(folder.path(name), mark));
+        let kept = LOGS.iter().filter(|name| is_written(name, &latest.experiment));
+        let logs = kept.zip(latest.logs).map(|(name, mark)| Log::open(folder.path(name), mark));
         let logs = logs.collect::<Result<_>>()?;
         Ok(Self { folder, logs, latest, saved: true, next_save: Instant::now() })
     }

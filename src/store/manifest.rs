@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     Folder,
     log::Mark,
-    names::{MANIFEST, OPTIONAL, RESULTS},
+    names::{MANIFEST, RESULTS, is_written},
     tables::{self, to_json},
 };
-use crate::{Result, lanes, settings};
+use crate::{Result, experiment::Experiment, lanes, settings};
 
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 1 << 20;
@@ -41,14 +41,14 @@ impl Manifest {
     }
 
     /// Writes the manifest, with checksums if the run has finished.
-    pub fn write(&mut self, folder: &Folder) -> Result<()> {
+    pub fn write(&mut self, folder: &Folder, experiment: &Experiment) -> Result<()> {
         self.format = FORMAT;
         self.version = env!("CARGO_PKG_VERSION").into();
         self.platform = format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS);
         self.simd = lanes::level_name().into();
         self.files.clear();
-        let is_kept = |name: &&str| !OPTIONAL.contains(name) || folder.path(name).exists();
-        for name in RESULTS.into_iter().filter(|_| self.finished).filter(is_kept) {
+        for name in RESULTS.into_iter().filter(|name| self.finished && is_written(name, experiment))
+        {
             self.files.insert(name.into(), Mark::of(&tables::read_clean(&folder.path(name))?));
         }
         folder.write(MANIFEST, to_json(self)?)

@@ -1,5 +1,7 @@
 //! The names of a run folder's files.
 
+use crate::experiment::Experiment;
+
 pub(crate) const EXPERIMENT: &str = "experiment.toml";
 pub(crate) const GENERATIONS: &str = "generations.csv";
 pub(crate) const LEADERS: &str = "leaders.csv";
@@ -21,5 +23,12 @@ pub(crate) const FINALS: [&str; 4] = [ARCHIVE, CHAMPION, GAMES, SUMMARY];
 /// The files that equal settings make byte-identical, and that the manifest has checksums of.
 pub(crate) const RESULTS: [&str; 8] =
     [EXPERIMENT, GENERATIONS, LEADERS, MEMBERS, ARCHIVE, CHAMPION, GAMES, SUMMARY];
-/// Those that only some runs have.
-pub(crate) const OPTIONAL: [&str; 2] = [MEMBERS, ARCHIVE];
+
+/// Whether a run of `experiment` has a file of this name. In any other run, it is the user's own.
+pub(crate) fn is_written(name: &str, experiment: &Experiment) -> bool {
+    match name {
+        MEMBERS => experiment.evolution.keeps_members(),
+        ARCHIVE => experiment.evolution.grid().is_some(),
+        _ => true,
+    }
+}

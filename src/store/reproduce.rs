@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::{
     Run, folder,
     integrity::CheckedFolder,
-    names::{FINALS, GENERATIONS, LOGS, OPTIONAL, SUMMARY},
+    names::{FINALS, GENERATIONS, LOGS, SUMMARY, is_written},
     tables,
 };
 use crate::{Error, Result, evolve::Optimizer, train::Context};
@@ -92,7 +92,7 @@ pub(crate) fn reproduce(
     let mut run = Run::open(&experiment, scratch.path(), custom)?;
     if finished { run.complete(context) } else { run.train(context) }?;
 
-    files.retain(|name| !OPTIONAL.contains(name) || scratch.path().join(name).exists());
+    files.retain(|name| is_written(name, &experiment));
     let difference = first_difference(dir, scratch.path(), &files, finished)?;
     Ok(Reproduction { files, difference })
 }

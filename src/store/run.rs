@@ -10,7 +10,7 @@ use super::{
     integrity::CheckedFolder,
     journal::{self, Journal},
     manifest::Manifest,
-    names::{ARCHIVE, CHAMPION, EXPERIMENT, FINALS, GAMES, REPORT, SUMMARY},
+    names::{ARCHIVE, CHAMPION, EXPERIMENT, FINALS, GAMES, REPORT, SUMMARY, is_written},
     summary::RunSummary,
     tables,
 };
@@ -80,7 +80,7 @@ impl Run {
     pub fn complete(&mut self, context: Context) -> Result<()> {
         let began = Instant::now();
         let checked = CheckedFolder::open(&self.folder.dir);
-        if self.is_stored && checked.is_complete() {
+        if self.is_stored && checked.is_complete(&self.experiment) {
             (context.notify)(Event::AlreadyFinished);
             return Ok(());
         }
@@ -92,7 +92,7 @@ impl Run {
             .and_then(|(training, stop)| self.conclude(&training, stop, context));
         manifest.finished = outcome.is_ok();
         manifest.seconds += began.elapsed().as_secs_f64();
-        outcome.and(manifest.write(&self.folder))
+        outcome.and(manifest.write(&self.folder, &self.experiment))
     }
 
     /// Plays the remaining generations, and no more.
@@ -127,12 +127,13 @@ impl Run {
         }
 
         // The summary marks a finished run, so it is the first of the results to go.
-        [REPORT].iter().chain(FINALS.iter().rev()).try_for_each(|name| folder.remove(name))?;
+        let finals = FINALS.iter().rev().filter(|name| is_written(name, experiment));
+        [REPORT].iter().chain(finals).try_for_each(|name| folder.remove(name))?;
         if !self.is_stored {
             folder.write_experiment(experiment)?;
         }
         manifest.finished = false;
-        manifest.write(folder)?;
+        manifest.write(folder, experiment)?;
         (context.notify)(Event::Started { experiment, generations: saved });
         Ok(recovered.unwrap_or_else(|| Checkpoint::at_start(experiment)))
     }

@@ -8,7 +8,7 @@ use crate::{
     measure::Evaluator,
     store::{
         Difference, Run, first_difference,
-        names::{EXPERIMENT, FINALS, LOGS},
+        names::{EXPERIMENT, FINALS, LOGS, is_written},
     },
     train::Context,
 };
@@ -52,7 +52,8 @@ impl Study {
             }
             // Equal settings need not be equal text: a later version may have more keys.
             let settings = if stored.is_stored() { &[][..] } else { &[EXPERIMENT] };
-            let files = [settings, &LOGS, &FINALS].concat();
+            let mut files = [settings, &LOGS, &FINALS].concat();
+            files.retain(|name| is_written(name, &fresh.experiment));
             if let Some(first) = first_difference(&stored.dir, &fresh.dir, &files, true)? {
                 return Ok(StudyReproduction { runs, difference: Some((stored.dir, first)) });
             }

@@ -100,6 +100,9 @@ impl Trainer for Evolution {
         };
         let unusable = |cause| misbehaved(&format!("gave unusable weights: {cause}"));
 
+        if stage != experiment.stage_of(generation - 1) {
+            search.begin_stage();
+        }
         let asked = search.ask(random::derive(seed, Purpose::Optimizer, generation, 0));
         if asked.weights.is_empty() {
             return Err(misbehaved("gave no members"));
@@ -142,6 +145,7 @@ impl Trainer for Evolution {
         let row = self.describe(&asked, GenerationRow { max_pieces: cap, ..scores.row() });
         self.cautions.check_bounds(stage, &settings, scores.bounds);
         self.cautions.check_cap(stage, &settings, &row);
+        grid.inspect(|grid| self.cautions.check_ranges(grid, behaviours));
         self.cautions.check_drift(&self.experiment, || self.search.centre());
         let member_rows = if keeps { member_rows(generation, &asked, &scores) } else { Vec::new() };
         let warnings = mem::take(&mut self.cautions.warnings);

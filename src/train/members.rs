@@ -29,6 +29,8 @@ pub(crate) struct MemberRow {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub links: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rank: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub loss: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rate: Option<f64>,

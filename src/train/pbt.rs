@@ -69,10 +69,14 @@ impl Pbt {
             members.extend((0..evolution.population).map(first));
             return vec![None; members.len()];
         }
-        let (count, mut parents) =
-            (self.settings.replaced(members.len()), Vec::from_iter((0..members.len()).map(Some)));
-        for &weak in &ranking[ranking.len() - count..] {
-            let strong = ranking[random::below(stream, count)];
+        let sound = members.iter().filter(|member| !member.state.is_empty()).count();
+        let count = self.settings.replaced(members.len());
+        let kept = if count == 0 { members.len() } else { sound.min(members.len() - count) };
+        let goes_on =
+            |(index, member): (usize, &Member)| (!member.state.is_empty()).then_some(index);
+        let mut parents: Vec<_> = members.iter().enumerate().map(goes_on).collect();
+        for &weak in &ranking[kept..] {
+            let strong = ranking[random::below(stream, count.min(sound))];
             let settings = self.settings.perturbed(members[strong].settings, stream);
             (members[weak], parents[weak]) =
                 (Member { settings, ..members[strong].clone() }, Some(strong));
@@ -146,6 +150,7 @@ impl Trainer for Pbt {
         cautions.check_bounds(1, settings, scores.bounds);
         cautions.check_cap(1, settings, &row);
         let member_row = |(index, member): (usize, &Member)| MemberRow {
+            rank: state.ranking.iter().position(|&it| it == index).map(|rank| rank + 1),
             loss: Some(reports[index].loss),
             rate: Some(member.settings.rate),
             temperature: Some(member.settings.temperature),

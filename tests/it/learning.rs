@@ -113,7 +113,10 @@ fn a_large_model_is_compact_and_its_run_keeps_some_leaders() {
     assert!(model.to_json().len() < 6 * model.weights().len());
     assert_eq!(sandbox.column("run/leaders.csv", "generation"), ["1", "2", "4", "8"]);
     sandbox.ok("eval run --games 2 --generation 11");
-    sandbox.run("eval run --games 2 --generation 3").expect(2, &["generations 1, 2, 4, 8, 9, 11"]);
+    // The one finalist is the leader of generation 1, 9 or 11.
+    let is_ninth = sandbox.read("run/summary.json").contains(r#""champion_generation": 9,"#);
+    let kept = format!("generations 1, 2, 4, 8, {}11", if is_ninth { "9, " } else { "" });
+    sandbox.run("eval run --games 2 --generation 3").expect(2, &[&kept]);
 
     sandbox.write("board.txt", "##.#######\n");
     let text = sandbox.ok("explain run --board board.txt --piece T --set player.search=1").stdout;
@@ -139,10 +142,16 @@ fn estimates_by_value_agree_with_play_and_the_guard_finds_a_planted_blind_spot()
     // This guide fears holes, and takes a high stack to be safe, so it steers away from most deaths.
     let blind = r#"{"player": {"features": ["holes", "max_height"], "hidden": [], "lookahead": 0,
         "output": "log_risk"}, "weights": [-0.5, 3.0]}"#;
-    let mut player = Model::builtin("dellacherie").unwrap();
+    let (blind, mut player) =
+        (Model::from_json(blind).unwrap(), Model::builtin("dellacherie").unwrap());
     player.set(&["game.height=9"]).unwrap();
-    let (found, played) =
-        (estimate(&player, &Model::from_json(blind).unwrap()), play(&player, 2000));
+    let (found, played) = (estimate(&player, &blind), play(&player, 2000).mean_lines());
+    assert!(found.note.as_ref().unwrap().contains("by clutter"), "{found:?}");
+    assert!((found.mean_lines / played - 1.0).abs() < 0.15, "{found:?}");
+
+    // On a higher board, it meets almost none of them.
+    player.set(&["game.height=13"]).unwrap();
+    let found = estimate(&player, &blind);
     assert!(found.note.as_ref().unwrap().contains("by the value misses deaths"), "{found:?}");
-    assert!((found.mean_lines / played.mean_lines() - 1.0).abs() < 0.3, "{found:?}");
+    assert_eq!(found.mean_lines, found.parts[1].mean_lines);
 }

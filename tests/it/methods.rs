@@ -118,7 +118,11 @@ fn a_teacher_lowers_regret_and_its_file_is_needed_only_once() {
 
     let lower =
         sandbox.ok("run taught --out lower --set game.height=6 --set evolution.generations=1");
-    assert!(lower.stderr.contains("the teacher learned on 8 rows"), "{}", lower.stderr);
+    assert!(
+        lower.stderr.contains("the teacher learned under other rules (10x8"),
+        "{}",
+        lower.stderr
+    );
 }
 
 #[test]
@@ -194,4 +198,50 @@ fn a_change_of_optimizer_keeps_the_tables_that_it_still_reads() {
     };
     let found = [backups("learn", "pbt"), backups("pbt", "learning"), backups("pbt", "ga")];
     assert_eq!(found, [Some(250_000), Some(120_000), None]);
+}
+
+#[test]
+fn a_run_leaves_alone_the_files_that_only_other_methods_write() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run small.toml --out run");
+    sandbox.ok("eval run --games 2 --csv run/archive.csv");
+    sandbox.write("run/members.csv", "mine");
+    sandbox.ok("resume run --generations 6");
+    sandbox.write("run/members.csv", "still mine");
+    assert_eq!(sandbox.ok("plot run").stderr, "");
+    sandbox.ok("reproduce run");
+    assert_eq!(sandbox.column("run/archive.csv", "model").len(), 2);
+}
+
+#[test]
+fn a_grid_that_misses_the_members_earns_a_warning() {
+    let other = "evolution.generations=2 evolution.map_elites.behaviours=stack_height,pieces";
+    let warnings = run(&Sandbox::new(), "map-elites", other);
+    assert_eq!(warnings.matches("`pieces` lies outside [0.0, 1.0]").count(), 1, "{warnings}");
+}
+
+#[test]
+fn a_graph_of_one_unit_starts_a_linear_player() {
+    let sandbox = Sandbox::new();
+    let player = r#"{"features": ["holes", "max_height"], "hidden": [], "graph": [[1]]}"#;
+    sandbox.write("unit.json", format!(r#"{{"player": {player}, "weights": [-2, 7]}}"#));
+    let linear = "player.hidden=[] player.features=max_height,holes evolution.start=unit.json";
+    sandbox.ok(&format!("run small.toml --out run{}", sets(linear)));
+    assert!(sandbox.read("run/experiment.toml").contains("start_weights = [-2.0, 0.0]"));
+}
+
+#[test]
+fn every_learner_that_diverges_is_replaced() {
+    let sandbox = Sandbox::new();
+    let wild = "game.height=5 evolution.generations=2 fitness.games=2 evolution.population=8 \
+                evolution.learning={backups=256,games=32,rate=1} evolution.pbt={spread=1000,replaced_share=0.1}";
+    let warnings = run(&sandbox, "pbt", wild);
+    let parents = sandbox.column("run/members.csv", "parents");
+    let diverged =
+        |number: &String| warnings.contains(&format!("member {number} diverged in generation 1"));
+    assert!(warnings.matches("diverged in generation 1").count() > 1, "{warnings}");
+    assert!(
+        parents[8..].iter().all(|parent| !parent.is_empty() && !diverged(parent)),
+        "{parents:?}"
+    );
 }

@@ -48,7 +48,8 @@ fn every_preset_that_learns_by_gradient_does_so_on_another_board() {
             --set evolution.learning.backups=3000 --set evolution.learning.schedule=10 \
             --set evolution.learning.games=32 --set champion={validation_games=40,test_games=1}";
         // A short game needs neither the patience nor the small steps of a record.
-        let quick = "--set evolution.learning={rate=0.0004,steps=1} --set champion.splitting=never";
+        let quick = "--set evolution.learning.rate=0.0004 \
+            --set evolution.learning.steps=1 --set fitness.games=4";
         sandbox.ok(&format!("run {name} --out {name} {small} {quick}"));
         let lines = sandbox.numbers(&format!("{name}/generations.csv"), "validation_lines");
         assert!(lines[9] > 1.3 * lines[0], "{name}: {lines:?}");

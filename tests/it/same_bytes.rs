@@ -7,7 +7,7 @@ use crate::sandbox::{Outcome, Sandbox};
 /// If this moves, stored runs no longer reproduce.
 const SIGNATURE: &str = "0f823673";
 /// This may move only when a part is added to it.
-const FULL_SIGNATURE: &str = "76f7e882";
+const FULL_SIGNATURE: &str = "82dfdacd";
 
 /// Between them, these take every path through the generation loop.
 const SEARCHES: [&str; 8] = [

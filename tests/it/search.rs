@@ -22,11 +22,7 @@ fn every_preset_runs_on_a_small_budget() {
         let name = preset["name"].as_str().unwrap();
         let learns =
             sandbox.json(&format!("presets {name}"))["evolution"].get("learning").is_some();
-        let short = if learns {
-            "--set evolution.learning.backups=2000 --set champion.splitting=never"
-        } else {
-            ""
-        };
+        let short = if learns { "--set evolution.learning.backups=2000" } else { "" };
         assert_eq!(sandbox.json(&format!("run {name} {small} {short}"))["generations"], 2);
     }
 }

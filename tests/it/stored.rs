@@ -8,15 +8,19 @@ use evomino::Options;
 use crate::{library::Climber, sandbox::Sandbox};
 
 /// Between them, they have every built-in optimizer and every objective.
-const RUNS: [&str; 7] = [
+const RUNS: [&str; 11] = [
     "runs-v1/ga-score",
     "runs-v1/ga-wins",
     "runs-v1/cross-entropy-lines",
     "runs-v1/cma-es-lines-per-death",
     "runs-v1/cma-es-splitting",
-    // Checkpoints of format 2. The learner's champion is a model of format 2 as well.
+    // Checkpoints of format 2. The champions of `learning` and `neat` are models of format 2 as well.
     "runs-v2/cma-es",
     "runs-v2/learning",
+    "runs-v2/neat",
+    "runs-v2/map-elites",
+    "runs-v2/taught",
+    "runs-v2/pbt",
 ];
 
 /// Leaves a folder as if its run had been killed after the last checkpoint but one.

@@ -75,7 +75,8 @@ impl CmaEsSettings {
 
     /// How many times its first length a mean has grown to.
     pub fn drift(&self, genome: &Genome, mean: &[f32]) -> f64 {
-        Scale::new(genome, self.sigma).excess(&mean.iter().copied().map(f64::from).collect())
+        Scale::new(genome, self.sigma, &self.scales)
+            .excess(&mean.iter().copied().map(f64::from).collect())
     }
 
     /// The optimizer for settings that passed [`Self::check`].
@@ -86,7 +87,7 @@ impl CmaEsSettings {
             start: genome.start.clone(),
             scales: genome.per_weight(&self.scales, 1.0).into(),
             min_sigma: self.min_sigma.max(MIN_SIGMA),
-            scale: self.fixed_scale.then(|| Scale::new(genome, self.sigma)),
+            scale: self.fixed_scale.then(|| Scale::new(genome, self.sigma, &self.scales)),
             rates: Rates::new(population, n, self.covariance),
             state: State {
                 generation: 0,

@@ -17,10 +17,12 @@ pub(super) struct Scale {
 }
 
 impl Scale {
-    pub fn new(genome: &Genome, sigma: f64) -> Self {
+    pub fn new(genome: &Genome, sigma: f64, scales: &[f64]) -> Self {
         let weights = genome.scalable.clone();
         let start = Self { weights: weights.clone(), length: 1.0 }.excess(&genome.centre());
-        let length = if start > 0.0 { start } else { sigma * (weights.len() as f64).sqrt() };
+        let squares =
+            genome.per_weight(scales, 1.0).into_iter().skip(weights.start).map(|it| it * it);
+        let length = if start > 0.0 { start } else { sigma * squares.sum::<f64>().sqrt() };
         Self { weights, length }
     }
 

@@ -141,3 +141,9 @@ fn a_fixed_scale_stops_the_drift_and_finds_the_direction_as_well() {
     assert!(free.0 > 100.0 && (fixed.0 - 1.0).abs() < 1e-6, "{free:?} {fixed:?}");
     assert!(fixed.1 < 0.005 && fixed.1 < 2.0 * free.1, "{free:?} {fixed:?}");
 }
+
+#[test]
+fn large_scales_are_not_taken_for_drift() {
+    let settings = CmaEsSettings { sigma: 2.0, scales: vec![300.0, 400.0], ..Default::default() };
+    assert_eq!(settings.drift(&genome(&[1, 1]), &[0.0, 1000.0]), 1.0);
+}

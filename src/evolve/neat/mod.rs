@@ -141,6 +141,10 @@ impl Search for Neat {
         Ok(())
     }
 
+    fn begin_stage(&mut self) {
+        self.state.species.forget_records();
+    }
+
     /// The diversity is the members' mean distance from the best.
     fn figures(&self) -> Figures {
         let State { ranked, species, .. } = &self.state;

@@ -72,6 +72,10 @@ impl Speciation {
         }
     }
 
+    pub fn forget_records(&mut self) {
+        self.all.iter_mut().for_each(|it| (it.best_fitness, it.stale) = (None, 0));
+    }
+
     pub fn choose_representatives(&mut self, ranked: &[Genes], stream: &mut Stream) {
         for species in &mut self.all {
             species.representative =
