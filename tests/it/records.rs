@@ -29,6 +29,36 @@ fn evolved_models_are_the_champions_of_the_published_runs() {
     }
 }
 
+/// The checksums are those of the runs' champions. Stored runs name these models as teachers, so they
+/// must never change.
+#[test]
+fn learned_models_are_the_champions_of_their_presets() {
+    for (name, preset, checksum) in [
+        ("neural-8", "learn", 0x972bb6f1),
+        ("neural-10", "learn-10", 0x92149692),
+        ("neural-20", "learn-20", 0xfce38f3c),
+        ("neural-sz", "learn-sz", 0x1e2b8ccb),
+    ] {
+        let (model, experiment) =
+            (Model::builtin(name).unwrap(), Experiment::preset(preset).unwrap());
+        let stored = Experiment::from_file(published(&format!("learned/{preset}.toml"))).unwrap();
+        assert_eq!(stored, experiment, "{preset}");
+        assert_eq!(experiment.model(model.weights().into()).unwrap().player(), model.player());
+        let bytes: Vec<u8> = model.weights().iter().flat_map(|it| it.to_le_bytes()).collect();
+        assert_eq!(crc32fast::hash(&bytes), checksum, "{name}");
+        assert!(model.to_json().len() < 2_000_000);
+    }
+}
+
+#[test]
+fn the_published_studies_are_what_their_files_describe() {
+    for name in ["linear-vs-neural", "optimizers"] {
+        let [file, stored] = [format!("{name}.toml"), name.into()]
+            .map(|source| StudyBuilder::default().source(published(&source)).build().unwrap());
+        assert_eq!(file.to_toml().unwrap(), stored.to_toml().unwrap(), "{name}");
+    }
+}
+
 /// Each inherits keys from a preset, and then takes away what they were for.
 #[test]
 fn the_published_studies_draw_only_true_warnings() {
