@@ -55,7 +55,7 @@ fn the_published_studies_are_what_their_files_describe() {
     for name in ["linear-vs-neural", "optimizers"] {
         let [file, stored] = [format!("{name}.toml"), name.into()]
             .map(|source| StudyBuilder::default().source(published(&source)).build().unwrap());
-        assert_eq!(file.to_toml().unwrap(), stored.to_toml().unwrap(), "{name}");
+        assert!(file == stored, "{name}");
     }
 }
 
