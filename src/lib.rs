@@ -50,22 +50,24 @@ mod train;
 mod viewer;
 
 pub use api::{
-    Options, Stopper, compare, estimate, estimate_guided, evaluate, fitness, full_signature, plot,
-    reproduce, reproduce_study, resume, resume_study, run, signature, versus, work,
+    Options, Stopper, compare, estimate, estimate_guided, evaluate, extend, extend_study, fitness,
+    full_signature, observe, plot, reproduce, reproduce_study, resume, resume_study, run,
+    signature, versus, work,
 };
 pub use error::{Error, Result};
 pub use evolve::Optimizer;
-pub use experiment::Experiment;
+pub use experiment::{Experiment, Extension};
 pub use features::{Feature, Measured};
 pub use game::{
     Board, Game, Input, Move, Piece, Placement, Randomizer, Reach, Rules, Scoring, TopOut,
 };
 pub use measure::{
-    Danger, Ending, Estimate, Evaluation, GameRecord, JobControl, Matches, Measurement, Remote,
-    Reply, Splitting, Standings, Ticket,
+    Behaviours, Danger, Ending, Estimate, Evaluation, GameRecord, JobControl, Matches, Measurement,
+    Remote, Reply, Splitting, Standings, Ticket,
 };
 pub use player::{
-    ExplainedMove, Explanation, Inputs, LookaheadValue, Model, Output, Player, PlayerSettings,
+    ExplainedMove, Explanation, Inputs, LookaheadValue, Model, MoveInputs, Output, Player,
+    PlayerSettings,
 };
 pub use scorer::Activation;
 pub use store::{Cell, Difference, Reproduction, RunFiles, Table, changed_files};

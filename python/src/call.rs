@@ -6,19 +6,24 @@ use std::{
     path::PathBuf,
     sync::{
         Arc,
-        mpsc::{self, RecvTimeoutError},
+        mpsc::{Receiver, RecvTimeoutError},
     },
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use evomino::{Difference, Evaluation, JobControl, Matches, Options, Remote, Splitting};
+use evomino::{
+    Difference, Evaluation, Event, Extension, JobControl, Matches, Options, Remote, Splitting,
+    StudyEvent,
+};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
-use pyo3::prelude::*;
+use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
-    convert::{measurement, plain, raise},
+    caller::{Caller, Request},
+    convert::{measurement, plain, raise, rows, vectors},
     experiment::{Experiment, Study},
+    hooks::Hooks,
     model::Model,
     remote::Workers,
     status::Status,
@@ -35,14 +40,26 @@ pub struct Call {
     status: Status,
     /// Is told the status every tick. An exception from it stops the work.
     watcher: Py<PyAny>,
+    hooks: Hooks,
 }
 
 impl Call {
-    fn options(&self) -> Options<'_> {
+    fn options<'a>(&'a self, caller: &'a Caller) -> Options<'a> {
         let options = Options::default()
             .control(self.control.clone())
-            .on_event(|event| self.status.follow_run(event))
-            .on_study_event(|event| self.status.follow_study(event));
+            .on_event(|event| {
+                self.status.follow_run(event);
+                if let Event::Finished { row, .. } = event {
+                    self.hooks.call_back(caller, row, None);
+                }
+            })
+            .on_study_event(|event| {
+                self.status.follow_study(event);
+                if let StudyEvent::GenerationFinished { trial, row, .. } = event {
+                    self.hooks.call_back(caller, row, Some(trial));
+                }
+            });
+        let options = self.hooks.add_optimizers(options, caller);
         match (&self.remote, self.threads) {
             (Some(remote), _) => options.remote(remote.clone()),
             (None, Some(threads)) => options.threads(threads),
@@ -57,17 +74,10 @@ impl Call {
     ) -> PyResult<T> {
         let (watched, outcome) = py.detach(|| {
             thread::scope(|scope| {
-                // Dropping the sender ends the wait, even if the work panics.
-                let (working, ended) = mpsc::channel::<()>();
-                let worker = scope.spawn(|| {
-                    let _working = working;
-                    work(self.options())
-                });
-                let mut watched = Ok(());
-                while watched.is_ok() && ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout)
-                {
-                    watched = Python::attach(|py| self.report(py));
-                }
+                // Dropping the caller ends the wait, even if the work panics.
+                let (caller, requests) = Caller::new(&self.control);
+                let worker = scope.spawn(move || work(self.options(&caller)));
+                let watched = self.serve(requests);
                 self.control.stop();
                 (watched, worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
             })
@@ -75,6 +85,22 @@ impl Call {
         watched?;
         self.report(py)?;
         outcome.map_err(raise)
+    }
+
+    /// Runs the requests, and reports every tick, until the work ends or Python raises.
+    fn serve(&self, requests: Receiver<Request>) -> PyResult<()> {
+        let mut reported = Instant::now();
+        loop {
+            match requests.recv_timeout(TICK.saturating_sub(reported.elapsed())) {
+                Ok(request) => Python::attach(request)?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
+            if reported.elapsed() >= TICK {
+                Python::attach(|py| self.report(py))?;
+                reported = Instant::now();
+            }
+        }
     }
 
     fn report(&self, py: Python) -> PyResult<()> {
@@ -88,9 +114,16 @@ impl Call {
 #[pymethods]
 impl Call {
     #[new]
-    fn new(threads: Option<usize>, workers: Option<Py<PyAny>>, watcher: Py<PyAny>) -> Self {
+    #[pyo3(signature = (threads, workers, watcher, hooks = None))]
+    fn new(
+        threads: Option<usize>,
+        workers: Option<Py<PyAny>>,
+        watcher: Py<PyAny>,
+        hooks: Option<Hooks>,
+    ) -> Self {
         let remote = workers.map(|workers| Arc::new(Workers(workers)) as Arc<dyn Remote>);
-        Self { threads, remote, control: JobControl::default(), status: Status::default(), watcher }
+        let (control, status) = Default::default();
+        Self { threads, remote, control, status, watcher, hooks: hooks.unwrap_or_default() }
     }
 
     fn run(&self, py: Python, experiment: &Experiment, dir: PathBuf) -> PyResult<()> {
@@ -101,12 +134,21 @@ impl Call {
         self.watch(py, |options| evomino::compare(&study.0, dir, options).map(drop))
     }
 
-    fn resume(&self, py: Python, dir: PathBuf, generations: Option<u64>) -> PyResult<()> {
+    fn resume(
+        &self,
+        py: Python,
+        dir: PathBuf,
+        generations: Option<u64>,
+        max_pieces: Option<u64>,
+        target: Option<f64>,
+    ) -> PyResult<()> {
+        let mut limits = Extension::default();
+        (limits.generations, limits.max_pieces, limits.target) = (generations, max_pieces, target);
         self.watch(py, |options| {
             if evomino::Study::is_in(&dir) {
-                evomino::resume_study(dir, generations, options).map(drop)
+                evomino::extend_study(dir, limits, options).map(drop)
             } else {
-                evomino::resume(dir, generations, options).map(drop)
+                evomino::extend(dir, limits, options).map(drop)
             }
         })
     }
@@ -178,6 +220,7 @@ impl Call {
         plain(py, &self.watch(py, work)?)
     }
 
+    /// The fitness, the pieces, and the columns of behaviours if it `observes` them.
     fn fitness<'py>(
         &self,
         py: Python<'py>,
@@ -185,13 +228,15 @@ impl Call {
         members: PyReadonlyArray2<f32>,
         leader: Option<PyReadonlyArray1<f32>>,
         generation: u64,
-    ) -> PyResult<(Bound<'py, PyArray1<f64>>, u64)> {
-        let members: Vec<_> = members.as_array().outer_iter().map(|row| row.to_vec()).collect();
+        observes: bool,
+    ) -> PyResult<(Bound<'py, PyArray1<f64>>, u64, Bound<'py, PyDict>)> {
+        let members = vectors(&members);
+        let measure = if observes { evomino::observe } else { evomino::fitness };
         let leader = leader.map(|weights| weights.as_array().to_vec());
         let fitness = self.watch(py, |options| {
-            evomino::fitness(&experiment.0, &members, leader.as_deref(), generation, options)
+            measure(&experiment.0, &members, leader.as_deref(), generation, options)
         })?;
-        Ok((fitness.values.into_pyarray(py), fitness.pieces))
+        Ok((fitness.values.into_pyarray(py), fitness.pieces, rows(py, &fitness.behaviours)?))
     }
 
     fn work(&self, py: Python, task: &[u8]) -> PyResult<Vec<u8>> {

@@ -1,7 +1,7 @@
 //! The library's errors, settings and tables, as Python values.
 
 use evomino::{Cell, Error, Measurement, Table};
-use numpy::IntoPyArray;
+use numpy::{IntoPyArray, PyReadonlyArray2};
 use pyo3::{
     IntoPyObjectExt,
     exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError},
@@ -39,6 +39,11 @@ pub fn measurement<'py>(py: Python<'py>, measured: &Measurement) -> PyResult<Bou
     let figures = plain(py, measured)?;
     figures.set_item("table", rows(py, measured.games())?)?;
     Ok(figures)
+}
+
+/// The rows of a matrix.
+pub fn vectors(matrix: &PyReadonlyArray2<f32>) -> Vec<Vec<f32>> {
+    matrix.as_array().outer_iter().map(|row| row.to_vec()).collect()
 }
 
 /// The columns of some records.

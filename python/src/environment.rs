@@ -1,80 +1,89 @@
 //! A game that someone else plays, by choosing among afterstates.
 
-use std::sync::{Mutex, PoisonError};
+use evomino::{Board, Game, MoveInputs};
+use numpy::{IntoPyArray, PyArray1};
+use pyo3::{exceptions::PyValueError, prelude::*, types::PyType};
 
-use evomino::{ExplainedMove, Game, Player};
-use numpy::{IntoPyArray, PyArray1, PyArray2, ndarray::Array2};
-use pyo3::{exceptions::PyValueError, prelude::*};
-
-use crate::{convert::raise, model::Model};
+use crate::{
+    convert::raise,
+    model::Model,
+    observer::{Observer, draw},
+};
 
 /// A game under a model's rules, seen through its features. The weights play no part.
 #[pyclass(module = "evomino._native")]
 pub struct Environment {
-    /// Never locked: the mutex only lets Python's threads share the object.
-    player: Mutex<Player>,
+    observer: Observer,
     game: Game,
-    /// A game that is over has none.
-    moves: Vec<ExplainedMove>,
+    moves: MoveInputs,
 }
 
 impl Environment {
-    fn start(model: &evomino::Model, seed: u64) -> evomino::Result<Self> {
-        // Looking ahead changes no feature, and would take many times as long.
-        let mut settings = model.player().clone();
-        settings.lookahead = 0;
-        let model = evomino::Model::new(*model.rules(), settings, model.weights().into())?;
-        let (player, game) = (Player::new(&model).into(), Game::new(model.rules(), seed)?);
-        let mut environment = Self { player, game, moves: Vec::new() };
-        environment.list_moves()?;
-        Ok(environment)
-    }
-
-    fn list_moves(&mut self) -> evomino::Result<()> {
-        self.moves.clear();
-        if !self.game.is_over() {
-            let player = self.player.get_mut().unwrap_or_else(PoisonError::into_inner);
-            self.moves = player.explain(&self.game)?.placements;
-        }
-        Ok(())
+    fn of(observer: Observer, game: Game) -> PyResult<Self> {
+        let moves = observer.moves(std::slice::from_ref(&game), game.moves().len());
+        Ok(Self { moves: moves.map_err(raise)?, observer, game })
     }
 }
 
 #[pymethods]
 impl Environment {
+    /// Without a `saved` game, it is that of seed 0.
     #[new]
-    fn new(model: &Model, seed: u64) -> PyResult<Self> {
-        Self::start(&model.0, seed).map_err(raise)
+    fn new(model: &Model, saved: Option<&str>) -> PyResult<Self> {
+        let game = saved.map_or_else(|| Game::new(model.0.rules(), 0), Game::from_json);
+        Self::of(Observer::new(&model.0).map_err(raise)?, game.map_err(raise)?)
+    }
+
+    fn restarted(&self, seed: u64) -> PyResult<Self> {
+        Self::of(self.observer.clone(), Game::new(self.observer.rules(), seed).map_err(raise)?)
+    }
+
+    /// With a `seed`, the pieces to come are drawn anew.
+    fn copy(&self, seed: Option<u64>, keep_preview: bool) -> Self {
+        let redrawn = |seed| self.game.redrawn(seed, keep_preview);
+        let game = seed.map_or_else(|| self.game.clone(), redrawn);
+        Self { observer: self.observer.clone(), game, moves: self.moves.clone() }
     }
 
     /// Plays the move at `index`, and returns the lines that it cleared.
     fn step(&mut self, index: i64) -> PyResult<u8> {
-        let Some(chosen) = usize::try_from(index).ok().and_then(|at| self.moves.get(at)) else {
-            return Err(PyValueError::new_err(match self.moves.len() {
+        let count = self.moves.counts[0];
+        let Some(chosen) = usize::try_from(index).ok().filter(|&index| index < count) else {
+            return Err(PyValueError::new_err(match count {
                 0 => "the game is over; reset it to play another".into(),
-                moves => format!("there is no placement {index}; choose 0 to {}", moves - 1),
+                _ => format!("there is no placement {index}; choose 0 to {}", count - 1),
             }));
         };
-        let lines = self.game.play(chosen.made).map_err(raise)?;
-        self.list_moves().map_err(raise)?;
+        let mut game = self.game.clone();
+        let lines = game.play_nth(chosen).map_err(raise)?;
+        *self = Self::of(self.observer.clone(), game)?;
         Ok(lines)
     }
 
     /// The scorer's inputs for each move, end to end.
     fn features<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f32>> {
-        PyArray1::from_iter(py, self.moves.iter().flat_map(|it| &it.inputs).copied())
+        PyArray1::from_slice(py, &self.moves.inputs)
     }
 
     fn fatal<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
-        PyArray1::from_iter(py, self.moves.iter().map(|it| it.fatal))
+        PyArray1::from_slice(py, &self.moves.fatal)
     }
 
-    /// The filled cells, top row first.
-    fn board<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<bool>> {
-        let board = self.game.board();
-        let (width, height) = (board.width(), board.height());
-        let is_filled = |(row, x)| board.is_filled(x as u8, height - 1 - row as u8);
-        Array2::from_shape_fn((height.into(), width.into()), is_filled).into_pyarray(py)
+    /// The height and the width.
+    fn size(&self) -> (usize, usize) {
+        (self.game.board().height().into(), self.game.board().width().into())
+    }
+
+    /// The cells of the board, or else of each move's afterstate, end to end.
+    fn cells<'py>(&self, py: Python<'py>, after: bool) -> Bound<'py, PyArray1<bool>> {
+        let boards: Vec<Board> =
+            if after { self.game.afterstates() } else { vec![*self.game.board()] };
+        let (height, width) = self.size();
+        let mut cells = vec![false; boards.len() * height * width];
+        for (board, cells) in boards.iter().zip(cells.chunks_mut((height * width).max(1))) {
+            draw(board, cells);
+        }
+        cells.into_pyarray(py)
     }
 
     fn queue(&self) -> (String, String) {
@@ -83,5 +92,13 @@ impl Environment {
 
     fn tally(&self) -> (u64, u64, u64) {
         (self.game.lines(), self.game.score(), self.game.pieces())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Model, String)) {
+        (py.get_type::<Self>(), (Model(self.observer.model.clone()), self.game.to_json()))
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
+        self.copy(None, true)
     }
 }

@@ -6,7 +6,10 @@ use evomino::StudyBuilder;
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyType};
 use pythonize::depythonize;
 
-use crate::{convert::raise, model::Model};
+use crate::{
+    convert::{raise, stored_settings},
+    model::Model,
+};
 
 #[pyclass(frozen, module = "evomino._native")]
 pub struct Experiment(pub evomino::Experiment);
@@ -23,6 +26,20 @@ impl Experiment {
         evomino::Experiment::load_with(source, &set).map(Self).map_err(raise)
     }
 
+    /// The settings of the run in `dir`.
+    #[staticmethod]
+    fn stored(dir: PathBuf) -> PyResult<Self> {
+        evomino::Experiment::stored(dir).map(Self).map_err(raise)
+    }
+
+    fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        stored_settings(py, self.0.to_toml())
+    }
+
+    fn weight_count(&self) -> usize {
+        self.0.weight_count()
+    }
+
     /// The experiment's player, with every weight zero.
     fn blank_model(&self) -> PyResult<Model> {
         self.0.model(vec![0.0; self.0.weight_count()]).map(Model).map_err(raise)
@@ -37,6 +54,12 @@ impl Experiment {
     }
 }
 
+#[derive(FromPyObject)]
+enum Source<'py> {
+    Arm(String, PyRef<'py, Experiment>),
+    Path(PathBuf),
+}
+
 #[pyclass(frozen, module = "evomino._native")]
 pub struct Study(pub evomino::Study);
 
@@ -44,11 +67,15 @@ pub struct Study(pub evomino::Study);
 impl Study {
     #[new]
     fn new(
-        sources: Vec<PathBuf>,
+        sources: Vec<Source>,
         set: Vec<String>,
         sweep: Vec<(String, Bound<PyAny>)>,
     ) -> PyResult<Self> {
-        let study = sources.iter().fold(StudyBuilder::default(), StudyBuilder::source);
+        let study =
+            sources.into_iter().fold(StudyBuilder::default(), |study, source| match source {
+                Source::Path(path) => study.source(path),
+                Source::Arm(name, experiment) => study.arm(&name, experiment.0.clone()),
+            });
         let mut study = set.iter().map(String::as_str).fold(study, StudyBuilder::set);
         for (key, values) in sweep {
             let values: Vec<toml::Value> = depythonize(&values)

@@ -14,6 +14,8 @@ use crate::{
 pub struct RunParts<'py> {
     settings: Bound<'py, PyAny>,
     generations: Bound<'py, PyDict>,
+    members: Bound<'py, PyDict>,
+    archive: Bound<'py, PyDict>,
     champion: Option<Model>,
     champion_generation: Option<u64>,
     test: Option<Bound<'py, PyAny>>,
@@ -40,10 +42,16 @@ pub fn is_study(dir: PathBuf) -> bool {
 
 #[pyfunction]
 pub fn read_run(py: Python<'_>, dir: PathBuf) -> PyResult<RunParts<'_>> {
-    let files = py.detach(|| RunFiles::load(dir)).map_err(raise)?;
+    let read = || {
+        let files = RunFiles::load(&dir)?;
+        Ok((files.members(&dir)?, files.archive(&dir)?, files))
+    };
+    let (members, archive, files) = py.detach(read).map_err(raise)?;
     Ok(RunParts {
         settings: stored_settings(py, files.experiment.to_toml())?,
         generations: rows(py, &files.generations)?,
+        members: columns(py, &members)?,
+        archive: columns(py, &archive)?,
         test: files.test().map(|test| measurement(py, &test)).transpose()?,
         estimate: plain(py, &files.estimate)?,
         champion: files.champion.map(Model),

@@ -2,11 +2,16 @@
 //! nothing. `_native.pyi` has the signatures, and the package's other modules are the API.
 
 mod call;
+mod caller;
 mod convert;
 mod environment;
 mod experiment;
 mod folders;
+mod games;
+mod hooks;
 mod model;
+mod observer;
+mod optimizer;
 mod remote;
 mod status;
 
@@ -41,6 +46,8 @@ mod _native {
         environment::Environment,
         experiment::{Experiment, Study},
         folders::{is_study, read_run, read_study},
+        games::Games,
+        hooks::Hooks,
         main,
         model::Model,
         signature,

@@ -42,6 +42,29 @@ impl Model {
         self.0.with_weights(weights.as_array().to_vec()).map(Self).map_err(raise)
     }
 
+    /// The same rules and features with a layered scorer, or a linear one.
+    fn with_layers(
+        &self,
+        hidden: Vec<usize>,
+        skip: bool,
+        weights: PyReadonlyArray1<f32>,
+    ) -> PyResult<Self> {
+        let mut player = self.0.player().clone();
+        (player.hidden, player.graph, player.skip) = (hidden, Vec::new(), skip);
+        evomino::Model::new(*self.0.rules(), player, weights.as_array().to_vec())
+            .map(Self)
+            .map_err(raise)
+    }
+
+    /// The score of each row of inputs. The rows are end to end.
+    fn scores<'py>(
+        &self,
+        py: Python<'py>,
+        inputs: PyReadonlyArray1<f32>,
+    ) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        Ok(PyArray1::from_vec(py, self.0.scores(inputs.as_slice()?).map_err(raise)?))
+    }
+
     fn to_json(&self) -> String {
         self.0.to_json()
     }
@@ -52,6 +75,10 @@ impl Model {
 
     fn weights<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f32>> {
         PyArray1::from_slice(py, self.0.weights())
+    }
+
+    fn input_count(&self) -> usize {
+        self.0.player().features.iter().map(|feature| feature.len(self.0.rules())).sum()
     }
 
     fn input_names(&self) -> Vec<String> {
@@ -78,13 +105,13 @@ impl Model {
             self.0.explain(&Board::parse(drawing, self.0.rules())?, piece.parse()?, next)
         };
         let evomino::Explanation { placements, chosen, .. } = py.detach(explain).map_err(raise)?;
-        let (names, mut features) = (self.0.input_names(), Vec::new());
+        let mut features = Vec::new();
         for placement in &placements {
             let start = features.len();
             for (feature, values) in &placement.features {
                 // A table's values name its active entries, and a column is wanted for every entry.
                 if feature.is_table() {
-                    let count = names.iter().filter(|it| it.starts_with(feature.name())).count();
+                    let count = feature.len(self.0.rules());
                     let entries = &placement.inputs[features.len() - start..][..count];
                     features.extend(entries.iter().copied().map(f64::from));
                 } else {

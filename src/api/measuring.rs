@@ -82,7 +82,18 @@ pub fn fitness(
     generation: u64,
     options: Options,
 ) -> Result<Fitness> {
-    train::fitness_of(experiment, members, leader, generation, &options.evaluator()?)
+    train::fitness_of(experiment, members, leader, generation, false, &options.evaluator()?)
+}
+
+/// Like [`fitness`], and also follows the games to tell what each member did.
+pub fn observe(
+    experiment: &Experiment,
+    members: &[Vec<f32>],
+    leader: Option<&[f32]>,
+    generation: u64,
+    options: Options,
+) -> Result<Fitness> {
+    train::fitness_of(experiment, members, leader, generation, true, &options.evaluator()?)
 }
 
 /// A worker's part: answers a task that a [`Remote`](crate::Remote) was given. Both ends must be

@@ -10,11 +10,11 @@ mod speed;
 mod studies;
 
 pub use self::{
-    measuring::{estimate, estimate_guided, evaluate, fitness, versus, work},
+    measuring::{estimate, estimate_guided, evaluate, fitness, observe, versus, work},
     options::{Options, Stopper},
     plots::plot,
-    runs::{reproduce, resume, run},
+    runs::{extend, reproduce, resume, run},
     signature::{full_signature, signature},
-    studies::{compare, reproduce_study, resume_study},
+    studies::{compare, extend_study, reproduce_study, resume_study},
 };
 pub(crate) mod tools;

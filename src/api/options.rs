@@ -7,7 +7,7 @@ use crate::{
     evolve::Optimizer,
     lanes,
     measure::{Evaluator, JobControl, Remote},
-    study::StudyEvent,
+    study::{MakeOptimizer, Optimizers, StudyEvent, Trial},
     train::{Context, Event},
 };
 
@@ -17,6 +17,7 @@ pub struct Options<'a> {
     threads: Option<usize>,
     remote: Option<Arc<dyn Remote>>,
     optimizer: Option<Box<dyn Optimizer>>,
+    optimizers: Option<Box<MakeOptimizer<'a>>>,
     listener: Option<Listener<'a>>,
     study_listener: Option<StudyListener<'a>>,
     pub(super) control: JobControl,
@@ -43,6 +44,15 @@ impl<'a> Options<'a> {
     /// fresh one of the same kind to be resumed or reproduced.
     pub fn optimizer(self, optimizer: Box<dyn Optimizer>) -> Self {
         Self { optimizer: Some(optimizer), ..self }
+    }
+
+    /// Makes a fresh optimizer for each run of a study whose arm has `optimizer = "custom"`. It is
+    /// called on the run's own thread.
+    pub fn optimizers(
+        self,
+        make: impl Fn(&Trial) -> Result<Box<dyn Optimizer>> + Sync + 'a,
+    ) -> Self {
+        Self { optimizers: Some(Box::new(make)), ..self }
     }
 
     /// Calls `listener` at each step of a run, on the calling thread.
@@ -86,12 +96,14 @@ impl<'a> Options<'a> {
     /// Does the work of a study.
     pub(super) fn for_study<T>(
         self,
-        job: impl FnOnce(&Evaluator, &mut dyn FnMut(StudyEvent)) -> Result<T>,
+        job: impl FnOnce(&Evaluator, Optimizers, &mut dyn FnMut(StudyEvent)) -> Result<T>,
     ) -> Result<T> {
         if self.optimizer.is_some() {
-            let problem = "one optimizer cannot serve the many runs of a study";
+            let problem = "one optimizer cannot serve the many runs of a study; use `optimizers`";
             return Err(crate::Error::Input(problem.into()));
         }
-        job(&self.evaluator()?, &mut self.study_listener.unwrap_or_else(|| Box::new(|_| {})))
+        let evaluator = &self.evaluator()?;
+        let notify = &mut self.study_listener.unwrap_or_else(|| Box::new(|_| {}));
+        job(evaluator, self.optimizers.as_deref(), notify)
     }
 }

@@ -23,17 +23,18 @@ pub fn run(experiment: &Experiment, dir: impl AsRef<Path>, options: Options) -> 
 
 /// Continues the run in `dir`, or makes it end after `generations` in all.
 ///
-/// To raise a spent budget or a met target, give [`run`] the same folder and the higher limit.
+/// To raise a spent budget or a met target, use [`extend`].
 pub fn resume(
     dir: impl AsRef<Path>,
     generations: Option<u64>,
     options: Options,
 ) -> Result<RunFiles> {
-    extend(dir.as_ref(), Extension::to(generations), options)
+    extend(dir, Extension::to(generations), options)
 }
 
 /// Continues the run in `dir` to where `extension` says.
-pub(crate) fn extend(dir: &Path, extension: Extension, options: Options) -> Result<RunFiles> {
+pub fn extend(dir: impl AsRef<Path>, extension: Extension, options: Options) -> Result<RunFiles> {
+    let dir = dir.as_ref();
     options.for_run(|custom, context| {
         let files = warn_and_finish(Run::reopen(dir, extension, custom)?, context)?;
         if let Some(warning) = shortfall(&files, extension) {

@@ -9,7 +9,9 @@ use crate::{
     measure::Evaluator,
     report,
     store::RunFiles,
-    study::{Study, StudyEvent, StudyFiles, StudyReproduction, StudyRun, Trial, play_trials},
+    study::{
+        Optimizers, Study, StudyEvent, StudyFiles, StudyReproduction, StudyRun, Trial, play_trials,
+    },
 };
 
 /// Runs every arm of a study on every seed in the folder `dir`, and writes its tables and report.
@@ -18,7 +20,7 @@ use crate::{
 /// target it is extended. [`Study::warnings`] tells beforehand what is wrong with its settings.
 pub fn compare(study: &Study, dir: impl AsRef<Path>, options: Options) -> Result<StudyFiles> {
     let open = || StudyRun::open(study.clone(), dir.as_ref());
-    options.for_study(|evaluator, notify| finish(&open()?, evaluator, notify))
+    options.for_study(|evaluator, custom, notify| finish(&open()?, evaluator, custom, notify))
 }
 
 /// Continues the study in `dir`, or makes its runs end after `generations` in all.
@@ -27,18 +29,18 @@ pub fn resume_study(
     generations: Option<u64>,
     options: Options,
 ) -> Result<StudyFiles> {
-    extend_study(dir.as_ref(), Extension::to(generations), options)
+    extend_study(dir, Extension::to(generations), options)
 }
 
 /// Continues each run of the study in `dir` to where `extension` says.
-pub(crate) fn extend_study(
-    dir: &Path,
+pub fn extend_study(
+    dir: impl AsRef<Path>,
     extension: Extension,
     options: Options,
 ) -> Result<StudyFiles> {
-    options.for_study(|evaluator, notify| {
-        let held = StudyRun::reopen(dir, extension)?;
-        let files = finish(&held, evaluator, notify)?;
+    options.for_study(|evaluator, custom, notify| {
+        let held = StudyRun::reopen(dir.as_ref(), extension)?;
+        let files = finish(&held, evaluator, custom, notify)?;
         let mut short = Vec::new();
         for trial in held.trials().filter(|trial| !trial.is_extended()) {
             let warning = runs::shortfall(&RunFiles::load(&trial.dir)?, extension);
@@ -57,7 +59,7 @@ pub(crate) fn extend_study(
 pub fn reproduce_study(dir: impl AsRef<Path>, options: Options) -> Result<StudyReproduction> {
     let dir = dir.as_ref();
     let study = Study::stored(dir)?;
-    options.for_study(|evaluator, notify| study.reproduce(dir, evaluator, notify))
+    options.for_study(|evaluator, custom, notify| study.reproduce(dir, evaluator, custom, notify))
 }
 
 impl StudyFiles {
@@ -70,6 +72,7 @@ impl StudyFiles {
 fn finish(
     held: &StudyRun,
     evaluator: &Evaluator,
+    custom: Optimizers,
     notify: &mut dyn FnMut(StudyEvent),
 ) -> Result<StudyFiles> {
     for trial in held.trials().filter(Trial::is_extended) {
@@ -79,8 +82,8 @@ fn finish(
     let (done, waiting): (Vec<Trial>, Vec<Trial>) = trials.partition(Trial::is_finished);
     notify(StudyEvent::Started { study: &held.study, waiting: &waiting });
     // A finished run may yet lack its plots, or have lost a file.
-    play_trials(&done, evaluator, runs::finish, |_| {})?;
-    play_trials(&waiting, evaluator, runs::finish, notify)?;
+    play_trials(&done, evaluator, custom, runs::finish, |_| {})?;
+    play_trials(&waiting, evaluator, custom, runs::finish, notify)?;
     let files = held.sum_up()?;
     report::write_study(&files, held.dir())?;
     Ok(files)

@@ -49,6 +49,7 @@ impl<'a> StudyProgress<'a> {
                 self.progress
                     .begin(format!("{place}, generation {generation}{}", self.time_left()));
             }
+            StudyEvent::GenerationFinished { .. } => {}
             StudyEvent::Warning { trial, text } => {
                 self.progress.warn(&format!("{}: {text}", trial.label()));
             }

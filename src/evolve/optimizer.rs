@@ -1,6 +1,6 @@
 //! The ask/tell trait that every optimizer implements.
 
-use crate::Result;
+use crate::{Result, measure::Behaviours};
 
 /// A search over weight vectors. Each generation, the caller asks for members, measures them and
 /// tells the optimizer how they did.
@@ -36,6 +36,14 @@ pub trait Optimizer: Send {
     fn parents(&self) -> Vec<Vec<usize>> {
         Vec::new()
     }
+
+    /// Whether to call [`Self::observe`]. Following the members' games takes a little time.
+    fn observes(&self) -> bool {
+        false
+    }
+
+    /// Is told what each member did, just before [`Self::tell`], if it [observes](Self::observes).
+    fn observe(&mut self, _behaviours: &[Behaviours]) {}
 
     /// Everything learned so far, for a checkpoint.
     fn save(&self) -> Result<Vec<u8>>;

@@ -2,7 +2,7 @@
 //! may be told apart by what they did.
 
 use super::Optimizer;
-use crate::{Result, scorer::Topology};
+use crate::{Result, measure::Behaviours, scorer::Topology};
 
 /// The members of a generation. Any list but the weights may be empty.
 #[derive(Default)]
@@ -53,6 +53,12 @@ pub(crate) trait Search {
 
     fn tell(&mut self, members: &Generation, results: Results) -> Result<()>;
 
+    fn observes(&self) -> bool {
+        false
+    }
+
+    fn observe(&mut self, _behaviours: &[Behaviours]) {}
+
     /// Is told that fitness will no longer be comparable with what it was.
     fn begin_stage(&mut self) {}
 
@@ -84,6 +90,14 @@ impl Search for Plain {
 
     fn tell(&mut self, members: &Generation, results: Results) -> Result<()> {
         self.0.tell(&members.weights, results.standing)
+    }
+
+    fn observes(&self) -> bool {
+        self.0.observes()
+    }
+
+    fn observe(&mut self, behaviours: &[Behaviours]) {
+        self.0.observe(behaviours);
     }
 
     fn centre(&self) -> Option<Vec<f32>> {

@@ -5,18 +5,22 @@ use crate::{Error, Result, settings::Override};
 
 /// New values for the keys that end a run. `None` leaves one as it is.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Extension {
+#[non_exhaustive]
+pub struct Extension {
+    /// The generations in all.
     pub generations: Option<u64>,
+    /// The budget of training pieces. It can only be raised.
     pub max_pieces: Option<u64>,
+    /// The validation result that ends a run. It can only be raised.
     pub target: Option<f64>,
 }
 
 impl Extension {
-    pub fn to(generations: Option<u64>) -> Self {
+    pub(crate) fn to(generations: Option<u64>) -> Self {
         Self { generations, ..Self::default() }
     }
 
-    pub fn apply(self, stored: &Experiment) -> Result<Experiment> {
+    pub(crate) fn apply(self, stored: &Experiment) -> Result<Experiment> {
         let overrides = [
             self.generations.map(|count| Override::new("evolution.generations", count)),
             self.max_pieces.map(|budget| Override::new("evolution.max_pieces", budget)),

@@ -15,14 +15,13 @@ mod teacher;
 mod tests;
 mod warnings;
 
-pub use self::settings::Experiment;
 pub(crate) use self::{
     champion::{ChampionSettings, Metric, UseSplitting},
     evolution::{Leader, OptimizerKind},
-    extension::Extension,
     fitness::{FitnessSettings, ObjectiveKind},
     limits::MAX_INTEGER,
     presets::{PRESETS, preset_hint, preset_text},
     settings::StageSettings,
     teacher::Teacher,
 };
+pub use self::{extension::Extension, settings::Experiment};

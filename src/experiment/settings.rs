@@ -97,6 +97,11 @@ impl Experiment {
         &self.name
     }
 
+    /// The seed that all of a run's randomness derives from.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// How many generations a run has at most. `None` if only a budget or a target ends it.
     pub fn generations(&self) -> Option<u64> {
         self.evolution.generations

@@ -25,6 +25,10 @@ pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     inputs: Vec<Int<B>>,
 }
 
+/// A measured batch as plain numbers: for each value of the [`Layout`], and last for whether the
+/// placement overflows, a number for each lane.
+pub(crate) type Planes = Vec<[i16; BATCH_LANES]>;
+
 /// The boards with their pieces locked, a lane after the other.
 #[repr(align(64))]
 struct Placed<Word> {
@@ -177,6 +181,18 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     #[inline(always)]
     pub fn inputs(&self, first: usize) -> (&[Int<B>], usize) {
         (&self.inputs[first * self.layout.values..], self.layout.values)
+    }
+
+    /// Writes out every measured lane.
+    pub fn unload(&self, planes: &mut Planes) {
+        let values = self.layout.values;
+        planes.resize(values + 1, [0; BATCH_LANES]);
+        for (vector, after) in self.afterstates[..self.vectors()].iter().enumerate() {
+            let inputs = self.inputs[vector * values..][..values].iter().chain([&after.fatal]);
+            for (input, plane) in inputs.zip(&mut *planes) {
+                input.store(&mut plane[vector * LANES..]);
+            }
+        }
     }
 
     /// The values of one lane.

@@ -21,7 +21,7 @@ mod wells;
 
 use afterstates::Afterstates;
 pub use afterstates::Measured;
-pub(crate) use batch::{BATCH_LANES, Batch};
+pub(crate) use batch::{BATCH_LANES, Batch, Planes};
 pub use catalogue::Feature;
 pub(crate) use drops::Drops;
 pub(crate) use layout::{Layout, Place};

@@ -73,6 +73,16 @@ impl Board {
         Ok(board)
     }
 
+    /// A board with these [columns](Self::columns), which must be no more than `MAX_WIDTH`.
+    pub(super) fn of_columns(given: &[u32], height: u8) -> Self {
+        let columns = std::array::from_fn(|x| given.get(x).copied().unwrap_or(0));
+        let filled_cells = given.iter().map(|column| column.count_ones() as u16).sum();
+        let (heights, width) = ([0; MAX_WIDTH], given.len() as u8);
+        let mut board = Self { columns, heights, filled_cells, width, height };
+        board.set_columns(columns);
+        board
+    }
+
     /// The number of columns.
     pub fn width(&self) -> u8 {
         self.width

@@ -12,6 +12,7 @@ mod placement_set;
 mod position;
 mod randomizer;
 mod rules;
+mod saved;
 mod scoring;
 mod size;
 mod spawn;

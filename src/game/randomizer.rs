@@ -22,7 +22,7 @@ pub enum Randomizer {
 
 /// All that a randomizer remembers: a bit for each piece still in the bag, or the last spawn id.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Memory(u8);
+pub(crate) struct Memory(pub(super) u8);
 
 /// The pieces in the NES's order, each with the id of the rotation that it spawns in.
 const NES_PIECES: [(Piece, u8); 7] = {

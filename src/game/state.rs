@@ -1,7 +1,9 @@
 //! A game in progress.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
-    Board, Move, Piece, Position, Reach, Rules, Scoring,
+    Board, Move, Piece, Placement, Position, Reach, Rules, Scoring,
     randomizer::{Chance, Memory},
 };
 use crate::{
@@ -27,20 +29,21 @@ use crate::{
 /// ```
 #[derive(Debug, Clone)]
 pub struct Game {
-    rules: Rules,
-    position: Position,
-    preview: Piece,
-    stream: Stream,
+    pub(super) rules: Rules,
+    pub(super) position: Position,
+    pub(super) preview: Piece,
+    pub(super) stream: Stream,
     /// The randomizer before the piece in hand was drawn, before the preview, and after it.
-    memories: [Memory; 3],
-    end: Option<End>,
+    pub(super) memories: [Memory; 3],
+    pub(super) end: Option<End>,
     pub(crate) lines: u64,
     pub(crate) score: u64,
     pub(crate) pieces: u64,
 }
 
 /// Why a game ended. The later of the two comes first in a round.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum End {
     BlockedSpawn,
     Overflow,
@@ -80,6 +83,16 @@ impl Game {
         }
         fork.preview = fork.draw(1);
         fork
+    }
+
+    /// The same position with other pieces to come, so that a search cannot see the real ones. The
+    /// piece in hand stays, and so does what is left in a bag.
+    #[must_use]
+    pub fn redrawn(&self, seed: u64, keep_preview: bool) -> Self {
+        match keep_preview {
+            true => Self { stream: random::stream(seed), ..*self },
+            false => self.fork(seed, true),
+        }
     }
 
     /// The rules that the game is played by.
@@ -173,6 +186,31 @@ impl Game {
         Ok(self.play_unchecked(made))
     }
 
+    /// Makes the move at `index` of the [`moves`](Self::moves), which is quicker than listing them.
+    pub fn play_nth(&mut self, index: usize) -> Result<u8> {
+        self.check_not_over()?;
+        let made = match self.rules.placements {
+            Reach::Drop => Placement::drops(self.piece(), self.rules.width)
+                .nth(index)
+                .map(|drop| Move::Lock(drop.dropped_on(self.board()))),
+            _ => self.moves().get(index).copied(),
+        };
+        made.map(|made| self.play_unchecked(made)).ok_or_else(|| {
+            let last = self.moves().len() - 1;
+            Error::Input(format!("there is no placement {index}; choose 0 to {last}"))
+        })
+    }
+
+    /// The board that each of the [`moves`](Self::moves) would leave, once full rows are cleared.
+    pub fn afterstates(&self) -> Vec<Board> {
+        let after = |made| {
+            let mut position = self.position;
+            position.make(&self.rules, made);
+            position.board
+        };
+        self.moves().into_iter().map(after).collect()
+    }
+
     pub(crate) fn check_not_over(&self) -> Result<()> {
         if self.is_over() { Err(Error::Input("the game is over".into())) } else { Ok(()) }
     }
@@ -249,7 +287,7 @@ impl AsRef<Position> for Game {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Placement, Randomizer, TopOut};
+    use crate::game::{Randomizer, TopOut};
 
     /// Drops the piece in hand unturned at column `x`.
     fn drop_at(game: &mut Game, x: u8) -> Piece {

@@ -41,6 +41,27 @@ impl Behaviour {
     }
 }
 
+/// What a member did in a generation's games. Each figure is `None` unless the objective plays games
+/// in the simulator.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Behaviours {
+    /// Pieces per game.
+    pub pieces: Option<f64>,
+    /// The share of the games that died.
+    pub deaths: Option<f64>,
+    /// Lines per game.
+    pub lines: Option<f64>,
+    /// Score per game.
+    pub score: Option<f64>,
+    /// The mean column height after a move.
+    pub stack_height: Option<f64>,
+    /// Holes made per piece.
+    pub holes_made: Option<f64>,
+    /// The share of the lines that came from tetrises.
+    pub tetris_share: Option<f64>,
+}
+
 /// Sums over the moves of some games.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Conduct {
@@ -70,6 +91,18 @@ impl Conduct {
         self.heights += u64::from(board.aggregate_height());
         (self.games, self.deaths, self.holes) = (1, game.is_over().into(), holes);
         (self.pieces, self.lines, self.score) = (game.pieces, game.lines, game.score);
+    }
+
+    pub fn behaviours(&self) -> Behaviours {
+        Behaviours {
+            pieces: self.get(Behaviour::Pieces),
+            deaths: self.get(Behaviour::Deaths),
+            lines: self.get(Behaviour::Lines),
+            score: self.get(Behaviour::Score),
+            stack_height: self.get(Behaviour::StackHeight),
+            holes_made: self.get(Behaviour::HolesMade),
+            tetris_share: self.get(Behaviour::TetrisShare),
+        }
     }
 
     /// `None` if no game was followed.

@@ -27,6 +27,17 @@ mod tests;
 mod threads;
 mod workloads;
 
+pub use self::{
+    behaviour::Behaviours,
+    cluster::{Remote, Reply, Ticket},
+    control::JobControl,
+    danger::Danger,
+    estimate::{Estimate, Splitting},
+    evaluation::{Evaluation, Matches},
+    games::{Ending, GameRecord},
+    matches::Standings,
+    measurement::Measurement,
+};
 pub(crate) use self::{
     behaviour::{Behaviour, Conduct},
     cluster::Task,
@@ -41,14 +52,4 @@ pub(crate) use self::{
     spread::Spread,
     summary::Summary,
     workloads::Workload,
-};
-pub use self::{
-    cluster::{Remote, Reply, Ticket},
-    control::JobControl,
-    danger::Danger,
-    estimate::{Estimate, Splitting},
-    evaluation::{Evaluation, Matches},
-    games::{Ending, GameRecord},
-    matches::Standings,
-    measurement::Measurement,
 };

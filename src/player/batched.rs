@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::{
-    kernel::{AVOIDED, BestMove, KernelSource, MeasuredMove, Pick},
+    kernel::{AVOIDED, BestMove, KernelSource, MeasuredMove, Pick, Receive},
     largest::{WINDOW, first_largest},
 };
 use crate::{
-    features::{BATCH_LANES, Batch, Drops},
+    features::{BATCH_LANES, Batch, Drops, Planes},
     game::{Move, Position},
     lanes::{Bits, LANES, compiled_for},
     scorer::VectorScorer,
@@ -69,6 +69,20 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
                 }
             }
             self.choose(done, gap, best);
+            done += self.lanes.len();
+        }
+    }
+
+    /// Measures the waiting positions.
+    pub fn measure(&mut self, drops: &Drops, positions: &[&Position], receive: Receive) {
+        let (mut done, mut planes) = (0, Planes::new());
+        while done < self.waiting.len() {
+            self.fill(done, drops, positions);
+            self.batch.measure();
+            self.batch.unload(&mut planes);
+            for (&position, lanes) in self.waiting[done..].iter().zip(&self.lanes) {
+                receive(position, &planes, lanes.clone());
+            }
             done += self.lanes.len();
         }
     }

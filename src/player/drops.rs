@@ -3,7 +3,7 @@
 use super::{
     LookaheadValue,
     batched::BatchScorer,
-    kernel::{BestMove, Kernel, KernelSource, MeasuredMove, Pick, ScoredMove},
+    kernel::{BestMove, Kernel, KernelSource, MeasuredMove, Pick, Receive, ScoredMove},
     paired::PairScorer,
 };
 use crate::{
@@ -51,12 +51,9 @@ impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
         Batch::<Bits16<S>, WIDTH>::holds(&position.board)
     }
 
-    fn best_of(
-        &mut self,
-        positions: &[impl AsRef<Position>],
-        members: &[usize],
-        best: &mut [BestMove],
-    ) {
+    /// Makes each position wait for its size of lane.
+    #[inline(always)]
+    fn sort(&mut self, positions: &[impl AsRef<Position>]) {
         // Pieces with as many drops go together, so that the loop over a piece's vectors is guessed well.
         for (index, position) in positions.iter().map(AsRef::as_ref).enumerate() {
             let size = usize::from(position.piece.distinct_rotations() / 2);
@@ -68,6 +65,15 @@ impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
             waiting.clear();
             sorted.iter_mut().for_each(|positions| waiting.append(positions));
         }
+    }
+
+    fn best_of(
+        &mut self,
+        positions: &[impl AsRef<Position>],
+        members: &[usize],
+        best: &mut [BestMove],
+    ) {
+        self.sort(positions);
         let scorers = &mut self.scorers[if members.is_empty() { self.member } else { 0 }..];
         self.low.best(&self.drops, scorers, positions, members, best);
         self.tall.best(&self.drops, scorers, positions, members, best);
@@ -150,6 +156,12 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
             false => self.tall.batch.inputs_of_lane(lane),
         };
         (0..self.drops.of(position.piece).len()).map(of_lane).collect()
+    }
+
+    fn measure(&mut self, positions: &[&Position], receive: Receive) {
+        self.sort(positions);
+        self.low.measure(&self.drops, positions, receive);
+        self.tall.measure(&self.drops, positions, receive);
     }
 
     fn pick(&mut self, positions: &[Position], pick: Pick) -> Vec<MeasuredMove> {

@@ -1,10 +1,10 @@
 //! What scores moves: features, then the scorer, then the best of each position.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use super::{LookaheadValue, PlayerSettings};
 use crate::{
-    features::Batch,
+    features::{Batch, Planes},
     game::{Game, Move, Piece, Position, Rules},
     lanes::{Bits, Isa},
     scorer::{Transposed, VectorScorer},
@@ -53,6 +53,8 @@ pub(crate) trait Kernel: Send {
     fn all(&mut self, position: &Position, all: &mut Vec<ScoredMove>, seconds: &mut Vec<Position>);
     /// The whole numbers that each move of one position gives the scorer.
     fn inputs(&mut self, position: &Position) -> Vec<Vec<i16>>;
+    /// Measures the moves of many positions, and scores none.
+    fn measure(&mut self, positions: &[&Position], receive: Receive);
     /// Scores the moves of up to seven pieces on one board, and returns those that `pick` chooses.
     fn pick(&mut self, positions: &[Position], pick: Pick) -> Vec<MeasuredMove>;
 }
@@ -60,6 +62,9 @@ pub(crate) trait Kernel: Send {
 /// Is given each position's scores, with [`AVOIDED`] for the moves to avoid. It chooses any moves,
 /// each by the index of its position and its own.
 pub(crate) type Pick<'a> = &'a mut dyn FnMut(&[&[f32]]) -> Vec<(usize, usize)>;
+
+/// Is given the index of a position, and the lanes that hold its next moves.
+pub(crate) type Receive<'a> = &'a mut dyn FnMut(usize, &Planes, Range<usize>);
 
 /// A move, and the whole numbers that it gives the scorer.
 pub(crate) struct MeasuredMove {

@@ -1,8 +1,10 @@
 //! The kernel for any rules: each position's moves are listed, and then scored in vectors.
 
-use super::kernel::{AVOIDED, BestMove, Kernel, KernelSource, MeasuredMove, Pick, ScoredMove};
+use super::kernel::{
+    AVOIDED, BestMove, Kernel, KernelSource, MeasuredMove, Pick, Receive, ScoredMove,
+};
 use crate::{
-    features::{BATCH_LANES, Batch},
+    features::{BATCH_LANES, Batch, Planes},
     game::{Game, Move, Position, Rules},
     lanes::{Bits, Bits16, Bits32, Isa, LANES},
     scorer::VectorScorer,
@@ -132,6 +134,18 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
         self.table.inputs = Some(Vec::new());
         self.score(position);
         self.table.inputs.take().unwrap_or_default()
+    }
+
+    fn measure(&mut self, positions: &[&Position], receive: Receive) {
+        let mut planes = Planes::new();
+        for (index, position) in positions.iter().enumerate() {
+            self.rules.list_moves(position, &mut self.table.moves);
+            for moves in self.table.moves.chunks(BATCH_LANES) {
+                self.tall.measure_listed(position, moves);
+                self.tall.unload(&mut planes);
+                receive(index, &planes, 0..moves.len());
+            }
+        }
     }
 
     fn pick(&mut self, positions: &[Position], pick: Pick) -> Vec<MeasuredMove> {

@@ -151,6 +151,20 @@ impl Model {
         self.scorer.weights()
     }
 
+    /// The scorer's output for each row of `inputs`, whose rows are given end to end. A row is as
+    /// [`Player::move_inputs`](crate::Player::move_inputs) gives it.
+    pub fn scores(&self, inputs: &[f32]) -> Result<Vec<f32>> {
+        let (given, count) = (inputs.len(), self.scorer.architecture().inputs);
+        if !given.is_multiple_of(count) {
+            return Err(Error::Input(format!("{given} numbers are not rows of {count} inputs")));
+        }
+        if let Some(index) = inputs.iter().position(|input| !input.is_finite()) {
+            let (row, input) = (index / count, index % count);
+            return Err(Error::Input(format!("input {input} of row {row} is not finite")));
+        }
+        Ok(self.scorer.scores(inputs))
+    }
+
     /// A name for each input of the scorer: `holes`, or `step_counts[0]` for an item of a list.
     pub fn input_names(&self) -> Vec<String> {
         self.player.input_names(&self.game)

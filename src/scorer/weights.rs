@@ -148,6 +148,35 @@ impl Scorer {
         outputs
     }
 
+    /// The last of the [`activations`](Self::activations), for each row of `inputs`. Zeros are passed
+    /// over, since a table's inputs are nearly all zero.
+    pub fn scores(&self, inputs: &[f32]) -> Vec<f32> {
+        let Architecture { inputs: count, hidden, activation, .. } = self.architecture();
+        if let Self::Graph(graph) = self {
+            return inputs.chunks(count).filter_map(|row| graph.values(row).pop()).collect();
+        }
+        let (layers, linear_path) = (self.layers(), self.linear_path());
+        let (mut active, mut values, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
+        let sum = |start: f32, weights: &[f32], values: &[(usize, f32)]| {
+            values.iter().fold(start, |sum, &(input, value)| sum + weights[input] * value)
+        };
+        let score = |row: &[f32]| {
+            active.clear();
+            active.extend(row.iter().copied().enumerate().filter(|&(_, value)| value != 0.0));
+            values.clone_from(&active);
+            for (depth, layer) in layers.iter().enumerate() {
+                let sums = layer.units().map(|unit| sum(unit.bias, unit.weights, &values));
+                let output = |x| if depth < hidden.len() { activation.of(x) } else { x };
+                outputs.clear();
+                outputs.extend(sums.map(output).enumerate());
+                std::mem::swap(&mut values, &mut outputs);
+            }
+            let output = if layers.is_empty() { 0.0 } else { values[0].1 };
+            if linear_path.is_empty() { output } else { sum(output, linear_path, &active) }
+        };
+        inputs.chunks(count).map(score).collect()
+    }
+
     /// Whether the score of these inputs is past `limit` in size, or a sum on the way overflows.
     pub fn exceeds(&self, limit: f32, inputs: &[f32]) -> bool {
         let outputs = self.activations(inputs);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{models::find_model, names::EXPERIMENT};
+use super::{folder::stored_experiment, models::find_model, names::EXPERIMENT};
 use crate::{
     Error, Result,
     experiment::{Experiment, preset_hint, preset_text},
@@ -19,6 +19,11 @@ impl Experiment {
     /// `evolution.start` is relative to the file.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(path.as_ref(), &[])
+    }
+
+    /// The settings of the run in `dir`.
+    pub fn stored(dir: impl AsRef<Path>) -> Result<Self> {
+        stored_experiment(dir.as_ref())
     }
 
     /// Parses an experiment from TOML text.

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{
-    folder,
+    Table, folder,
     integrity::CheckedFolder,
-    names::{CHAMPION, GAMES, GENERATIONS, MEMBERS, SUMMARY},
+    names::{ARCHIVE, CHAMPION, GAMES, GENERATIONS, MEMBERS, SUMMARY, is_written},
     summary::RunSummary,
     tables,
 };
@@ -90,6 +90,22 @@ impl RunFiles {
     /// The pieces credited to members in all the generations.
     pub(crate) fn training_pieces(&self) -> u64 {
         self.generations.last().map_or(0, |row| row.pieces)
+    }
+
+    /// `members.csv` of this run, whose folder is `dir`. It is empty unless the run keeps members.
+    pub fn members(&self, dir: impl AsRef<Path>) -> Result<Table> {
+        let is_kept = is_written(MEMBERS, &self.experiment);
+        Table::of(if is_kept { read_members(dir.as_ref())? } else { Vec::new() })
+    }
+
+    /// `archive.csv` of this run, whose folder is `dir`. It is empty unless a run of MAP-Elites has
+    /// finished.
+    pub fn archive(&self, dir: impl AsRef<Path>) -> Result<Table> {
+        if !is_written(ARCHIVE, &self.experiment) || self.champion.is_none() {
+            return Ok(Table::default());
+        }
+        let (dir, text) = (dir.as_ref(), CheckedFolder::open(dir.as_ref()).read(ARCHIVE)?.text);
+        Table::of(tables::from_csv::<serde_json::Map<_, _>>(&text, &dir.join(ARCHIVE))?)
     }
 
     /// How the champion did on test seeds.

@@ -28,7 +28,7 @@ pub(crate) use self::{
     comparison::ArmResult,
     criterion::Criterion,
     folder::StudyRun,
-    play::play_trials,
+    play::{MakeOptimizer, Optimizers, play_trials},
     results::RunResult,
     settings::STUDY,
     tables::{COMPARISON, NAMES as TABLES},

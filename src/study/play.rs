@@ -8,9 +8,11 @@ use std::{
 use super::{Study, Trial};
 use crate::{
     Error, Result,
+    evolve::Optimizer,
+    experiment::OptimizerKind,
     measure::Evaluator,
     store::{Run, RunFiles},
-    train::{Context, Event},
+    train::{Context, Event, GenerationRow},
 };
 
 /// A step of a study. Listening never changes a result.
@@ -41,6 +43,14 @@ pub enum StudyEvent<'a> {
         /// Counted from 1.
         generation: u64,
     },
+    /// A run has ended a generation.
+    #[non_exhaustive]
+    GenerationFinished {
+        /// Which run.
+        trial: &'a Trial,
+        /// The generation's statistics.
+        row: &'a GenerationRow,
+    },
     /// A run has something that a person should know.
     #[non_exhaustive]
     Warning {
@@ -62,10 +72,22 @@ pub enum StudyEvent<'a> {
 /// What ends a run once it is open.
 type Finish = fn(Run, Context) -> Result<RunFiles>;
 
+/// Makes the optimizer of a run whose arm has a custom one.
+pub(crate) type MakeOptimizer<'a> = dyn Fn(&Trial) -> Result<Box<dyn Optimizer>> + Sync + 'a;
+pub(crate) type Optimizers<'a> = Option<&'a MakeOptimizer<'a>>;
+
+impl Trial {
+    pub(super) fn open(&self, custom: Optimizers) -> Result<Run> {
+        let make = custom.filter(|_| self.experiment.evolution.optimizer == OptimizerKind::Custom);
+        Run::open(&self.experiment, &self.dir, make.map(|make| make(self)).transpose()?)
+    }
+}
+
 /// Plays the trials in order. `notify` is called on this thread.
 pub(crate) fn play_trials(
     trials: &[Trial],
     evaluator: &Evaluator,
+    custom: Optimizers,
     finish: Finish,
     mut notify: impl FnMut(StudyEvent),
 ) -> Result<()> {
@@ -79,7 +101,7 @@ pub(crate) fn play_trials(
                 && let Some((index, trial)) = waiting.next()
             {
                 let reporter = Reporter { index, sender: sender.clone() };
-                scope.spawn(move || reporter.play(trial, evaluator, finish));
+                scope.spawn(move || reporter.play(trial, evaluator, custom, finish));
                 running += 1;
             }
             let Some((index, step)) = (running > 0).then(|| news.recv().ok()).flatten() else {
@@ -89,6 +111,9 @@ pub(crate) fn play_trials(
             match step {
                 Step::Started { resumed } => notify(StudyEvent::RunStarted { trial, resumed }),
                 Step::Playing { generation } => notify(StudyEvent::Playing { trial, generation }),
+                Step::Generation(row) => {
+                    notify(StudyEvent::GenerationFinished { trial, row: &row })
+                }
                 Step::Warning(text) => notify(StudyEvent::Warning { trial, text: &text }),
                 Step::Finished(files) => notify(StudyEvent::RunFinished { trial, files: &files }),
                 Step::Ended => running -= 1,
@@ -106,6 +131,7 @@ pub(crate) fn play_trials(
 enum Step {
     Started { resumed: bool },
     Playing { generation: u64 },
+    Generation(Box<GenerationRow>),
     Warning(String),
     Finished(Box<RunFiles>),
     Failed(Error),
@@ -119,16 +145,17 @@ struct Reporter {
 }
 
 impl Reporter {
-    fn play(self, trial: &Trial, evaluator: &Evaluator, finish: Finish) {
+    fn play(self, trial: &Trial, evaluator: &Evaluator, custom: Optimizers, finish: Finish) {
         let notify = &|event: Event| {
             self.send(match event {
                 Event::Started { generations, .. } => Step::Started { resumed: generations > 0 },
                 Event::Playing { generation, .. } => Step::Playing { generation },
+                Event::Finished { row, .. } => Step::Generation(Box::new(row.clone())),
                 Event::Warning(warning) => Step::Warning(warning.into()),
                 _ => return,
             });
         };
-        let run = Run::open(&trial.experiment, &trial.dir, None);
+        let run = trial.open(custom);
         self.send(match run.and_then(|run| finish(run, Context { evaluator, notify })) {
             Ok(files) => Step::Finished(Box::new(files)),
             Err(error) => Step::Failed(error),

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Study, StudyEvent, StudyRun, results::TEST_GAMES, tables};
+use super::{Optimizers, Study, StudyEvent, StudyRun, results::TEST_GAMES, tables};
 use crate::{
     Error, Result,
     measure::Evaluator,
     store::{
-        Difference, Run, first_difference,
+        Difference, first_difference,
         names::{EXPERIMENT, FINALS, LOGS, is_written},
     },
     train::Context,
@@ -32,6 +32,7 @@ impl Study {
         &self,
         dir: &Path,
         evaluator: &Evaluator,
+        custom: Optimizers,
         mut notify: impl FnMut(StudyEvent),
     ) -> Result<StudyReproduction> {
         let finished = tables::NAMES.iter().any(|name| dir.join(name).exists());
@@ -44,8 +45,7 @@ impl Study {
                 continue;
             }
             notify(StudyEvent::RunStarted { trial: &stored, resumed: false });
-            Run::open(&fresh.experiment, &fresh.dir, None)?
-                .complete(Context { evaluator, notify: &|_| {} })?;
+            fresh.open(custom)?.complete(Context { evaluator, notify: &|_| {} })?;
             runs += 1;
             if !stored.dir.exists() || stored.is_extended() {
                 continue;

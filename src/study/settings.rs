@@ -41,12 +41,23 @@ pub struct Trial {
     pub(crate) experiment: Experiment,
     pub(crate) dir: PathBuf,
     label: String,
+    arm_name: String,
 }
 
 impl Trial {
     /// The arm's name and the seed, such as `neuro, seed 3`.
     pub fn label(&self) -> &str {
         &self.label
+    }
+
+    /// The name of its arm.
+    pub fn arm_name(&self) -> &str {
+        &self.arm_name
+    }
+
+    /// Its settings, with its own seed.
+    pub fn experiment(&self) -> &Experiment {
+        &self.experiment
     }
 }
 
@@ -74,6 +85,7 @@ impl Study {
                 let folder = format!("{}-{}", index + 1, slug(&arm.name));
                 Trial {
                     arm: index,
+                    arm_name: arm.name.clone(),
                     label: format!("{}, seed {seed}", arm.name),
                     experiment: Experiment { seed, ..arm.experiment.clone() },
                     dir: dir.join("runs").join(folder).join(format!("seed-{seed}")),

@@ -71,7 +71,7 @@ impl Evolution {
         // A run that uses no key of a later version keeps the columns of format 1.
         let is_later = settings.keep_members
             || settings.cma_es.as_ref().is_some_and(|it| it.fixed_scale)
-            || settings.optimizer == OptimizerKind::OpenaiEs;
+            || matches!(settings.optimizer, OptimizerKind::OpenaiEs | OptimizerKind::Custom);
         let mean = |part: usize| {
             let sizes: Vec<f64> =
                 members.topologies.iter().map(|it| graph_size(it)[part] as f64).collect();
@@ -120,7 +120,7 @@ impl Trainer for Evolution {
 
         let (objective, cap) = (&*experiment.objective(stage), settings.cap(self.cap));
         let (grid, keeps) = (experiment.evolution.grid(), experiment.evolution.keeps_members());
-        let follows = keeps || grid.is_some();
+        let follows = keeps || grid.is_some() || search.observes();
         let contest =
             Contest { objective, settings: &settings, seed, generation, cap, guide, follows };
         let seeds = &contest.first_seeds();
@@ -132,6 +132,9 @@ impl Trainer for Evolution {
         });
         let (fitness, standing, behaviours) =
             (&scores.fitness, &scores.standing, &behaviours.collect::<Vec<_>>());
+        if search.observes() {
+            search.observe(&scores.behaviours());
+        }
         search.tell(&asked, Results { fitness, standing, behaviours })?;
 
         let (topology, weights) = match experiment.evolution.leader {

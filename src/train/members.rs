@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::scoring::Scores;
-use crate::measure::Behaviour;
+use crate::measure::Behaviours;
 
 /// A row of `members.csv`. Its behaviours are missing unless it played games.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -50,19 +50,20 @@ impl MemberRow {
         index: usize,
     ) -> Self {
         let parents: Vec<_> = parents.iter().map(|parent| (parent + 1).to_string()).collect();
-        let did = |behaviour| scores.outcomes[index].conduct.get(behaviour);
+        let Behaviours { pieces, deaths, lines, score, stack_height, holes_made, tetris_share } =
+            scores.outcomes[index].conduct.behaviours();
         Self {
             generation,
             member: number + 1,
             parents: parents.join(" "),
             fitness: scores.fitness[index],
-            pieces: did(Behaviour::Pieces),
-            deaths: did(Behaviour::Deaths),
-            lines: did(Behaviour::Lines),
-            score: did(Behaviour::Score),
-            stack_height: did(Behaviour::StackHeight),
-            holes_made: did(Behaviour::HolesMade),
-            tetris_share: did(Behaviour::TetrisShare),
+            pieces,
+            deaths,
+            lines,
+            score,
+            stack_height,
+            holes_made,
+            tetris_share,
             ..Self::default()
         }
     }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Error, Result,
     experiment::{Experiment, FitnessSettings},
-    measure::{Evaluator, stats},
+    measure::{Behaviours, Evaluator, stats},
     player::Model,
     random::{self, Purpose},
 };
@@ -44,6 +44,10 @@ impl Scores {
     pub fn next_cap(&self, &Contest { objective, settings, cap, .. }: &Contest) -> u64 {
         let crowded = objective.is_capped() && self.capped_share >= settings.growth_share;
         if crowded { settings.cap(2 * cap) } else { cap }
+    }
+
+    pub fn behaviours(&self) -> Vec<Behaviours> {
+        self.outcomes.iter().map(|outcome| outcome.conduct.behaviours()).collect()
     }
 
     /// The columns that describe the members' fitness.
@@ -115,6 +119,8 @@ pub struct Fitness {
     pub values: Vec<f64>,
     /// The pieces credited to the members, as a run's budget counts them.
     pub pieces: u64,
+    /// What each member did. Only [`observe`](crate::observe) fills this in.
+    pub behaviours: Vec<Behaviours>,
 }
 
 /// The fitness of some members in `generation`, under the main settings and the highest cap.
@@ -123,6 +129,7 @@ pub(crate) fn fitness_of(
     members: &[Vec<f32>],
     leader: Option<&[f32]>,
     generation: u64,
+    follows: bool,
     evaluator: &Evaluator,
 ) -> Result<Fitness> {
     let mut sized = experiment.clone();
@@ -143,10 +150,11 @@ pub(crate) fn fitness_of(
         generation,
         cap: experiment.fitness.max_pieces,
         guide: &blank.with_weights(guide.into())?,
-        follows: false,
+        follows,
     };
-    let Scores { standing, pieces, .. } = contest.score(&members, evaluator)?;
-    Ok(Fitness { values: standing, pieces })
+    let scores = contest.score(&members, evaluator)?;
+    let behaviours = if follows { scores.behaviours() } else { Vec::new() };
+    Ok(Fitness { values: scores.standing, pieces: scores.pieces, behaviours })
 }
 
 /// Indices by falling fitness. Of equals, the earlier comes first.

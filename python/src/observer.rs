@@ -1,0 +1,43 @@
+//! How games look to a learner: the features of each move, and the board that it leaves.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use evomino::{Board, Game, Model, MoveInputs, Player, Result, Rules};
+
+/// A model's rules and features. Clones share their working memory, so a copy costs little.
+#[derive(Clone)]
+pub struct Observer {
+    /// Linear and blank, since neither the weights nor a search changes a feature.
+    pub model: Model,
+    player: Arc<Mutex<Player>>,
+}
+
+impl Observer {
+    pub fn new(model: &Model) -> Result<Self> {
+        let (rules, mut settings) = (*model.rules(), model.player().clone());
+        (settings.hidden, settings.graph) = Default::default();
+        (settings.lookahead, settings.search) = (0, 0);
+        let weights = vec![0.0; settings.weight_count(&rules)];
+        let model = Model::new(rules, settings, weights)?;
+        Ok(Self { player: Arc::new(Player::new(&model).into()), model })
+    }
+
+    pub fn moves(&self, games: &[Game], rows: usize) -> Result<MoveInputs> {
+        self.player.lock().unwrap_or_else(PoisonError::into_inner).move_inputs(games, rows)
+    }
+
+    pub fn rules(&self) -> &Rules {
+        self.model.rules()
+    }
+}
+
+/// Marks a board's filled cells in `cells`, top row first. Rows past the board's own are solid.
+pub fn draw(board: &Board, cells: &mut [bool]) {
+    let (width, height) = (usize::from(board.width()), board.height());
+    for (x, &top) in (0..).zip(board.heights()) {
+        for y in 0..top.min(height) {
+            cells[usize::from(height - 1 - y) * width + usize::from(x)] = board.is_filled(x, y);
+        }
+    }
+    cells[usize::from(height) * width..].fill(true);
+}

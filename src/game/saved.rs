@@ -1,0 +1,139 @@
+//! A game in progress, as text.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Board, Game, Memory, Position, Rules, Streak, state::End};
+use crate::{Error, Result, random::Stream};
+
+const FORMAT: u32 = 1;
+/// No game comes near this tally, and none can overflow from it.
+const MAX_TALLY: u64 = 1 << 62;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Saved {
+    format: u32,
+    game: Rules,
+    /// From the left, each with the floor as its lowest bit.
+    columns: Vec<u32>,
+    /// The rows that solid ones have left.
+    height: u8,
+    piece: String,
+    preview: String,
+    streak: Streak,
+    level: u8,
+    stream: Stream,
+    memories: [Memory; 3],
+    end: Option<End>,
+    lines: u64,
+    score: u64,
+    pieces: u64,
+}
+
+impl Game {
+    /// The whole game, with the pieces to come.
+    ///
+    /// ```
+    /// use evomino::{Game, Rules};
+    ///
+    /// let mut game = Game::new(&Rules::default(), 7)?;
+    /// let mut copy = Game::from_json(&game.to_json())?;
+    /// assert_eq!(game.play_nth(3)?, copy.play_nth(3)?);
+    /// assert_eq!((game.board(), game.preview()), (copy.board(), copy.preview()));
+    /// # Ok::<(), evomino::Error>(())
+    /// ```
+    pub fn to_json(&self) -> String {
+        let Position { board, piece, streak, level, .. } = self.position;
+        let columns = &board.columns()[..board.width().into()];
+        let saved = Saved {
+            format: FORMAT,
+            game: self.rules,
+            columns: columns.iter().map(|column| column.reverse_bits()).collect(),
+            height: board.height(),
+            piece: piece.to_string(),
+            preview: self.preview.to_string(),
+            streak,
+            level,
+            stream: self.stream.clone(),
+            memories: self.memories,
+            end: self.end,
+            lines: self.lines,
+            score: self.score,
+            pieces: self.pieces,
+        };
+        serde_json::to_string(&saved).expect("a game has only strings for keys")
+    }
+
+    /// Reads what [`Self::to_json`] wrote.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let damaged = |how: &str| Error::Input(format!("the saved game is damaged: {how}"));
+        let unreadable = |cause: serde_json::Error| damaged(&cause.to_string());
+        let value: serde_json::Value = serde_json::from_str(text).map_err(unreadable)?;
+        if value["format"] != FORMAT {
+            let format = &value["format"];
+            return Err(Error::Input(format!(
+                "the saved game has format {format}, and this version reads {FORMAT}"
+            )));
+        }
+        let saved = Saved::deserialize(value).map_err(unreadable)?;
+        let Saved { game: rules, streak, level, memories, end, lines, score, pieces, .. } = saved;
+        rules.check().map_err(|invalid| invalid.within("game"))?;
+        if saved.columns.len() != usize::from(rules.width) || saved.height > rules.height {
+            return Err(damaged("its board is not the size that its rules give"));
+        }
+        let columns: Vec<u32> = saved.columns.iter().map(|column| column.reverse_bits()).collect();
+        let board = Board::of_columns(&columns, saved.height);
+        let has_full_row = columns.iter().fold(!0, |full, column| full & column) != 0;
+        let is_possible = (end.is_some() || board.max_height() <= board.height() && !has_full_row)
+            && memories.iter().all(|memory| memory.0 < 1 << 7)
+            && score <= rules.scoring.limit().unwrap_or(MAX_TALLY)
+            && lines.max(pieces) <= MAX_TALLY;
+        if !is_possible {
+            return Err(damaged("no game comes to this state"));
+        }
+        let position =
+            Position { streak, level, ..Position::new(&rules, board, saved.piece.parse()?) };
+        let (preview, stream) = (saved.preview.parse()?, saved.stream);
+        Ok(Self { rules, position, preview, stream, memories, end, lines, score, pieces })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Randomizer;
+
+    #[test]
+    fn a_game_that_is_saved_at_every_move_goes_as_one_that_never_is() {
+        let bag = Rules { pieces: Randomizer::Bag, ..Rules::default() };
+        for rules in [bag, bag.on_the_nes(), Rules::block_battle()] {
+            let mut game = Game::start(&rules, 5);
+            let mut saved = game.clone();
+            while !game.is_over() {
+                let lowest = |(_, board): &(usize, Board)| board.aggregate_height();
+                let afterstates = game.afterstates().into_iter().enumerate();
+                let (index, _) = afterstates.min_by_key(lowest).unwrap();
+                game.play(game.moves()[index]).unwrap();
+                saved.play_nth(index).unwrap();
+                saved = Game::from_json(&saved.to_json()).unwrap();
+                assert_eq!(format!("{saved:?}"), format!("{game:?}"));
+            }
+            assert!(game.lines() > 0);
+        }
+    }
+
+    #[test]
+    fn an_impossible_game_is_refused() {
+        let text = Game::start(&Rules::default(), 0).to_json();
+        for (old, new, message) in [
+            ("\"format\":1", "\"format\":2", "has format 2"),
+            ("\"columns\":[0,", "\"columns\":[", "not the size"),
+            ("\"columns\":[0,", "\"columns\":[2000000,", "no game comes"),
+            ("\"memories\":[0,", "\"memories\":[128,", "no game comes"),
+            ("}", "", "is damaged"),
+        ] {
+            let error = Game::from_json(&text.replace(old, new)).unwrap_err().to_string();
+            assert!(error.contains(message), "{error}");
+        }
+    }
+}

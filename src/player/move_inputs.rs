@@ -1,0 +1,116 @@
+//! What a scorer would get for every move of many games, for a learner that chooses by itself.
+
+use super::Player;
+use crate::{Error, Result, game::Game};
+
+/// The most inputs in one [`MoveInputs`]: 4 GB.
+const MAX_INPUTS: usize = 1 << 30;
+
+/// The moves of some games, in the order of [`Game::moves`]. Every game has the same number of
+/// rows, and those past its last move are zero.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct MoveInputs {
+    /// How many moves each game has. One that is over has none.
+    pub counts: Vec<usize>,
+    /// The scorer's inputs: by game, then by row, then by input.
+    pub inputs: Vec<f32>,
+    /// Whether the move overflows the board: by game, then by row.
+    pub fatal: Vec<bool>,
+}
+
+impl Player {
+    /// Measures every move of each game, into `rows` rows a game. The games must have the model's
+    /// rules. They share vectors, so this is many times as fast as [`Self::explain`] on each.
+    ///
+    /// ```
+    /// use evomino::{Game, Model, Player};
+    ///
+    /// let model = Model::load("dellacherie")?;
+    /// let games = [Game::new(model.rules(), 1)?, Game::new(model.rules(), 2)?];
+    /// let moves = Player::new(&model).move_inputs(&games, 34)?;
+    /// assert_eq!(moves.counts[1], games[1].moves().len());
+    /// assert_eq!(model.scores(&moves.inputs)?.len(), 2 * 34);
+    /// # Ok::<(), evomino::Error>(())
+    /// ```
+    pub fn move_inputs(&mut self, games: &[Game], rows: usize) -> Result<MoveInputs> {
+        let playing: Vec<usize> = (0..games.len()).filter(|&it| !games[it].is_over()).collect();
+        playing.iter().try_for_each(|&index| self.check(&games[index]))?;
+        let (settings, rules) = (self.model.player(), self.model.rules());
+        let (dense, width) = (settings.dense_inputs(rules), settings.architecture(rules).inputs);
+        let all_rows = games.len().saturating_mul(rows);
+        if all_rows.saturating_mul(width) > MAX_INPUTS {
+            return Err(Error::Input(format!(
+                "{all_rows} rows of {width} inputs are past the limit of {MAX_INPUTS} in all"
+            )));
+        }
+
+        let (mut inputs, mut fatal) = (vec![0.0; all_rows * width], vec![false; all_rows]);
+        let mut counts = vec![0; games.len()];
+        let positions: Vec<_> = playing.iter().map(|&index| games[index].position()).collect();
+        self.kernel.measure(&positions, &mut |position, planes, lanes| {
+            let game = playing[position];
+            let first = game * rows + counts[game];
+            counts[game] += lanes.len();
+            let Some((overflows, values)) = planes.split_last().filter(|_| counts[game] <= rows)
+            else {
+                return;
+            };
+            let inputs = &mut inputs[first * width..][..lanes.len() * width];
+            for (plane, input) in values.iter().zip(&dense) {
+                for (row, &whole) in inputs.chunks_exact_mut(width).zip(&plane[lanes.clone()]) {
+                    row[input.place - 1] = f32::from(whole) / input.divisor;
+                }
+            }
+            // The rest are the slots of tables, each with the place of an input or else 0.
+            for plane in &values[dense.len()..] {
+                let slots = inputs.chunks_exact_mut(width).zip(&plane[lanes.clone()]);
+                for (row, &place) in slots.filter(|&(_, &place)| place > 0) {
+                    row[place as usize - 1] += 1.0;
+                }
+            }
+            for (fatal, &overflows) in fatal[first..].iter_mut().zip(&overflows[lanes]) {
+                *fatal = overflows != 0;
+            }
+        });
+        match counts.iter().find(|&&count| count > rows) {
+            Some(count) => Err(Error::Input(format!(
+                "a piece has {count} placements, and there is room for only {rows}"
+            ))),
+            None => Ok(MoveInputs { counts, inputs, fatal }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::player::Model;
+
+    #[test]
+    fn many_games_at_once_give_what_explain_gives_for_each() {
+        const ROWS: usize = 100;
+        for name in ["dt-20", "neuro", "neural-8", "nes", "block-battle"] {
+            let model = Model::builtin(name).unwrap();
+            let (mut player, width) = (Player::new(&model), model.input_names().len());
+            let mut games: Vec<_> = (0..20).map(|seed| Game::start(model.rules(), seed)).collect();
+            while games.iter().any(|game| !game.is_over()) {
+                let found = player.move_inputs(&games, ROWS).unwrap();
+                for (index, game) in games.iter_mut().enumerate() {
+                    let moves = player.explain(game).map_or(Vec::new(), |it| it.placements);
+                    assert_eq!(found.counts[index], moves.len());
+                    for (row, explained) in (index * ROWS..).zip(&moves) {
+                        let inputs = &found.inputs[row * width..][..width];
+                        assert!(inputs == explained.inputs && found.fatal[row] == explained.fatal);
+                        let score = model.scores(inputs).unwrap()[0];
+                        assert!((score - explained.score).abs() <= 1e-4 * score.abs().max(1.0));
+                    }
+                    if !moves.is_empty() {
+                        game.play_nth((index + 7 * game.pieces() as usize) % moves.len()).unwrap();
+                    }
+                }
+            }
+            assert!(player.move_inputs(&[Game::start(model.rules(), 0)], 8).is_err());
+        }
+    }
+}
