@@ -2,8 +2,9 @@
 
 `run` evolves a player in a folder, `resume` continues it, `load` reads it back, and `reproduce`
 checks it. `compare` judges methods over many seeds. `evaluate`, `estimate` and `versus` measure a
-`Model`, and `explain` gives its reasons for a move. `Fitness` lends the engine to your own
-optimizer, and `Environment` to your own learner.
+`Model`, and `explain` gives its reasons for a move. Your own `Optimizer` can take the place of a
+built-in one, or call `Fitness` from its own loop. Your own learner can play in `Environment`, or in
+Gymnasium's "evomino/Tetris-v0".
 
 A `Run` or a `Study` serves wherever its folder does, and a `Model` wherever its file does.
 
@@ -21,25 +22,31 @@ progress
     Whether to show a progress bar on standard error.
 """
 
-from . import _native
+from . import _native, _registration
+from ._arms import Arm
 from ._environment import Environment
 from ._explaining import Explanation, explain
 from ._fitness import Fitness
 from ._folders import Run, Study, load
+from ._layers import Layer
 from ._measuring import Estimate, Measurement, Standings, estimate, evaluate, versus
 from ._model import Model
+from ._optimizer import Optimizer
 from ._reproducing import Difference, Reproduction, reproduce
 from ._training import compare, resume, run
 
 __version__ = _native.VERSION
 __all__ = [
+    "Arm",
     "Difference",
     "Environment",
     "Estimate",
     "Explanation",
     "Fitness",
+    "Layer",
     "Measurement",
     "Model",
+    "Optimizer",
     "Reproduction",
     "Run",
     "Standings",
@@ -54,3 +61,5 @@ __all__ = [
     "run",
     "versus",
 ]
+
+_registration.register()

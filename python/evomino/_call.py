@@ -17,7 +17,10 @@ _DELAY_SECONDS = 1.0
 
 @contextmanager
 def long_call(
-    threads: int | None, executor: AnyExecutor | None, progress: bool
+    threads: int | None,
+    executor: AnyExecutor | None,
+    progress: bool,
+    hooks: _native.Hooks | None = None,
 ) -> Iterator[_native.Call]:
     """Yield a call for one piece of work."""
     threads = optional_count("threads", threads)
@@ -43,4 +46,4 @@ def long_call(
                 bar.set_postfix_str(f"{pieces:,} pieces", refresh=False)
                 bar.update(0)
 
-        yield _native.Call(threads, workers, show)
+        yield _native.Call(threads, workers, show, hooks)

@@ -3,34 +3,31 @@
 from __future__ import annotations
 
 import operator
-from typing import SupportsIndex
+from typing import Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Source, count
-from ._model import Model
-from ._settings import Settings, load_experiment
+from ._arguments import Source, count, optional_count
+from ._model import Model, model_of
+from ._settings import Settings
 
 
 class Environment:
     """Tetris as a choice among afterstates: the boards that each placement of a piece leaves.
 
     The rules and the features come from `source`, a preset, an experiment file, a run or a
-    `Model`, with `set` applied. It begins as after `reset(0)`.
+    `Model`, with `set` applied. It begins as after `reset(0)`. It can be copied and pickled.
 
     Attributes:
         inputs: The name of each column of `features`.
     """
 
     def __init__(self, source: Source | Model = "neuro", *, set: Settings | None = None) -> None:
-        if isinstance(source, Model):
-            self._model = Model(source, set=set)._handle
-        else:
-            self._model = load_experiment(source, set).blank_model()
-        self.inputs: list[str] = self._model.input_names()
-        self.reset(0)
+        model = model_of(source, set)
+        self.inputs: list[str] = model.inputs
+        self._game = _native.Environment(model._handle, None)
 
     def reset(self, seed: int) -> NDArray[np.float32]:
         """Start a game, and return `features`.
@@ -38,7 +35,7 @@ class Environment:
         The pieces depend on `seed` alone. They are those of the row with this seed in a table of
         games.
         """
-        self._game = _native.Environment(self._model, count("seed", seed))
+        self._game = self._game.restarted(count("seed", seed))
         return self.features
 
     def step(self, placement: SupportsIndex) -> tuple[NDArray[np.float32], int, bool]:
@@ -46,6 +43,22 @@ class Environment:
         lines = self._game.step(operator.index(placement))
         features = self.features
         return features, lines, len(features) == 0
+
+    def copy(self, *, seed: int | None = None, keep_preview: bool = True) -> Self:
+        """A separate game in the same position, with the same pieces to come.
+
+        With a `seed`, the unseen pieces are drawn anew, so that a search cannot see the real ones.
+        A bag keeps what is left in it. The preview counts as seen, unless `keep_preview` is false.
+        """
+        if seed is None and not keep_preview:
+            raise ValueError("`keep_preview`: a new preview needs a `seed`")
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._game = self._game.copy(optional_count("seed", seed), keep_preview)
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
 
     @property
     def features(self) -> NDArray[np.float32]:
@@ -68,7 +81,12 @@ class Environment:
     @property
     def board(self) -> NDArray[np.bool_]:
         """The filled cells, of shape (height, width), top row first."""
-        return self._game.board()
+        return self._game.cells(False).reshape(self._game.size())
+
+    @property
+    def afterstates(self) -> NDArray[np.bool_]:
+        """The board that each placement leaves, once full rows are cleared."""
+        return self._game.cells(True).reshape(len(self.fatal), *self._game.size())
 
     @property
     def piece(self) -> str:

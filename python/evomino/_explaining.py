@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import Source
+from ._drawing import rows_of
 from ._model import Model
 from ._settings import Settings
 from ._tables import table
@@ -68,4 +69,4 @@ def _drawing(board: str | ArrayLike) -> str:
     cells = np.asarray(board)
     if cells.ndim != 2 or not np.isin(cells, (0, 1)).all():
         raise ValueError("`board`: expected text with rows of `.` and `#`, or a matrix of 0 and 1")
-    return "\n".join("".join(row) for row in np.where(cells, "#", "."))
+    return rows_of(cells.astype(bool))

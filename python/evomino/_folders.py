@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +37,8 @@ class Run(_Folder):
         settings: Every setting, as in `experiment.toml`.
         generations: A row per generation, as in `generations.csv`.
         games: A row per test game, as in `games.csv`.
+        members: A row per member and generation, as in `members.csv`, if the run keeps them.
+        archive: A row per elite, as in `archive.csv`, once a run of MAP-Elites has finished.
         champion: The leader that did best on validation seeds.
         champion_generation: The generation that it led.
         test: How it did on test seeds.
@@ -47,6 +49,8 @@ class Run(_Folder):
     settings: dict[str, Any]
     generations: pd.DataFrame
     games: pd.DataFrame
+    members: pd.DataFrame = field(default_factory=lambda: table({}))
+    archive: pd.DataFrame = field(default_factory=lambda: table({}))
     champion: Model | None
     champion_generation: int | None
     test: Measurement | None
@@ -107,6 +111,8 @@ def _run(folder: Source) -> Run:
         settings=found["settings"],
         generations=table(found["generations"]),
         games=test.table if test else table({}),
+        members=table(found["members"]),
+        archive=table(found["archive"]),
         champion=found["champion"] and Model._of(found["champion"]),
         champion_generation=found["champion_generation"],
         test=test,

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
-from ._arguments import Source, optional_count, weight_array
+from . import _layers, _native
+from ._arguments import Source, float_array, optional_count, weight_array
 from ._changes import warn_of_changes
-from ._settings import Converter, Settings
+from ._layers import Layer
+from ._settings import Converter, Settings, load_experiment
 
 
 class Model:
@@ -47,6 +50,25 @@ class Model:
         """The model that a model file with this text holds."""
         return cls._of(_native.Model(text))
 
+    @classmethod
+    def from_layers(
+        cls,
+        layers: Iterable[tuple[ArrayLike, ArrayLike]],
+        source: Source | Model = "neuro",
+        *,
+        skip: ArrayLike | None = None,
+        set: Settings | None = None,
+    ) -> Model:
+        """A model whose scorer was trained elsewhere. `layers` and `skip` are as the properties.
+
+        The rules, the features, `player.activation` and the lookahead come from `source`, with
+        `set` applied, as for `Environment`. A single layer makes a linear scorer, and loses its
+        bias, which changes no move.
+        """
+        base = model_of(source, set)
+        hidden, weights = _layers.join(layers, skip, len(base.inputs))
+        return cls._of(base._handle.with_layers(hidden, skip is not None, weights))
+
     def to_json(self) -> str:
         """The text of the model file. Its weights read back bit for bit."""
         return self._handle.to_json()
@@ -54,6 +76,50 @@ class Model:
     def save(self, path: Source) -> None:
         """Write the model file, which every command takes as a MODEL."""
         Path(path).write_bytes(self.to_json().encode())
+
+    def to_onnx(self, path: Source) -> None:
+        """Write `score` as an ONNX model, from `inputs` to `scores`. It needs `evomino[onnx]`.
+
+        Its metadata has `inputs`, `game` and `player`, each as JSON.
+        """
+        try:
+            from ._onnx import export
+        except ModuleNotFoundError as error:
+            if error.name != "onnx":
+                raise
+            advice = "`to_onnx` needs the package onnx, which the extra `evomino[onnx]` installs"
+            raise ModuleNotFoundError(advice, name="onnx") from None
+        facts = {"inputs": self.inputs, "game": self.game, "player": self.player}
+        metadata = {key: json.dumps(value) for key, value in facts.items()}
+        model = export(*self._parts(), self.player, metadata)
+        Path(path).write_bytes(model.SerializeToString())
+
+    def score(self, inputs: ArrayLike) -> NDArray[np.float32]:
+        """The scorer's output for each row of `inputs`, such as `Environment.features`.
+
+        The last axis holds the inputs, and any others stay as they are. There is no lookahead.
+        """
+        rows, count = float_array(inputs), self._handle.input_count()
+        if rows.shape[-1:] != (count,):
+            raise ValueError(f"`inputs`: expected rows of {count}, not the shape {rows.shape}")
+        return self._handle.scores(rows.ravel()).reshape(rows.shape[:-1])
+
+    @property
+    def layers(self) -> list[Layer]:
+        """A copy of the scorer's layers. All but the last go through `player.activation`.
+
+        A linear scorer is one layer. In a graph, such as NEAT evolves, each unit is a layer that
+        sees the inputs and then every unit before it, with a weight of zero where there is no link.
+        """
+        return self._parts()[0]
+
+    @property
+    def skip(self) -> NDArray[np.float32] | None:
+        """A copy of the weights that go straight from the inputs to a network's score, if any."""
+        return self._parts()[1]
+
+    def _parts(self) -> tuple[list[Layer], NDArray[np.float32] | None]:
+        return _layers.split(self._handle.weights(), self._handle.input_count(), self.player)
 
     @property
     def weights(self) -> NDArray[np.float32]:
@@ -101,4 +167,13 @@ class Model:
         name, game = self._handle.name(), self.game
         label = f"Model {name!r}" if name else "Model"
         layers = "-".join(map(str, [len(self.inputs), *self.player["hidden"], 1]))
+        if "graph" in self.player:
+            layers = f"a graph of {len(self.inputs)} inputs and {len(self.player['graph'])} units"
         return f"<{label}: {layers} on {game['width']}x{game['height']}>"
+
+
+def model_of(source: Source | Model, settings: Settings | None) -> Model:
+    """A model with overrides, or else an experiment's player with every weight zero."""
+    if isinstance(source, Model):
+        return Model(source, set=settings)
+    return Model._of(load_experiment(source, settings).blank_model())

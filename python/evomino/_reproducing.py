@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ._arguments import Source
 from ._call import long_call
+from ._hooks import Hooks, Optimizers
 from ._workers import AnyExecutor
 
 
@@ -54,16 +55,18 @@ class Reproduction:
 def reproduce(
     folder: Source,
     *,
+    optimizer: Optimizers | None = None,
     threads: int | None = None,
     executor: AnyExecutor | None = None,
     progress: bool = True,
 ) -> Reproduction:
     """Play a run or a study again from its settings, like `evomino reproduce`.
 
-    Nothing in the folder changes. One that is unfinished is checked as far as it got. See
-    `help(evomino)` for `threads`, `executor` and `progress`.
+    Nothing in the folder changes. One that is unfinished is checked as far as it got.
+    `optimizer` is as for `resume`. See `help(evomino)` for `threads`, `executor` and `progress`.
     """
-    with long_call(threads, executor, progress) as call:
+    hooks = Hooks().for_folder(optimizer, folder)
+    with long_call(threads, executor, progress, hooks.native()) as call:
         runs, found = call.reproduce(folder)
     if found is None:
         return Reproduction(runs=runs, difference=None)

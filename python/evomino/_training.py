@@ -5,13 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Real
 from typing import cast
 
 from . import _native
 from ._arguments import Source, optional_count
+from ._arms import Arm, resolve
 from ._call import long_call
 from ._folders import Run, Study, load
-from ._settings import Converter, Settings, load_experiment
+from ._hooks import Callback, Hooks, Optimizers
+from ._optimizer import OptimizerSource
+from ._settings import Converter, Settings
 from ._workers import AnyExecutor
 
 
@@ -21,6 +25,8 @@ def run(
     seed: int | None = None,
     out: Source | None = None,
     set: Settings | None = None,
+    optimizer: OptimizerSource | None = None,
+    callback: Callback | None = None,
     threads: int | None = None,
     executor: AnyExecutor | None = None,
     progress: bool = True,
@@ -30,21 +36,33 @@ def run(
     `experiment` is a preset, an experiment file or a run, and `set` overrides its keys, as in
     `{"game.height": 10, "player.hidden": [8]}`. The folder `out` is under `results/runs` by
     default. The same call made again continues the run, or only reads it if it has finished.
-    See `help(evomino)` for `threads`, `executor` and `progress`.
+
+    `optimizer` takes the place of the experiment's. It is your own `Optimizer`, or a class or
+    function that makes one from the number of weights. Continuing such a run may unpickle its
+    checkpoint, so do that only in a folder that you trust.
+
+    `callback` is given a dict after each generation: its row of `generations.csv`, without the
+    cells that are empty. An exception from it or from the optimizer stops the run, which keeps its
+    finished generations. See `help(evomino)` for `threads`, `executor` and `progress`.
     """
-    settings = load_experiment(experiment, set, seed=seed)
+    name, settings, optimizer = resolve(Arm(experiment, set=set, optimizer=optimizer), seed=seed)
+    hooks = Hooks(callback).for_run(optimizer, settings)
     folder = settings.default_folder() if out is None else out
-    with _resumable(folder), long_call(threads, executor, progress) as call:
+    if out is None and optimizer is not None:
+        # The settings do not tell two such optimizers apart.
+        folder = f"{folder}-{name}"
+    with _resumable(folder, hooks), long_call(threads, executor, progress, hooks.native()) as call:
         call.run(settings, folder)
     return cast(Run, load(folder))
 
 
 def compare(
-    *experiments: Source,
+    *experiments: Source | Arm,
     seeds: int | None = None,
     sweep: Settings | None = None,
     out: Source | None = None,
     set: Settings | None = None,
+    callback: Callback | None = None,
     threads: int | None = None,
     executor: AnyExecutor | None = None,
     progress: bool = True,
@@ -55,15 +73,27 @@ def compare(
     runs, ten by default. `sweep` makes an arm of each for every combination of some values, as in
     `{"player.hidden": [[], [4]]}`, and then one experiment is enough. `set` overrides keys of every
     arm, or the study's `budget`, `metric`, `first_seed` or `name`. On an executor, runs go side by
-    side. The rest is as in `run`.
+    side. An `Arm` has a name, overrides or an optimizer of its own. The rows that `callback` gets
+    begin with `arm` and `training_seed`. The rest is as in `run`.
     """
     if not experiments:
         raise ValueError("give one study file, or two or more presets or experiment files")
+    sources: list[Source | tuple[str, _native.Experiment]] = []
+    optimizers: dict[str, OptimizerSource] = {}
+    for arm in experiments:
+        if isinstance(arm, Arm):
+            name, settings, _ = resolve(arm)
+            sources.append((name, settings))
+            if arm.optimizer is not None:
+                optimizers[name] = arm.optimizer
+        else:
+            sources.append(arm)
+    hooks = Hooks(callback).for_study(optimizers or None)
     with Converter() as convert:
         overrides = convert.overrides(set, seeds=seeds)
-        study = _native.Study(experiments, overrides, convert.sweep(sweep))
+        study = _native.Study(sources, overrides, convert.sweep(sweep))
     folder = study.default_folder() if out is None else out
-    with _resumable(folder), long_call(threads, executor, progress) as call:
+    with _resumable(folder, hooks), long_call(threads, executor, progress, hooks.native()) as call:
         call.compare(study, folder)
     return cast(Study, load(folder))
 
@@ -72,24 +102,35 @@ def resume(
     folder: Source,
     *,
     generations: int | None = None,
+    max_pieces: int | None = None,
+    target: float | None = None,
+    optimizer: Optimizers | None = None,
+    callback: Callback | None = None,
     threads: int | None = None,
     executor: AnyExecutor | None = None,
     progress: bool = True,
 ) -> Run | Study:
     """Continue a stopped run or study, or make it end after `generations` in all.
 
-    The results are byte-identical to those of one that was never stopped.
+    `max_pieces` raises a spent budget, and `target` a met target. The results are byte-identical to
+    those of one that was never stopped. If it was made with your own `optimizer`, pass a new one of
+    the same kind, or for several arms a dict from each one's name. The rest is as in `run`.
     """
-    generations = optional_count("generations", generations)
-    with _resumable(folder), long_call(threads, executor, progress) as call:
-        call.resume(folder, generations)
+    limits = optional_count("generations", generations), optional_count("max_pieces", max_pieces)
+    if isinstance(target, bool) or not isinstance(target, Real | None):
+        raise TypeError(f"`target`: expected a number, not {target!r}")
+    hooks = Hooks(callback).for_folder(optimizer, folder)
+    with _resumable(folder, hooks), long_call(threads, executor, progress, hooks.native()) as call:
+        call.resume(folder, *limits, target)
     return load(folder)
 
 
 @contextmanager
-def _resumable(folder: Source) -> Iterator[None]:
+def _resumable(folder: Source, hooks: Hooks) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt as interrupt:
-        interrupt.add_note(f"To continue: evomino.resume({os.fspath(folder)!r})")
+        more = ", optimizer=..." if hooks.has_optimizer else ""
+        interrupt.add_note(f"To continue: evomino.resume({os.fspath(folder)!r}{more})")
         raise
+    hooks.warn_if_unused(folder)

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "evomino")
+DATA = Path(__file__).parent / "data"
 RESULTS = [
     "experiment.toml",
     "generations.csv",

@@ -1,0 +1,111 @@
+"""What Gymnasium's single and vector environments share: a batch of games, and their spaces."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from . import _native
+from ._arguments import Source, choice, count
+from ._drawing import picture, rows_of
+from ._model import Model, model_of
+from ._settings import Settings
+
+RENDER_MODES = ["ansi", "rgb_array"]
+# The engine measures in 16 bits.
+_LARGEST_FEATURE = 2**15 - 1
+# Tucks and spins have no small bound, but games stay far below this many for each drop.
+_PLACEMENTS_PER_DROP = 4
+
+
+class Episodes:
+    """So many games. The other arguments are those of `TetrisEnv`."""
+
+    def __init__(
+        self,
+        games: int,
+        source: Source | Model,
+        set: Settings | None,
+        observation: str,
+        reward: str,
+        max_placements: int | None,
+        render_mode: str | None,
+    ) -> None:
+        model = model_of(source, set)
+        rules, self.inputs = model.game, model.inputs
+        self._observation = choice("observation", observation, ["features", "boards", "both"])
+        self._rewards_score = choice("reward", reward, ["lines", "score"]) == "score"
+        self._render_mode = choice("render_mode", render_mode, [None, *RENDER_MODES])
+        drops = 4 * rules["width"] - 6
+        actions = drops if rules["placements"] == "drop" else _PLACEMENTS_PER_DROP * drops
+        if max_placements is not None:
+            actions = count("max_placements", max_placements, range(drops, 2000))
+        self._shape, self._board = (games, actions), (rules["height"], rules["width"])
+        self._games = _native.Games(model._handle, actions, [None] * games)
+
+        parts: dict[str, spaces.Space[Any]] = {
+            "features": spaces.Box(0, _LARGEST_FEATURE, (actions, len(self.inputs)), np.float32),
+            "boards": spaces.Box(0, 1, (actions, *self._board), np.int8),
+        }
+        self.observation_space = parts.get(observation, spaces.Dict(parts))
+        self.action_space: spaces.Space[Any] = spaces.Discrete(actions)
+        self.masks = np.zeros(self._shape, bool)
+
+    def restart(self, index: int, random: np.random.Generator, game_seed: object = None) -> None:
+        """Start the game that has `game_seed`, or else one that `random` draws."""
+        if game_seed is None:
+            self._games.restart(index, random.bit_generator.random_raw())
+        else:
+            self._games.restart(index, count("game_seed", game_seed))
+
+    def step(
+        self, actions: NDArray[Any], idle: NDArray[np.bool_]
+    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """Play in each game that is not idle. Return the rewards, and which have ended."""
+        if actions.shape != idle.shape or actions.dtype.kind not in "iu":
+            raise ValueError(
+                f"expected a whole number as the action of each of {len(idle)} games, not "
+                f"{actions.dtype} of shape {actions.shape}"
+            )
+        return self._games.step(actions.astype(np.int64, copy=False), idle, self._rewards_score)
+
+    def observe(self) -> tuple[Any, dict[str, Any]]:
+        """The observations and the information, with a first axis of games."""
+        features, masks = self._games.moves()
+        self.masks = masks.reshape(self._shape)
+        lines, score, pieces = self._games.tally()
+        mask = self.masks.astype(np.int8)
+        info = {"action_mask": mask, "lines": lines, "score": score, "pieces": pieces}
+        parts: dict[str, NDArray[Any]] = {"features": features.reshape(*self._shape, -1)}
+        if self._observation != "features":
+            boards = self._games.afterstates().view(np.int8)
+            parts["boards"] = boards.reshape(*self._shape, *self._board)
+        return parts.get(self._observation, parts), info
+
+    def render(self, index: int) -> str | NDArray[np.uint8] | None:
+        """One game, in the render mode."""
+        if self._render_mode is None:
+            return None
+        cells, piece, preview = self._games.scene(index)
+        board = cells.reshape(self._board)
+        if self._render_mode == "rgb_array":
+            return picture(board, piece)
+        lines = self._games.tally()[0][index]
+        return f"{rows_of(board)}\npiece {piece}, next {preview}, {lines} lines\n"
+
+
+def one_of(batch: Any, index: int) -> Any:
+    """One game's part of some observations or information."""
+    if isinstance(batch, dict):
+        return {key: values[index] for key, values in batch.items()}
+    return batch[index]
+
+
+def check_options(options: dict[str, Any] | None, known: list[str]) -> dict[str, Any]:
+    """The options of `reset`, of which none is misspelt."""
+    for key in options or {}:
+        choice("options", key, known)
+    return options or {}

@@ -1,0 +1,66 @@
+"""A scorer as an ONNX graph. Only `Model.to_onnx` imports this, since it needs an extra."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+
+from . import _native
+from ._layers import Layer
+
+# Old enough for nearly every runtime.
+_OPSET = 13
+_IR_VERSION = 7
+
+
+class _Nodes:
+    def __init__(self) -> None:
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def add(self, operator: str, *operands: str | NDArray[Any], **attributes: Any) -> str:
+        """Add a node, and return the name of its output."""
+        output = f"{operator.lower()}_{len(self.nodes)}"
+        names = []
+        for index, operand in enumerate(operands):
+            names.append(operand if isinstance(operand, str) else f"{output}_operand_{index}")
+            if not isinstance(operand, str):
+                self.constants.append(numpy_helper.from_array(operand, names[-1]))
+        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+
+def export(
+    layers: list[Layer],
+    skip: NDArray[np.float32] | None,
+    player: dict[str, Any],
+    metadata: dict[str, str],
+) -> ModelProto:
+    """A model from `inputs`, with a row per placement, to `scores`."""
+    graph, values = _Nodes(), "inputs"
+    for layer in layers[:-1]:
+        units = graph.add(player["activation"].title(), graph.add("Gemm", values, *layer, transB=1))
+        values = graph.add("Concat", values, units, axis=1) if "graph" in player else units
+    score = graph.add("Gemm", values, *layers[-1], transB=1)
+    if skip is not None:
+        score = graph.add("Gemm", "inputs", skip[np.newaxis], score, transB=1)
+    graph.add("Squeeze", score, np.array([1], np.int64))
+    graph.nodes[-1].output[0] = "scores"
+
+    shapes = {"inputs": ["placements", layers[0].weights.shape[1]], "scores": ["placements"]}
+    inputs, scores = (
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
+        for name, shape in shapes.items()
+    )
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "scorer", [inputs], [scores], graph.constants),
+        opset_imports=[helper.make_opsetid("", _OPSET)],
+        ir_version=_IR_VERSION,
+        producer_name="evomino",
+        producer_version=_native.VERSION,
+    )
+    helper.set_model_props(model, metadata)
+    return model

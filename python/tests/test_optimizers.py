@@ -1,0 +1,227 @@
+"""Your own optimizer and callback, in runs and studies."""
+
+import pickle
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evomino
+import optimizers
+from evomino import Arm
+from optimizers import OWN, Climber, Pycma, ReducingClimber, SavingClimber, run_pycma
+from support import DATA, SMALL, command, generations_in, results
+
+
+def run(optimizer, out="run", more=None, **options):
+    return evomino.run("linear", optimizer=optimizer, set=OWN | (more or {}), out=out, **options)
+
+
+@pytest.fixture(scope="module")
+def straight(tmp_path_factory):
+    return run(Climber, tmp_path_factory.mktemp("straight"))
+
+
+def test_a_killed_run_of_pycma_resumes_to_the_bytes_of_a_straight_one():
+    killed = subprocess.run([sys.executable, optimizers.__file__, "killed"])
+    assert (killed.returncode, generations_in("killed")) == (-signal.SIGKILL, 5)
+    played = []
+    resumed = evomino.resume("killed", optimizer=Pycma, callback=played.append)
+    assert played[0]["generation"] > 1
+    assert results(resumed) == results(run_pycma("straight"))
+    assert (resumed.generations.step_size > 0).all()
+    assert evomino.reproduce(resumed, optimizer=Pycma(5))
+
+
+@pytest.mark.parametrize("kind", [Climber, SavingClimber, ReducingClimber])
+def test_each_way_of_saving_resumes_exactly(kind, straight, caplog):
+    run(kind(5), more={"evolution.generations": 2})
+    optimizer = kind(5)
+    with ThreadPoolExecutor(2) as pool:
+        resumed = evomino.resume("run", generations=4, optimizer=optimizer, executor=pool)
+    assert results(resumed) == results(straight)
+    assert optimizer.told == {Climber: 4, SavingClimber: 2, ReducingClimber: 0}[kind]
+    assert not caplog.text
+
+
+def test_the_stored_sample_resumes():
+    shutil.copytree(DATA / "own-optimizer-v1", "run")
+    stored, played = evomino.load("run").generations, []
+    optimizer = Climber(5)
+    resumed = evomino.resume("run", generations=3, optimizer=optimizer, callback=played.append)
+    assert ([row["generation"] for row in played], optimizer.told) == ([3], 3)
+    assert resumed.generations[:2].equals(stored)
+
+
+@pytest.mark.parametrize("method", ["ask", "tell", "step_size", "save", "callback"])
+def test_an_exception_arrives_as_raised_and_finished_generations_stay(method, straight):
+    error, calls = KeyError("mine"), []
+
+    def failing(*arguments):
+        assert threading.current_thread() is threading.main_thread()
+        calls.append(1)
+        if len(calls) == (2 if method == "callback" else 3):
+            raise error
+        return getattr(SavingClimber, method, lambda *_: 1.0)(*arguments)
+
+    kind = type("SavingClimber", (SavingClimber,), {method: failing})
+    with pytest.raises(KeyError) as raised:
+        run(kind, callback=failing if method == "callback" else None)
+    assert (raised.value, raised.traceback[-1].name) == (error, "failing")
+    assert len(evomino.load("run").generations) == 2
+    resumed = evomino.resume("run", optimizer=kind)
+    assert results(resumed, ["leaders.csv"]) == results(straight, ["leaders.csv"])
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        (np.zeros(5), r"shape \(members, 5\), not an array of shape \(5,\)"),
+        (np.zeros((3, 4)), r"not an array of shape \(3, 4\)"),
+        (np.zeros((0, 5)), r"not an array of shape \(0, 5\)"),
+        ([[0] * 5, [0] * 4], "rows of different lengths"),
+        (None, "not None"),
+        ([[0] * 5, [0, 0, np.nan, 0, 0]], r"`ask` gave NaN at \[1, 2\]"),
+        ([[1e39] * 5], "finite as a 32-bit float"),
+    ],
+)
+def test_unusable_members_are_named(members, message):
+    with pytest.raises(ValueError, match=message):
+        run(type("Bad", (Climber,), {"ask": lambda *_: members}))
+
+
+def test_what_is_no_optimizer_or_the_wrong_one_is_refused(straight, small_run):
+    for wrong, message in [("ga", "needs the methods"), (Pycma(5).search, "wrap it")]:
+        with pytest.raises(TypeError, match=message):
+            run(wrong)
+    assert not Path("run").exists()
+    with pytest.raises(ValueError, match="pass a new one"):
+        evomino.resume(straight)
+    with pytest.raises(ValueError, match="leave `optimizer` out"):
+        evomino.reproduce(small_run, optimizer=Climber)
+    shutil.copytree(straight.folder, "run")
+    with pytest.raises(ValueError, match="did not have `save` and `restore`"):
+        evomino.resume("run", generations=5, optimizer=SavingClimber)
+    locked = Climber(5)
+    locked.lock = threading.Lock()
+    with pytest.raises(TypeError, match="needs `save` and `restore`"):
+        run(locked, "locked")
+
+
+def test_a_finished_folder_warns_that_the_optimizer_was_not_called(caplog):
+    first, other = (evomino.run("linear", optimizer=it, set=OWN) for it in (Climber, SavingClimber))
+    assert first.folder != other.folder
+    assert not caplog.text
+    evomino.run("linear", optimizer=Climber, set=OWN)
+    assert "the optimizer was not called" in caplog.text
+
+
+class Trap(Climber):
+    def __setstate__(self, state):
+        vars(self).update(state)
+
+    def __getstate__(self):
+        return vars(self) | {"trap": self.Spring()}
+
+    class Spring:
+        def __reduce__(self):
+            return Path("unpickled").touch, ()
+
+
+def test_only_a_call_with_an_optimizer_unpickles():
+    run(Trap)
+    evomino.evaluate(evomino.load("run"), games=2)
+    for call in (evomino.resume, evomino.reproduce):
+        with pytest.raises(ValueError, match="pass a new one"):
+            call("run")
+    assert command("plot", "run").returncode == 0
+    assert command("resume", "run", "--generations", 5).returncode == 2
+    assert not Path("unpickled").exists()
+    evomino.resume("run", generations=5, optimizer=Trap)
+    assert Path("unpickled").exists()
+
+
+def test_the_start_and_the_outcomes_reach_an_optimizer_that_asks_for_them(small_run):
+    class Curious(Climber):
+        def start_from(self, weights):
+            self.mean = self.start = weights
+
+        def tell(self, members, fitness, outcomes):
+            self.members, self.outcomes = members, outcomes
+
+    optimizer = Curious(5)
+    more = {"evolution.start": small_run, "evolution.keep_members": True, "fitness.max_pieces": 99}
+    done = run(optimizer, more=more)
+    assert np.array_equal(optimizer.start, small_run.champion.weights)
+    ranked = optimizer.outcomes.sort_values("fitness", ascending=False, kind="stable")
+    kept = done.members.query("generation == 4")[ranked.columns]
+    assert np.array_equal(ranked, kept)
+    fitness = evomino.Fitness(done)
+    pd.testing.assert_frame_equal(
+        fitness.outcomes(optimizer.members, generation=4), optimizer.outcomes
+    )
+    assert np.array_equal(fitness(optimizer.members, generation=4), optimizer.outcomes.fitness)
+
+
+def test_an_optimizer_without_a_mean_is_led_by_its_best_member(caplog):
+    class Random:
+        def ask(self, seed):
+            return np.random.default_rng(seed).normal(size=(1, 9))
+
+        def tell(self, members, fitness):
+            pass
+
+    settings = OWN | {"stages": [], "fitness.objective": "lines"}
+    done = evomino.run("cma-es", optimizer=Random(), set=settings)
+    assert done.settings["evolution"]["leader"] == "best"
+    assert "has no `mean`" in caplog.text
+    with pytest.raises(ValueError, match="has no `mean`"):
+        evomino.run("cma-es", optimizer=Random(), set=settings | {"evolution.leader": "mean"})
+
+
+def test_a_callback_gets_the_rows_and_changes_nothing(small_run):
+    rows = []
+    done = evomino.run("linear", set=SMALL, out="run", callback=rows.append)
+    pd.testing.assert_frame_equal(pd.DataFrame(rows), done.generations)
+    assert results(done) == results(small_run)
+
+
+def test_pycma_is_an_arm_beside_the_built_in_cma_es(straight):
+    built_in = {"evolution": {"optimizer": "cma_es", "population": 12}}
+    pycma, rows = Pycma(5), []
+    arms = [
+        Arm("linear", name="built-in", set=built_in),
+        Arm("linear", optimizer=pycma),
+        Arm("linear", name="hill", optimizer=Climber),
+    ]
+    before = pickle.dumps(pycma.search.mean)
+    study = evomino.compare(*arms, seeds=2, set=OWN, out="study", callback=rows.append)
+    assert pickle.dumps(pycma.search.mean) == before
+    assert study.arms.arm.tolist() == ["built-in", "Pycma", "hill"]
+    assert len(study.verdicts) == 3
+    assert "Pycma" in (study.folder / "report.html").read_text()
+    assert results("study/runs/3-hill/seed-1") == results(straight)
+    keys = ["arm", "training_seed", "generation", "mean_fitness"]
+    assert {tuple(map(row.get, keys)) for row in rows} == set(map(tuple, study.curves[keys].values))
+
+    with pytest.raises(ValueError, match="give one for each arm"):
+        evomino.resume(study, optimizer=Pycma)
+    both = {"Pycma": Pycma, "hill": Climber}
+    with ThreadPoolExecutor(2) as pool:
+        longer = evomino.resume(study, generations=5, optimizer=both, executor=pool)
+    assert longer.curves.generation.max() == 5
+    assert evomino.reproduce(study, optimizer=both)
+
+
+def test_a_sweep_makes_an_optimizer_of_each_size():
+    arm = Arm("linear", optimizer=Climber)
+    study = evomino.compare(arm, sweep={"player.hidden": [[], [2]]}, seeds=1, set=OWN)
+    sizes = [len(evomino.Model(run).weights) for run in sorted(study.folder.glob("runs/*/*"))]
+    assert sizes == [5, 15]
