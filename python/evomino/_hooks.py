@@ -48,7 +48,7 @@ class Hooks:
     def for_folder(self, optimizer: Any, folder: Source) -> Hooks:
         """Give the optimizer to whatever the folder holds, if that was made with one."""
         if _native.is_study(folder):
-            arms = _native.read_study(folder)["settings"]["arms"]
+            arms = _native.Study([folder], [], []).settings()["arms"]
             custom = [arm["name"] for arm in arms if is_custom(arm["experiment"])]
             _check_needed(optimizer, bool(custom), folder)
             if len(custom) > 1 and not isinstance(optimizer, Mapping):

@@ -168,7 +168,7 @@ class Model:
         label = f"Model {name!r}" if name else "Model"
         layers = "-".join(map(str, [len(self.inputs), *self.player["hidden"], 1]))
         if "graph" in self.player:
-            layers = f"a graph of {len(self.inputs)} inputs and {len(self.player['graph'])} units"
+            layers = f"a graph with {len(self.inputs)} inputs"
         return f"<{label}: {layers} on {game['width']}x{game['height']}>"
 
 

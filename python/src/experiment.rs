@@ -85,6 +85,10 @@ impl Study {
         study.build().map(Self).map_err(raise)
     }
 
+    fn settings<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        stored_settings(py, self.0.to_toml())
+    }
+
     fn default_folder(&self) -> PyResult<PathBuf> {
         self.0.default_folder().map_err(raise)
     }
