@@ -5,7 +5,7 @@ use super::Matrix;
 /// An input that is not a table's, as it comes in the lanes.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct DenseInput {
-    /// Its place in a [`Transposed`] scorer.
+    /// Its place in a [`Transposed`](super::Transposed) scorer.
     pub place: usize,
     /// The input is its lane over this. The division is done once, on the weights that it meets.
     pub divisor: f32,
