@@ -53,12 +53,17 @@ pub(super) fn shortfall(run: &RunFiles, extension: Extension) -> Option<String> 
         Stop::Budget => {
             (extension.max_pieces.is_some(), "its budget is spent", "max_pieces", "max-pieces")
         }
+        Stop::PlacementBudget => {
+            let is_set = extension.max_placements.is_some();
+            (is_set, "its budget is spent", "max_placements", "max-placements")
+        }
         Stop::Generations => {
             (extension.generations.is_some(), "that is its last", "generations", "generations")
         }
     };
     let wanted_more = extension.generations.is_some_and(|asked| asked > played)
         || extension.max_pieces.is_some_and(|asked| asked > run.training_pieces())
+        || extension.max_placements > run.training_placements()
         || extension.target.is_some();
     (wanted_more && !is_set).then(|| {
         format!(

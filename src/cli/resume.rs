@@ -29,6 +29,9 @@ pub(super) struct Args {
     /// Raise the budget of training pieces, evolution.max_pieces, to this many in all
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
     max_pieces: Option<u64>,
+    /// Raise the budget of placements scored, evolution.max_placements, to this many in all
+    #[arg(long, value_name = "N", value_parser = setting::<u64>)]
+    max_placements: Option<u64>,
     /// Raise the validation result that ends the run, evolution.target, to this
     #[arg(long, value_name = "RESULT", value_parser = setting::<f64>)]
     target: Option<f64>,
@@ -41,8 +44,8 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let Self { generations, max_pieces, target, .. } = self;
-        let extension = Extension { generations, max_pieces, target };
+        let Self { generations, max_pieces, max_placements, target, .. } = self;
+        let extension = Extension { generations, max_pieces, max_placements, target };
         if Study::is_in(&self.dir) {
             if self.watch {
                 return Err(Error::Input("--watch shows one run, not a comparison".into()));

@@ -118,6 +118,7 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     let early_end = match files.stopped_by {
         Some(Stop::Target) => Some("reached its target"),
         Some(Stop::Budget) => Some("spent its budget of pieces"),
+        Some(Stop::PlacementBudget) => Some("spent its budget of placements"),
         Some(Stop::Generations) | None => None,
     };
     let mut text = String::new();
@@ -149,6 +150,9 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     let further = match (files.stopped_by, experiment.evolution.target) {
         (Some(Stop::Target), Some(target)) => format!("--target {}", 2.0 * target),
         (Some(Stop::Budget), _) => format!("--max-pieces {}", 2 * files.training_pieces()),
+        (Some(Stop::PlacementBudget), _) => {
+            format!("--max-placements {}", 2 * files.training_placements().unwrap_or(0))
+        }
         _ => format!("--generations {}", 2 * generations),
     };
     text += &format!("  evomino resume {dir_word} {further}\n");

@@ -70,6 +70,9 @@ pub(crate) struct EvolutionSettings {
     /// A budget of training pieces. The generation that spends it is the last.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_pieces: Option<u64>,
+    /// A budget of placements scored in training, which ends a run likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_placements: Option<u64>,
     /// The validation result that ends the run, in `champion.metric`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<f64>,
@@ -107,6 +110,7 @@ impl Default for EvolutionSettings {
             population: 200,
             generations: Some(10),
             max_pieces: None,
+            max_placements: None,
             target: None,
             leader: Leader::Best,
             start: None,
@@ -181,6 +185,9 @@ impl EvolutionSettings {
         }
         if let Some(budget) = self.max_pieces {
             Invalid::unless_in("max_pieces", budget, 1..=MAX_INTEGER)?;
+        }
+        if let Some(budget) = self.max_placements {
+            Invalid::unless_in("max_placements", budget, 1..=MAX_INTEGER)?;
         }
         if self.target.is_some_and(|target| !(target.is_finite() && target > 0.0)) {
             return Err(Invalid::new("target", "must be a finite number above 0"));

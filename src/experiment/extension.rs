@@ -11,6 +11,8 @@ pub struct Extension {
     pub generations: Option<u64>,
     /// The budget of training pieces. It can only be raised.
     pub max_pieces: Option<u64>,
+    /// The budget of placements scored. It can only be raised.
+    pub max_placements: Option<u64>,
     /// The validation result that ends a run. It can only be raised.
     pub target: Option<f64>,
 }
@@ -24,6 +26,7 @@ impl Extension {
         let overrides = [
             self.generations.map(|count| Override::new("evolution.generations", count)),
             self.max_pieces.map(|budget| Override::new("evolution.max_pieces", budget)),
+            self.max_placements.map(|budget| Override::new("evolution.max_placements", budget)),
             self.target.map(|target| Override::new("evolution.target", target)),
         ];
         let extended = stored.with(&overrides.into_iter().flatten().collect::<Vec<_>>())?;
@@ -34,6 +37,9 @@ impl Extension {
         };
         if !is_raised(old.max_pieces, new.max_pieces) {
             return refuse("max_pieces", old.max_pieces.map(|budget| budget.to_string()));
+        }
+        if !is_raised(old.max_placements, new.max_placements) {
+            return refuse("max_placements", old.max_placements.map(|budget| budget.to_string()));
         }
         if !is_raised(old.target, new.target) {
             return refuse("target", old.target.map(|target| target.to_string()));
@@ -50,6 +56,10 @@ impl Experiment {
         let (ours, theirs) = (&mut raised.evolution, &later.evolution);
         if is_raised(ours.max_pieces, theirs.max_pieces) {
             ours.max_pieces = theirs.max_pieces;
+        }
+        // Without this budget the log has a column fewer, so it cannot be lifted altogether.
+        if let Some((ours, theirs)) = ours.max_placements.as_mut().zip(theirs.max_placements) {
+            *ours = theirs.max(*ours);
         }
         if is_raised(ours.target, theirs.target) {
             ours.target = theirs.target;

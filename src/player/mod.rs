@@ -6,6 +6,7 @@
 mod batched;
 mod builtin;
 mod compile;
+mod cost;
 mod drops;
 mod expectimax;
 mod explain;
@@ -25,6 +26,7 @@ mod tests;
 mod transfer;
 
 pub(crate) use compile::{compile, shares_vectors};
+pub(crate) use cost::placements_in_backups;
 pub use explain::{ExplainedMove, Explanation};
 pub(crate) use file::{pack_weights, unpack_weights};
 pub(crate) use kernel::{AVOIDED, Kernel, KernelSource, MeasuredMove};

@@ -38,6 +38,7 @@ struct Stored {
     settings: String,
     generations: u64,
     pieces: u64,
+    placements: u64,
     /// Each once, since a leader is often a finalist too. The rest refer to them by index.
     models: Vec<String>,
     leader: Option<usize>,
@@ -97,7 +98,8 @@ impl Checkpoint {
     }
 
     fn to_stored(&self) -> Result<Stored> {
-        let Training { generations, pieces, leader, validated, finalists } = &self.training;
+        let Training { generations, pieces, placements, leader, validated, finalists } =
+            &self.training;
         let mut models: Vec<String> = Vec::new();
         let mut index_of = |model: &Model| {
             let file = model.to_json();
@@ -112,6 +114,7 @@ impl Checkpoint {
             settings: self.experiment.identity()?,
             generations: *generations,
             pieces: *pieces,
+            placements: *placements,
             leader,
             validated: validated.as_ref().map(&mut store),
             finalists: finalists.iter().map(store).collect(),
@@ -130,6 +133,7 @@ impl Checkpoint {
         let training = Training {
             generations: stored.generations,
             pieces: stored.pieces,
+            placements: stored.placements,
             leader: stored.leader.map(model).transpose()?,
             validated: stored.validated.as_ref().map(finalist).transpose()?,
             finalists: stored.finalists.iter().map(finalist).collect::<Result<_>>()?,

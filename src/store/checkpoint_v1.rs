@@ -39,6 +39,7 @@ impl Checkpoint {
         let training = Training {
             generations,
             pieces,
+            placements: 0,
             leader: Some(experiment.model(leader.clone())?),
             validated: self.validated.map(finalist).transpose()?,
             finalists: self.finalists.into_iter().map(finalist).collect::<Result<_>>()?,

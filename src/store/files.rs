@@ -92,6 +92,11 @@ impl RunFiles {
         self.generations.last().map_or(0, |row| row.pieces)
     }
 
+    /// The placements that were scored for them, if the run counts those.
+    pub(crate) fn training_placements(&self) -> Option<u64> {
+        self.generations.last()?.placements
+    }
+
     /// `members.csv` of this run, whose folder is `dir`. It is empty unless the run keeps members.
     pub fn members(&self, dir: impl AsRef<Path>) -> Result<Table> {
         let is_kept = is_written(MEMBERS, &self.experiment);

@@ -156,6 +156,7 @@ impl Trainer for Evolution {
             leader,
             members: members.len(),
             pieces: scores.pieces,
+            placements: blank.player.placements_in(&blank.game, scores.pieces),
             row,
             member_rows,
             warnings,

@@ -7,7 +7,7 @@ use crate::{
     Error, Result,
     experiment::Experiment,
     learn::{LearningJob, LearningReport, LearningSettings},
-    player::Model,
+    player::{Model, placements_in_backups},
     random::{self, Purpose},
 };
 
@@ -66,6 +66,7 @@ impl Trainer for Learning {
             leader: self.member.clone(),
             members: 1,
             pieces: backups,
+            placements: placements_in_backups(&self.start.game, backups),
             row,
             member_rows: Vec::new(),
             warnings: Vec::new(),

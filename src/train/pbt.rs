@@ -15,7 +15,7 @@ use crate::{
     experiment::Experiment,
     learn::{Hyperparameters, LearningJob, PbtSettings},
     measure::stats,
-    player::Model,
+    player::{Model, placements_in_backups},
     random::{self, Purpose, Stream},
 };
 
@@ -157,10 +157,13 @@ impl Trainer for Pbt {
             discount: Some(member.settings.discount),
             ..MemberRow::new(generation, index, parents[index].as_slice(), &scores, index)
         };
+        let backups = reports.iter().map(|report| report.backups).sum();
         Ok(Step {
             leader,
             members: members.len(),
-            pieces: scores.pieces + reports.iter().map(|report| report.backups).sum::<u64>(),
+            pieces: scores.pieces + backups,
+            placements: start.player.placements_in(&start.game, scores.pieces)
+                + placements_in_backups(&start.game, backups),
             row,
             member_rows: state.members.iter().enumerate().map(member_row).collect(),
             warnings: mem::take(&mut cautions.warnings),

@@ -69,6 +69,9 @@ pub struct GenerationRow {
     /// Under MAP-Elites, the sum of the elites' fitness.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub qd_score: Option<f64>,
+    /// The placements scored in training so far, if the run has a budget of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub placements: Option<u64>,
 }
 
 /// A study's table leaves a fitness empty where the run's own has NaN.

@@ -30,6 +30,8 @@ pub(crate) struct Step {
     pub members: usize,
     /// The training pieces to count against the budget.
     pub pieces: u64,
+    /// The placements that were scored for those pieces.
+    pub placements: u64,
     /// The columns that describe training. The loop fills in the counters and the validation.
     pub row: GenerationRow,
     /// Empty unless the run keeps its members.

@@ -15,6 +15,8 @@ pub(crate) struct Training {
     /// How many are finished.
     pub generations: u64,
     pub pieces: u64,
+    /// Counted only under a budget of them.
+    pub placements: u64,
     /// That of the last generation.
     pub leader: Option<Model>,
     /// The leader that was validated last.
@@ -29,6 +31,7 @@ pub(crate) struct Training {
 pub(crate) enum Stop {
     Target,
     Budget,
+    PlacementBudget,
     Generations,
 }
 
@@ -40,6 +43,8 @@ impl Training {
             Some(Stop::Target)
         } else if settings.max_pieces.is_some_and(|budget| self.pieces >= budget) {
             Some(Stop::Budget)
+        } else if settings.max_placements.is_some_and(|budget| self.placements >= budget) {
+            Some(Stop::PlacementBudget)
         } else if settings.generations.is_some_and(|limit| self.generations >= limit) {
             Some(Stop::Generations)
         } else {
@@ -64,6 +69,10 @@ impl Training {
         let row = &mut step.row;
         (row.generation, row.stage, row.pieces) =
             (generation, experiment.stage_of(generation), self.pieces);
+        if experiment.evolution.max_placements.is_some() {
+            self.placements = self.placements.saturating_add(step.placements);
+            row.placements = Some(self.placements);
+        }
         if experiment.champion.validates(generation)
             && let Some(validation) = self.validate(experiment, context)?
         {

@@ -101,6 +101,7 @@ const CASES: &[(&str, &str, &[&str])] = &[
     ("evolution.population=11", "", &["LEARN"]),
     ("evolution.generations=5", "", &[]),
     ("evolution.max_pieces=1", "", &[]),
+    ("evolution.max_placements=1", "", &[]),
     ("evolution.target=0.01", "START", &[]),
     ("evolution.leader=mean", "CMA", &["LEARN"]),
     ("START", "", &[]),
