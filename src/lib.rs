@@ -36,6 +36,7 @@ mod experiment;
 mod features;
 mod game;
 mod import;
+mod inspect;
 mod lanes;
 mod learn;
 mod measure;

@@ -10,17 +10,25 @@ use crate::{
     report,
     store::RunFiles,
     study::{
-        Optimizers, Study, StudyEvent, StudyFiles, StudyReproduction, StudyRun, Trial, play_trials,
+        Columns, Optimizers, Study, StudyEvent, StudyFiles, StudyReproduction, StudyRun, Trial,
+        play_trials,
     },
 };
 
 /// Runs every arm of a study on every seed in the folder `dir`, and writes its tables and report.
 ///
-/// If the folder already holds this study, it continues, and with more seeds or a higher budget or
-/// target it is extended. [`Study::warnings`] tells beforehand what is wrong with its settings.
+/// If the folder already holds this study, it continues, and with more arms or seeds or a higher
+/// budget or target it is extended. In its [default folder](Study::default_folder), a study also takes
+/// copies of equal runs from the studies beside it. [`Study::warnings`] tells beforehand what is wrong with its settings.
 pub fn compare(study: &Study, dir: impl AsRef<Path>, options: Options) -> Result<StudyFiles> {
-    let open = || StudyRun::open(study.clone(), dir.as_ref());
-    options.for_study(|evaluator, custom, notify| finish(&open()?, evaluator, custom, notify))
+    let dir = dir.as_ref();
+    options.for_study(|evaluator, custom, notify| {
+        let held = StudyRun::open(study.clone(), dir)?;
+        if dir.ends_with(study.default_folder()?) {
+            held.study.copy_finished_runs(dir)?;
+        }
+        finish(&held, evaluator, custom, notify)
+    })
 }
 
 /// Continues the study in `dir`, or makes its runs end after `generations` in all.
@@ -67,6 +75,11 @@ impl StudyFiles {
     pub fn conclusions(&self) -> Vec<String> {
         report::verdicts(&self.study, &self.compare())
     }
+
+    /// The tables of the arms and of the verdicts, for LaTeX with the package `booktabs`.
+    pub fn to_latex(&self) -> String {
+        report::latex_tables(&self.compare())
+    }
 }
 
 fn finish(
@@ -81,10 +94,11 @@ fn finish(
     let trials = held.trials().filter(|trial| !trial.is_extended());
     let (done, waiting): (Vec<Trial>, Vec<Trial>) = trials.partition(Trial::is_finished);
     notify(StudyEvent::Started { study: &held.study, waiting: &waiting });
+    held.test_references(evaluator)?;
     // A finished run may yet lack its plots, or have lost a file.
     play_trials(&done, evaluator, custom, runs::finish, |_| {})?;
     play_trials(&waiting, evaluator, custom, runs::finish, notify)?;
-    let files = held.sum_up()?;
+    let files = held.sum_up(Columns::All)?;
     report::write_study(&files, held.dir())?;
     Ok(files)
 }

@@ -10,6 +10,7 @@ pub(crate) use super::{
 };
 use crate::{
     Result,
+    inspect::{Inspecting, Inspection},
     player::Model,
     store::{self, names},
     study::{self, Study},
@@ -37,10 +38,20 @@ pub(crate) fn owner_of(file: &Path) -> Option<&'static str> {
         own.retain(|name| names::is_written(name, &experiment));
         is_among(&own).then_some("run")
     } else if Study::is_in(dir) && has_any(&[LOCK, study::COMPARISON]) {
-        (is_among(&study::TABLES) || is_among(&[study::STUDY, REPORT, LOCK])).then_some("study")
+        (is_among(&study::TABLES) || is_among(&[study::STUDY, study::REFERENCES, REPORT, LOCK]))
+            .then_some("study")
     } else {
         None
     }
+}
+
+/// Finds out what a model's scorer does.
+pub(crate) fn inspect(
+    model: &Model,
+    settings: &Inspecting,
+    options: Options,
+) -> Result<Inspection> {
+    settings.inspect(model, &options.evaluator()?)
 }
 
 /// Plays a game in the emulator. `on_piece` sees it after each piece.

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    bench, bot, compare, completions, eval, explain, features, import, models, nes,
+    bench, bot, compare, completions, eval, explain, features, import, inspect, models, nes,
     output::{self, BAD_INPUT, FAILED, INTERRUPTED},
     play, plot, presets, reproduce, resume, run, signals, versus, watch,
 };
@@ -37,6 +37,7 @@ enum Command {
     Compare(compare::Args),
     Eval(eval::Args),
     Explain(explain::Args),
+    Inspect(inspect::Args),
     Watch(watch::Args),
     Play(play::Args),
     Versus(versus::Args),
@@ -62,6 +63,7 @@ impl Command {
             Self::Compare(args) => args.execute(),
             Self::Eval(args) => args.execute(),
             Self::Explain(args) => args.execute(),
+            Self::Inspect(args) => args.execute(),
             Self::Watch(args) => args.execute(),
             Self::Play(args) => args.execute(),
             Self::Versus(args) => args.execute(),

@@ -18,12 +18,13 @@ use crate::{
 
 /// Run several experiments over many seeds, and judge which is better
 ///
-/// The same command given again continues the study, and with more --seeds extends it.
+/// The same command given again continues the study, and with more --seeds or arms extends it.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   evomino compare linear neuro
   evomino compare linear neuro --seeds 20 --set game.height=10 --set budget=1e6
+  evomino compare linear --set leave_one_out=true --set game.height=6
   evomino compare study.toml --out my-study")]
 pub(super) struct Args {
     /// Two or more presets or experiment files, or one study file
@@ -35,7 +36,7 @@ pub(super) struct Args {
     /// The study folder [default: results/runs/NAME-HASH]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Override a key of every arm, or the study's budget, metric, first_seed or name; repeatable
+    /// Override a key of every arm, or one of the study's own, such as budget or baseline; repeatable
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     #[command(flatten)]

@@ -2,9 +2,12 @@
 
 pub(super) use crate::report::wording::{counted, grouped as count};
 use crate::{
-    Estimate, Measurement, Rules,
+    Estimate, Measurement, Rules, Scoring,
     measure::{Spread, Summary},
 };
+
+const LINES_PER_DEATH: &str = "Lines per death";
+const SCORE: &str = "Score per game";
 
 /// At least three significant digits of a figure above 1, with its thousands grouped.
 pub(super) fn number(value: f64) -> String {
@@ -25,11 +28,17 @@ pub(super) fn of_games(
     Measurement { summary, spread, .. }: &Measurement,
     rules: &Rules,
 ) -> Vec<(&'static str, String)> {
-    if rules.is_steady() {
-        of_endless_games(summary)
-    } else {
-        of_finite_games(summary, spread, rules)
-    }
+    let mut rows = match rules.is_steady() {
+        true => of_endless_games(summary),
+        false => of_finite_games(summary, spread, rules),
+    };
+    // No mean is given twice under two names.
+    rows.retain(|&(label, _)| match label {
+        LINES_PER_DEATH => summary.deaths < summary.games,
+        SCORE => rules.scoring != Scoring::Lines,
+        _ => true,
+    });
+    rows
 }
 
 fn of_endless_games(summary: &Summary) -> Vec<(&'static str, String)> {
@@ -38,9 +47,9 @@ fn of_endless_games(summary: &Summary) -> Vec<(&'static str, String)> {
         (_, (low, _)) => format!("over {} (no game died)", number(low)),
     };
     vec![
-        ("Lines per death", lines_per_death),
+        (LINES_PER_DEATH, lines_per_death),
         ("Lines per game", with_interval(summary.mean_lines, summary.mean_lines_ci)),
-        ("Score per game", with_interval(summary.mean_score, summary.mean_score_ci)),
+        (SCORE, with_interval(summary.mean_score, summary.mean_score_ci)),
         ("Longest game", counted(summary.max_lines, "line")),
         ("Deaths", format!("{} in {}", count(summary.deaths), counted(summary.games, "game"))),
     ]

@@ -13,6 +13,7 @@ mod explain;
 mod features;
 mod figures;
 mod import;
+mod inspect;
 mod models;
 mod nes;
 mod output;

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{
     args::{Work, setting},
-    figures::{self, count, counted},
+    figures::{self, counted},
     output::{self, quoted, table},
     progress::Progress,
     watch::need_terminal,
@@ -14,6 +14,7 @@ use super::{
 use crate::{
     Error, Event, Experiment, Measurement, Options, Result, RunFiles, Study,
     api::tools::{Cartridge, Emulator},
+    experiment::UseSplitting,
     store::names::REPORT,
     train::Stop,
     viewer,
@@ -123,12 +124,26 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     };
     let mut text = String::new();
     text.extend(early_end.map(|reason| format!("The run {reason} in generation {generations}.\n")));
+    let settings = &experiment.champion;
     text += &format!(
-        "The champion is the leader of generation {} of {generations}.\n\
-         In {} of at most {} pieces, with 95% intervals:\n",
-        files.champion_generation.unwrap_or(generations),
+        "The champion is the leader of generation {} of {generations}.\n",
+        files.champion_generation.unwrap_or(generations)
+    );
+    text += &match files.playoff() {
+        Some((finalists, _)) if settings.splitting == UseSplitting::Always => format!(
+            "The {finalists} leaders that did best in validation were measured again, and it won that playoff.\n"
+        ),
+        Some((finalists, games)) => format!(
+            "The {finalists} leaders that did best in validation each played {} more, and it won that playoff.\n",
+            counted(games, "game")
+        ),
+        None => "No other leader did better in validation.\n".into(),
+    };
+    text += &format!(
+        "\nIt then played {} on new pieces, each stopped at {} if still alive.\n\
+         The ranges are 95% intervals.\n",
         counted(test.summary.games, "test game"),
-        count(experiment.champion.max_pieces),
+        counted(settings.max_pieces, "piece"),
     );
     let mut rows = figures::of_games(test, &experiment.game);
     if let Some(estimate) = &files.estimate {
@@ -139,9 +154,14 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     rows.push(("Rules", experiment.game.to_string()));
     text += &table(rows.into_iter().map(|(label, figure)| vec![format!("  {label}"), figure]));
 
+    if test.summary.deaths < test.summary.games && experiment.game.is_steady() {
+        text += "Lines per game count a stopped game only as far as it got. Lines per death are all lines\n\
+                 over all deaths, and so estimate the length of a whole game.\n";
+    }
+
     let dir_word = quoted(dir);
     text += &format!("\nThe files are in {}. Open {} to see them.\n", dir.display(), REPORT);
-    text += &format!("\nNext:\n  evomino watch {dir_word}\n");
+    text += &format!("\nNext:\n  evomino watch {dir_word}\n  evomino inspect {dir_word}\n");
     text += &if test.summary.cap_hides_result() && experiment.game.is_steady() {
         format!("  evomino eval {dir_word} --splitting    # the cap hides how good it is\n")
     } else {

@@ -15,6 +15,7 @@ mod pairs;
 #[cfg(test)]
 pub(crate) mod reference;
 mod rows;
+mod sketch;
 mod surface;
 mod tables;
 mod wells;
@@ -26,3 +27,4 @@ pub use catalogue::Feature;
 pub(crate) use drops::Drops;
 pub(crate) use layout::{Layout, Place};
 pub(crate) use pairs::Pairs;
+pub(crate) use sketch::Sketch;

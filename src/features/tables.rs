@@ -88,7 +88,7 @@ pub(super) fn hole_patterns<B: Bits, const W: usize>(
 
 /// How many cells of a row make one pattern.
 #[inline(always)]
-fn pattern_width(width: usize) -> usize {
+pub(super) fn pattern_width(width: usize) -> usize {
     // Clamped, since weights are counted before a width is checked.
     let cells = if width <= WHOLE_ROW { width } else { width.div_ceil(2) };
     cells.clamp(1, WHOLE_ROW)
@@ -101,7 +101,7 @@ pub(super) fn slots_per_row(width: usize) -> usize {
 }
 
 #[inline(always)]
-fn cell_patterns(width: usize) -> usize {
+pub(super) fn cell_patterns(width: usize) -> usize {
     (slots_per_row(width) - 1) << (pattern_width(width) + 1)
 }
 

@@ -12,6 +12,8 @@ const VARIABLE: &str = "EVOMINO_SIMD";
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Level {
     #[cfg(target_arch = "x86_64")]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
     #[cfg(target_arch = "x86_64")]
     Sse4(fearless_simd::Sse4_2),
@@ -35,6 +37,7 @@ impl Level {
         #[cfg(target_arch = "x86_64")]
         {
             let detected = fearless_simd::Level::new();
+            levels.extend(detected.as_avx512().map(Self::Avx512));
             levels.extend(detected.as_avx2().map(Self::Avx2));
             levels.extend(detected.as_sse4_2().map(Self::Sse4));
         }
@@ -62,6 +65,8 @@ impl Level {
     pub fn name(self) -> &'static str {
         match self {
             #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Sse4(_) => "sse4.2",
@@ -71,6 +76,8 @@ impl Level {
 
     pub fn dispatch<W: WithIsa>(self, work: W) -> W::Output {
         match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(isa) => work.run::<_, true>(isa),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(isa) => work.run::<_, true>(isa),
             #[cfg(target_arch = "x86_64")]

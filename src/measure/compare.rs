@@ -47,6 +47,17 @@ pub(crate) struct InterquartileMean {
     pub is_bound: bool,
     /// 95%. There is none for a single run or for a bound.
     pub interval: Option<[f64; 2]>,
+    /// The standard error of the logarithm and its degrees of freedom, if there is an interval.
+    #[serde(skip)]
+    error: Option<(f64, f64)>,
+}
+
+/// One arm's interquartile mean over another's.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Ratio {
+    pub value: f64,
+    /// 95%. There is none unless both means have one.
+    pub interval: Option<[f64; 2]>,
 }
 
 impl InterquartileMean {
@@ -65,19 +76,37 @@ impl InterquartileMean {
         // Tukey and McLaughlin's interval, from the winsorized variance, and on a log scale, as
         // results are positive and skewed. Of the two ways to get a relative error it takes the
         // larger: either alone covers too seldom when one run is several times another.
-        let interval = (middle.len() > 1 && !is_bound).then(|| {
+        let error = (middle.len() > 1 && !is_bound).then(|| {
             let winsorized: Vec<f64> = sorted.iter().map(|f| f.value.clamp(low, high)).collect();
             let logs: Vec<f64> = winsorized.iter().copied().map(libm::log).collect();
             let spreads = [standard_deviation(&winsorized) / value, standard_deviation(&logs)];
             let spread =
                 spreads.into_iter().filter(|spread| spread.is_finite()).fold(0.0, f64::max);
             let (all, kept) = (sorted.len() as f64, middle.len() as f64);
-            let error = spread * ((all - 1.0) / (kept * (kept - 1.0))).sqrt();
-            let factor = libm::exp(t_quantile(0.975, kept - 1.0) * error);
-            [value / factor, value * factor]
+            (spread * ((all - 1.0) / (kept * (kept - 1.0))).sqrt(), kept - 1.0)
         });
-        Some(Self { value, is_bound, interval })
+        let interval = error.map(|(error, degrees)| around(value, error, degrees));
+        Some(Self { value, is_bound, interval, error })
     }
+
+    /// `None` if the other is zero, or if both are only bounds. The interval is Yuen's, which lets
+    /// the arms differ in their spread, on a log scale.
+    pub fn over(self, other: Self) -> Option<Ratio> {
+        let value = self.value / other.value;
+        let interval = self.error.zip(other.error).filter(|_| value > 0.0).map(|(ours, theirs)| {
+            let [a, b] = [ours.0 * ours.0, theirs.0 * theirs.0];
+            let degrees = (a + b) * (a + b) / (a * a / ours.1 + b * b / theirs.1);
+            if a + b > 0.0 { around(value, (a + b).sqrt(), degrees) } else { [value; 2] }
+        });
+        let is_known = value.is_finite() && !(self.is_bound && other.is_bound);
+        is_known.then_some(Ratio { value, interval })
+    }
+}
+
+/// The 95% interval of a value whose logarithm has this standard error.
+fn around(value: f64, error: f64, degrees: f64) -> [f64; 2] {
+    let factor = libm::exp(t_quantile(0.975, degrees) * error);
+    [value / factor, value * factor]
 }
 
 /// What the runs of two arms show.
@@ -137,6 +166,15 @@ pub(crate) fn judge(arms: &[Vec<Figure>], pairs: &[[usize; 2]]) -> Vec<Evidence>
         }
     };
     all_pairings.iter().zip(&p_values).zip(holm(&p_values)).map(judge_one).collect()
+}
+
+/// The fewest seeds with which a clean sweep names a winner, among so many pairs.
+pub(crate) fn fewest_seeds(pairs: usize) -> usize {
+    let suffices = |&seeds: &usize| {
+        let sweep = Pairings { runs: [seeds; 2], points: [0.0; 2] };
+        sweep.p_value(sweep.count()) * pairs as f64 <= SIGNIFICANCE
+    };
+    (2..MAX_SEEDS).find(suffices).unwrap_or(MAX_SEEDS)
 }
 
 /// Every run of one arm set against every run of another.

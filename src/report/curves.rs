@@ -66,8 +66,20 @@ impl Stride {
     }
 }
 
+/// Measurements further apart than this many generations are not joined, since a line would claim to
+/// know what lies between.
+const LONGEST_GAP: f64 = 12.0;
+
 pub(super) fn line(figures: &[(f64, Figure)]) -> Shape {
     Shape::Line(figures.iter().map(|(x, figure)| (*x, figure.value)).collect())
+}
+
+/// A line by generation, broken where long stretches were not measured. In a long run, a gap counts
+/// as long only if it is a tenth of the whole.
+pub(super) fn broken_line(name: &str, figures: &[(f64, Figure)], pen: Pen) -> Vec<Series> {
+    let longest = figures.last().map_or(0.0, |last| last.0 / 10.0).max(LONGEST_GAP);
+    let parts = figures.chunk_by(|a, b| b.0 - a.0 <= longest);
+    parts.map(|part| Series::new(name, line(part), pen)).collect()
 }
 
 /// Marks the figures that are bounds, or else those that are not.
@@ -78,8 +90,8 @@ pub(super) fn markers(figures: &[(f64, Figure)], bounds: bool) -> Shape {
 }
 
 /// A named line with its bounds marked, for a panel that holds several.
-pub(super) fn among_others(name: &str, figures: &[(f64, Figure)], pen: Pen) -> [Series; 2] {
-    [Series::new(name, line(figures), pen), Series::new("", markers(figures, true), pen)]
+pub(super) fn among_others(name: &str, figures: &[(f64, Figure)], pen: Pen) -> Vec<Series> {
+    [broken_line(name, figures, pen), vec![Series::new("", markers(figures, true), pen)]].concat()
 }
 
 /// What the markers of [`among_others`] mean, if there are any.
@@ -89,5 +101,21 @@ pub(super) fn bounds_note<'a>(
     match figures.any(|(_, figure)| figure.is_bound) {
         true => BOUNDS_NOTE,
         false => "",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_line_crosses_generations_that_were_not_measured() {
+        let parts = |generations: &[f64]| {
+            let figures: Vec<_> = generations.iter().map(|&x| (x, Figure::measured(1.0))).collect();
+            broken_line("", &figures, Pen::GRID).len()
+        };
+        assert_eq!(parts(&[1.0, 110.0]), 2);
+        assert_eq!(parts(&[1.0, 5.0, 10.0, 15.0]), 1);
+        assert_eq!(parts(&(1..=20).map(|it| f64::from(50 * it)).collect::<Vec<_>>()), 1);
     }
 }

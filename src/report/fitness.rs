@@ -32,7 +32,20 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
         }
     }
     panels.push(validation(run, stride));
-    panels.extend(cap(run).filter(|_| experiment.has_members()));
+    let capped = |row: &&GenerationRow| {
+        experiment.has_members() && experiment.objective(row.stage).is_capped()
+    };
+    let capped: Vec<&GenerationRow> = generations.iter().filter(capped).collect();
+    let fixed_cap = match capped.first() {
+        Some(first) if capped.iter().all(|row| row.max_pieces == first.max_pieces) => {
+            format!("A training game is capped at {}.", counted(first.max_pieces, "piece"))
+        }
+        Some(_) => {
+            panels.push(cap(&capped));
+            String::new()
+        }
+        None => String::new(),
+    };
 
     let divider = |rows: &&[GenerationRow]| {
         let (generation, stage) = (rows[0].generation as f64, rows[0].stage);
@@ -63,7 +76,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
         panels,
         dividers: if stages.len() > 1 { stages.iter().map(divider).collect() } else { Vec::new() },
         note: format!(
-            "{training} Validation {validation} that training never sees. {}",
+            "{training} Validation {validation} that training never sees. {fixed_cap} {}",
             stride.note()
         ),
     }
@@ -100,33 +113,32 @@ fn population(rows: &[GenerationRow], stride: Stride) -> Vec<Series> {
 fn validation(run: &RunFiles, stride: Stride) -> Panel {
     let criterion = Criterion::from(run.experiment.champion.metric);
     let figures = stride.validation(&run.generations, &run.experiment, criterion);
-    let champion =
-        run.generations.iter().find(|row| Some(row.generation) == run.champion_generation);
-    let champion = champion.and_then(|row| {
-        Some((row.generation as f64, criterion.of_leader(row, &run.experiment)?.value))
+    // The last leader is validated for the playoff even if the log has no result of it.
+    let champion = run.champion_generation.and_then(|generation| {
+        let row = run.generations.iter().find(|row| row.generation == generation)?;
+        let result = row.validation().or_else(|| Some(run.finalists.first()?.result()))?;
+        Some((generation as f64, criterion.of_validation(result, &run.experiment)))
     });
+    let mut marked = figures.clone();
+    marked.extend(champion.filter(|champion| !figures.contains(champion)));
+    let ring =
+        Shape::Markers(champion.iter().map(|(x, it)| (*x, it.value)).collect(), Marker::Ring);
     let pen = Pen::new(palette::GREEN, 1.25);
+    let mut series = vec![Series::new("champion", ring, Pen::new(palette::INK, 1.0))];
+    series.extend(curves::broken_line("", &figures, pen));
+    series.extend([
+        Series::new("leader", curves::markers(&marked, false), pen),
+        Series::new("lower bound: no game died", curves::markers(&marked, true), pen),
+    ]);
     Panel {
         label: format!("Validation\n{}", criterion.label()),
         spacing: Spacing::Log,
         height: 170.0,
-        series: vec![
-            Series::new(
-                "champion",
-                Shape::Markers(champion.into_iter().collect(), Marker::Ring),
-                Pen::new(palette::INK, 1.0),
-            ),
-            Series::new("", curves::line(&figures), pen),
-            Series::new("leader", curves::markers(&figures, false), pen),
-            Series::new("lower bound: no game died", curves::markers(&figures, true), pen),
-        ],
+        series,
     }
 }
 
-/// `None` if no generation had a cap, as under splitting.
-fn cap(run: &RunFiles) -> Option<Panel> {
-    let capped = |row: &&GenerationRow| run.experiment.objective(row.stage).is_capped();
-    let rows: Vec<&GenerationRow> = run.generations.iter().filter(capped).collect();
+fn cap(rows: &[&GenerationRow]) -> Panel {
     let level = |a: &&GenerationRow, b: &&GenerationRow| a.max_pieces == b.max_pieces;
     let unbroken = rows.chunk_by(|a, b| a.generation + 1 == b.generation);
     let steps = unbroken.map(|rows| {
@@ -136,7 +148,6 @@ fn cap(run: &RunFiles) -> Option<Panel> {
         points.dedup();
         Series::new("", Shape::Steps(points), Pen::new(palette::PURPLE, 2.0))
     });
-    let series: Vec<Series> = steps.collect();
     let label = "Cap\npieces per game".into();
-    (!series.is_empty()).then_some(Panel { label, spacing: Spacing::Log, height: 104.0, series })
+    Panel { label, spacing: Spacing::Log, height: 104.0, series: steps.collect() }
 }

@@ -3,8 +3,11 @@
 mod archive;
 mod curves;
 mod draw;
+mod export;
 mod fitness;
 mod graph;
+mod inspection;
+mod latex;
 mod lineage;
 mod overlay;
 mod page;
@@ -18,8 +21,10 @@ pub(crate) mod wording;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::{
-    page::TextTable,
-    study::{arms_table, pairs_table, verdicts},
+    export::{Export, FigureFormat},
+    inspection::{importance_table, page as inspection_page, summary as inspection_summary},
+    page::{Page, TextTable},
+    study::{arms_table, latex_tables, pairs_table, verdicts},
 };
 use crate::{
     Error, Result,
@@ -39,23 +44,34 @@ pub(crate) fn write_run(dir: &Path, out: &Path) -> Result<Vec<PathBuf>> {
 
 /// Writes a plot and a page that show several runs together.
 pub(crate) fn write_overlay(dirs: &[PathBuf], out: &Path) -> Result<Vec<PathBuf>> {
-    let runs = dirs.iter().map(RunFiles::load).collect::<Result<Vec<_>>>()?;
+    let page = page_of(dirs)?;
+    refuse_results_folder(out, "an overlay")?;
+    page.write(out)
+}
+
+/// Refuses to put `what` in the place of a run's or a study's report.
+pub(crate) fn refuse_results_folder(out: &Path, what: &str) -> Result<()> {
     if out.join(EXPERIMENT).exists() || Study::is_in(out) {
-        let problem =
-            "has a report of its own, which an overlay would replace; choose another folder";
-        return Err(Error::Input(format!("{} {problem}", out.display())));
+        let problem = format!("has a report of its own, which {what} would replace");
+        return Err(Error::Input(format!("{} {problem}; choose another folder", out.display())));
     }
-    overlay::page(&runs, dirs)?.write(out)
+    Ok(())
 }
 
 /// Writes the plots and the page of a study.
 pub(crate) fn write_study(files: &StudyFiles, out: &Path) -> Result<Vec<PathBuf>> {
-    if files.runs.iter().all(Vec::is_empty) {
-        let name = &files.study.name;
-        return Err(Error::Input(format!("the folder of `{name}` has no finished run to draw")));
-    }
+    let page = study::page(files)?;
     keep_good_plots(&files.changes, out)?;
-    study::page(files)?.write(out)
+    page.write(out)
+}
+
+/// The report of a run, of a study, or of several runs together.
+pub(crate) fn page_of(dirs: &[PathBuf]) -> Result<Page> {
+    match dirs {
+        [dir] if Study::is_in(dir) => study::page(&StudyFiles::load(dir)?),
+        [dir] => run::page(&RunFiles::load(dir)?, dir),
+        dirs => overlay::page(&dirs.iter().map(RunFiles::load).collect::<Result<Vec<_>>>()?, dirs),
+    }
 }
 
 /// Refuses to replace a report with one that is drawn from changed files.

@@ -32,19 +32,19 @@ pub(super) fn page(runs: &[RunFiles], dirs: &[PathBuf]) -> Result<Page> {
             .into_iter()
             .chain([caution.into()])
             .collect(),
-        tables: Vec::new(),
         plots: vec![Plot {
-            stem: "fitness",
+            stem: "fitness".into(),
             description: "Median training fitness and validation results of each run, by generation",
             picture: draw(runs, &names, rules),
         }],
-        settings: html! {
+        sections: html! {
             h2 { "Settings" }
             p { "To repeat a run, save its settings as a file and give that to " code { "evomino run" } "." }
             @for (name, settings) in names.iter().zip(settings) {
                 details { summary { (name) } pre { (settings) } }
             }
         },
+        ..Page::default()
     })
 }
 

@@ -19,10 +19,16 @@ const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inlin
 
 pub(super) struct Plot {
     /// The file name, without an extension.
-    pub stem: &'static str,
+    pub stem: String,
     /// For those who cannot see it.
     pub description: &'static str,
     pub picture: Picture,
+}
+
+impl Plot {
+    pub fn new(stem: impl Into<String>, description: &'static str, picture: Picture) -> Self {
+        Self { stem: stem.into(), description, picture }
+    }
 }
 
 /// Text in rows under headings.
@@ -35,22 +41,25 @@ impl maud::Render for TextTable {
     fn render(&self) -> Markup {
         html! {
             .table { table {
-                tr { @for heading in &self.headings { th { (heading) } } }
+                @if !self.headings.is_empty() { tr { @for heading in &self.headings { th { (heading) } } } }
                 @for row in &self.rows { tr { @for cell in row { td { (cell) } } } }
             } }
         }
     }
 }
 
-pub(super) struct Page {
+#[derive(Default)]
+pub(crate) struct Page {
     pub title: String,
     pub description: String,
     pub verdict: Vec<String>,
     pub warnings: Vec<String>,
     pub tables: Vec<TextTable>,
-    pub plots: Vec<Plot>,
-    /// Everything needed to run it again.
-    pub settings: Markup,
+    pub(super) plots: Vec<Plot>,
+    /// Further sections, of which the last has everything needed to run it again.
+    pub sections: Markup,
+    /// Other files, by name.
+    pub attachments: Vec<(&'static str, String)>,
 }
 
 impl Page {
@@ -69,6 +78,9 @@ impl Page {
             write(format!("{stem}.svg"), svg.as_bytes())?;
             let source = format!("data:image/svg+xml;base64,{}", STANDARD.encode(svg));
             images.push(html! { img src=(source) alt=(description); });
+        }
+        for (name, text) in &self.attachments {
+            write((*name).into(), text.as_bytes())?;
         }
         write(REPORT.into(), self.html(&images).into_string().as_bytes())?;
         Ok(written)
@@ -95,7 +107,7 @@ impl Page {
                     }
                     @for table in &self.tables { (table) }
                     @for image in images { (image) }
-                    (self.settings)
+                    (self.sections)
                     footer { "Made by evomino " (env!("CARGO_PKG_VERSION")) "." }
                 }
             }

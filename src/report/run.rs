@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use maud::html;
+
 use super::{
-    archive, fitness, graph, lineage,
+    archive, fitness, graph, inspection, lineage,
     page::{Page, Plot, TextTable, recipe},
     search, tables,
     weights::WeightPlot,
@@ -12,7 +14,10 @@ use super::{
 use crate::{
     Result,
     experiment::OptimizerKind,
-    measure::{Spread, Summary},
+    game::Scoring,
+    inspect::{Inspecting, Inspection},
+    measure::{Evaluator, JobControl, Spread, Summary},
+    player::Model,
     store::{
         self, RunFiles,
         names::{ARCHIVE, EXPERIMENT},
@@ -22,15 +27,18 @@ use crate::{
 pub(super) fn page(run: &RunFiles, dir: &Path) -> Result<Page> {
     let experiment = &run.experiment;
     let mut plots = vec![Plot {
-        stem: "fitness",
+        stem: "fitness".into(),
         description: match experiment.has_members() {
             false => "Training loss and validation results, by generation",
-            true => "Training fitness, validation results and the piece cap, by generation",
+            true => "Training fitness, validation results and any change of the cap, by generation",
         },
         picture: fitness::draw(run),
     }];
     plots.extend(methods(run, dir)?);
     plots.extend(weights(run));
+    let inspection =
+        run.champion.as_ref().map(|champion| inspect_briefly(champion, run)).transpose()?;
+    plots.extend(inspection.as_ref().and_then(|it| inspection::patterns(it, &experiment.name)));
     Ok(Page {
         title: format!("{}, seed {}", experiment.name, experiment.seed),
         description: experiment.description.clone(),
@@ -38,8 +46,24 @@ pub(super) fn page(run: &RunFiles, dir: &Path) -> Result<Page> {
         warnings: run.warnings.iter().cloned().chain(cap_warning(run)).collect(),
         tables: vec![facts(run)],
         plots,
-        settings: recipe("run", EXPERIMENT, &experiment.to_toml()?),
+        sections: html! {
+            @if let Some(found) = &inspection { (inspection::section(found)) }
+            (recipe("run", EXPERIMENT, &experiment.to_toml()?))
+        },
+        attachments: Vec::new(),
     })
+}
+
+/// The inspection takes a small share of what the run took.
+fn inspect_briefly(champion: &Model, run: &RunFiles) -> Result<Inspection> {
+    let pieces = (run.training_pieces() / 50).min(1_000_000);
+    let settings = Inspecting {
+        positions: (pieces / 100).clamp(20, 500),
+        games: (pieces / 1000).clamp(10, 100),
+        pieces,
+        seed: 1,
+    };
+    settings.inspect(champion, &Evaluator::on_threads(Some(1), JobControl::default())?)
 }
 
 /// The plots that show how the search went.
@@ -47,16 +71,16 @@ fn methods(run: &RunFiles, dir: &Path) -> Result<Vec<Plot>> {
     let (settings, mut plots) = (&run.experiment.evolution, Vec::new());
     if let Some(grid) = settings.grid().filter(|_| dir.join(ARCHIVE).exists()) {
         let picture = archive::draw(run, &grid, &store::read_archive(dir, &run.experiment)?);
-        plots.push(Plot { stem: "map", description: "The fitness of each cell's elite", picture });
+        plots.push(Plot::new("map", "The fitness of each cell's elite", picture));
     }
     let draws_members = matches!(settings.optimizer, OptimizerKind::Pbt | OptimizerKind::Neat);
     let members = if draws_members { store::read_members(dir)? } else { Vec::new() };
     if settings.optimizer == OptimizerKind::Pbt {
         let description = "Each member's fitness and settings, joined to those of its parent";
-        plots.push(Plot { stem: "lineage", description, picture: lineage::draw(run, &members) });
+        plots.push(Plot::new("lineage", description, lineage::draw(run, &members)));
     } else if run.experiment.has_members() {
         let description = "The state of the search, by generation";
-        plots.push(Plot { stem: "search", description, picture: search::draw(run, &members) });
+        plots.push(Plot::new("search", description, search::draw(run, &members)));
     }
     Ok(plots)
 }
@@ -76,7 +100,7 @@ fn weights(run: &RunFiles) -> Option<Plot> {
         None => WeightPlot { inputs: &model.input_names(), scorer: &model.scorer }
             .draw(&title, &subtitle),
     };
-    Some(Plot { stem: "weights", description: "The champion's weights", picture })
+    Some(Plot::new("weights", "The champion's weights", picture))
 }
 
 /// How good the champion is, in a sentence.
@@ -96,6 +120,14 @@ pub(super) fn verdict(run: &RunFiles) -> String {
             counted(test.games, "test game")
         );
     }
+    if test.deaths == test.games && run.estimate.is_none() {
+        return format!(
+            "The champion clears {} lines a game (95% interval {}), in {} that played no part in choosing it.",
+            rounded(test.mean_lines),
+            span(test.mean_lines_ci),
+            counted(test.games, "test game")
+        );
+    }
     let games = format!("{} of {} died", grouped(test.deaths), counted(test.games, "test game"));
     let (lines, interval, method) = match &run.estimate {
         Some(estimate) => (Some(estimate.mean_lines), estimate.mean_lines_ci, ", by splitting"),
@@ -111,6 +143,13 @@ pub(super) fn verdict(run: &RunFiles) -> String {
             "The champion clears at least {} lines per death{method} (a lower bound); {games}.",
             rounded(low)
         ),
+    }
+}
+
+fn playoff(run: &RunFiles) -> String {
+    match run.playoff() {
+        Some((finalists, _)) => format!(", which won a playoff among the best {finalists}"),
+        None => String::new(),
     }
 }
 
@@ -135,11 +174,15 @@ fn facts(run: &RunFiles) -> TextTable {
         let test = Summary::of(&run.games);
         let mean = |mean, interval| format!("{} (95% interval {})", rounded(mean), span(interval));
         rows.extend([
-            ("Champion", format!("the leader of generation {generation}")),
+            ("Champion", format!("the leader of generation {generation}{}", playoff(run))),
             ("Cap on a test game", counted(run.experiment.champion.max_pieces, "piece")),
-            ("Mean lines in a test game", mean(test.mean_lines, test.mean_lines_ci)),
-            ("Mean score in a test game", mean(test.mean_score, test.mean_score_ci)),
         ]);
+        if test.deaths < test.games || !run.experiment.game.is_steady() {
+            rows.push(("Mean lines in a test game", mean(test.mean_lines, test.mean_lines_ci)));
+        }
+        if run.experiment.game.scoring != Scoring::Lines {
+            rows.push(("Mean score in a test game", mean(test.mean_score, test.mean_score_ci)));
+        }
     }
     let rows = rows.into_iter().map(|(name, value)| vec![name.into(), value]).collect();
     TextTable { headings: Vec::new(), rows }

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod graph;
+mod held;
 mod inputs;
 mod tables;
 mod transposed;

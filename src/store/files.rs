@@ -15,7 +15,7 @@ use crate::{
     measure::{Estimate, GameRecord, Measurement},
     player::Model,
     settings::{Document, Syntax},
-    train::{GenerationRow, MemberRow, Stop},
+    train::{GenerationRow, MemberRow, Stop, Validation},
 };
 
 /// The results in a run folder. An unfinished run has no test games and no champion.
@@ -38,6 +38,8 @@ pub struct RunFiles {
     pub warnings: Vec<String>,
     /// Why the run ended.
     pub(crate) stopped_by: Option<Stop>,
+    /// The results of the best leaders, the champion first, with their playoff games.
+    pub(crate) finalists: Vec<Validation>,
     /// How many members a generation had, if that is known.
     pub(crate) population: Option<usize>,
 }
@@ -55,6 +57,7 @@ impl RunFiles {
             experiment,
             population,
             stopped_by: None,
+            finalists: Vec::new(),
             generations: tables::from_csv(
                 &checked.read(GENERATIONS)?.text,
                 &dir.join(GENERATIONS),
@@ -82,6 +85,7 @@ impl RunFiles {
                 Some(Model::from_document(&Document::read(dir.join(CHAMPION), Syntax::Json)?)?);
             files.champion_generation = Some(summary.champion_generation);
             files.estimate = summary.estimate;
+            files.finalists = summary.finalists.iter().map(|it| it.validation).collect();
             files.stopped_by = Some(summary.stopped_by);
         }
         Ok(files)
@@ -95,6 +99,12 @@ impl RunFiles {
     /// The placements that were scored for them, if the run counts those.
     pub(crate) fn training_placements(&self) -> Option<u64> {
         self.generations.last()?.placements
+    }
+
+    /// The finalists and the games that each played, if there was a playoff.
+    pub(crate) fn playoff(&self) -> Option<(usize, u64)> {
+        let (finalists, games) = (self.finalists.len(), self.experiment.champion.playoff_games);
+        (finalists > 1 && games > 0).then_some((finalists, games))
     }
 
     /// `members.csv` of this run, whose folder is `dir`. It is empty unless the run keeps members.

@@ -24,16 +24,16 @@ pub(super) struct RunSummary {
     pub stopped_by: Stop,
     training_pieces: u64,
     pub champion_generation: u64,
-    finalists: Vec<FinalistResult>,
+    pub finalists: Vec<FinalistResult>,
     test: Summary,
     pub estimate: Option<Estimate>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct FinalistResult {
+pub(super) struct FinalistResult {
     generation: u64,
     #[serde(flatten)]
-    validation: Validation,
+    pub validation: Validation,
 }
 
 impl RunSummary {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::{
     STUDY, Study,
@@ -49,7 +50,7 @@ enum Source {
 impl StudyBuilder {
     /// Adds an arm.
     pub fn arm(mut self, name: &str, experiment: Experiment) -> Self {
-        self.sources.push(Source::Arm(Box::new(Arm { name: name.into(), experiment })));
+        self.sources.push(Source::Arm(Box::new(Arm::new(name, experiment))));
         self
     }
 
@@ -61,11 +62,29 @@ impl StudyBuilder {
     }
 
     /// Tries each arm with each of these values of a key. Several sweeps try every combination.
-    pub fn sweep<T: Serialize>(mut self, key: &str, values: impl IntoIterator<Item = T>) -> Self {
-        let values: Vec<T> = values.into_iter().collect();
+    pub fn sweep<T: Serialize>(self, key: &str, values: impl IntoIterator<Item = T>) -> Self {
+        self.sweep_over(key, &values.into_iter().collect::<Vec<T>>(), |values| values)
+    }
+
+    /// Like [`Self::sweep`], with a label for each value. The labels name the arms.
+    pub fn labelled_sweep<'a, T: Serialize>(
+        self,
+        key: &str,
+        values: impl IntoIterator<Item = (&'a str, T)>,
+    ) -> Self {
+        let (labels, values): (Vec<&str>, Vec<T>) = values.into_iter().unzip();
+        self.sweep_over(key, &values, |values| labels.into_iter().zip(values).collect::<Value>())
+    }
+
+    fn sweep_over<V: Into<Value>>(
+        mut self,
+        key: &str,
+        values: &impl Serialize,
+        arrange: impl FnOnce(Vec<Value>) -> V,
+    ) -> Self {
         // By way of text, so that an `f32` keeps its short decimal form.
-        match serde_json::to_string(&values).and_then(|text| serde_json::from_str(&text)) {
-            Ok(values) => drop(self.sweep.insert(key.into(), values)),
+        match serde_json::to_string(values).and_then(|text| serde_json::from_str(&text)) {
+            Ok(values) => drop(self.sweep.insert(key.into(), arrange(values).into())),
             Err(cause) => drop(self.fault.get_or_insert(Error::Input(format!("`{key}`: {cause}")))),
         }
         self
@@ -83,7 +102,7 @@ impl StudyBuilder {
         self
     }
 
-    /// Overrides a key of the study, such as `"metric=score"`, or of every arm, such as
+    /// Overrides a key of the study, such as `"baseline=small"`, or of every arm, such as
     /// `"game.height=8"`.
     pub fn set(mut self, assignment: &str) -> Self {
         match Override::parse(assignment) {
@@ -106,7 +125,11 @@ impl StudyBuilder {
             Some(document) if !is_experiment(&document) => {
                 Study::read(document, path, &self.sweep, &self.overrides)
             }
-            _ if !self.sweep.is_empty() => self.of_experiments(),
+            _ if !self.sweep.is_empty()
+                || self.overrides.iter().any(|it| it.key() == "leave_one_out") =>
+            {
+                self.of_experiments()
+            }
             _ => Err(Error::Input(format!(
                 "`{}` is not a study file; give one, or two or more presets or experiment files",
                 source.display()
@@ -133,12 +156,13 @@ impl StudyBuilder {
         let names = self.names(&by_source.iter().map(|all| all[0].name()).collect::<Vec<_>>());
         let mut arms = Vec::new();
         for (name, experiments) in names.iter().zip(by_source) {
-            arms.extend(points.iter().zip(experiments).map(|(point, experiment)| Arm {
-                name: format!("{name}{}", point.suffix),
-                experiment,
-            }));
+            let at_points = points.iter().zip(experiments);
+            arms.extend(
+                at_points.map(|(point, experiment)| point.mark(Arm::new(name, experiment))),
+            );
         }
         let name = match &names[..] {
+            [only] if file.leave_one_out => format!("{only} ablation"),
             [only] => format!("{only} sweep"),
             [a, b] if a.len() + b.len() < 100 => format!("{a} vs {b}"),
             _ => format!("{} experiments", names.len()),

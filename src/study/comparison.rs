@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Criterion, RunResult, Study, StudyFiles, settings::Arm};
+use super::{Criterion, Reference, RunResult, Study, StudyFiles, settings::Arm};
 use crate::measure::{
     compare::{self, Figure, Finding, InterquartileMean},
     stats,
@@ -27,6 +27,8 @@ pub struct Comparison {
     pub(crate) arms: Vec<ArmResult>,
     /// Empty until the study has finished: a test repeated as runs come in finds false winners.
     pub verdicts: Vec<Verdict>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) references: Vec<Reference>,
     /// What may mislead a reader of the verdicts.
     // Not stored, so that a change of wording cannot make an old study fail to reproduce.
     #[serde(skip)]
@@ -38,6 +40,8 @@ pub(crate) struct ArmResult {
     pub name: String,
     pub interquartile_mean: Option<InterquartileMean>,
     pub mean_training_pieces: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mean_training_placements: Option<f64>,
     /// One for each finished run, in the order of the seeds.
     pub figures: Vec<Figure>,
 }
@@ -63,6 +67,15 @@ pub struct Verdict {
     pub adjusted_p_value: f64,
     pub(crate) seeds_to_settle: Option<usize>,
     pub(crate) rules_differ: bool,
+    /// The first arm's interquartile mean over the second's. `None` if the second is zero, or if
+    /// both are only lower bounds.
+    pub ratio: Option<f64>,
+    /// The ratio's 95% interval, which is not corrected for the number of pairs. `None` for a single
+    /// seed, or if a mean is zero or only a lower bound.
+    pub ratio_ci: Option<[f64; 2]>,
+    /// Whether each arm's mean is only a lower bound.
+    #[serde(skip)]
+    pub(crate) bounds: [bool; 2],
 }
 
 impl StudyFiles {
@@ -76,6 +89,8 @@ impl StudyFiles {
         let verdicts = compare::judge(&figures, pairs).into_iter().zip(pairs);
         let verdicts = verdicts.map(|(verdict, pair)| {
             let [a, b] = pair.map(|index| &study.arms[index]);
+            let means = pair.map(|index| arms[index].interquartile_mean);
+            let ratio = means[0].zip(means[1]).and_then(|(a, b)| a.over(b));
             Verdict {
                 a: a.name.clone(),
                 b: b.name.clone(),
@@ -91,6 +106,9 @@ impl StudyFiles {
                 adjusted_p_value: verdict.adjusted_p_value,
                 seeds_to_settle: verdict.seeds_to_settle,
                 rules_differ: a.experiment.game != b.experiment.game,
+                ratio: ratio.map(|it| it.value),
+                ratio_ci: ratio.and_then(|it| it.interval),
+                bounds: means.map(|mean| mean.is_some_and(|it| it.is_bound)),
             }
         });
         let mut warnings = [self.changes.clone(), study.warnings()].concat();
@@ -102,6 +120,7 @@ impl StudyFiles {
             seeds: study.seeds,
             finished,
             verdicts: verdicts.collect(),
+            references: self.references.clone(),
             warnings,
             arms,
         }
@@ -109,11 +128,18 @@ impl StudyFiles {
 
     fn result(&self, arm: &Arm, runs: &[RunResult]) -> ArmResult {
         let figures: Vec<_> = runs.iter().map(RunResult::figure).collect();
-        let pieces: Vec<f64> = runs.iter().map(|run| run.row.training_pieces as f64).collect();
+        let mean = |read: fn(&RunResult) -> Option<u64>| {
+            let counts = runs.iter().map(|run| read(run).map(|count| count as f64));
+            counts
+                .collect::<Option<Vec<_>>>()
+                .filter(|it| !it.is_empty())
+                .map(|it| stats::mean(&it))
+        };
         ArmResult {
             name: arm.name.clone(),
             interquartile_mean: InterquartileMean::of(&figures),
-            mean_training_pieces: (!runs.is_empty()).then(|| stats::mean(&pieces)),
+            mean_training_pieces: mean(|run| Some(run.row.training_pieces)),
+            mean_training_placements: mean(|run| run.row.training_placements),
             figures,
         }
     }
@@ -134,17 +160,21 @@ impl StudyFiles {
 
     fn effort_warning(&self, arms: &[ArmResult]) -> Option<String> {
         let ordered = self.study.pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
-        let ratios = ordered.filter_map(|(a, b)| {
-            Some((arms[a].mean_training_pieces? / arms[b].mean_training_pieces?, a, b))
-        });
+        let by_placements = self.study.placement_budget().is_some();
+        let effort = |arm: usize| match by_placements {
+            true => arms[arm].mean_training_placements,
+            false => arms[arm].mean_training_pieces,
+        };
+        let ratios = ordered.filter_map(|(a, b)| Some((effort(a)? / effort(b)?, a, b)));
         let (ratio, more, less) = ratios.max_by(|x, y| x.0.total_cmp(&y.0))?;
-        let advice = match self.study.budget() {
-            Some(_) => "Runs stopped short of the budget, or far past it in one long generation",
-            None => "For equal effort, set a `budget`",
+        let unit = if by_placements { "placements" } else { "pieces" };
+        let advice = match by_placements || self.study.budget().is_some() {
+            true => "Runs stopped short of the budget, or far past it in one long generation",
+            false => "For equal effort, set a `budget` or a `placement_budget`",
         };
         (ratio > EQUAL_EFFORT).then(|| {
             let (more, less) = (&arms[more].name, &arms[less].name);
-            format!("{more} trained on {ratio:.1} times as many pieces as {less}. {advice}.")
+            format!("{more} trained on {ratio:.1} times as many {unit} as {less}. {advice}.")
         })
     }
 }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     experiment::{Experiment, Metric},
-    measure::{Summary, compare::Figure},
+    measure::{Estimate, Summary, compare::Figure},
     store::RunFiles,
-    train::GenerationRow,
+    train::{GenerationRow, ValidationResult},
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,28 +48,34 @@ impl Criterion {
     /// The champion's result on test seeds. An unfinished run has none.
     pub fn of_champion(self, run: &RunFiles) -> Option<Figure> {
         run.champion.as_ref()?;
-        let test = Summary::of(&run.games);
-        let (lines, (low, high)) = match &run.estimate {
+        Some(self.of_test(&Summary::of(&run.games), run.estimate.as_ref()))
+    }
+
+    pub fn of_test(self, test: &Summary, estimate: Option<&Estimate>) -> Figure {
+        let (lines, (low, high)) = match estimate {
             Some(estimate) => (Some(estimate.mean_lines), estimate.mean_lines_ci),
             None => (test.lines_per_death, test.lines_per_death_ci),
         };
-        Some(match self {
+        match self {
             Self::LinesPerDeath => high.and(lines).map_or(Figure::at_least(low), Figure::measured),
             Self::Lines => Figure::measured(test.mean_lines),
             Self::Score => Figure::measured(test.mean_score),
-        })
+        }
     }
 
     /// The leader's result on validation seeds, if it was validated.
     pub fn of_leader(self, row: &GenerationRow, experiment: &Experiment) -> Option<Figure> {
-        let result = row.validation()?;
-        Some(match self {
+        Some(self.of_validation(row.validation()?, experiment))
+    }
+
+    pub fn of_validation(self, result: ValidationResult, experiment: &Experiment) -> Figure {
+        match self {
             Self::LinesPerDeath => Figure {
                 value: result.lines_per_death,
                 is_bound: result.is_bound(&experiment.champion),
             },
             Self::Lines => Figure::measured(result.lines),
             Self::Score => Figure::measured(result.score),
-        })
+        }
     }
 }

@@ -7,21 +7,33 @@ use serde_json::Value;
 
 use super::{
     Criterion, STUDY, Study,
+    pairs::{self, Pair},
     settings::{Arm, MAX_ARMS},
-    sweep::{Settings, overrides_in, sweep_points},
+    sweep::{Settings, ablate, overrides_in, sweep_points},
 };
 use crate::{
     Error, Result,
     error::Invalid,
     experiment::{Experiment, MAX_INTEGER},
     measure::compare::MAX_SEEDS,
-    settings::{self, Document, Override, Syntax, nearest},
+    settings::{self, Document, Override, Syntax},
 };
 
 const FORMAT: u32 = 1;
 const MAX_NAME: usize = 200;
 /// An override of one of these is for the study. Any other is for each of its arms.
-const OWN_KEYS: [&str; 6] = ["name", "description", "seeds", "first_seed", "budget", "metric"];
+const OWN_KEYS: [&str; 10] = [
+    "name",
+    "description",
+    "seeds",
+    "first_seed",
+    "budget",
+    "placement_budget",
+    "metric",
+    "baseline",
+    "references",
+    "leave_one_out",
+];
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -34,9 +46,18 @@ pub(super) struct StudyFile {
     /// Training pieces per run, in place of a number of generations.
     #[serde(skip_serializing)]
     budget: Option<u64>,
+    /// The same in placements scored.
+    #[serde(skip_serializing)]
+    placement_budget: Option<u64>,
     metric: Criterion,
-    /// Every pair, if left out.
+    /// Every pair, unless this or one of the next two chooses some.
     pairs: Option<Vec<Vec<String>>>,
+    #[serde(skip_serializing)]
+    baseline: Option<String>,
+    #[serde(skip_serializing)]
+    pub leave_one_out: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    references: Vec<String>,
     #[serde(skip_serializing)]
     set: Settings,
     #[serde(skip_serializing)]
@@ -56,6 +77,10 @@ impl Default for StudyFile {
             budget: None,
             metric: Criterion::default(),
             pairs: None,
+            placement_budget: None,
+            baseline: None,
+            leave_one_out: false,
+            references: Vec::new(),
             set: Settings::new(),
             sweep: Settings::new(),
             arms: Vec::new(),
@@ -70,6 +95,10 @@ struct ArmEntry {
     /// A preset, a path, or a table that holds the experiment itself.
     experiment: Value,
     set: Settings,
+    /// These three are those of an [`Arm`], as a study's folder stores it.
+    group: Option<String>,
+    folder: Option<String>,
+    swept: Settings,
 }
 
 impl Study {
@@ -86,7 +115,7 @@ impl Study {
             arms: &'a [Arm],
         }
         let names = |pair: &[usize; 2]| pair.map(|arm| self.arms[arm].name.clone()).to_vec();
-        let chosen = self.pairs != all_pairs(self.arms.len());
+        let chosen = self.pairs != pairs::all(self.arms.len());
         let head = StudyFile {
             name: Some(self.name.clone()),
             description: self.description.clone(),
@@ -94,6 +123,7 @@ impl Study {
             first_seed: self.first_seed,
             metric: self.criterion,
             pairs: chosen.then(|| self.pairs.iter().map(names).collect()),
+            references: self.references.clone(),
             ..StudyFile::default()
         };
         Ok(settings::to_toml(&head)? + "\n" + &settings::to_toml(&Stored { arms: &self.arms })?)
@@ -130,7 +160,9 @@ impl Study {
                 let all: Vec<Override> = all.into_iter().flatten().cloned().collect();
                 let experiment = entry.resolve(folder, &all).map_err(in_arm)?;
                 let name = entry.name.as_ref().unwrap_or(&experiment.name).trim();
-                arms.push(Arm { name: format!("{name}{}", point.suffix), experiment });
+                let (group, swept) = (entry.group.clone(), entry.swept.clone());
+                let folder = entry.folder.clone().filter(|_| points.len() == 1);
+                arms.push(point.mark(Arm { name: name.into(), group, folder, swept, experiment }));
             }
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into();
@@ -144,42 +176,86 @@ impl StudyFile {
         Invalid::unless_in("seeds", self.seeds, 1..=MAX_SEEDS)?;
         Invalid::unless_in("first_seed", self.first_seed, 0..=MAX_INTEGER - MAX_SEEDS as u64)?;
         Invalid::unless_in("budget", self.budget.unwrap_or(1), 1..=MAX_INTEGER)?;
-        if !(2..=MAX_ARMS).contains(&arms) {
-            let problem = format!("there must be 2 to {MAX_ARMS}, sweeps counted in, not {arms}");
-            return Err(Invalid::new("arms", problem));
-        }
-        Ok(())
+        Invalid::unless_in(
+            "placement_budget",
+            self.placement_budget.unwrap_or(1),
+            1..=MAX_INTEGER,
+        )?;
+        // An ablation makes several arms of one.
+        check_count(if self.leave_one_out && arms == 1 { 2 } else { arms })
     }
 
-    /// What the budget means for each arm.
+    /// What the budgets mean for each arm.
     pub fn budget_overrides(&self) -> Vec<Override> {
-        let overrides = self.budget.map(|pieces| {
-            [
-                Override::new("evolution.max_pieces", pieces),
-                Override::new("evolution.generations", "unlimited"),
-            ]
+        let budgets = [
+            ("evolution.max_pieces", self.budget),
+            ("evolution.max_placements", self.placement_budget),
+        ];
+        let overrides = budgets.into_iter().filter_map(|(key, budget)| {
+            Some([Override::new(key, budget?), Override::new("evolution.generations", "unlimited")])
         });
-        overrides.into_iter().flatten().collect()
+        overrides.flatten().collect()
     }
 
     pub fn into_study(self, default_name: String, mut arms: Vec<Arm>) -> Result<Study, Invalid> {
-        let name = self.name.unwrap_or(default_name);
+        let name = self.name.clone().unwrap_or(default_name);
         check_name("name", &name)?;
-        for (index, arm) in arms.iter().enumerate() {
-            check_name("arms.name", &arm.name)?;
-            if arms[..index].iter().any(|earlier| earlier.name == arm.name) {
-                let problem = format!("two are named `{}`; give each its own `name`", arm.name);
-                return Err(Invalid::new("arms", problem));
+        if self.leave_one_out {
+            let ablated = arms.into_iter().map(|arm| ablate(Arm { folder: None, ..arm }));
+            let ablated = ablated.collect::<Result<Vec<_>>>();
+            arms = ablated.map_err(|it| Invalid::new("leave_one_out", it.to_string()))?.concat();
+        }
+        check_arms(&arms)?;
+        arms.iter_mut().for_each(|arm| arm.experiment.seed = self.first_seed);
+        let pairs = self.pairs_of(&arms)?;
+        let Self { description, seeds, first_seed, metric: criterion, references, .. } = self;
+        let study =
+            Study { name, description, seeds, first_seed, criterion, arms, pairs, references };
+        for name in &study.references {
+            study.reference_model(name).map_err(|it| Invalid::new("references", it.to_string()))?;
+        }
+        Ok(study)
+    }
+
+    fn pairs_of(&self, arms: &[Arm]) -> Result<Vec<Pair>, Invalid> {
+        let listed = self.pairs.as_ref().map(|names| pairs::listed(names, arms)).transpose();
+        let based = self.baseline.as_ref().map(|name| pairs::against(name, arms)).transpose();
+        let mut chosen = listed.map_err(|it| Invalid::new("pairs", it))?.unwrap_or_default();
+        let based = based.map_err(|it| Invalid::new("baseline", it))?;
+        let ablated = self.leave_one_out.then(|| pairs::of_ablation(arms));
+        for pair in based.into_iter().chain(ablated).flatten() {
+            if !pairs::has(&chosen, pair) {
+                chosen.push(pair);
             }
         }
-        arms.iter_mut().for_each(|arm| arm.experiment.seed = self.first_seed);
-        let pairs = match &self.pairs {
-            Some(pairs) => chosen_pairs(pairs, &arms).map_err(|e| Invalid::new("pairs", e))?,
-            None => all_pairs(arms.len()),
-        };
-        let Self { description, seeds, first_seed, metric, .. } = self;
-        Ok(Study { name, description, seeds, first_seed, criterion: metric, arms, pairs })
+        Ok(if chosen.is_empty() { pairs::all(arms.len()) } else { chosen })
     }
+}
+
+fn check_count(arms: usize) -> Result<(), Invalid> {
+    let problem = format!("there must be 2 to {MAX_ARMS}, sweeps counted in, not {arms}");
+    if (2..=MAX_ARMS).contains(&arms) { Ok(()) } else { Err(Invalid::new("arms", problem)) }
+}
+
+fn check_arms(arms: &[Arm]) -> Result<(), Invalid> {
+    check_count(arms.len())?;
+    for (index, arm) in arms.iter().enumerate() {
+        check_name("arms.name", &arm.name)?;
+        let (earlier, folder) = (&arms[..index], arm.folder(index));
+        if earlier.iter().any(|other| other.name == arm.name) {
+            let problem = format!("two are named `{}`; give each its own `name`", arm.name);
+            return Err(Invalid::new("arms", problem));
+        }
+        let is_plain =
+            !folder.is_empty() && folder.chars().all(|it| it.is_alphanumeric() || it == '-');
+        if !is_plain
+            || earlier.iter().enumerate().any(|(index, other)| other.folder(index) == folder)
+        {
+            let problem = "must be letters, digits and hyphens, and no other arm's";
+            return Err(Invalid::new("arms.folder", problem));
+        }
+    }
+    Ok(())
 }
 
 impl ArmEntry {
@@ -226,37 +302,4 @@ pub(super) fn take_own(document: &mut Document, overrides: &[Override]) -> Resul
         }
     }
     Ok(rest)
-}
-
-fn all_pairs(arms: usize) -> Vec<[usize; 2]> {
-    (0..arms).flat_map(|a| (a + 1..arms).map(move |b| [a, b])).collect()
-}
-
-fn chosen_pairs(pairs: &[Vec<String>], arms: &[Arm]) -> Result<Vec<[usize; 2]>, String> {
-    let names = || arms.iter().map(|arm| arm.name.as_str());
-    let index = |name: &str| {
-        names().position(|other| other == name.trim()).ok_or_else(|| {
-            let hint = match nearest(name, names()) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => format!("the arms are `{}`", names().collect::<Vec<_>>().join("`, `")),
-            };
-            format!("no arm is named `{name}`; {hint}")
-        })
-    };
-    let mut chosen = Vec::new();
-    for pair in pairs {
-        let [first, second] = &pair[..] else { return Err("each must name two arms".into()) };
-        let (a, b) = (index(first)?, index(second)?);
-        if a == b || chosen.contains(&[a, b]) || chosen.contains(&[b, a]) {
-            return Err(format!(
-                "`{first}` against `{second}` is not a new pair of different arms"
-            ));
-        }
-        chosen.push([a, b]);
-    }
-    if chosen.is_empty() {
-        Err("name a pair, or leave this out for all".into())
-    } else {
-        Ok(chosen)
-    }
 }

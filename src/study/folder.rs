@@ -2,13 +2,18 @@
 
 use std::{fs, path::Path};
 
-use super::{STUDY, Study, StudyFiles, Trial, tables};
+use super::{
+    STUDY, Study, StudyFiles, Trial,
+    references::REFERENCES,
+    tables::{self, Columns},
+};
 use crate::{
     Error, Result,
     experiment::Extension,
+    measure::Evaluator,
     store::{
-        self, Folder, FolderKind, RunFiles,
-        names::{EXPERIMENT, LOCK, REPORT, SUMMARY},
+        self, Folder, FolderKind, Table,
+        names::{LOCK, REPORT, SUMMARY},
     },
 };
 
@@ -26,14 +31,20 @@ pub(crate) struct StudyRun {
 }
 
 impl StudyRun {
-    /// Opens `dir` for a study: a new folder, or one that holds it, perhaps with fewer seeds or
-    /// generations.
-    pub fn open(study: Study, dir: &Path) -> Result<Self> {
+    /// Opens `dir` for a study: a new folder, or one that holds it, perhaps with fewer arms, seeds
+    /// or generations.
+    pub fn open(mut study: Study, dir: &Path) -> Result<Self> {
         let folder = Folder::claim(dir, &KIND)?;
         let stored = Study::is_in(dir).then(|| Study::stored(dir)).transpose()?;
+        if let Some(stored) = stored.as_ref().filter(|&stored| *stored != study) {
+            study = study.continuing(stored, dir)?;
+        }
         if stored.as_ref() != Some(&study) {
-            stored.map_or(Ok(()), |stored| study.check_continues(&stored, dir))?;
-            tables::NAMES.iter().rev().chain(&[REPORT]).try_for_each(|name| folder.remove(name))?;
+            let mut outdated = tables::NAMES.iter().rev().chain(&[REPORT]);
+            outdated.try_for_each(|name| folder.remove(name))?;
+            if stored.is_some_and(|stored| !stored.references.is_empty()) {
+                folder.remove(REFERENCES)?;
+            }
             folder.write(STUDY, format!("{}{}", KIND.header, study.to_toml()?))?;
         }
         Ok(Self { study, folder })
@@ -71,12 +82,20 @@ impl StudyRun {
         Ok(format!("{problem}, so it is moved to {} and played again", aside.display()))
     }
 
+    /// Tests the reference models, unless that has been done.
+    pub fn test_references(&self, evaluator: &Evaluator) -> Result<()> {
+        if self.study.references.is_empty() || self.folder.path(REFERENCES).exists() {
+            return Ok(());
+        }
+        self.folder.write(REFERENCES, Table::of(self.study.test_references(evaluator)?)?.to_csv()?)
+    }
+
     /// Writes the tables, once every trial has been run.
-    pub fn sum_up(&self) -> Result<StudyFiles> {
+    pub fn sum_up(&self, columns: Columns) -> Result<StudyFiles> {
         let files = StudyFiles::load(&self.folder.dir)?;
         tables::NAMES
             .into_iter()
-            .zip(files.contents()?)
+            .zip(files.contents(columns)?)
             .try_for_each(|(name, bytes)| self.folder.write(name, bytes))?;
         Ok(files)
     }
@@ -89,43 +108,5 @@ impl Trial {
 
     pub(super) fn is_stored(&self) -> bool {
         store::stored_experiment(&self.dir).is_ok_and(|stored| stored == self.experiment)
-    }
-}
-
-impl Study {
-    /// Refuses to mix two studies in one folder, or to drop results that it has.
-    fn check_continues(&self, stored: &Self, dir: &Path) -> Result<()> {
-        let refuse = |problem: String| {
-            let dir = dir.display();
-            Err(Error::Input(format!(
-                "{dir} {problem}, so nothing was written; choose another folder"
-            )))
-        };
-        let mut raised = stored.clone();
-        for (arm, later) in raised.arms.iter_mut().zip(&self.arms) {
-            arm.experiment = arm.experiment.raised_to(&later.experiment);
-        }
-        if self.identity()? != raised.identity()? {
-            return refuse(format!("holds another study, `{}`, with other settings", stored.name));
-        }
-        if self.seeds < stored.seeds {
-            return refuse(format!(
-                "has {} seeds and cannot go back to {}",
-                stored.seeds, self.seeds
-            ));
-        }
-        // A run that someone extended by itself does not bind the study.
-        for (trial, before) in self.trials(dir).zip(stored.trials(dir)) {
-            if !trial.dir.join(EXPERIMENT).exists() || before.is_extended() {
-                continue;
-            }
-            let played = RunFiles::load(&trial.dir)?.generations.len() as u64;
-            if let Some(limit) = trial.experiment.evolution.generations.filter(|&n| n < played) {
-                return refuse(format!(
-                    "has runs of {played} generations and cannot go back to {limit}"
-                ));
-            }
-        }
-        Ok(())
     }
 }

@@ -3,11 +3,15 @@
 mod builder;
 mod comparison;
 mod criterion;
+mod factors;
 mod file;
 mod folder;
+mod pairs;
 mod play;
+mod references;
 mod reproduce;
 mod results;
+mod reuse;
 mod settings;
 mod sweep;
 mod tables;
@@ -27,9 +31,11 @@ pub use self::{
 pub(crate) use self::{
     comparison::ArmResult,
     criterion::Criterion,
+    factors::Factor,
     folder::StudyRun,
     play::{MakeOptimizer, Optimizers, play_trials},
+    references::{REFERENCES, Reference},
     results::RunResult,
     settings::STUDY,
-    tables::{COMPARISON, NAMES as TABLES},
+    tables::{COMPARISON, Columns, NAMES as TABLES},
 };

@@ -2,7 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Optimizers, Study, StudyEvent, StudyRun, results::TEST_GAMES, tables};
+use super::{
+    Optimizers, Study, StudyEvent, StudyRun,
+    references::REFERENCES,
+    results::TEST_GAMES,
+    tables::{self, Columns},
+};
 use crate::{
     Error, Result,
     measure::Evaluator,
@@ -64,10 +69,12 @@ impl Study {
         }
         let mut difference = None;
         if finished {
-            again.sum_up()?;
+            again.test_references(evaluator)?;
+            again.sum_up(Columns::stored_in(dir))?;
             // The largest table may be left out of a published study. `runs.csv` sums it up.
             let mut names = tables::NAMES.to_vec();
             names.retain(|&name| name != TEST_GAMES || dir.join(name).exists());
+            names.extend(self.references.first().map(|_| REFERENCES));
             difference = first_difference(dir, scratch.path(), &names, true)?;
         }
         Ok(StudyReproduction { runs, difference: difference.map(|first| (dir.into(), first)) })

@@ -4,7 +4,11 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Criterion, Study, Trial, settings::Arm};
+use super::{
+    Criterion, Study, Trial,
+    references::{Reference, read_references},
+    settings::Arm,
+};
 use crate::{
     Error, Result,
     measure::{GameRecord, Summary, compare::Figure},
@@ -24,6 +28,7 @@ pub struct StudyFiles {
     pub study: Study,
     /// For each arm, its finished runs.
     pub(crate) runs: Vec<Vec<RunResult>>,
+    pub(crate) references: Vec<Reference>,
     /// A sentence for each run's file that is no longer what the run wrote.
     pub(crate) changes: Vec<String>,
 }
@@ -52,6 +57,8 @@ pub(crate) struct RunRow {
     mean_score: f64,
     lines_per_death: Option<f64>,
     pub splitting_estimate: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub training_placements: Option<u64>,
 }
 
 impl RunResult {
@@ -69,6 +76,7 @@ impl RunResult {
             mean_score: test.mean_score,
             lines_per_death: test.lines_per_death,
             splitting_estimate: run.estimate.as_ref().map(|estimate| estimate.mean_lines),
+            training_placements: run.training_placements(),
         };
         Some(Self {
             seed: run.experiment.seed,
@@ -108,7 +116,9 @@ impl StudyFiles {
             }
             runs[trial.arm].extend(result);
         }
-        Ok(Self { study, runs, changes })
+        let references =
+            if study.references.is_empty() { Vec::new() } else { read_references(dir)? };
+        Ok(Self { study, runs, references, changes })
     }
 
     /// Each arm with its finished runs.

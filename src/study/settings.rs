@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::Criterion;
 use crate::{Result, experiment::Experiment, settings::slug, store::names::EXPERIMENT};
@@ -26,12 +27,46 @@ pub struct Study {
     pub(crate) arms: Vec<Arm>,
     /// The arms to judge against each other, as indices.
     pub(crate) pairs: Vec<[usize; 2]>,
+    /// Built-in models to draw beside the arms.
+    pub(crate) references: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct Arm {
     pub name: String,
+    /// The name that it had before a sweep added to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// The folder of its runs, if it had another name or place when they began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    /// Each swept key, with its value or that value's label.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub swept: Map<String, Value>,
     pub experiment: Experiment,
+}
+
+impl Arm {
+    pub fn new(name: &str, experiment: Experiment) -> Self {
+        Self { name: name.into(), group: None, folder: None, swept: Map::new(), experiment }
+    }
+
+    pub fn group(&self) -> &str {
+        self.group.as_ref().unwrap_or(&self.name)
+    }
+
+    /// The same arm at one value of a swept key. `suffix` is added to its name.
+    pub(super) fn at(mut self, suffix: &str, key: &str, value: Value) -> Self {
+        self.group = Some(self.group().into());
+        self.name += suffix;
+        self.swept.insert(key.into(), value);
+        self
+    }
+
+    /// Where its runs are, given its place among the arms.
+    pub(super) fn folder(&self, index: usize) -> String {
+        self.folder.clone().unwrap_or_else(|| format!("{}-{}", index + 1, slug(&self.name)))
+    }
 }
 
 /// One arm at one seed: an ordinary run.
@@ -81,23 +116,30 @@ impl Study {
     /// The runs of the study in `dir`, seed by seed, so that a stopped study has favoured no arm.
     pub(crate) fn trials<'a>(&'a self, dir: &'a Path) -> impl Iterator<Item = Trial> + 'a {
         (self.first_seed..).take(self.seeds).flat_map(move |seed| {
-            self.arms.iter().enumerate().map(move |(index, arm)| {
-                let folder = format!("{}-{}", index + 1, slug(&arm.name));
-                Trial {
-                    arm: index,
-                    arm_name: arm.name.clone(),
-                    label: format!("{}, seed {seed}", arm.name),
-                    experiment: Experiment { seed, ..arm.experiment.clone() },
-                    dir: dir.join("runs").join(folder).join(format!("seed-{seed}")),
-                }
+            self.arms.iter().enumerate().map(move |(index, arm)| Trial {
+                arm: index,
+                arm_name: arm.name.clone(),
+                label: format!("{}, seed {seed}", arm.name),
+                experiment: Experiment { seed, ..arm.experiment.clone() },
+                dir: dir.join("runs").join(arm.folder(index)).join(format!("seed-{seed}")),
             })
         })
     }
 
     /// The training pieces that every run may use, if that is the same for all.
     pub(crate) fn budget(&self) -> Option<u64> {
-        let budget = self.arms[0].experiment.evolution.max_pieces;
-        budget.filter(|_| self.arms.iter().all(|arm| arm.experiment.evolution.max_pieces == budget))
+        self.shared(|experiment| experiment.evolution.max_pieces).flatten()
+    }
+
+    /// The same for the placements scored.
+    pub(crate) fn placement_budget(&self) -> Option<u64> {
+        self.shared(|experiment| experiment.evolution.max_placements).flatten()
+    }
+
+    /// A setting, if all arms agree on it.
+    pub(super) fn shared<T: PartialEq>(&self, setting: impl Fn(&Experiment) -> T) -> Option<T> {
+        let first = setting(&self.arms[0].experiment);
+        self.arms.iter().all(|arm| setting(&arm.experiment) == first).then_some(first)
     }
 
     /// Where this study goes unless told otherwise: `results/runs/NAME-HASH`.
@@ -107,7 +149,7 @@ impl Study {
     }
 
     /// What makes two studies the same one: their runs, however many and however long.
-    pub(super) fn identity(&self) -> Result<String> {
+    fn identity(&self) -> Result<String> {
         let mut identity = format!("{}\n", self.first_seed);
         for arm in &self.arms {
             identity += &format!("{}\n{}", arm.name, arm.experiment.identity()?);

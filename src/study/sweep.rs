@@ -4,11 +4,17 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::settings::MAX_ARMS;
+use super::settings::{Arm, MAX_ARMS};
 use crate::{
+    Result,
     error::Invalid,
-    settings::{Override, canonical},
+    experiment::Experiment,
+    settings::{Override, canonical, with_plain_numbers},
 };
+
+/// The factor of an ablation, and its level in the arm that has every feature.
+pub(super) const WITHOUT: &str = "without";
+pub(super) const NOTHING: &str = "nothing";
 
 /// Settings by key, in tables nested or dotted as the writer likes.
 pub(super) type Settings = Map<String, Value>;
@@ -16,22 +22,32 @@ pub(super) type Settings = Map<String, Value>;
 /// A choice of one value for each swept key.
 #[derive(Clone, Default)]
 pub(super) struct SweepPoint {
-    /// What it adds to an arm's name.
-    pub suffix: String,
+    /// For each key: what it adds to an arm's name, the key, and its value or label.
+    levels: Vec<(String, String, Value)>,
     pub overrides: Vec<Override>,
 }
 
-/// Each value that is not a table, under its dotted key.
-fn leaves(settings: &Settings) -> Vec<(String, &Value)> {
+impl SweepPoint {
+    /// Names and marks an arm whose experiment has this point's overrides.
+    pub fn mark(&self, arm: Arm) -> Arm {
+        self.levels.iter().fold(arm, |arm, (suffix, key, value)| arm.at(suffix, key, value.clone()))
+    }
+}
+
+/// Each value under its dotted key. A table counts as a value unless `is_nested` says so of its key.
+fn leaves<'a>(
+    settings: &'a Settings,
+    prefix: &str,
+    is_nested: fn(&str, &Settings) -> bool,
+) -> Vec<(String, &'a Value)> {
     let mut found = Vec::new();
     for (key, value) in settings {
+        let key = format!("{prefix}{key}");
         match value {
-            Value::Object(table) => {
-                found.extend(
-                    leaves(table).into_iter().map(|(rest, v)| (format!("{key}.{rest}"), v)),
-                );
+            Value::Object(table) if is_nested(&key, table) => {
+                found.extend(leaves(table, &format!("{key}."), is_nested));
             }
-            _ => found.push((key.clone(), value)),
+            _ => found.push((key, value)),
         }
     }
     found
@@ -39,7 +55,8 @@ fn leaves(settings: &Settings) -> Vec<(String, &Value)> {
 
 /// The settings as overrides. A path among them is relative to `folder`.
 pub(super) fn overrides_in(settings: &Settings, folder: &Path) -> Result<Vec<Override>, Invalid> {
-    leaves(settings).into_iter().map(|(key, value)| override_of(&key, value, folder)).collect()
+    let leaves = leaves(settings, "", |_, _| true);
+    leaves.into_iter().map(|(key, value)| override_of(&key, value, folder)).collect()
 }
 
 fn override_of(key: &str, value: &Value, folder: &Path) -> Result<Override, Invalid> {
@@ -55,22 +72,30 @@ fn override_of(key: &str, value: &Value, folder: &Path) -> Result<Override, Inva
 
 /// Every combination of the swept values, with the last key changing fastest.
 pub(super) fn sweep_points(sweep: &Settings, folder: &Path) -> Result<Vec<SweepPoint>, Invalid> {
-    let keys = leaves(sweep);
+    // In a sweep, a table under the key of a setting holds labelled values.
+    let keys = leaves(sweep, "", |key, table| match &*canonical(key) {
+        "stages" => table.keys().all(|key| key.starts_with(|it: char| it.is_ascii_digit())),
+        key => Experiment::has_table(key),
+    });
     let mut points = vec![SweepPoint::default()];
     for (key, values) in &keys {
         let invalid = |problem: String| Invalid::new(key, problem).within("sweep");
-        let values = values.as_array().filter(|values| !values.is_empty());
-        let values = values.ok_or_else(|| invalid("must be a list of the values to try".into()))?;
-        if points.len() * values.len() > MAX_ARMS {
+        let levels = levels(values).filter(|levels| !levels.is_empty()).ok_or_else(|| {
+            invalid("must be a list of the values to try, or a table from label to value".into())
+        })?;
+        if points.len() * levels.len() > MAX_ARMS {
             return Err(invalid(format!("this makes more than {MAX_ARMS} arms")));
         }
         let last_step = |key: &str| key.rsplit('.').next().map(String::from).unwrap_or_default();
         let namesakes = keys.iter().filter(|other| last_step(&other.0) == last_step(key)).count();
         let shown_key = if namesakes == 1 { last_step(key) } else { key.clone() };
         let mut longer = Vec::new();
-        for (point, value) in points.iter().flat_map(|p| values.iter().map(move |v| (p, v))) {
+        for (point, (label, value)) in
+            points.iter().flat_map(|p| levels.iter().map(move |l| (p, l)))
+        {
             let mut point = point.clone();
-            point.suffix += &format!(" {shown_key}={}", shown(value, values));
+            let suffix = format!(" {shown_key}={}", text_of(label));
+            point.levels.push((suffix, canonical(key), label.clone()));
             point.overrides.push(override_of(key, value, folder).map_err(|i| i.within("sweep"))?);
             longer.push(point);
         }
@@ -79,11 +104,40 @@ pub(super) fn sweep_points(sweep: &Settings, folder: &Path) -> Result<Vec<SweepP
     Ok(points)
 }
 
-/// A swept value for an arm's name: itself if short, else its place among `values`.
-fn shown(value: &Value, values: &[Value]) -> String {
-    let text = crate::settings::with_plain_numbers(value).to_string().replace('"', "");
-    match values.iter().position(|other| other == value) {
-        Some(place) if text.chars().count() > 24 => format!("#{}", place + 1),
-        _ => text,
+/// Each swept value after its label. Without one it stands for itself, or if long for its place.
+fn levels(values: &Value) -> Option<Vec<(Value, &Value)>> {
+    let unlabelled = |(place, value): (usize, &Value)| match (text_of(value), value) {
+        (text, _) if text.chars().count() > 24 => format!("#{}", place + 1).into(),
+        (_, Value::Number(_) | Value::Bool(_)) => with_plain_numbers(value),
+        (text, _) => text.into(),
+    };
+    match values {
+        Value::Array(values) => {
+            Some(values.iter().enumerate().map(unlabelled).zip(values).collect())
+        }
+        Value::Object(table) => {
+            Some(table.iter().map(|(label, it)| (label.trim().into(), it)).collect())
+        }
+        _ => None,
     }
+}
+
+/// A value or a label, as a name shows it.
+pub(super) fn text_of(value: &Value) -> String {
+    let other = || with_plain_numbers(value).to_string().replace('"', "");
+    value.as_str().map_or_else(other, String::from)
+}
+
+/// The arm as it is, and then without each of its features in turn.
+pub(super) fn ablate(arm: Arm) -> Result<Vec<Arm>> {
+    let features = &arm.experiment.player.features;
+    let mut arms = vec![arm.clone().at("", WITHOUT, NOTHING.into())];
+    for left_out in features {
+        let rest = features.iter().filter(|&it| it != left_out).map(|it| it.name());
+        let change = Override::new("player.features", rest.collect::<Vec<_>>());
+        let fewer = Arm { experiment: arm.experiment.with(&[change])?, ..arm.clone() };
+        let name = left_out.name();
+        arms.push(fewer.at(&format!(" {WITHOUT} {name}"), WITHOUT, name.into()));
+    }
+    Ok(arms)
 }

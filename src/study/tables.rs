@@ -1,9 +1,12 @@
 //! A study's results as tidy tables: one row per observation, the arm and the seed in columns.
 
+use std::{fs, path::Path};
+
 use serde::Serialize;
+use serde_json::{Map, Value, json};
 
 use super::{
-    RunResult, StudyFiles,
+    RunResult, StudyFiles, Verdict,
     results::{CURVES, RUNS, TEST_GAMES},
 };
 use crate::{
@@ -13,8 +16,30 @@ use crate::{
 
 pub(crate) const COMPARISON: &str = "comparison.json";
 /// The files that sum a study up.
-pub(crate) const NAMES: [&str; 6] =
-    [RUNS, CURVES, TEST_GAMES, "arms.csv", "verdicts.csv", COMPARISON];
+pub(crate) const NAMES: [&str; 6] = [RUNS, CURVES, TEST_GAMES, "arms.csv", VERDICTS, COMPARISON];
+const VERDICTS: &str = "verdicts.csv";
+
+/// Which columns the verdicts have.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Columns {
+    All,
+    /// As the first release wrote them, for reproducing its studies.
+    WithoutRatios,
+}
+
+impl Columns {
+    pub(super) fn stored_in(dir: &Path) -> Self {
+        let text = fs::read_to_string(dir.join(VERDICTS)).unwrap_or_default();
+        let has_ratios = text.lines().next().is_none_or(|header| header.contains("ratio"));
+        if has_ratios { Self::All } else { Self::WithoutRatios }
+    }
+
+    fn trim(self, verdict: &mut Value) {
+        if let (Self::WithoutRatios, Value::Object(fields)) = (self, verdict) {
+            fields.retain(|name, _| !name.starts_with("ratio"));
+        }
+    }
+}
 
 /// A study's finished runs, as the tables of its CSV files.
 #[derive(Debug, Clone)]
@@ -41,6 +66,15 @@ struct OfRun<'a, T> {
     row: T,
 }
 
+/// A row, before a column for each swept key.
+#[derive(Serialize)]
+struct Swept<'a, T> {
+    #[serde(flatten)]
+    row: T,
+    #[serde(flatten)]
+    swept: &'a Map<String, Value>,
+}
+
 #[derive(Serialize)]
 struct ArmRow {
     arm: String,
@@ -50,22 +84,29 @@ struct ArmRow {
     low: Option<f64>,
     high: Option<f64>,
     mean_training_pieces: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mean_training_placements: Option<f64>,
 }
 
 impl StudyFiles {
     /// The tables of the finished runs.
     pub fn tables(&self) -> Result<StudyTables> {
+        self.tables_with(Columns::All)
+    }
+
+    fn tables_with(&self, columns: Columns) -> Result<StudyTables> {
         let comparison = self.compare();
-        let runs =
-            || self.arms().flat_map(|(arm, runs)| runs.iter().map(move |run| (&*arm.name, run)));
-        let results = runs().map(|(arm, run)| of_run(arm, run, &run.row));
-        let curves = runs()
-            .flat_map(|(arm, run)| run.generations.iter().map(move |row| of_run(arm, run, row)));
-        let games =
-            runs().flat_map(|(arm, run)| run.games.iter().map(move |row| of_run(arm, run, row)));
-        let arms = comparison.arms.iter().filter_map(|arm| {
+        let runs = || self.arms().flat_map(|(arm, runs)| runs.iter().map(move |run| (arm, run)));
+        let results = runs()
+            .map(|(arm, run)| Swept { row: of_run(&arm.name, run, &run.row), swept: &arm.swept });
+        let curves = runs().flat_map(|(arm, run)| {
+            run.generations.iter().map(move |row| of_run(&arm.name, run, row))
+        });
+        let games = runs()
+            .flat_map(|(arm, run)| run.games.iter().map(move |row| of_run(&arm.name, run, row)));
+        let arms = comparison.arms.iter().zip(&self.study.arms).filter_map(|(arm, settings)| {
             let mean = arm.interquartile_mean?;
-            Some(ArmRow {
+            let row = ArmRow {
                 arm: arm.name.clone(),
                 runs: arm.figures.len(),
                 interquartile_mean: mean.value,
@@ -73,23 +114,37 @@ impl StudyFiles {
                 low: mean.interval.map(|[low, _]| low),
                 high: mean.interval.map(|[_, high]| high),
                 mean_training_pieces: arm.mean_training_pieces,
-            })
+                mean_training_placements: arm.mean_training_placements,
+            };
+            Some(Swept { row, swept: &settings.swept })
         });
         Ok(StudyTables {
             runs: Table::of(results)?,
             curves: Table::of(curves)?,
             test_games: Table::of(games)?,
             arms: Table::of(arms)?,
-            verdicts: Table::of(&comparison.verdicts)?,
+            verdicts: Table::of(comparison.verdicts.iter().map(|it| verdict_row(it, columns)))?,
         })
     }
 
     /// The contents of the files in [`NAMES`].
-    pub(super) fn contents(&self) -> Result<[Vec<u8>; 6]> {
-        let StudyTables { runs, curves, test_games, arms, verdicts } = self.tables()?;
+    pub(super) fn contents(&self, columns: Columns) -> Result<[Vec<u8>; 6]> {
+        let StudyTables { runs, curves, test_games, arms, verdicts } = self.tables_with(columns)?;
         let [a, b, c, d, e] = [runs, curves, test_games, arms, verdicts].map(|it| it.to_csv());
-        Ok([a?, b?, c?, d?, e?, to_json(&self.compare())?.into_bytes()])
+        let mut comparison = json!(self.compare());
+        comparison["verdicts"].as_array_mut().into_iter().flatten().for_each(|it| columns.trim(it));
+        Ok([a?, b?, c?, d?, e?, to_json(&comparison)?.into_bytes()])
     }
+}
+
+/// Each end of the interval gets a column.
+fn verdict_row(verdict: &Verdict, columns: Columns) -> Value {
+    let mut row = json!(verdict);
+    row.as_object_mut().map(|fields| fields.shift_remove("ratio_ci"));
+    row["ratio_low"] = json!(verdict.ratio_ci.map(|[low, _]| low));
+    row["ratio_high"] = json!(verdict.ratio_ci.map(|[_, high]| high));
+    columns.trim(&mut row);
+    row
 }
 
 fn of_run<'a, T>(arm: &'a str, run: &RunResult, row: T) -> OfRun<'a, T> {

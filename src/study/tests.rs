@@ -70,6 +70,12 @@ fn faults_name_the_file_and_the_key() {
         ("metric = 'scor'", "", "`score`"),
         ("pairs = [['linear', 'nuero']]", "", "did you mean `neuro`?"),
         ("pairs = [['linear', 'linear']]", "", "different arms"),
+        ("baseline = 'nuero'", "", "`baseline`: no arm is named `nuero`; did you mean `neuro`?"),
+        ("references = ['dt-1O']", "", "did you mean `dt-"),
+        ("references = ['lee']\nsweep.game.height = [6, 7]", "", "differ in their rules"),
+        ("placement_budget = 0", "", "`placement_budget`: 0 is not in"),
+        ("sweep.player.hidden = {}", "", "or a table from label to value"),
+        ("", "folder = '../outside'", "`arms.folder`"),
         ("set.seed = 4", "", "`set.seed`"),
         ("sweep.game.height = 10", "", "`sweep.game.height`: must be a list"),
         ("sweep.game.height = [10, 99]", "", "`game.height`: 99 is not in"),
@@ -84,4 +90,71 @@ fn faults_name_the_file_and_the_key() {
         };
         assert!(message.contains("trial.toml") && message.contains(expected), "{message}");
     }
+}
+
+fn pair_names(study: &Study) -> Vec<String> {
+    let names = names(study);
+    study.pairs.iter().map(|&[a, b]| format!("{} / {}", names[a], names[b])).collect()
+}
+
+#[test]
+fn labels_name_the_arms_however_the_table_is_nested() {
+    for sweep in [
+        "sweep.player.hidden = { none = [], 'two layers' = [8, 4] }",
+        "[sweep.'player.hidden']\nnone = []\n'two layers' = [8, 4]",
+        "[sweep.Player]\nhidden.none = []\nhidden.'two layers' = [8, 4]",
+    ] {
+        let study = read(&format!("{sweep}\n[[arms]]\nexperiment = 'neuro'"), &[]).unwrap();
+        assert_eq!(names(&study), ["neuro hidden=none", "neuro hidden=two layers"]);
+        assert_eq!(study.arms[1].experiment.player.hidden, [8, 4]);
+        assert_eq!(study.arms[1].swept["player.hidden"], "two layers");
+        assert_eq!(read(&study.to_toml().unwrap(), &[]).unwrap(), study);
+    }
+    let nested = "[sweep]\nevolution.cma_es.sigma = [1, 2]\nstages.0.games = [3]\n[[arms]]\nexperiment = 'cma-es'";
+    assert_eq!(names(&read(nested, &[]).unwrap())[1], "cma-es sigma=2 games=3");
+}
+
+#[test]
+fn a_baseline_is_one_arm_or_one_at_each_point_of_the_sweep() {
+    let text = format!("sweep.game.height = [6, 8]\n{ARMS}");
+    let each = ["neuro height=6 / linear height=6", "neuro height=8 / linear height=8"];
+    assert_eq!(pair_names(&read(&text, &["baseline=linear"]).unwrap()), each);
+    assert_eq!(
+        pair_names(&read(&format!("pairs = [['neuro', 'linear']]\n{text}"), &[]).unwrap()),
+        each
+    );
+    let one = read(&text, &["baseline=linear height=8"]).unwrap();
+    assert_eq!(one.pairs, [[0, 1], [2, 1], [3, 1]]);
+}
+
+#[test]
+fn an_ablation_judges_each_feature_against_the_whole() {
+    let study = StudyBuilder::default().source("lee").set("leave_one_out=true").build().unwrap();
+    let whole = &study.arms[0].experiment.player.features;
+    assert_eq!(study.pairs, [[1, 0], [2, 0], [3, 0], [4, 0]]);
+    for (arm, feature) in study.arms[1..].iter().zip(whole) {
+        let rest = &arm.experiment.player.features;
+        assert_eq!(arm.name, format!("lee without {}", feature.name()));
+        assert!(rest.len() == 3 && !rest.contains(feature));
+    }
+    assert_eq!(read(&study.to_toml().unwrap(), &[]).unwrap(), study);
+}
+
+#[test]
+fn a_study_that_cannot_name_a_winner_says_so_beforehand() {
+    let text = "seeds = 6\n[sweep]\nevolution.population = [10, 20, 30]\nfitness.games = [1, 2, 3]\n\
+                [[arms]]\nexperiment = 'neuro'";
+    let warnings = read(text, &[]).unwrap().warnings();
+    assert!(warnings[0].contains("36 pairs") && warnings[0].contains("at least 7 seeds"));
+    for remedy in ["seeds=7", "baseline=neuro population=10 games=1"] {
+        assert_eq!(read(text, &[remedy]).unwrap().warnings(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_budget_of_pieces_is_not_fair_to_a_player_without_lookahead() {
+    let text = "sweep.player.lookahead = [0, 1]\n[[arms]]\nexperiment = 'neuro'";
+    let warnings = |budget| read(text, &[budget]).unwrap().warnings().concat();
+    assert!(warnings("budget=1e6").contains("24 times as many placements"));
+    assert!(!warnings("placement_budget=1e6").contains("placements"));
 }

@@ -1,6 +1,7 @@
 //! What a study's settings show to be wrong with it, before any run.
 
 use super::{Criterion, Study, settings::Arm};
+use crate::{measure::compare::fewest_seeds, player::placements_in_backups};
 
 impl Study {
     /// What is wrong with the comparison, as far as the settings show it. This includes the
@@ -41,7 +42,51 @@ impl Study {
             warnings.push(format!("{a} and {b} {likeness} the same results.{more}"));
         }
         warnings.extend(self.arm_warnings());
+        warnings.extend(
+            [self.unequal_cost(), self.unlabelled(), self.too_few_seeds()].into_iter().flatten(),
+        );
         warnings
+    }
+
+    fn too_few_seeds(&self) -> Option<String> {
+        let (seeds, pairs) = (self.seeds, self.pairs.len());
+        let needed = fewest_seeds(pairs);
+        let have = if seeds == 1 { "one seed".into() } else { format!("{seeds} seeds") };
+        (seeds < needed).then(|| match needed > fewest_seeds(1) {
+            false => format!("With {have}, no arm can be named a winner, however far ahead it is. That takes {needed}."),
+            true => format!(
+                "With {have} and {pairs} pairs, no arm can be named a winner, however far ahead it is. \
+                 Use at least {needed} seeds, or judge fewer pairs with `baseline` or `pairs`."
+            ),
+        })
+    }
+
+    fn unlabelled(&self) -> Option<String> {
+        let mut levels = self.arms.iter().flat_map(|arm| &arm.swept);
+        let (key, _) =
+            levels.find(|(_, level)| level.as_str().is_some_and(|it| it.starts_with('#')))?;
+        Some(format!(
+            "Long values of `{key}` are only numbered in the arms' names. To name them, sweep a table \
+             from label to value."
+        ))
+    }
+
+    /// A piece costs far more with lookahead or search, and so does a backup.
+    fn unequal_cost(&self) -> Option<String> {
+        self.budget().filter(|_| self.placement_budget().is_none())?;
+        let cost = |arm: usize| match &self.arms[arm].experiment {
+            it if it.learns() => placements_in_backups(&it.game, 1000) as f64,
+            it => it.player.placements_in(&it.game, 1000) as f64,
+        };
+        let mut ordered = self.pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+        let (more, less) = ordered.find(|&(a, b)| cost(a) > 2.0 * cost(b))?;
+        Some(format!(
+            "The budget counts pieces, and {} scores {:.0} times as many placements for each as {}. \
+             For equal work, set `placement_budget` instead.",
+            self.arms[more].name,
+            cost(more) / cost(less),
+            self.arms[less].name
+        ))
     }
 
     /// Each warning once, with the arms that draw it.

@@ -4,7 +4,7 @@ use super::{Context, Event, Finalist, Training, validation::admit};
 use crate::{
     Result,
     experiment::{Experiment, UseSplitting},
-    measure::{Estimate, Measurement},
+    measure::{Estimate, Evaluator, Measurement},
     player::Model,
     random::{self, Purpose},
 };
@@ -54,9 +54,19 @@ pub(crate) fn select_champion(
     let model = experiment.label(finalists[0].model.clone(), generation);
 
     (context.notify)(Event::Testing);
+    let (test, estimate) = test_player(&model, experiment, evaluator)?;
+    Ok(Champion { model, generation, finalists, test, estimate })
+}
+
+/// Plays the experiment's test games, and estimates by splitting if its settings call for that.
+pub(crate) fn test_player(
+    model: &Model,
+    experiment: &Experiment,
+    evaluator: &Evaluator,
+) -> Result<(Measurement, Option<Estimate>)> {
+    let settings = &experiment.champion;
     let seeds = random::seeds(experiment.seed, Purpose::Test, 0, 0..settings.test_games);
-    let games = evaluator.play(&model, &seeds, settings.max_pieces)?;
-    let test = Measurement::of(games, &model.game);
+    let test = Measurement::of(evaluator.play(model, &seeds, settings.max_pieces)?, &model.game);
     let wants_estimate = match settings.splitting {
         UseSplitting::Never => false,
         UseSplitting::Auto => test.deaths() < ENOUGH_DEATHS.min(settings.test_games),
@@ -64,8 +74,6 @@ pub(crate) fn select_champion(
     };
     let seed = random::derive(experiment.seed, Purpose::Test, 1, 0);
     let splitting = settings.splitting_to(settings.precision);
-    let estimate =
-        wants_estimate.then(|| evaluator.estimate(&model, &model, &splitting, seed)).transpose()?;
-
-    Ok(Champion { model, generation, finalists, test, estimate })
+    let estimate = wants_estimate.then(|| evaluator.estimate(model, model, &splitting, seed));
+    Ok((test, estimate.transpose()?))
 }

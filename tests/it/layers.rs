@@ -17,6 +17,7 @@ const LAYERS: &[&[&str]] = &[
     &["player"],
     &["bridge"],
     &["measure"],
+    &["inspect"],
     &["evolve"],
     &["learn"],
     &["experiment"],

@@ -61,6 +61,22 @@ impl Experiment {
         Some(keys)
     }
 
+    /// Whether a dotted key names a table of settings, and not a setting.
+    pub(crate) fn has_table(key: &str) -> bool {
+        let steps: Vec<&str> = key.split('.').collect();
+        let mut filled = Self::default();
+        match steps[..] {
+            ["stages", index] => return index.parse::<usize>().is_ok(),
+            ["stages"] => return true,
+            ["evolution", table, ..] => {
+                let kind = serde_json::from_value(table.into());
+                filled.evolution.optimizer = kind.unwrap_or(filled.evolution.optimizer);
+            }
+            _ => {}
+        }
+        filled.keys().iter().any(|(known, _)| known != key && is_within(known, key))
+    }
+
     /// The last stage that the run's generations reach.
     pub(in crate::experiment) fn last_stage(&self) -> usize {
         self.stage_of(self.evolution.generations.unwrap_or(u64::MAX))

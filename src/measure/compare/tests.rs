@@ -84,6 +84,42 @@ fn the_interval_covers_with_ten_runs() {
 }
 
 #[test]
+#[expect(clippy::print_stdout, reason = "`--nocapture` shows the rates that the manual quotes")]
+fn the_interval_of_a_ratio_covers_with_ten_runs() {
+    let mut stream = random::stream(4);
+    let mut mean =
+        |method, count| InterquartileMean::of(&runs(method, count, &mut stream)).unwrap();
+    for (index, (first, a)) in METHODS.into_iter().enumerate() {
+        for &(second, b) in &METHODS[index..] {
+            let truth = mean(a, 100_000).value / mean(b, 100_000).value;
+            let coverage = share(4000, || {
+                let ratio = mean(a, 10).over(mean(b, 10)).unwrap();
+                ratio.interval.is_some_and(|[low, high]| (low..=high).contains(&truth))
+            });
+            println!("{first} over {second}: covered in {:.1}%", 100.0 * coverage);
+            assert!((0.93..=0.97).contains(&coverage), "{first} over {second}: {coverage}");
+        }
+    }
+}
+
+#[test]
+fn a_ratio_claims_nothing_that_the_runs_do_not_show() {
+    let mean = |figures: Vec<Figure>| InterquartileMean::of(&figures).unwrap();
+    let (zero, six) = (mean(measured(&[0.0; 4])), mean(measured(&[6.0; 4])));
+    let bound = mean(vec![Figure::at_least(12.0); 4]);
+    assert_eq!(six.over(six), Some(Ratio { value: 1.0, interval: Some([1.0; 2]) }));
+    assert_eq!(bound.over(six), Some(Ratio { value: 2.0, interval: None }));
+    assert_eq!(zero.over(six), Some(Ratio { value: 0.0, interval: None }));
+    assert_eq!([six.over(zero), bound.over(bound)], [None; 2]);
+}
+
+#[test]
+fn more_pairs_need_more_seeds() {
+    // Six seeds an arm have 924 orderings, and 2 / 924 times 23 is the last multiple under 0.05.
+    assert_eq!([1, 23, 24, 36].map(fewest_seeds), [4, 6, 7, 7]);
+}
+
+#[test]
 fn the_advised_seeds_do_settle_a_difference_of_the_size_seen() {
     // The first arm wins 72 of the 100 pairings.
     let first = measured(&[2.5, 3.5, 4.5, 5.5, 7.5, 7.6, 8.5, 9.5, 10.5, 11.0].map(|v| v + 0.6));

@@ -104,6 +104,18 @@ impl Axis {
         picture.line(&[(left, bottom), (right, bottom)], Pen::AXIS);
     }
 
+    /// Draws the axis along the bottom of `area`, with a name at 0, 1, 2 and so on.
+    pub fn draw_categories(&self, picture: &mut Picture, area: Area, names: &[String]) {
+        let (style, bottom) = (Type::SMALL.aligned(Align::Middle), area.bottom);
+        let room = self.x(0.5, area) - self.x(0.0, area);
+        for (index, name) in names.iter().enumerate() {
+            let x = self.x(index as f64, area);
+            picture.line(&[(x, bottom), (x, bottom + 4.0)], Pen::AXIS);
+            picture.text(&style.shorten(name, 2.0 * room - 4.0), (x, bottom + 14.0), style);
+        }
+        picture.line(&[(area.left, bottom), (area.right, bottom)], Pen::AXIS);
+    }
+
     /// Draws the grid and the axis along the left of `area`.
     pub fn draw_beside(&self, picture: &mut Picture, area: Area) {
         let Area { left, right, top, bottom } = area;

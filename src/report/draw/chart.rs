@@ -14,6 +14,10 @@ pub enum Shape {
     Markers(Vec<Point>, Marker),
     /// `(x, low, high)`, and the opacity.
     Band(Vec<(f64, f64, f64)>, f64),
+    /// An error bar at each `(x, low, high)`.
+    Bars(Vec<(f64, f64, f64)>),
+    /// A line across the panel, with a label.
+    Level(f64, String),
     /// Nothing is drawn, but the axes reach these points.
     Extent(Vec<Point>),
 }
@@ -31,6 +35,10 @@ impl Shape {
                 let lows = spans.iter().map(|&(x, low, _)| (x, low));
                 lows.chain(spans.iter().rev().map(|&(x, _, high)| (x, high))).collect()
             }
+            Self::Bars(spans) => {
+                spans.iter().flat_map(|&(x, low, high)| [(x, low), (x, high)]).collect()
+            }
+            Self::Level(..) => Vec::new(),
         };
         points.retain(|(x, y)| x.is_finite() && y.is_finite());
         points
@@ -40,8 +48,9 @@ impl Shape {
     fn draw(&self, picture: &mut Picture, positions: Vec<Point>, pen: Pen) {
         match (self, positions.as_slice()) {
             (Self::Extent(_), _) => {}
+            (Self::Bars(_), ends) => ends.chunks(2).for_each(|bar| picture.line(bar, pen)),
             (Self::Markers(_, marker), _) => {
-                let radius = if positions.len() > 60 { 2.0 } else { 3.0 };
+                let radius = if positions.len() > 60 { 2.0 } else { pen.width.max(2.0) * 1.5 };
                 let radius = if *marker == Marker::Ring { 7.5 } else { radius };
                 positions.iter().for_each(|&at| picture.marker(*marker, at, radius, pen.colour));
             }
@@ -59,9 +68,9 @@ impl Shape {
     fn draw_key(&self, picture: &mut Picture, (x, y): Point, pen: Pen) {
         let end = x + KEY_WIDTH;
         let positions = match self {
-            Self::Line(_) | Self::Steps(_) | Self::Extent(_) => vec![(x, y), (end, y)],
             Self::Markers(..) => vec![(end - 8.0, y)],
             Self::Band(..) => vec![(x, y - 5.0), (end, y - 5.0), (end, y + 5.0), (x, y + 5.0)],
+            _ => vec![(x, y), (end, y)],
         };
         self.draw(picture, positions, pen);
     }
@@ -73,11 +82,18 @@ pub struct Series {
     pub name: String,
     pub shape: Shape,
     pub pen: Pen,
+    /// Whether it is listed in the legend even without points.
+    is_key: bool,
 }
 
 impl Series {
     pub fn new(name: impl Into<String>, shape: Shape, pen: Pen) -> Self {
-        Self { name: name.into(), shape, pen }
+        Self { name: name.into(), shape, pen, is_key: false }
+    }
+
+    /// An entry of the legend alone. The shape needs no points.
+    pub fn key(name: impl Into<String>, shape: Shape, pen: Pen) -> Self {
+        Self { is_key: true, ..Self::new(name, shape, pen) }
     }
 }
 
@@ -105,9 +121,17 @@ pub struct Chart {
 
 impl Chart {
     pub fn draw(&self) -> Picture {
+        self.draw_over(&[])
+    }
+
+    /// If there are categories, they stand in for the numbers 0, 1, 2 and so on.
+    pub fn draw_over(&self, categories: &[String]) -> Picture {
         let mut picture = Picture::new(WIDTH, &self.title, &self.subtitle);
         let points = self.panels.iter().flat_map(Panel::points);
-        let x_axis = Axis::fit(points.map(|point| point.0), self.x_spacing);
+        let x_axis = match categories.len() {
+            0 => Axis::fit(points.map(|point| point.0), self.x_spacing),
+            count => Axis::fit([-0.4, count as f64 - 0.6], Spacing::Linear),
+        };
         for (index, panel) in self.panels.iter().enumerate() {
             panel.draw_legend(&mut picture);
             if index == 0 && !self.dividers.is_empty() {
@@ -115,7 +139,10 @@ impl Chart {
             }
             let area = picture.extend(panel.height);
             let area = Area { left: PANEL_LEFT, right: area.right - 8.0, ..area };
-            x_axis.draw_below(&mut picture, area, index + 1 == self.panels.len());
+            match categories {
+                [] => x_axis.draw_below(&mut picture, area, index + 1 == self.panels.len()),
+                names => x_axis.draw_categories(&mut picture, area, names),
+            }
             panel.draw(&mut picture, area, x_axis);
             self.draw_dividers(&mut picture, area, x_axis, index == 0);
             picture.extend(14.0);
@@ -145,7 +172,12 @@ impl Panel {
     }
 
     fn draw(&self, picture: &mut Picture, area: Area, x_axis: Axis) {
-        let y_axis = Axis::fit(self.points().map(|point| point.1), self.spacing);
+        let levels = self.series.iter().filter_map(|series| match &series.shape {
+            Shape::Level(y, label) => Some((*y, label, series.pen)),
+            _ => None,
+        });
+        let heights = self.points().map(|point| point.1).chain(levels.clone().map(|level| level.0));
+        let y_axis = Axis::fit(heights, self.spacing);
         y_axis.draw_beside(picture, area);
 
         let style = Type { turned: true, ..Type::LABEL.aligned(Align::Middle) };
@@ -153,6 +185,15 @@ impl Panel {
         for (index, line) in lines.iter().enumerate() {
             let x = MARGIN + 20.0 - 15.0 * (lines.len() - 1 - index) as f64;
             picture.text(line, (x, (area.top + area.bottom) / 2.0), style);
+        }
+
+        // Side by side, since two levels may be close.
+        let mut x = area.left + 8.0;
+        for (y, label, pen) in levels {
+            let y = y_axis.y(y, area);
+            picture.line(&[(area.left, y), (area.right, y)], pen);
+            picture.text(label, (x, y - 8.0), Type::NOTE);
+            x += Type::NOTE.width(label) + 12.0;
         }
 
         let (bands, others): (Vec<_>, Vec<_>) =
@@ -168,7 +209,10 @@ impl Panel {
         let mut entries: Vec<&Series> = Vec::new();
         for series in &self.series {
             let listed = entries.iter().any(|entry| entry.name == series.name);
-            if !listed && !series.name.is_empty() && !series.shape.points().is_empty() {
+            if !listed
+                && !series.name.is_empty()
+                && (series.is_key || !series.shape.points().is_empty())
+            {
                 entries.push(series);
             }
         }

@@ -1,4 +1,4 @@
-//! A drawing as a list of marks, so that one routine serves both PNG and SVG.
+//! A drawing as a list of marks, so that one routine serves every file format.
 
 use super::{
     font,
@@ -30,6 +30,18 @@ pub enum Marker {
     /// The same on a horizontal axis.
     Beyond,
     Ring,
+    Square,
+    Diamond,
+    /// Points down, so that it is not taken for a bound.
+    Wedge,
+    Cross,
+}
+
+impl Marker {
+    /// The marker of one of several series.
+    pub fn of_series(index: usize) -> Self {
+        [Self::Dot, Self::Square, Self::Diamond, Self::Wedge, Self::Cross][index % 5]
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -95,7 +107,7 @@ impl Type {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) enum Mark {
     Stroke { points: Vec<Point>, colour: Colour, width: f64 },
     Fill { points: Vec<Point>, colour: Colour, opacity: f64 },
@@ -104,20 +116,33 @@ pub(super) enum Mark {
     Text { text: String, at: Point, style: Type },
 }
 
+impl Mark {
+    fn heights(&mut self) -> Vec<&mut f64> {
+        match self {
+            Self::Stroke { points, .. } | Self::Fill { points, .. } => {
+                points.iter_mut().map(|point| &mut point.1).collect()
+            }
+            Self::Block { area, .. } => vec![&mut area.top, &mut area.bottom],
+            Self::Disc { centre: at, .. } | Self::Text { at, .. } => vec![&mut at.1],
+        }
+    }
+}
+
 /// A figure, which grows downwards as its parts are added.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Picture {
     pub(super) width: f64,
     pub(super) height: f64,
     pub(super) marks: Vec<Mark>,
+    /// The strips that hold the title and the notes, each with the index of its text.
+    captions: Vec<(Area, usize)>,
 }
 
 impl Picture {
     pub fn new(width: f64, title: &str, subtitle: &str) -> Self {
-        let mut picture = Self { width, height: MARGIN - 4.0, marks: Vec::new() };
-        let area = picture.extend(26.0);
-        let title = Type::TITLE.shorten(title, area.right - area.left);
-        picture.text(&title, (area.left, area.top + 12.0), Type::TITLE);
+        let (marks, captions) = Default::default();
+        let mut picture = Self { width, height: MARGIN - 4.0, marks, captions };
+        picture.caption(&Type::TITLE.shorten(title, width - 2.0 * MARGIN), 26.0, Type::TITLE);
         picture.note(subtitle);
         picture.extend(8.0);
         picture
@@ -133,9 +158,24 @@ impl Picture {
     /// Adds a paragraph of small print at the bottom.
     pub fn note(&mut self, text: &str) {
         for line in Type::NOTE.wrap(text, self.width - 2.0 * MARGIN) {
-            let area = self.extend(16.0);
-            self.text(&line, (area.left, area.top + 8.0), Type::NOTE);
+            self.caption(&line, 16.0, Type::NOTE);
         }
+    }
+
+    fn caption(&mut self, line: &str, height: f64, style: Type) {
+        let area = self.extend(height);
+        self.captions.push((area, self.marks.len()));
+        self.text(line, (area.left, area.top + height / 2.0), style);
+    }
+
+    /// The figure without its title and notes, for a paper that gives it a caption of its own.
+    pub fn plain(mut self) -> Self {
+        while let Some((Area { top, bottom, .. }, index)) = self.captions.pop() {
+            self.marks.remove(index);
+            self.marks[index..].iter_mut().flat_map(Mark::heights).for_each(|y| *y -= bottom - top);
+            self.height -= bottom - top;
+        }
+        self
     }
 
     pub fn text(&mut self, text: &str, at: Point, style: Type) {
@@ -172,6 +212,28 @@ impl Picture {
             Marker::Ring => {
                 self.disc((x, y), radius + 0.75, colour);
                 return self.disc((x, y), radius - 0.75, palette::WHITE);
+            }
+            Marker::Square => {
+                let area = Area {
+                    left: x - radius,
+                    right: x + radius,
+                    top: y - radius,
+                    bottom: y + radius,
+                };
+                return self.block(area, colour);
+            }
+            Marker::Diamond => {
+                let corners = vec![(x, y - long), (x + long, y), (x, y + long), (x - long, y)];
+                return self.fill(corners, colour, 1.0);
+            }
+            Marker::Wedge => {
+                let corners = vec![(x, y + long), (x + long, y - radius), (x - long, y - radius)];
+                return self.fill(corners, colour, 1.0);
+            }
+            Marker::Cross => {
+                let pen = Pen::new(colour, 0.6 * radius);
+                self.line(&[(x - short, y - short), (x + short, y + short)], pen);
+                return self.line(&[(x - short, y + short), (x + short, y - short)], pen);
             }
             Marker::Above => [(x, y - long), (x + short, y + radius), (x - short, y + radius)],
             Marker::Beyond => [(x + long, y), (x - radius, y + short), (x - radius, y - short)],

@@ -1,4 +1,4 @@
-//! Turns a picture into PNG and SVG, through plotters.
+//! Turns a picture into PNG and SVG, through plotters, and the SVG into PDF.
 
 use plotters::{
     coord::Shift,
@@ -38,6 +38,14 @@ impl Picture {
         let in_units = format!(r#"width="{}" height="{}""#, width * scale, height * scale);
         let in_points = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
         Ok(svg.replacen(&in_units, &in_points, 1))
+    }
+
+    /// The text stays text, and the part of the font that it needs is embedded.
+    pub fn to_pdf(&self) -> Result<Vec<u8>> {
+        let mut options = svg2pdf::usvg::Options::default();
+        options.fontdb_mut().load_font_data(dejavu::sans::regular().into());
+        let tree = svg2pdf::usvg::Tree::from_str(&self.to_svg()?, &options).map_err(failure)?;
+        svg2pdf::to_pdf(&tree, Default::default(), Default::default()).map_err(failure)
     }
 
     /// Two pixels a point: about 220 dots an inch across a printed page.

@@ -43,6 +43,22 @@ fn any_values_leave_a_visible_curve_and_none_leave_none() {
 }
 
 #[test]
+fn a_plain_figure_loses_its_title_and_the_room_for_it() {
+    let titled = chart("The title", &[1.0, 2.0]);
+    let plain = titled.clone().plain();
+    assert!(titled.to_svg().unwrap().contains("The title"));
+    assert!(!plain.to_svg().unwrap().contains("The title"));
+    assert_eq!((plain.height, plain.marks.len()), (titled.height - 26.0, titled.marks.len() - 1));
+}
+
+#[test]
+fn a_pdf_embeds_its_font_and_is_the_same_each_time() {
+    let pdf = chart("Title", &[1.0, 2.0]).to_pdf().unwrap();
+    assert!(pdf.starts_with(b"%PDF-") && String::from_utf8_lossy(&pdf).contains("DejaVuSans"));
+    assert_eq!(pdf, chart("Title", &[1.0, 2.0]).to_pdf().unwrap());
+}
+
+#[test]
 fn text_cannot_break_an_svg_or_run_off_it() {
     let svg = chart("a\u{1}</text>&", &[1.0]).to_svg().unwrap();
     assert!(svg.starts_with(r#"<svg width="760" "#) && svg.contains("a &lt;/text&gt;&amp;"));

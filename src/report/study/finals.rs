@@ -1,13 +1,13 @@
 //! How the champions did on test seeds: an interval plot, and survival curves.
 
-use super::subtitle;
+use super::style::{REFERENCE_PEN, Style, reference_label, subtitle};
 use crate::{
     measure::{Ending, GameRecord},
     report::{
         curves::BOUNDS_NOTE,
         draw::{
-            Area, Axis, Chart, Marker, Panel, Pen, Picture, Point, RowFrame, Series, Shape,
-            Spacing, WIDTH, palette,
+            Align, Area, Axis, Chart, Marker, Panel, Pen, Picture, Point, RowFrame, Series, Shape,
+            Spacing, Type, WIDTH, palette,
         },
         wording::capitalised,
     },
@@ -23,7 +23,9 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
     let arms = &comparison.arms;
     let mut picture =
         Picture::new(WIDTH, &format!("{}: the champions", study.name), &subtitle(study));
-    let area = picture.extend((400.0 / arms.len() as f64).clamp(32.0, 64.0) * arms.len() as f64);
+    let references = &comparison.references;
+    let heading = picture.extend(15.0 * references.len() as f64);
+    let area = picture.extend((400.0 / arms.len() as f64).clamp(30.0, 64.0) * arms.len() as f64);
     picture.extend(RowFrame::FOOT);
 
     let figures = || arms.iter().flat_map(|arm| &arm.figures);
@@ -31,17 +33,33 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
         let (least, most) = (mean.value / WIDEST_INTERVAL, mean.value * WIDEST_INTERVAL);
         mean.interval.into_iter().flatten().map(move |end| end.max(least).min(most))
     });
-    let axis = Axis::fit(figures().map(|figure| figure.value).chain(ends), Spacing::Log);
+    let axis = Axis::fit(
+        figures()
+            .map(|figure| figure.value)
+            .chain(ends)
+            .chain(references.iter().map(|it| it.figure)),
+        Spacing::Log,
+    );
     let names: Vec<String> = arms.iter().map(|arm| arm.name.clone()).collect();
     let label = capitalised(&format!("{} on test seeds", study.criterion.label()));
     let area = Area { right: area.right - 8.0, ..area };
     let indent = RowFrame::indent(&names, 0.45 * WIDTH);
     let frame = RowFrame::draw(&mut picture, area, indent, &names, axis, &label);
 
+    for (row, reference) in references.iter().enumerate() {
+        let (x, y) = (frame.x(reference.figure), heading.top + 15.0 * row as f64);
+        picture.line(&[(x, y), (x, area.bottom)], REFERENCE_PEN);
+        picture.text(
+            &reference_label(reference),
+            (x - 4.0, y + 6.0),
+            Type::NOTE.aligned(Align::End),
+        );
+    }
+    let style = Style::of(study);
     for (row, arm) in arms.iter().enumerate() {
-        let (y, colour) = (frame.y(row), palette::series_pen(row).colour);
+        let (y, colour) = (frame.y(row), style.pen(row).colour);
         for figure in &arm.figures {
-            let marker = if figure.is_bound { Marker::Beyond } else { Marker::Dot };
+            let marker = if figure.is_bound { Marker::Beyond } else { style.marker(row) };
             picture.marker(marker, (frame.x(figure.value), y + 9.0), 2.5, colour);
         }
         let Some(mean) = arm.interquartile_mean else { continue };
@@ -57,7 +75,7 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
         }
     }
     picture.note(
-        "A dot is one run. The stroke is the interquartile mean, and the bar its 95% interval.",
+        "A marker is one run. The stroke is the interquartile mean, and the bar its 95% interval.",
     );
     if figures().any(|figure| figure.is_bound) {
         picture.note(BOUNDS_NOTE);
@@ -73,9 +91,11 @@ pub(super) fn survival(files: &StudyFiles) -> Picture {
     let games: Vec<Vec<&GameRecord>> =
         files.runs.iter().map(|runs| runs.iter().flat_map(|run| &run.games).collect()).collect();
     let shortest = games.iter().flatten().map(|game| game.pieces).min().unwrap_or(0);
-    let curves = files.study.arms.iter().zip(&games).enumerate().map(|(index, (arm, games))| {
-        let steps = Shape::Steps(share_alive(games, shortest as f64 / 2.0));
-        Series::new(&arm.name, steps, palette::series_pen(index))
+    let style = Style::of(&files.study);
+    let curves = games.iter().enumerate().flat_map(|(arm, games)| {
+        let points = share_alive(games, shortest as f64 / 2.0);
+        let marks = style.marks_along(arm, &points);
+        [Series::new("", Shape::Steps(points), style.pen(arm))].into_iter().chain(marks)
     });
     let floor = Series::new("", Shape::Extent(vec![(shortest as f64, 0.0)]), Pen::GRID);
     Chart {
@@ -87,7 +107,7 @@ pub(super) fn survival(files: &StudyFiles) -> Picture {
             label: "Test games still alive (%)".into(),
             spacing: Spacing::Linear,
             height: 320.0,
-            series: curves.chain([floor]).collect(),
+            series: curves.chain([floor]).chain(style.legend(true)).collect(),
         }],
         dividers: Vec::new(),
         note: "The games of all of an arm's champions together. A curve that ends above zero has \

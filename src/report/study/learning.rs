@@ -1,6 +1,6 @@
 //! Learning curves: each arm's validation results, summed up across its seeds.
 
-use super::subtitle;
+use super::style::{Style, reference_lines, subtitle};
 use crate::{
     experiment::Experiment,
     measure::{
@@ -9,7 +9,8 @@ use crate::{
     },
     report::{
         curves,
-        draw::{Chart, Panel, Picture, Series, Shape, Spacing, palette},
+        draw::{Chart, Panel, Picture, Series, Shape, Spacing},
+        page::Plot,
         wording::capitalised,
     },
     study::{Criterion, RunResult, StudyFiles},
@@ -22,12 +23,24 @@ const READINGS: usize = 60;
 /// A run's validation results, by how far it had come.
 type Curve = Vec<(f64, Figure)>;
 
-pub(super) fn by_generation(files: &StudyFiles) -> Picture {
-    draw(files, "Generation", Spacing::Whole, |row| row.generation)
-}
+/// With more arms than this, their bands would hide the lines.
+const MOST_BANDS: usize = 8;
 
-pub(super) fn by_pieces(files: &StudyFiles) -> Picture {
-    draw(files, "Pieces used in training", Spacing::Log, |row| row.pieces)
+pub(super) fn plots(files: &StudyFiles) -> Vec<Plot> {
+    let description = "Validation results across seeds, as training goes on";
+    let plot = |stem, label, spacing, progress| {
+        Plot::new(stem, description, draw(files, label, spacing, progress))
+    };
+    let placements: fn(&GenerationRow) -> u64 = |row| row.placements.unwrap_or(0);
+    let budget = files.study.placement_budget();
+    let first = budget.map(|_| {
+        plot("learning_by_placements", "Placements scored in training", Spacing::Log, placements)
+    });
+    let others = [
+        plot("learning_by_pieces", "Pieces used in training", Spacing::Log, |row| row.pieces),
+        plot("learning_by_generation", "Generation", Spacing::Whole, |row| row.generation),
+    ];
+    first.into_iter().chain(others).collect()
 }
 
 fn draw(
@@ -38,7 +51,9 @@ fn draw(
 ) -> Picture {
     let criterion = files.study.criterion;
     let opacity = if files.study.arms.len() > 3 { 0.1 } else { 0.18 };
-    let (mut series, mut all_means) = (Vec::new(), Vec::new());
+    let (style, has_bands) = (Style::of(&files.study), files.study.arms.len() <= MOST_BANDS);
+    let (mut series, mut all_means) = (style.legend(true), Vec::new());
+    series.extend(reference_lines(&files.references));
     for (index, (arm, runs)) in files.arms().enumerate() {
         let curves: Vec<Curve> =
             runs.iter().map(|run| curve(run, &arm.experiment, criterion, progress)).collect();
@@ -54,9 +69,14 @@ fn draw(
             means.push((x, Figure { value, is_bound }));
             band.push((x, stats::quantile(&values, 0.25), stats::quantile(&values, 0.75)));
         }
-        let pen = palette::series_pen(index);
-        series.push(Series::new("", Shape::Band(band, opacity), pen));
-        series.extend(curves::among_others(&arm.name, &means, pen));
+        let pen = style.pen(index);
+        series.extend(has_bands.then(|| Series::new("", Shape::Band(band, opacity), pen)));
+        series.extend(
+            [curves::line(&means), curves::markers(&means, true)]
+                .map(|it| Series::new("", it, pen)),
+        );
+        let points: Vec<_> = means.iter().map(|(x, figure)| (*x, figure.value)).collect();
+        series.extend(style.marks_along(index, &points));
         all_means.extend(means);
     }
     let label = capitalised(&format!("{} in validation", criterion.label()));
@@ -68,8 +88,9 @@ fn draw(
         panels: vec![Panel { label, spacing: Spacing::Log, height: 380.0, series }],
         dividers: Vec::new(),
         note: format!(
-            "A line is the interquartile mean of the runs' leaders, and its band the middle half of \
-             the runs. It ends where the arm's shortest run does. {}",
+            "A line is the interquartile mean of the runs' leaders{}. It ends where the arm's shortest \
+             run does. {}",
+            if has_bands { ", and its band the middle half of the runs" } else { "" },
             curves::bounds_note(all_means.iter())
         ),
     }

@@ -1,0 +1,71 @@
+//! What an entry of a table looks like on a board.
+
+use serde::Serialize;
+
+use super::{
+    Feature,
+    tables::{HEIGHT_PATTERNS, HOLE_PATTERNS, SURFACE_PATTERNS, cell_patterns, pattern_width},
+};
+use crate::game::Rules;
+
+/// A part of a board.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Sketch {
+    /// From the top down: `#` is filled, `.` is empty, and `|` is a wall.
+    pub rows: Vec<String>,
+    /// Where it lies. Columns and rows count from 1.
+    pub place: String,
+}
+
+impl Feature {
+    /// `None` unless the entry is a pattern of cells.
+    pub(crate) fn sketch(self, entry: usize, rules: &Rules) -> Option<Sketch> {
+        let width = usize::from(rules.width);
+        let cell = |is_filled: bool| if is_filled { '#' } else { '.' };
+        let in_column = |rows, x: usize| Some(Sketch { rows, place: format!("column {}", x + 1) });
+        match self {
+            Self::Cells => Some(Sketch {
+                rows: vec![(0..width).map(|x| cell(x == entry % width)).collect()],
+                place: format!("row {}", entry / width + 1),
+            }),
+            Self::HeightPatterns => {
+                let height = entry % HEIGHT_PATTERNS;
+                let rows = (0..height.max(rules.height.into())).rev();
+                in_column(rows.map(|y| cell(y < height).into()).collect(), entry / HEIGHT_PATTERNS)
+            }
+            Self::SurfacePatterns => {
+                let (x, steps) = (entry / SURFACE_PATTERNS, entry % SURFACE_PATTERNS);
+                let (heights, walls) = ([steps / 9, 4, steps % 9], [x == 0, false, x + 1 == width]);
+                let stacks = || heights.into_iter().zip(walls).filter(|it| !it.1).map(|it| it.0);
+                let row = |y| {
+                    heights
+                        .iter()
+                        .zip(walls)
+                        .map(|(&top, wall)| if wall { '|' } else { cell(y <= top) })
+                        .collect()
+                };
+                in_column((stacks().min()?..=stacks().max()?).rev().map(row).collect(), x)
+            }
+            Self::HolePatterns => {
+                let under = (0..HOLE_PATTERNS.ilog2()).map(|depth| entry >> depth & 1 == 0);
+                in_column(
+                    [true].into_iter().chain(under).map(|it| cell(it).into()).collect(),
+                    entry / HOLE_PATTERNS,
+                )
+            }
+            Self::RowPatterns if entry < cell_patterns(width) => {
+                let first = (entry >> (pattern_width(width) + 1)) * pattern_width(width);
+                let cells = pattern_width(width).min(width - first);
+                let row = (0..cells).rev().map(|bit| cell(entry >> (bit + 1) & 1 == 1)).collect();
+                let part = if cells == width {
+                    "a row".into()
+                } else {
+                    format!("from column {}", first + 1)
+                };
+                let hole = if entry & 1 == 1 { ", with a hole" } else { "" };
+                Some(Sketch { rows: vec![row], place: format!("{part}{hole}") })
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! An inspection as a whole.
+
+use super::{
+    importance::{self, Loss, Trials},
+    line::Line,
+    patterns::{self, TablePatterns},
+    sample::Sample,
+    units::{self, UnitState, UnitUse},
+};
+use crate::{
+    Result,
+    error::Invalid,
+    features::Feature,
+    game::Rules,
+    measure::Evaluator,
+    player::{Model, Output, PlayerSettings},
+    scorer::Scorer,
+};
+
+/// How closely to look.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Inspecting {
+    /// From the model's own games.
+    pub positions: u64,
+    /// For the model, and for each changed copy.
+    pub games: u64,
+    /// About how many pieces all those games may take. The board is lowered until they fit.
+    pub pieces: u64,
+    pub seed: u64,
+}
+
+/// What a model's scorer does. The model plays without lookahead and search, which are no part of it.
+#[derive(Debug, Clone)]
+pub(crate) struct Inspection {
+    /// The model's own, under which the positions were taken.
+    pub rules: Rules,
+    pub positions: u64,
+    /// The share of the variance of the scores that a weighted sum of the inputs explains.
+    pub linear_share: f64,
+    /// The cost of playing by that sum. `None` if the scorer is linear anyway.
+    pub linear_loss: Option<Loss>,
+    pub units: Vec<UnitUse>,
+    /// The cost of holding each feature at its mean, the dearest first.
+    pub importance: Vec<(Feature, Loss)>,
+    pub trials: Trials,
+    pub patterns: Vec<TablePatterns>,
+}
+
+impl Inspecting {
+    pub const DEFAULT: Self = Self { positions: 3000, games: 400, pieces: 20_000_000, seed: 1 };
+
+    pub fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_in("positions", self.positions, 10..=30_000)?;
+        Invalid::unless_in("games", self.games, 2..=100_000)?;
+        Invalid::unless_in("pieces", self.pieces, 0..=1_000_000_000_000)
+    }
+
+    pub fn inspect(&self, model: &Model, evaluator: &Evaluator) -> Result<Inspection> {
+        let rules = model.game;
+        let player = PlayerSettings { lookahead: 0, search: 0, ..model.player().clone() };
+        let model = &Model::new(rules, player.clone(), model.weights().into())?;
+        let sample = Sample::of(model, self.positions, self.seed, &evaluator.control)?;
+        let line = Line::fit(&sample);
+
+        let places = player.layout(&rules).places;
+        let held = places.iter().map(|place| {
+            let weights = model.scorer.weights_holding(place.inputs.clone(), &sample.means);
+            // Huge weights can push a bias past what a model may hold.
+            model.with_weights(
+                weights.iter().map(|&it| if it.is_finite() { it } else { 0.0 }).collect(),
+            )
+        });
+        let mut changed = held.collect::<Result<Vec<_>>>()?;
+        if !matches!(*model.scorer, Scorer::Linear(_)) {
+            let (hidden, graph) = Default::default();
+            let linear =
+                PlayerSettings { hidden, graph, skip: false, output: Output::Preference, ..player };
+            changed.push(Model::new(rules, linear, line.weights)?);
+        }
+        let (trials, losses) =
+            importance::losses(model, &changed, (self.games, self.pieces, self.seed), evaluator)?;
+        let linear_loss = losses.get(places.len()).copied();
+        let mut importance: Vec<_> = places.iter().map(|place| place.feature).zip(losses).collect();
+        importance.sort_by(|a, b| b.1.share.total_cmp(&a.1.share));
+        Ok(Inspection {
+            rules,
+            positions: self.positions,
+            linear_share: line.share,
+            linear_loss,
+            units: units::survey(&model.scorer, &sample),
+            importance,
+            trials,
+            patterns: patterns::survey(model, &sample),
+        })
+    }
+}
+
+impl Inspection {
+    pub fn units_that_are(&self, state: UnitState) -> impl Iterator<Item = &UnitUse> {
+        self.units.iter().filter(move |unit| unit.state == state)
+    }
+}

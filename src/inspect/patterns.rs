@@ -1,0 +1,70 @@
+//! The entries of each table that a scorer likes most and least.
+
+use serde::Serialize;
+
+use super::sample::{Inputs, Sample, activations};
+use crate::{
+    features::{Feature, Place, Sketch},
+    measure::stats,
+    player::Model,
+};
+
+/// How many are shown at each end.
+const SHOWN: usize = 5;
+/// An entry is judged on this many placements, and not at all if it is rarer. Training has hardly
+/// touched the weights of rare ones.
+const SIGHTINGS: usize = 12;
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Pattern {
+    pub entry: usize,
+    /// What the entry adds to the score, on average. In a linear scorer, that is its weight.
+    pub effect: f64,
+    #[serde(flatten)]
+    pub sketch: Sketch,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct TablePatterns {
+    pub table: Feature,
+    pub best: Vec<Pattern>,
+    pub worst: Vec<Pattern>,
+}
+
+pub(super) fn survey(model: &Model, sample: &Sample) -> Vec<TablePatterns> {
+    let mut tables = model.player.layout(&model.game).places;
+    tables.retain(|place| place.feature.is_table());
+    let mut sightings = vec![Vec::new(); sample.means.len()];
+    for row in sample.inputs.iter().filter(|_| !tables.is_empty()) {
+        row.iter().for_each(|&(input, _)| sightings[input].push(row));
+    }
+    let score = |inputs: &Inputs| {
+        f64::from(activations(&model.scorer, inputs).concat().pop().unwrap_or(0.0))
+    };
+    let effect = |input: usize| {
+        let rows = &sightings[input];
+        let effect_in = |&row: &&Inputs| {
+            let one_fewer = row.iter().map(|&(at, value)| (at, value - f32::from(at == input)));
+            score(row) - score(&one_fewer.collect())
+        };
+        let spread =
+            (rows.len() >= SIGHTINGS).then(|| rows.iter().step_by(rows.len() / SIGHTINGS))?;
+        Some(stats::mean(&spread.map(effect_in).collect::<Vec<_>>()))
+    };
+    let extremes = |Place { feature, inputs, .. }: Place| {
+        let pattern = |(entry, input)| {
+            Some(Pattern {
+                entry,
+                sketch: feature.sketch(entry, &model.game)?,
+                effect: effect(input)?,
+            })
+        };
+        let mut all: Vec<Pattern> = inputs.enumerate().filter_map(pattern).collect();
+        all.sort_by(|a, b| b.effect.total_cmp(&a.effect));
+        let shown = SHOWN.min(all.len() / 2);
+        let worst = all.iter().rev().take(shown).cloned().collect();
+        all.truncate(shown);
+        (shown > 0).then_some(TablePatterns { table: feature, best: all, worst })
+    };
+    tables.into_iter().filter_map(extremes).collect()
+}

@@ -1,0 +1,80 @@
+//! Figures alone, in one format, as a paper wants them.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use super::page::{Page, Plot};
+use crate::{Error, Result, settings::canonical, store::write_atomic};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum FigureFormat {
+    Png,
+    Svg,
+    Pdf,
+}
+
+impl FigureFormat {
+    const ALL: [Self; 3] = [Self::Png, Self::Svg, Self::Pdf];
+
+    /// The format that a file's name asks for.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Svg => "svg",
+            Self::Pdf => "pdf",
+        }
+    }
+}
+
+/// Which figures to export, and how.
+#[derive(Debug, Clone)]
+pub(crate) struct Export {
+    pub format: FigureFormat,
+    /// Without titles and notes.
+    pub plain: bool,
+    /// The name of the one figure that is wanted.
+    pub figure: Option<String>,
+}
+
+impl Export {
+    /// The contents of one file: the figure that is named, or else the first.
+    pub fn one(&self, page: &Page) -> Result<Vec<u8>> {
+        self.render(self.chosen(page)?[0])
+    }
+
+    /// Writes the figures to the folder `out`, and returns their paths.
+    pub fn write(&self, page: &Page, out: &Path) -> Result<Vec<PathBuf>> {
+        let plots = self.chosen(page)?;
+        fs::create_dir_all(out).map_err(Error::io("create", out))?;
+        let write = |plot: &Plot| {
+            let path = out.join(format!("{}.{}", plot.stem, self.format.extension()));
+            write_atomic(&path, self.render(plot)?).map(|()| path)
+        };
+        plots.into_iter().map(write).collect()
+    }
+
+    fn chosen<'a>(&self, page: &'a Page) -> Result<Vec<&'a Plot>> {
+        let Some(name) = &self.figure else { return Ok(page.plots.iter().collect()) };
+        let found = page.plots.iter().find(|plot| canonical(&plot.stem) == canonical(name));
+        found.map(|plot| vec![plot]).ok_or_else(|| {
+            let stems: Vec<&str> = page.plots.iter().map(|plot| plot.stem.as_str()).collect();
+            Error::Input(format!("no figure is named `{name}`; there are `{}`", stems.join("`, `")))
+        })
+    }
+
+    fn render(&self, plot: &Plot) -> Result<Vec<u8>> {
+        let picture = if self.plain { &plot.picture.clone().plain() } else { &plot.picture };
+        match self.format {
+            FigureFormat::Png => picture.to_png(),
+            FigureFormat::Svg => picture.to_svg().map(String::into_bytes),
+            FigureFormat::Pdf => picture.to_pdf(),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Each pair's ratio, which shows differences that an axis over all the arms would hide.
+
+use super::style::{Style, subtitle};
+use crate::{
+    report::{
+        draw::{Align, Area, Axis, Pen, Picture, RowFrame, Spacing, Type, WIDTH, palette},
+        page::Plot,
+        wording::rounded,
+    },
+    study::{Comparison, Study},
+};
+
+/// More rows than this are no longer a figure. The table has them all.
+const MOST_PAIRS: usize = 64;
+/// An interval from very few runs can be vast. The axis holds it up to this factor from its ratio.
+const WIDEST_INTERVAL: f64 = 10.0;
+
+/// `None` unless some pair has an interval.
+pub(super) fn plot(study: &Study, comparison: &Comparison) -> Option<Plot> {
+    let pairs = comparison.verdicts.iter().zip(&study.pairs);
+    let rows: Vec<_> =
+        pairs.filter_map(|(it, &[arm, _])| Some((it, arm, it.ratio?, it.ratio_ci?))).collect();
+    if !(1..=MOST_PAIRS).contains(&rows.len()) {
+        return None;
+    }
+    let mut picture = Picture::new(WIDTH, &format!("{}: ratios", study.name), &subtitle(study));
+    let area = picture.extend((300.0 / rows.len() as f64).clamp(24.0, 60.0) * rows.len() as f64);
+    picture.extend(RowFrame::FOOT);
+
+    let ends = rows.iter().flat_map(|&(_, _, ratio, ends)| {
+        ends.map(|end| end.clamp(ratio / WIDEST_INTERVAL, ratio * WIDEST_INTERVAL))
+    });
+    let axis = Axis::fit(ends.chain([1.0]), Spacing::Log);
+    let names: Vec<String> = rows.iter().map(|(it, ..)| name_of(&it.a, &it.b)).collect();
+    let label = format!("Ratio of {}", study.criterion.label());
+    let indent = RowFrame::indent(&names, 0.55 * WIDTH);
+    let frame = RowFrame::draw(
+        &mut picture,
+        Area { right: area.right - 48.0, ..area },
+        indent,
+        &names,
+        axis,
+        &label,
+    );
+    picture.line(&[area.top, area.bottom].map(|y| (frame.x(1.0), y)), Pen::new(palette::INK, 1.0));
+
+    let style = Style::of(study);
+    for (row, &(verdict, arm, ratio, ends)) in rows.iter().enumerate() {
+        let (y, colour) = (frame.y(row), style.pen(arm).colour);
+        picture.line(&ends.map(|end| (frame.x(end), y)), Pen::new(colour, 2.0));
+        picture.marker(style.marker(arm), (frame.x(ratio), y), 3.75, colour);
+        let star = if verdict.winner.is_some() { "*" } else { "" };
+        picture.text(&rounded(ratio), (area.right - 8.0, y), Type::SMALL.aligned(Align::End));
+        picture.text(star, (area.right - 7.0, y), Type::SMALL);
+    }
+    picture.note("The ratio of two arms' interquartile means, with its 95% interval. A star marks a pair that has a winner.");
+    if rows.iter().flat_map(|row| row.3).any(|end| !axis.holds(end)) {
+        picture.note("A bar that reaches the edge goes on beyond it.");
+    }
+    if rows.len() < comparison.verdicts.len() {
+        picture.note("Pairs whose ratio has no interval are left out.");
+    }
+    Some(Plot::new("ratios", "The ratio of each pair of arms, with its interval", picture))
+}
+
+/// "a / b", with the words that both begin or end with said only once.
+fn name_of(a: &str, b: &str) -> String {
+    let [a, b]: [Vec<&str>; 2] = [a, b].map(|name| name.split(' ').collect());
+    let most = a.len().min(b.len()) - 1;
+    let start = a.iter().zip(&b).take(most).take_while(|(a, b)| a == b).count();
+    let ends = a.iter().rev().zip(b.iter().rev());
+    let end = ends.take(most - start).take_while(|(a, b)| a == b).count();
+    let shared = [&a[..start], &a[a.len() - end..]].concat().join(" ");
+    let [a, b] = [a, b].map(|words| words[start..words.len() - end].join(" "));
+    if shared.is_empty() { format!("{a} / {b}") } else { format!("{shared}: {a} / {b}") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shared_words_are_said_once() {
+        assert_eq!(
+            name_of("ga network height=8", "ga linear height=8"),
+            "ga height=8: network / linear"
+        );
+        assert_eq!(name_of("lee without holes", "lee"), "lee without holes / lee");
+    }
+}

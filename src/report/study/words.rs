@@ -1,0 +1,206 @@
+//! A study's results as tables and sentences.
+
+use crate::{
+    measure::compare::{Finding, MAX_SEEDS},
+    report::{
+        TextTable,
+        wording::{capitalised, rounded, span},
+    },
+    study::{ArmResult, Comparison, Reference, Study, Verdict},
+};
+
+/// With more pairs than this, the inconclusive ones are left to the table.
+const PAIRS_IN_WORDS: usize = 8;
+const ENOUGH_SEEDS: usize = 10;
+
+pub(crate) fn arms_table(comparison: &Comparison) -> TextTable {
+    let by_placements = comparison.arms.iter().all(|arm| arm.mean_training_placements.is_some());
+    let row = |arm: &ArmResult| {
+        let mean = arm.interquartile_mean;
+        let value = mean.map(|mean| figure(mean.value, mean.is_bound));
+        let cells = [
+            Some(arm.name.clone()),
+            Some(arm.figures.len().to_string()),
+            value,
+            mean.and_then(|mean| mean.interval).map(span),
+            arm.mean_training_placements
+                .filter(|_| by_placements)
+                .or(arm.mean_training_pieces)
+                .map(rounded),
+        ];
+        cells.map(|cell| cell.unwrap_or("-".into())).into()
+    };
+    let reference = |it: &Reference| {
+        let (name, value) = (format!("{} (reference)", it.model), figure(it.figure, it.is_bound));
+        vec![name, "-".into(), value, "-".into(), "-".into()]
+    };
+    let mean = format!("{} (IQM)", capitalised(comparison.metric.label()));
+    let effort = if by_placements { "Placements scored" } else { "Training pieces" };
+    TextTable {
+        headings: ["Arm", "Runs", &mean, "95% interval", effort].map(String::from).into(),
+        rows: comparison
+            .arms
+            .iter()
+            .map(row)
+            .chain(comparison.references.iter().map(reference))
+            .collect(),
+    }
+}
+
+fn figure(value: f64, is_bound: bool) -> String {
+    format!("{}{}", if is_bound { "at least " } else { "" }, rounded(value))
+}
+
+/// Both tables, each as a `tabular`.
+pub(crate) fn latex_tables(comparison: &Comparison) -> String {
+    let pairs = (!comparison.verdicts.is_empty()).then(|| all_pairs(comparison).to_latex(2));
+    format!(
+        "% Needs \\usepackage{{booktabs}}.\n{}\n{}",
+        arms_table(comparison).to_latex(1),
+        pairs.unwrap_or_default()
+    )
+}
+
+/// `None` if there is no evidence to list, or so little that the verdict holds it all.
+pub(crate) fn pairs_table(comparison: &Comparison) -> Option<TextTable> {
+    (comparison.verdicts.len() > 1 && comparison.seeds > 1).then(|| all_pairs(comparison))
+}
+
+fn all_pairs(comparison: &Comparison) -> TextTable {
+    let row = |pair: &Verdict| {
+        let outcome = match (pair.finding, pair.seeds_to_settle) {
+            (Finding::FirstWins, _) => "A".into(),
+            (Finding::SecondWins, _) => "B".into(),
+            (Finding::HiddenByBounds, _) => "hidden by the cap".into(),
+            (_, Some(seeds)) => format!("inconclusive; try {seeds} seeds"),
+            (_, None) => "inconclusive".into(),
+        };
+        let flag = if pair.rules_differ { " (rules differ)" } else { "" };
+        let chances =
+            [pair.probability_a_beats_b, pair.probability_b_beats_a].map(percent).join(" : ");
+        let (ratio, interval) =
+            (ratio(pair).unwrap_or("-".into()), pair.ratio_ci.map_or("-".into(), span));
+        vec![
+            pair.a.clone(),
+            pair.b.clone(),
+            ratio,
+            interval,
+            chances,
+            p_value(pair),
+            outcome + flag,
+        ]
+    };
+    let headings = ["A", "B", "A / B", "95% interval", "Wins, A : B", "Corrected p", "Winner"];
+    TextTable {
+        headings: headings.map(String::from).into(),
+        rows: comparison.verdicts.iter().map(row).collect(),
+    }
+}
+
+/// Over a lower bound, a ratio is an upper one.
+fn ratio(pair: &Verdict) -> Option<String> {
+    let value = pair.ratio?;
+    Some(if pair.bounds[1] {
+        format!("at most {}", rounded(value))
+    } else {
+        figure(value, pair.bounds[0])
+    })
+}
+
+/// The results in plain words, and the rules that they hold under.
+pub(crate) fn verdicts(study: &Study, comparison: &Comparison) -> Vec<String> {
+    // Where they differ within a pair, a warning lists them.
+    let flagged = comparison.verdicts.iter().any(|pair| pair.rules_differ);
+    [findings(comparison), if flagged { Vec::new() } else { study.rules() }].concat()
+}
+
+fn findings(comparison: &Comparison) -> Vec<String> {
+    let Comparison { verdicts, arms, seeds, .. } = comparison;
+    if !comparison.finished {
+        let (done, all) =
+            (arms.iter().map(|arm| arm.figures.len()).sum::<usize>(), seeds * arms.len());
+        return vec![format!("No verdict yet: {done} of {all} runs have finished.")];
+    }
+    if *seeds == 1 {
+        return vec![format!(
+            "No verdict: one seed says nothing about a method. Use {ENOUGH_SEEDS} or more."
+        )];
+    }
+    let told = |pair: &&Verdict| pair.winner.is_some() || verdicts.len() <= PAIRS_IN_WORDS;
+    let sentence = |pair| sentence(pair, comparison.metric.label());
+    let mut sentences: Vec<String> = verdicts.iter().filter(told).map(sentence).collect();
+    let (untold, all) = (verdicts.len() - sentences.len(), verdicts.len());
+    if untold > 0 {
+        sentences.push(format!("Inconclusive: {untold} of the {all} pairs; the table has each."));
+    }
+    if *seeds < ENOUGH_SEEDS && verdicts.iter().any(|pair| pair.winner.is_none()) {
+        sentences
+            .push(format!("So few seeds show only large differences. Use {ENOUGH_SEEDS} or more."));
+    }
+    sentences
+}
+
+/// The ratio comes first, and then what the test makes of it.
+fn sentence(pair: &Verdict, unit: &str) -> String {
+    let mut sides = [(&pair.a, pair.probability_a_beats_b), (&pair.b, pair.probability_b_beats_a)];
+    sides.sort_by(|x, y| y.1.total_cmp(&x.1));
+    let [(ahead, chance), (behind, _)] = sides;
+    let evidence = format!(
+        "wins {} of the pairings of their runs (p {})",
+        percent(chance),
+        match p_value(pair) {
+            text if text.starts_with('<') => text,
+            text => format!("= {text}"),
+        }
+    );
+    let (a, b) = (&pair.a, &pair.b);
+    let interval = pair.ratio_ci.map(|ends| format!(" (95% interval {})", span(ends)));
+    let size = match ratio(pair) {
+        Some(ratio) => {
+            format!("{a} has {ratio} times the {unit} of {b}{}.", interval.unwrap_or_default())
+        }
+        None => format!("The ratio of {a} to {b} is not known."),
+    };
+    let finding = match (pair.finding, pair.seeds_to_settle) {
+        (Finding::FirstWins | Finding::SecondWins, _) => {
+            format!("{ahead} beats {behind}: it {evidence}.")
+        }
+        (Finding::HiddenByBounds, _) => {
+            "That is inconclusive: too many champions never died in their test games, \
+             so only lower bounds are known."
+                .into()
+        }
+        (_, Some(seeds)) => format!(
+            "{} {ahead} {evidence}. If that lead is real, about {seeds} seeds would likely settle it.",
+            tie(pair)
+        ),
+        (_, None) => format!("{} even {MAX_SEEDS} seeds may not tell them apart.", tie(pair)),
+    };
+    format!("{size} {finding}{}", if pair.rules_differ { " Their rules differ." } else { "" })
+}
+
+/// How close two arms are known to be, though neither wins.
+fn tie(pair: &Verdict) -> String {
+    let Some([low, high]) = pair.ratio_ci else { return "That is inconclusive:".into() };
+    // Rounded up, so that the bound holds.
+    let closeness = match high.max(1.0 / low) {
+        _ if low > 1.0 || high < 1.0 => {
+            return "The interval leaves out 1, but the test of ranks names no winner:".into();
+        }
+        factor @ ..2.0 => format!("{:.0}%", (100.0 * (factor - 1.0)).ceil()),
+        factor => format!("a factor of {:.1}", (10.0 * factor).ceil() / 10.0),
+    };
+    format!("They are within {closeness} of each other, and which is better is inconclusive:")
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+fn p_value(pair: &Verdict) -> String {
+    match pair.adjusted_p_value {
+        ..0.001 => "< 0.001".into(),
+        p @ ..0.1 => format!("{p:.3}"),
+        p => format!("{p:.2}"),
+    }
+}

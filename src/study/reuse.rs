@@ -1,0 +1,131 @@
+//! Keeping finished runs when a study grows.
+
+use std::{collections::BTreeMap, fs, path::Path};
+
+use super::{Study, Trial};
+use crate::{
+    Error, Result,
+    experiment::OptimizerKind,
+    store::{
+        self, RunFiles,
+        names::{EXPERIMENT, LOCK},
+    },
+};
+
+impl Study {
+    /// This study as it goes on from the one that is stored in `dir`, whose arms keep their folders.
+    /// It refuses to mix two studies, or to drop results.
+    pub(super) fn continuing(mut self, stored: &Self, dir: &Path) -> Result<Self> {
+        let refuse = |problem: String| {
+            let dir = dir.display();
+            Error::Input(format!("{dir} {problem}, so nothing was written; choose another folder"))
+        };
+        let another =
+            |how: String| refuse(format!("holds another study, `{}`, {how}", stored.name));
+        if self.first_seed != stored.first_seed {
+            return Err(another(format!("whose first seed is {}", stored.first_seed)));
+        }
+        let heirs = self.heirs_of(stored)?;
+        let mut folders = vec![None; self.arms.len()];
+        for ((index, arm), heir) in stored.arms.iter().enumerate().zip(heirs) {
+            let lost =
+                || another(format!("whose arm `{}` has other settings than any here", arm.name));
+            folders[heir.ok_or_else(lost)?] = Some(arm.folder(index));
+        }
+        self.take_folders(folders);
+        if self.seeds < stored.seeds {
+            return Err(refuse(format!(
+                "has {} seeds and cannot go back to {}",
+                stored.seeds, self.seeds
+            )));
+        }
+        let earlier: BTreeMap<_, _> = stored.trials(dir).map(|it| (it.dir.clone(), it)).collect();
+        for trial in self.trials(dir).filter(|trial| trial.dir.join(EXPERIMENT).exists()) {
+            // A run that someone extended by itself does not bind the study.
+            if earlier.get(&trial.dir).is_none_or(Trial::is_extended) {
+                continue;
+            }
+            let played = RunFiles::load(&trial.dir)?.generations.len() as u64;
+            if let Some(limit) = trial.experiment.evolution.generations.filter(|&n| n < played) {
+                return Err(refuse(format!(
+                    "has runs of {played} generations and cannot go back to {limit}"
+                )));
+            }
+        }
+        Ok(self)
+    }
+
+    /// For each stored arm, the arm here that has its runs, however it is named and placed.
+    fn heirs_of(&self, stored: &Self) -> Result<Vec<Option<usize>>> {
+        let mut heirs = vec![None; stored.arms.len()];
+        for by_name in [true, false] {
+            for (old, before) in stored.arms.iter().enumerate() {
+                for (new, arm) in self.arms.iter().enumerate() {
+                    let is_open = heirs[old].is_none() && !heirs.contains(&Some(new));
+                    // The settings do not say which optimizer a program supplies, so only a name can.
+                    let is_custom = arm.experiment.evolution.optimizer == OptimizerKind::Custom;
+                    if is_open
+                        && (arm.name == before.name || !by_name && !is_custom)
+                        && before.experiment.raised_to(&arm.experiment).identity()?
+                            == arm.experiment.identity()?
+                    {
+                        heirs[old] = Some(new);
+                    }
+                }
+            }
+        }
+        Ok(heirs)
+    }
+
+    /// Gives each arm its folder, and each new arm one that is free.
+    fn take_folders(&mut self, mut folders: Vec<Option<String>>) {
+        for (index, arm) in self.arms.iter_mut().enumerate() {
+            arm.folder = None;
+            let usual = arm.folder(index);
+            if folders[index].is_none() {
+                let mut free = usual.clone();
+                while folders.contains(&Some(free.clone())) {
+                    free += "-new";
+                }
+                folders[index] = Some(free);
+            }
+            arm.folder = folders[index].clone().filter(|folder| *folder != usual);
+        }
+    }
+
+    /// Copies into `dir` the runs that the studies beside it have finished with the same settings.
+    pub(crate) fn copy_finished_runs(&self, dir: &Path) -> Result<()> {
+        let neighbours = dir.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
+        let mut wanted: Vec<Trial> = self.trials(dir).filter(|trial| !trial.dir.exists()).collect();
+        wanted.retain(|trial| trial.experiment.evolution.optimizer != OptimizerKind::Custom);
+        for other in neighbours.map(|entry| entry.path()).filter(|path| Study::is_in(path)) {
+            // Whatever is wrong with another study is not this one's concern.
+            let Ok(study) = Study::stored(&other) else { continue };
+            for done in study.trials(&other) {
+                let place = wanted.iter().position(|trial| trial.experiment == done.experiment);
+                if let Some(place) = place
+                    .filter(|_| done.is_finished() && store::changed_files(&done.dir).is_empty())
+                {
+                    copy_run(&done.dir, &wanted.swap_remove(place).dir)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The copy appears whole or not at all.
+fn copy_run(from: &Path, to: &Path) -> Result<()> {
+    let draft = to.with_extension("copy");
+    let copy = || {
+        fs::create_dir_all(&draft)?;
+        for entry in fs::read_dir(from)? {
+            let entry = entry?;
+            if entry.file_name() != LOCK && entry.path().is_file() {
+                fs::copy(entry.path(), draft.join(entry.file_name()))?;
+            }
+        }
+        fs::rename(&draft, to)
+    };
+    copy().map_err(Error::io("copy", from))
+}
