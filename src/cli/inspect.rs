@@ -33,8 +33,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = Inspecting::DEFAULT.games)]
     games: u64,
     /// About how many pieces all those games may take; the board is lowered until they fit
-    #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = Inspecting::DEFAULT.pieces)]
-    pieces: u64,
+    /// [default: 2e7, or 4e6 with lookahead]
+    #[arg(long, value_name = "N", value_parser = setting::<u64>)]
+    pieces: Option<u64>,
     /// What the games' seeds derive from; no run trains on them
     #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = Inspecting::DEFAULT.seed)]
     seed: u64,
@@ -49,11 +50,15 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let Self { positions, games, pieces, seed, .. } = self;
+        let Self { positions, games, seed, .. } = self;
+        let model = self.choice.load(&self.model)?;
+        let pieces = self.pieces.unwrap_or(match model.player.lookahead {
+            0 => Inspecting::DEFAULT.pieces,
+            _ => Inspecting::LOOKAHEAD_PIECES,
+        });
         let settings = Inspecting { positions, games, pieces, seed };
         settings.check().map_err(blame_option)?;
         self.out.iter().try_for_each(|out| report::refuse_results_folder(out, "an inspection"))?;
-        let model = self.choice.load(&self.model)?;
         let progress = Progress::new(self.work.format.quiet, None);
         let inspection = self.work.carry_out(&progress, |execution| {
             progress.begin("inspecting");

@@ -29,11 +29,13 @@ pub(crate) struct Inspecting {
     pub seed: u64,
 }
 
-/// What a model's scorer does. The model plays without lookahead and search, which are no part of it.
+/// What a model's scorer does. The model plays without search, which would take far too long.
 #[derive(Debug, Clone)]
 pub(crate) struct Inspection {
     /// The model's own, under which the positions were taken.
     pub rules: Rules,
+    /// Whether the model has a search, which was left out.
+    pub searches: bool,
     pub positions: u64,
     /// The share of the variance of the scores that a weighted sum of the inputs explains.
     pub linear_share: f64,
@@ -48,6 +50,8 @@ pub(crate) struct Inspection {
 
 impl Inspecting {
     pub const DEFAULT: Self = Self { positions: 3000, games: 400, pieces: 20_000_000, seed: 1 };
+    /// The default for a model with lookahead, whose pieces take longer.
+    pub const LOOKAHEAD_PIECES: u64 = 4_000_000;
 
     pub fn check(&self) -> Result<(), Invalid> {
         Invalid::unless_in("positions", self.positions, 10..=30_000)?;
@@ -56,8 +60,8 @@ impl Inspecting {
     }
 
     pub fn inspect(&self, model: &Model, evaluator: &Evaluator) -> Result<Inspection> {
-        let rules = model.game;
-        let player = PlayerSettings { lookahead: 0, search: 0, ..model.player().clone() };
+        let (rules, searches) = (model.game, model.player.search > 0);
+        let player = PlayerSettings { search: 0, ..model.player().clone() };
         let model = &Model::new(rules, player.clone(), model.weights().into())?;
         let sample = Sample::of(model, self.positions, self.seed, &evaluator.control)?;
         let line = Line::fit(&sample);
@@ -84,6 +88,7 @@ impl Inspecting {
         importance.sort_by(|a, b| b.1.share.total_cmp(&a.1.share));
         Ok(Inspection {
             rules,
+            searches,
             positions: self.positions,
             linear_share: line.share,
             linear_loss,

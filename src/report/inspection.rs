@@ -100,6 +100,7 @@ fn trials(inspection: &Inspection) -> String {
         true => "its own board".into(),
         false => format!("a board lowered to {} rows, so that games end", trials.rules.height),
     };
+    let search = if inspection.searches { ", and without its search" } else { "" };
     let capped = (trials.capped > 0).then(|| {
         format!(
             " The cap of {} pieces stopped {} of them, which hides part of each loss.",
@@ -108,7 +109,7 @@ fn trials(inspection: &Inspection) -> String {
         )
     });
     format!(
-        "Without lookahead and on {board}, the player's mean {unit} in {} came to {}.{} Each feature was then held at its mean in turn, on the same pieces.",
+        "On {board}{search}, the player's mean {unit} in {} came to {}.{} Each feature was then held at its mean in turn, on the same pieces.",
         counted(trials.games, "game"),
         rounded(trials.mean),
         capped.unwrap_or_default()

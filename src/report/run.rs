@@ -56,7 +56,7 @@ pub(super) fn page(run: &RunFiles, dir: &Path) -> Result<Page> {
 
 /// The inspection takes a small share of what the run took.
 fn inspect_briefly(champion: &Model, run: &RunFiles) -> Result<Inspection> {
-    let pieces = (run.training_pieces() / 50).min(1_000_000);
+    let pieces = (run.training_pieces() / 100).min(1_000_000);
     let settings = Inspecting {
         positions: (pieces / 100).clamp(20, 500),
         games: (pieces / 1000).clamp(10, 100),

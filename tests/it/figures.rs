@@ -1,0 +1,59 @@
+//! Figures for a paper, and plots that must not mislead.
+
+use std::{fs, path::Path};
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn figures_are_exported_alone_or_together() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run small.toml --out run");
+    let is_pdf = |path: &str| fs::read(sandbox.path(path)).unwrap().starts_with(b"%PDF-");
+    sandbox.ok("plot run --format pdf");
+    sandbox.ok("plot run --out one.pdf");
+    assert!(is_pdf("run/fitness.pdf") && is_pdf("run/weights.pdf") && is_pdf("one.pdf"));
+
+    let titled = sandbox.read("run/weights.svg");
+    sandbox.ok("plot run --plain --format svg --figure weights");
+    let plain = sandbox.read("run/plain/weights.svg");
+    assert!(
+        titled.contains("The champion of")
+            && !plain.contains("The champion of")
+            && plain.contains("holes")
+    );
+    assert_eq!(sandbox.read("run/weights.svg"), titled);
+
+    sandbox.run("plot run --figure wieghts --out two.pdf").expect(2, &["`weights`"]);
+    sandbox.run("plot run --format png --out two.pdf").expect(2, &["two.pdf", "png"]);
+    assert!(!sandbox.path("two.pdf").exists());
+}
+
+#[test]
+fn the_champion_is_marked_and_a_fixed_cap_gets_no_panel() {
+    let sandbox = Sandbox::new();
+    // The champion is the last leader, and the log has no validation of it.
+    let fixed = "--set fitness.start_pieces=120 --set champion.validate_every=9 --set champion.metric=score";
+    assert_eq!(
+        sandbox.json(&format!("run small.toml {fixed} --set evolution.generations=8 --out run"))["champion_generation"],
+        8
+    );
+    let plot = sandbox.read("run/fitness.svg");
+    assert!(plot.contains("\nchampion\n") && !plot.contains("pieces per game"));
+}
+
+#[test]
+fn a_verdict_begins_with_its_ratio_and_a_tie_is_a_bound() {
+    let study = Path::new(env!("CARGO_MANIFEST_DIR")).join("results/linear-vs-neural");
+    let files = evomino::StudyFiles::load(study).unwrap();
+    let verdict = &files.compare().verdicts[1];
+    let [low, high] = verdict.ratio_ci.unwrap();
+    let bound = (100.0 * (high.max(1.0 / low) - 1.0)).ceil();
+    let sentence = &files.conclusions()[1];
+    assert!(low < verdict.ratio.unwrap() && verdict.ratio.unwrap() < high);
+    assert!(
+        sentence.starts_with("linear-9 has ")
+            && sentence.contains(&format!("within {bound}% of each other")),
+        "{sentence}"
+    );
+    assert!(files.to_latex().contains("linear-9 & network-9 & "));
+}

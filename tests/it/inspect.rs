@@ -1,0 +1,30 @@
+//! `evomino inspect`, and its section of a report.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn an_inspection_is_the_same_on_any_threads() {
+    let sandbox = Sandbox::new();
+    let inspect = "inspect neuro --positions 300 --games 20 --pieces 20000";
+    let found = sandbox.json(&format!("{inspect} --threads 1"));
+    assert_eq!(found, sandbox.json(&format!("{inspect} --threads 3")));
+    assert!(found["linear_share"].as_f64().unwrap() > 0.99);
+    assert!(found["dead_units"].as_u64().unwrap() + found["always_on_units"].as_u64().unwrap() > 0);
+    assert!(found["importance"]["holes"].as_f64().unwrap() > 0.3);
+    assert_eq!(found["importance"].as_object().unwrap().len(), 5);
+    sandbox.run("inspect neuro --games 1").expect(2, &["--games"]);
+}
+
+#[test]
+fn tables_are_drawn_as_boards_and_a_report_has_a_section() {
+    let sandbox = Sandbox::new();
+    let text =
+        sandbox.ok("inspect neural-8 --positions 60 --games 2 --pieces 0 --out inside").stdout;
+    assert!(text.contains("surface_patterns, the worst:") && text.contains("###"), "{text}");
+    assert!(sandbox.read("inside/patterns.svg").contains("row_patterns"));
+
+    sandbox.ok("run small.toml --out run");
+    let report = sandbox.read("run/report.html");
+    assert!(report.contains("Inside the champion") && report.contains("4 hidden units"));
+    sandbox.run("inspect run --out run").expect(2, &["has a report of its own"]);
+}
