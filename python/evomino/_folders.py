@@ -78,8 +78,9 @@ class Study(_Folder):
         curves: Every run's generations, after the columns `arm` and `training_seed`.
         test_games: Every run's test games, after the same two columns.
         arms: A row per arm, with its interquartile mean and 95% interval.
-        verdicts: A row per pair of arms. `winner` is missing when the runs cannot tell.
+        verdicts: A row per pair of arms, with its `ratio`. `winner` is missing if there is none.
         conclusion: The verdicts in words, and any warnings.
+        latex: The tables of the arms and the verdicts, for LaTeX with the package `booktabs`.
     """
 
     folder: Path
@@ -91,6 +92,7 @@ class Study(_Folder):
     arms: pd.DataFrame
     verdicts: pd.DataFrame
     conclusion: str
+    latex: str = ""
 
     def __repr__(self) -> str:
         state = "" if self.finished else ", unfinished"
@@ -129,5 +131,6 @@ def _study(folder: Source) -> Study:
         settings=found["settings"],
         finished=found["finished"],
         conclusion="\n".join(found["conclusions"] + warnings),
+        latex=found["latex"],
         **{name: table(found[name]) for name in names},
     )

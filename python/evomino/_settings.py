@@ -33,12 +33,12 @@ class Converter(ExitStack):
         pairs = [*_leaves(settings or {}), *_leaves(given)]
         return [f"{key}={_toml(self._plain(value, key))}" for key, value in pairs]
 
-    def sweep(self, sweep: Settings | None) -> list[tuple[str, list[Any]]]:
-        """Each swept key with its values."""
+    def sweep(self, sweep: Settings | None) -> list[tuple[str, Any]]:
+        """Each key with a list of its values, or with a dict of labels or of nested keys."""
         _check_dict("sweep", sweep, "{'player.hidden': [[], [4]]}")
-        pairs = [(key, self._plain(values, key)) for key, values in _leaves(sweep or {})]
+        pairs = [(key, self._plain(values, key)) for key, values in (sweep or {}).items()]
         for key, values in pairs:
-            if not isinstance(values, list):
+            if not isinstance(values, list | dict):
                 raise TypeError(f"`sweep`: `{key}` needs a list of values to try, not {values!r}")
         return pairs
 

@@ -71,10 +71,11 @@ def compare(
 
     Give two or more presets, experiment files or runs, or one study or its file. Each gets `seeds`
     runs, ten by default. `sweep` makes an arm of each for every combination of some values, as in
-    `{"player.hidden": [[], [4]]}`, and then one experiment is enough. `set` overrides keys of every
-    arm, or the study's `budget`, `metric`, `first_seed` or `name`. On an executor, runs go side by
-    side. An `Arm` has a name, overrides or an optimizer of its own. The rows that `callback` gets
-    begin with `arm` and `training_seed`. The rest is as in `run`.
+    `{"player.hidden": [[], [4]]}`, and then one experiment is enough. A dict in place of the list
+    gives each value a label. `set` overrides keys of every arm, or the study's own, such as
+    `baseline`, `placement_budget` or `leave_one_out`. On an executor, runs go side by side. An
+    `Arm` has a name, overrides or an optimizer of its own. The rows that `callback` gets begin with
+    `arm` and `training_seed`. The rest is as in `run`.
     """
     if not experiments:
         raise ValueError("give one study file, or two or more presets or experiment files")
@@ -103,6 +104,7 @@ def resume(
     *,
     generations: int | None = None,
     max_pieces: int | None = None,
+    max_placements: int | None = None,
     target: float | None = None,
     optimizer: Optimizers | None = None,
     callback: Callback | None = None,
@@ -112,11 +114,16 @@ def resume(
 ) -> Run | Study:
     """Continue a stopped run or study, or make it end after `generations` in all.
 
-    `max_pieces` raises a spent budget, and `target` a met target. The results are byte-identical to
-    those of one that was never stopped. If it was made with your own `optimizer`, pass a new one of
-    the same kind, or for several arms a dict from each one's name. The rest is as in `run`.
+    `max_pieces` and `max_placements` raise a spent budget, and `target` a met target. The results
+    are byte-identical to those of one that was never stopped. If it was made with your own
+    `optimizer`, pass a new one of the same kind, or for several arms a dict from each one's name.
+    The rest is as in `run`.
     """
-    limits = optional_count("generations", generations), optional_count("max_pieces", max_pieces)
+    limits = (
+        optional_count("generations", generations),
+        optional_count("max_pieces", max_pieces),
+        optional_count("max_placements", max_placements),
+    )
     if isinstance(target, bool) or not isinstance(target, Real | None):
         raise TypeError(f"`target`: expected a number, not {target!r}")
     hooks = Hooks(callback).for_folder(optimizer, folder)

@@ -140,10 +140,12 @@ impl Call {
         dir: PathBuf,
         generations: Option<u64>,
         max_pieces: Option<u64>,
+        max_placements: Option<u64>,
         target: Option<f64>,
     ) -> PyResult<()> {
         let mut limits = Extension::default();
         (limits.generations, limits.max_pieces, limits.target) = (generations, max_pieces, target);
+        limits.max_placements = max_placements;
         self.watch(py, |options| {
             if evomino::Study::is_in(&dir) {
                 evomino::extend_study(dir, limits, options).map(drop)

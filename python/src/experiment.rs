@@ -78,9 +78,15 @@ impl Study {
             });
         let mut study = set.iter().map(String::as_str).fold(study, StudyBuilder::set);
         for (key, values) in sweep {
-            let values: Vec<toml::Value> = depythonize(&values)
-                .map_err(|cause| PyValueError::new_err(format!("`sweep.{key}`: {cause}")))?;
-            study = study.sweep(&key, values);
+            let refuse = |cause: String| PyValueError::new_err(format!("`sweep.{key}`: {cause}"));
+            study = match depythonize(&values).map_err(|cause| refuse(cause.to_string()))? {
+                toml::Value::Array(values) => study.sweep(&key, values),
+                // The library tells labels from nested keys.
+                toml::Value::Table(table) => {
+                    study.labelled_sweep(&key, table.iter().map(|(label, it)| (&**label, it)))
+                }
+                _ => return Err(refuse("expected a list or a dict".into())),
+            };
         }
         study.build().map(Self).map_err(raise)
     }

@@ -27,6 +27,7 @@ pub struct StudyParts<'py> {
     settings: Bound<'py, PyAny>,
     finished: bool,
     conclusions: Vec<String>,
+    latex: String,
     warnings: Vec<String>,
     runs: Bound<'py, PyDict>,
     curves: Bound<'py, PyDict>,
@@ -63,13 +64,14 @@ pub fn read_run(py: Python<'_>, dir: PathBuf) -> PyResult<RunParts<'_>> {
 pub fn read_study(py: Python<'_>, dir: PathBuf) -> PyResult<StudyParts<'_>> {
     let read = || {
         let files = StudyFiles::load(dir)?;
-        Ok((files.tables()?, files.compare(), files.conclusions(), files.study))
+        Ok((files.tables()?, files.compare(), files.conclusions(), files.to_latex(), files.study))
     };
-    let (tables, comparison, conclusions, study) = py.detach(read).map_err(raise)?;
+    let (tables, comparison, conclusions, latex, study) = py.detach(read).map_err(raise)?;
     Ok(StudyParts {
         settings: stored_settings(py, study.to_toml())?,
         finished: comparison.finished,
         conclusions,
+        latex,
         warnings: comparison.warnings,
         runs: columns(py, &tables.runs)?,
         curves: columns(py, &tables.curves)?,

@@ -90,3 +90,13 @@ def test_a_measurement_has_the_median_score(small_run):
     assert result.median_score == result.table.score.median()
     assert result.median_score_ci[0] <= result.median_score <= result.median_score_ci[1]
     assert evomino.evaluate(small_run, games=2).median_score_ci is None
+
+
+def test_labels_a_baseline_and_latex():
+    sweep = {"player": {"hidden": {"no_layer": [], "small": [2]}}}
+    own = {"baseline": "neuro hidden=no_layer", "references": ["lee"]}
+    study = evomino.compare("neuro", sweep=sweep, seeds=2, set=SMALL | own)
+    assert list(study.runs["player.hidden"]) == ["no_layer"] * 2 + ["small"] * 2
+    linear, network = study.arms["interquartile_mean"]
+    assert list(study.verdicts["ratio"]) == [network / linear]
+    assert r"neuro hidden=no\_layer & 2 &" in study.latex and "lee (reference)" in study.latex

@@ -19,7 +19,8 @@ use crate::{
 ///
 /// If the folder already holds this study, it continues, and with more arms or seeds or a higher
 /// budget or target it is extended. In its [default folder](Study::default_folder), a study also takes
-/// copies of equal runs from the studies beside it. [`Study::warnings`] tells beforehand what is wrong with its settings.
+/// copies of equal runs from the studies beside it. [`Study::warnings`] tells beforehand what is
+/// wrong with its settings.
 pub fn compare(study: &Study, dir: impl AsRef<Path>, options: Options) -> Result<StudyFiles> {
     let dir = dir.as_ref();
     options.for_study(|evaluator, custom, notify| {

@@ -7,13 +7,16 @@ use crate::scorer::{Activation, Scorer};
 
 /// A tanh or sigmoid unit whose output stays within this range tells nothing apart.
 const LEAST_RANGE: f32 = 1e-3;
+/// A ReLU counts as never on, or never off, if the exceptions are rarer than this. A large enough
+/// sample has an exception for almost any unit.
+const RARE: f64 = 0.01;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum UnitState {
-    /// Its output never changes.
+    /// Its output hardly ever changes.
     Dead,
-    /// A ReLU that is never off, and so is only a weighted sum.
+    /// A ReLU that is hardly ever off, and so is only a weighted sum.
     AlwaysOn,
     Working,
 }
@@ -48,19 +51,15 @@ pub(super) fn survey(scorer: &Scorer, sample: &Sample) -> Vec<UnitUse> {
         }
     }
     let judge = |((layer, unit), (lowest, highest, active)): (_, (f32, f32, usize))| {
+        let active_share = active as f64 / sample.inputs.len().max(1) as f64;
         let state = match activation {
-            Activation::Relu if highest <= lowest => UnitState::Dead,
-            Activation::Relu if active == sample.inputs.len() => UnitState::AlwaysOn,
+            Activation::Relu if highest <= lowest || active_share < RARE => UnitState::Dead,
+            Activation::Relu if active_share > 1.0 - RARE => UnitState::AlwaysOn,
             Activation::Relu => UnitState::Working,
             _ if highest - lowest < LEAST_RANGE => UnitState::Dead,
             _ => UnitState::Working,
         };
-        UnitUse {
-            layer,
-            unit,
-            state,
-            active_share: active as f64 / sample.inputs.len().max(1) as f64,
-        }
+        UnitUse { layer, unit, state, active_share }
     };
     places.zip(tallies).map(judge).collect()
 }

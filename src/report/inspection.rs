@@ -59,10 +59,15 @@ fn linearity(inspection: &Inspection, loss: Loss) -> String {
     let judgement = if share >= 0.99 { "The network is almost linear. " } else { "" };
     let in_play = loss.interval.map(|[low, high]| {
         let [kept, low, high] = [loss.share, high, low].map(|lost| percent(1.0 - lost));
-        format!(" Played in the network's place, that sum gets {kept} of its {} (95% interval {low} to {high}).", unit(inspection))
+        format!(
+            " Played in the network's place, that sum gets {kept} of its {} \
+             (95% interval {low} to {high}).",
+            unit(inspection)
+        )
     });
     format!(
-        "{judgement}A weighted sum of the inputs explains {:.2}% of the variance of the scores, over the placements of {}.{}",
+        "{judgement}A weighted sum of the inputs explains {:.2}% of the variance of the scores, \
+         over the placements of {}.{}",
         (1e4 * share).floor() / 100.0,
         counted(inspection.positions, "position"),
         in_play.unwrap_or_default()
@@ -86,8 +91,14 @@ fn units(inspection: &Inspection) -> String {
             count => format!("{count} are"),
         }
     };
+    let shares = (inspection.units.len() <= MOST_UNITS).then(|| {
+        let shares: Vec<_> = inspection.units.iter().map(|it| percent(it.active_share)).collect();
+        format!(" In order, the units are active for {} of the placements.", shares.join(", "))
+    });
+    let shares = shares.unwrap_or_default();
     format!(
-        "Of its {}, {} dead and {} always on. A dead unit's output never changes, and one that is always on is only a weighted sum.",
+        "Of its {}, {} dead and {} always on. A dead unit's output hardly ever changes, and one \
+         that is always on is only a weighted sum.{shares}",
         counted(inspection.units.len() as u64, "hidden unit"),
         those(UnitState::Dead),
         those(UnitState::AlwaysOn)
@@ -109,7 +120,8 @@ fn trials(inspection: &Inspection) -> String {
         )
     });
     format!(
-        "On {board}{search}, the player's mean {unit} in {} came to {}.{} Each feature was then held at its mean in turn, on the same pieces.",
+        "On {board}{search}, the player's mean {unit} in {} came to {}.{} \
+         Each feature was then held at its mean in turn, on the same pieces.",
         counted(trials.games, "game"),
         rounded(trials.mean),
         capped.unwrap_or_default()

@@ -95,8 +95,15 @@ fn the_published_study_loads_whole_from_its_tables() {
         ("arms", tables.arms),
         ("verdicts", tables.verdicts),
     ] {
+        // Later versions add columns at the end.
+        let (now, stored) =
+            (table.to_csv().unwrap(), fs::read_to_string(dir.join(format!("{name}.csv"))).unwrap());
+        let now = String::from_utf8(now).unwrap();
+        assert_eq!(now.lines().count(), stored.lines().count(), "{name}");
         assert!(
-            table.to_csv().unwrap() == fs::read(dir.join(format!("{name}.csv"))).unwrap(),
+            now.lines()
+                .zip(stored.lines())
+                .all(|(now, stored)| format!("{now},").starts_with(&format!("{stored},"))),
             "{name}"
         );
     }

@@ -54,7 +54,9 @@ fn a_budget_of_placements_charges_for_lookahead_and_can_be_raised() {
     sandbox.write("budget.toml", SMALL.replace("generations = 5", "generations = 'unlimited'"));
     sandbox.ok("run budget.toml --set evolution.max_placements=4e5 --out straight");
     sandbox.ok("run budget.toml --set evolution.max_placements=1 --out pieced");
-    sandbox.ok("resume pieced --max-placements 4e5").expect(0, &["budget of placements"]);
+    assert!(
+        sandbox.ok("resume pieced --max-placements 4e5").stdout.contains("budget of placements")
+    );
     sandbox.assert_same_results("straight", "pieced");
 }
 

@@ -46,7 +46,7 @@ fn every_preset_that_learns_by_gradient_does_so_on_another_board() {
     for name in names.filter(|name| name.starts_with("learn") || *name == "pbt") {
         let small = "--set game.width=6 --set game.height=7 --set evolution.generations=10 \
             --set evolution.learning.backups=3000 --set evolution.learning.schedule=10 \
-            --set evolution.learning.games=32 --set champion={validation_games=40,test_games=1}";
+            --set evolution.learning.games=32 --set champion={validation_games=300,test_games=1}";
         // A short game needs neither the patience nor the small steps of a record.
         let quick = "--set evolution.learning.rate=0.0004 \
             --set evolution.learning.steps=1 --set fitness.games=4";

@@ -65,9 +65,10 @@ fn the_published_studies_draw_only_true_warnings() {
     let states = "`fitness.states` has no effect, since the objective is not";
     let cap = "`fitness.start_pieces`, `fitness.max_pieces` have no effect, since the objective";
     let playoff = "`champion.playoff_games` has no effect, since `champion.finalists` is 1";
-    for (name, expected) in
-        [("linear-vs-neural", &[states][..]), ("network-try.toml", &[cap, playoff])]
-    {
+    for (name, expected) in [
+        ("linear-vs-neural", &[states][..]),
+        ("network-try.toml", &[cap, playoff, "With one seed"]),
+    ] {
         let warnings = StudyBuilder::default().source(published(name)).build().unwrap().warnings();
         assert_eq!(warnings.len(), expected.len(), "{warnings:?}");
         assert!(

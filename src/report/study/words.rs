@@ -188,7 +188,8 @@ fn tie(pair: &Verdict) -> String {
             return "The interval leaves out 1, but the test of ranks names no winner:".into();
         }
         factor @ ..2.0 => format!("{:.0}%", (100.0 * (factor - 1.0)).ceil()),
-        factor => format!("a factor of {:.1}", (10.0 * factor).ceil() / 10.0),
+        factor @ ..20.0 => format!("a factor of {:.1}", (10.0 * factor).ceil() / 10.0),
+        _ => return "That is inconclusive:".into(),
     };
     format!("They are within {closeness} of each other, and which is better is inconclusive:")
 }
