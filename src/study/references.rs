@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Study;
 use crate::{
     Error, Result,
-    measure::{Danger, Evaluator},
+    measure::{Danger, Evaluator, compare::InterquartileMean},
     player::Model,
     settings::nearest,
     store, train,
@@ -43,20 +43,28 @@ impl Study {
         Ok(model)
     }
 
-    /// Plays the test of the first run with each reference.
+    /// Sums up each reference as an arm whose every champion is that model.
     pub(super) fn test_references(&self, evaluator: &Evaluator) -> Result<Vec<Reference>> {
         let mut experiment = self.arms[0].experiment.clone();
         // Few built-in models have a value to split by.
         if experiment.champion.danger == Danger::Value {
             experiment.champion.danger = Danger::Clutter;
         }
-        let test = |name: &String| {
-            let (test, estimate) =
-                train::test_player(&self.reference_model(name)?, &experiment, evaluator)?;
-            let figure = self.criterion.of_test(&test.summary, estimate.as_ref());
-            Ok(Reference { model: name.clone(), figure: figure.value, is_bound: figure.is_bound })
-        };
-        self.references.iter().map(test).collect()
+        let mut references = Vec::new();
+        for name in &self.references {
+            let (model, mut figures) = (self.reference_model(name)?, Vec::new());
+            for seed in (self.first_seed..).take(self.seeds) {
+                experiment.seed = seed;
+                let (test, estimate) = train::test_player(&model, &experiment, evaluator)?;
+                figures.push(self.criterion.of_test(&test.summary, estimate.as_ref()));
+            }
+            references.extend(InterquartileMean::of(&figures).map(|mean| Reference {
+                model: name.clone(),
+                figure: mean.value,
+                is_bound: mean.is_bound,
+            }));
+        }
+        Ok(references)
     }
 }
 

@@ -23,7 +23,9 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
     let arms = &comparison.arms;
     let mut picture =
         Picture::new(WIDTH, &format!("{}: the champions", study.name), &subtitle(study));
-    let references = &comparison.references;
+    // The highest first, so that no line runs through a label.
+    let mut references = comparison.references.clone();
+    references.sort_by(|a, b| b.figure.total_cmp(&a.figure));
     let heading = picture.extend(15.0 * references.len() as f64);
     let area = picture.extend((400.0 / arms.len() as f64).clamp(30.0, 64.0) * arms.len() as f64);
     picture.extend(RowFrame::FOOT);

@@ -35,6 +35,9 @@ pub(super) fn page(files: &StudyFiles) -> Result<Page> {
             "The folder has no record of each test game, so their survival is not drawn.".into(),
         );
     }
+    for plot in plots.iter_mut().filter(|_| !comparison.finished) {
+        plot.picture.note("The study has not finished, so some runs are missing.");
+    }
     Ok(Page {
         title: study.name.clone(),
         description: study.description.clone(),
