@@ -89,7 +89,7 @@ pub(super) fn finish(mut run: Run, context: Context) -> Result<RunFiles> {
     let dir = run.dir();
     // A run that had work left has no report: it was removed with the old results.
     if !dir.join(REPORT).exists() {
-        report::write_run(dir, dir)?;
+        report::write_run(dir)?;
     }
     RunFiles::load(dir)
 }

@@ -95,6 +95,14 @@ fn finish(
     let trials = held.trials().filter(|trial| !trial.is_extended());
     let (done, waiting): (Vec<Trial>, Vec<Trial>) = trials.partition(Trial::is_finished);
     notify(StudyEvent::Started { study: &held.study, waiting: &waiting });
+    if let Some((earlier, trial)) = held.earlier.as_ref().zip(waiting.first()) {
+        let text = &format!(
+            "the study came without its run folders, so every run is played again; its tables are \
+             kept in {}",
+            earlier.display()
+        );
+        notify(StudyEvent::Warning { trial, text });
+    }
     held.test_references(evaluator)?;
     // A finished run may yet lack its plots, or have lost a file.
     play_trials(&done, evaluator, custom, runs::finish, |_| {})?;

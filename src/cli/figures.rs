@@ -28,13 +28,18 @@ pub(super) fn of_games(
     Measurement { summary, spread, .. }: &Measurement,
     rules: &Rules,
 ) -> Vec<(&'static str, String)> {
-    let mut rows = match rules.is_steady() {
-        true => of_endless_games(summary),
-        false => of_finite_games(summary, spread, rules),
-    };
-    // No mean is given twice under two names.
+    if rules.is_steady() {
+        of_endless_games(summary)
+    } else {
+        of_finite_games(summary, spread, rules)
+    }
+}
+
+/// The same, but no mean is given twice under two names.
+pub(super) fn of_test(test: &Measurement, rules: &Rules) -> Vec<(&'static str, String)> {
+    let mut rows = of_games(test, rules);
     rows.retain(|&(label, _)| match label {
-        LINES_PER_DEATH => summary.deaths < summary.games,
+        LINES_PER_DEATH => test.summary.deaths < test.summary.games,
         SCORE => rules.scoring != Scoring::Lines,
         _ => true,
     });

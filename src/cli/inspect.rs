@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 use super::{
     args::{ModelChoice, Work, blame_option, setting},
+    drawing::Drawing,
     output::{self, table},
     progress::Progress,
 };
 use crate::{
-    Result,
+    Error, Result,
     api::tools,
     inspect::{Inspecting, Inspection, Loss, Pattern, UnitState},
     report::{self, TextTable, wording::rounded},
@@ -39,9 +40,11 @@ pub(super) struct Args {
     /// What the games' seeds derive from; no run trains on them
     #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = Inspecting::DEFAULT.seed)]
     seed: u64,
-    /// Also write figures and a page to this folder
-    #[arg(long, value_name = "DIR")]
+    /// Also write figures and a page to this folder, or one figure to a .pdf, .svg or .png file
+    #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    drawing: Drawing,
     #[command(flatten)]
     choice: ModelChoice,
     #[command(flatten)]
@@ -58,7 +61,12 @@ impl Args {
         });
         let settings = Inspecting { positions, games, pieces, seed };
         settings.check().map_err(blame_option)?;
-        self.out.iter().try_for_each(|out| report::refuse_results_folder(out, "an inspection"))?;
+        if let Some(out) = &self.out {
+            self.drawing.file_format(out)?;
+            report::refuse_results_folder(out, "an inspection")?;
+        } else if self.drawing.wants_only_figures() {
+            return Err(Error::Input("say with --out where the figures should go".into()));
+        }
         let progress = Progress::new(self.work.format.quiet, None);
         let inspection = self.work.carry_out(&progress, |execution| {
             progress.begin("inspecting");
@@ -68,7 +76,7 @@ impl Args {
         let name = self.model.display().to_string();
         if let Some(out) = &self.out {
             let title = Some(model.name()).filter(|name| !name.is_empty()).unwrap_or("the model");
-            report::inspection_page(&inspection, title).write(out)?;
+            self.drawing.write(out, |_| Ok(report::inspection_page(&inspection, title)))?;
         }
         if self.work.format.json {
             return output::print_json(&as_json(&name, &inspection));

@@ -7,6 +7,7 @@ mod command;
 mod compare;
 mod completions;
 mod destination;
+mod drawing;
 mod eval;
 mod execution;
 mod explain;

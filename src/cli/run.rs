@@ -145,7 +145,7 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
         counted(test.summary.games, "test game"),
         counted(settings.max_pieces, "piece"),
     );
-    let mut rows = figures::of_games(test, &experiment.game);
+    let mut rows = figures::of_test(test, &experiment.game);
     if let Some(estimate) = &files.estimate {
         let lines = ("Lines, by splitting", figures::of_estimate(estimate));
         rows.splice(0..0, [lines].into_iter().chain(figures::of_parts(estimate)));

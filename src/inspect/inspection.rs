@@ -64,7 +64,8 @@ impl Inspecting {
         let player = PlayerSettings { search: 0, ..model.player().clone() };
         let model = &Model::new(rules, player.clone(), model.weights().into())?;
         let sample = Sample::of(model, self.positions, self.seed, &evaluator.control)?;
-        let line = Line::fit(&sample);
+        let line = (!matches!(*model.scorer, Scorer::Linear(_))).then(|| Line::fit(&sample));
+        let linear_share = line.as_ref().map_or(1.0, |line| line.share);
 
         let places = player.layout(&rules).places;
         let held = places.iter().map(|place| {
@@ -75,7 +76,7 @@ impl Inspecting {
             )
         });
         let mut changed = held.collect::<Result<Vec<_>>>()?;
-        if !matches!(*model.scorer, Scorer::Linear(_)) {
+        if let Some(line) = line {
             let (hidden, graph) = Default::default();
             let linear =
                 PlayerSettings { hidden, graph, skip: false, output: Output::Preference, ..player };
@@ -90,7 +91,7 @@ impl Inspecting {
             rules,
             searches,
             positions: self.positions,
-            linear_share: line.share,
+            linear_share,
             linear_loss,
             units: units::survey(&model.scorer, &sample),
             importance,

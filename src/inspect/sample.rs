@@ -9,8 +9,10 @@ use crate::{
     scorer::Scorer,
 };
 
-/// A long game would give the whole sample from one stream of pieces.
-const PIECES_PER_GAME: u64 = 500;
+/// Successive positions are much alike, so only one in so many is taken.
+const SPACING: u64 = 10;
+/// The last part of the positions is not used for fitting: one in so many.
+const HELD_OUT: u64 = 4;
 
 /// The inputs that are not zero, by index.
 pub(super) type Inputs = Vec<(usize, f32)>;
@@ -19,6 +21,8 @@ pub(super) type Inputs = Vec<(usize, f32)>;
 pub(super) struct Sample {
     pub inputs: Vec<Inputs>,
     pub scores: Vec<f64>,
+    /// The placements from here on are held out.
+    pub fitted: usize,
     /// The mean of each input.
     pub means: Vec<f32>,
 }
@@ -29,11 +33,18 @@ impl Sample {
             (Player::new(model), Vec::<Inputs>::new(), Vec::new());
         let new_game =
             |index| Game::new(&model.game, random::derive(seed, Purpose::Evaluation, 3, index));
-        let mut game = new_game(0)?;
-        for position in 0..positions {
+        let (mut game, mut fitted) = (new_game(0)?, 0);
+        for piece in 0..positions * SPACING {
             control.check()?;
-            if game.is_over() || game.pieces >= PIECES_PER_GAME {
-                game = new_game(position)?;
+            if game.is_over() {
+                game = new_game(piece)?;
+            }
+            if piece % SPACING > 0 {
+                game.play_unchecked(player.choose_unchecked(&game));
+                continue;
+            }
+            if piece / SPACING == positions - positions / HELD_OUT {
+                fitted = scores.len();
             }
             let explanation = player.explain_unchecked(&game);
             for placement in
@@ -49,7 +60,7 @@ impl Sample {
         let mut sums = vec![0.0; model.scorer.architecture().inputs];
         inputs.iter().flatten().for_each(|&(input, value)| sums[input] += f64::from(value));
         let means = sums.into_iter().map(|sum| (sum / scores.len().max(1) as f64) as f32).collect();
-        Ok(Self { inputs, scores, means })
+        Ok(Self { inputs, scores, fitted, means })
     }
 }
 

@@ -106,3 +106,11 @@ fn the_interval_of_a_loss_covers() {
     let covered = (0..1000).filter(covers).count();
     assert!((930..=970).contains(&covered), "{covered}");
 }
+
+#[test]
+fn a_small_sample_does_not_make_a_large_network_look_linear() {
+    let settings = Inspecting { positions: 20, games: 2, pieces: 0, seed: 1 };
+    let evaluator = Evaluator::on_threads(Some(1), JobControl::default()).unwrap();
+    let inspection = settings.inspect(&Model::builtin("neural-8").unwrap(), &evaluator).unwrap();
+    assert!(inspection.linear_share < 0.98, "{}", inspection.linear_share);
+}

@@ -56,7 +56,7 @@ pub(crate) struct InterquartileMean {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Ratio {
     pub value: f64,
-    /// 95%. There is none unless both means have one.
+    /// 95%. There is none unless both means have one, and the runs vary.
     pub interval: Option<[f64; 2]>,
 }
 
@@ -93,11 +93,12 @@ impl InterquartileMean {
     /// the arms differ in their spread, on a log scale.
     pub fn over(self, other: Self) -> Option<Ratio> {
         let value = self.value / other.value;
-        let interval = self.error.zip(other.error).filter(|_| value > 0.0).map(|(ours, theirs)| {
-            let [a, b] = [ours.0 * ours.0, theirs.0 * theirs.0];
-            let degrees = (a + b) * (a + b) / (a * a / ours.1 + b * b / theirs.1);
-            if a + b > 0.0 { around(value, (a + b).sqrt(), degrees) } else { [value; 2] }
-        });
+        let interval =
+            self.error.zip(other.error).filter(|_| value > 0.0).and_then(|(ours, theirs)| {
+                let [a, b] = [ours.0 * ours.0, theirs.0 * theirs.0];
+                let degrees = (a + b) * (a + b) / (a * a / ours.1 + b * b / theirs.1);
+                (a + b > 0.0).then(|| around(value, (a + b).sqrt(), degrees))
+            });
         let is_known = value.is_finite() && !(self.is_bound && other.is_bound);
         is_known.then_some(Ratio { value, interval })
     }

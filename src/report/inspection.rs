@@ -56,7 +56,9 @@ pub(crate) fn summary(inspection: &Inspection) -> Vec<String> {
 
 fn linearity(inspection: &Inspection, loss: Loss) -> String {
     let share = inspection.linear_share;
-    let judgement = if share >= 0.99 { "The network is almost linear. " } else { "" };
+    // Most placements are plainly bad, so a sum can fit the scores well and yet play badly.
+    let keeps_most = loss.interval.is_none_or(|[least, _]| least < 0.2) && loss.share < 0.5;
+    let judgement = if share >= 0.99 && keeps_most { "The network is almost linear. " } else { "" };
     let in_play = loss.interval.map(|[low, high]| {
         let [kept, low, high] = [loss.share, high, low].map(|lost| percent(1.0 - lost));
         format!(
@@ -67,7 +69,7 @@ fn linearity(inspection: &Inspection, loss: Loss) -> String {
     });
     format!(
         "{judgement}A weighted sum of the inputs explains {:.2}% of the variance of the scores, \
-         over the placements of {}.{}",
+         in a sample of {}.{}",
         (1e4 * share).floor() / 100.0,
         counted(inspection.positions, "position"),
         in_play.unwrap_or_default()

@@ -35,18 +35,9 @@ use crate::{
     study::{Study, StudyFiles},
 };
 
-/// Writes the plots and the page of the run in `dir` to `out`, and returns their paths.
-pub(crate) fn write_run(dir: &Path, out: &Path) -> Result<Vec<PathBuf>> {
-    let run = RunFiles::load(dir)?;
-    keep_good_plots(&run.warnings, out)?;
-    run::page(&run, dir)?.write(out)
-}
-
-/// Writes a plot and a page that show several runs together.
-pub(crate) fn write_overlay(dirs: &[PathBuf], out: &Path) -> Result<Vec<PathBuf>> {
-    let page = page_of(dirs)?;
-    refuse_results_folder(out, "an overlay")?;
-    page.write(out)
+/// Writes the plots and the page of the run in `dir`, in that folder.
+pub(crate) fn write_run(dir: &Path) -> Result<Vec<PathBuf>> {
+    page_for(&[dir.into()], Some(dir))?.write(dir)
 }
 
 /// Refuses to put `what` in the place of a run's or a study's report.
@@ -65,12 +56,25 @@ pub(crate) fn write_study(files: &StudyFiles, out: &Path) -> Result<Vec<PathBuf>
     page.write(out)
 }
 
-/// The report of a run, of a study, or of several runs together.
-pub(crate) fn page_of(dirs: &[PathBuf]) -> Result<Page> {
+/// The report of a run, of a study, or of several runs together. If it is for the folder `out`, it
+/// must be fit to replace what is there.
+pub(crate) fn page_for(dirs: &[PathBuf], out: Option<&Path>) -> Result<Page> {
+    let keep = |changes: &[String]| out.map_or(Ok(()), |out| keep_good_plots(changes, out));
     match dirs {
-        [dir] if Study::is_in(dir) => study::page(&StudyFiles::load(dir)?),
-        [dir] => run::page(&RunFiles::load(dir)?, dir),
-        dirs => overlay::page(&dirs.iter().map(RunFiles::load).collect::<Result<Vec<_>>>()?, dirs),
+        [] => Err(Error::Input("there is no folder to draw".into())),
+        [dir] if Study::is_in(dir) => {
+            let files = StudyFiles::load(dir)?;
+            keep(&files.changes).and_then(|()| study::page(&files))
+        }
+        [dir] => {
+            let run = RunFiles::load(dir)?;
+            keep(&run.warnings).and_then(|()| run::page(&run, dir))
+        }
+        dirs => {
+            let runs = dirs.iter().map(RunFiles::load).collect::<Result<Vec<_>>>()?;
+            out.map_or(Ok(()), |out| refuse_results_folder(out, "an overlay"))?;
+            overlay::page(&runs, dirs)
+        }
     }
 }
 

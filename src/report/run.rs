@@ -58,7 +58,7 @@ pub(super) fn page(run: &RunFiles, dir: &Path) -> Result<Page> {
 fn inspect_briefly(champion: &Model, run: &RunFiles) -> Result<Inspection> {
     let pieces = (run.training_pieces() / 100).min(1_000_000);
     let settings = Inspecting {
-        positions: (pieces / 100).clamp(20, 500),
+        positions: (pieces / 100).clamp(40, 1000),
         games: (pieces / 1000).clamp(10, 100),
         pieces,
         seed: 1,

@@ -158,7 +158,8 @@ impl StudyBuilder {
         for (name, experiments) in names.iter().zip(by_source) {
             let at_points = points.iter().zip(experiments);
             arms.extend(
-                at_points.map(|(point, experiment)| point.mark(Arm::new(name, experiment))),
+                at_points
+                    .map(|(point, experiment)| point.mark(Arm::new(name, experiment), &overrides)),
             );
         }
         let name = match &names[..] {

@@ -76,6 +76,9 @@ pub struct Verdict {
     /// Whether each arm's mean is only a lower bound.
     #[serde(skip)]
     pub(crate) bounds: [bool; 2],
+    /// Whether the cap limits either arm's result, and so may hide a difference.
+    #[serde(skip)]
+    pub(crate) is_capped: bool,
 }
 
 impl StudyFiles {
@@ -108,11 +111,13 @@ impl StudyFiles {
                 rules_differ: a.experiment.game != b.experiment.game,
                 ratio: ratio.map(|it| it.value),
                 ratio_ci: ratio.and_then(|it| it.interval),
+                is_capped: pair.iter().any(|&arm| self.is_capped(arm)),
                 bounds: means.map(|mean| mean.is_some_and(|it| it.is_bound)),
             }
         });
         let mut warnings = [self.changes.clone(), study.warnings()].concat();
         warnings.extend(self.effort_warning(&arms).into_iter().chain(self.few_deaths_warning()));
+        warnings.extend(self.cap_warning());
         Comparison {
             format: FORMAT,
             name: study.name.clone(),
@@ -142,6 +147,25 @@ impl StudyFiles {
             mean_training_placements: mean(|run| run.row.training_placements),
             figures,
         }
+    }
+
+    /// Lines per death see through a cap, but a mean does not.
+    fn is_capped(&self, arm: usize) -> bool {
+        self.study.criterion != Criterion::LinesPerDeath
+            && self.runs[arm].iter().any(RunResult::is_capped)
+    }
+
+    fn cap_warning(&self) -> Option<String> {
+        let capped = self.study.arms.iter().enumerate().filter(|&(arm, _)| self.is_capped(arm));
+        let names: Vec<&str> = capped.map(|(_, arm)| arm.name.as_str()).collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "Many test games of {} reached the cap, which limits the {} and can hide a \
+                 difference. Raise champion.max_pieces, or judge by lines_per_death.",
+                names.join(", "),
+                self.study.criterion.label()
+            )
+        })
     }
 
     fn few_deaths_warning(&self) -> Option<String> {

@@ -162,7 +162,12 @@ impl Study {
                 let name = entry.name.as_ref().unwrap_or(&experiment.name).trim();
                 let (group, swept) = (entry.group.clone(), entry.swept.clone());
                 let folder = entry.folder.clone().filter(|_| points.len() == 1);
-                arms.push(point.mark(Arm { name: name.into(), group, folder, swept, experiment }));
+                arms.push(
+                    point.mark(
+                        Arm { name: name.into(), group, folder, swept, experiment },
+                        &overrides,
+                    ),
+                );
             }
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into();
@@ -297,6 +302,11 @@ pub(super) fn take_own(document: &mut Document, overrides: &[Override]) -> Resul
     for change in overrides {
         match change.key().as_str() {
             "seed" => document.apply(&[change.for_key("first_seed")])?,
+            // A folder stores its baseline as pairs, which a new one replaces.
+            "baseline" => {
+                document.set_value("pairs", Value::Null)?;
+                document.apply(std::slice::from_ref(change))?;
+            }
             key if OWN_KEYS.contains(&key) => document.apply(std::slice::from_ref(change))?,
             _ => rest.push(change.clone()),
         }

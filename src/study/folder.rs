@@ -1,11 +1,15 @@
 //! The folder of a study: opening it, and summing it up.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use super::{
     STUDY, Study, StudyFiles, Trial,
-    references::REFERENCES,
-    tables::{self, Columns},
+    references::{REFERENCES, read_references},
+    results::RUNS,
+    tables::{self, Columns, LATEX},
 };
 use crate::{
     Error, Result,
@@ -27,6 +31,8 @@ const KIND: FolderKind = FolderKind {
 /// A study that holds its folder, which stays locked until this is dropped.
 pub(crate) struct StudyRun {
     pub study: Study,
+    /// Where the tables of a study without run folders were copied, before it was changed.
+    pub earlier: Option<PathBuf>,
     folder: Folder,
 }
 
@@ -39,15 +45,19 @@ impl StudyRun {
         if let Some(stored) = stored.as_ref().filter(|&stored| *stored != study) {
             study = study.continuing(stored, dir)?;
         }
+        let mut earlier = None;
         if stored.as_ref() != Some(&study) {
-            let mut outdated = tables::NAMES.iter().rev().chain(&[REPORT]);
+            if stored.is_some() && dir.join(RUNS).exists() && !dir.join("runs").exists() {
+                earlier = Some(keep_tables(dir)?);
+            }
+            let mut outdated = tables::NAMES.iter().rev().chain(&[REPORT, LATEX]);
             outdated.try_for_each(|name| folder.remove(name))?;
             if stored.is_some_and(|stored| !stored.references.is_empty()) {
                 folder.remove(REFERENCES)?;
             }
             folder.write(STUDY, format!("{}{}", KIND.header, study.to_toml()?))?;
         }
-        Ok(Self { study, folder })
+        Ok(Self { study, earlier, folder })
     }
 
     /// Opens the study in `dir`, with its runs to end where `extension` says.
@@ -84,7 +94,8 @@ impl StudyRun {
 
     /// Tests the reference models, unless that has been done.
     pub fn test_references(&self, evaluator: &Evaluator) -> Result<()> {
-        if self.study.references.is_empty() || self.folder.path(REFERENCES).exists() {
+        let wanted = &self.study.references;
+        if wanted.is_empty() || read_references(self.dir())?.iter().map(|it| &it.model).eq(wanted) {
             return Ok(());
         }
         self.folder.write(REFERENCES, Table::of(self.study.test_references(evaluator)?)?.to_csv()?)
@@ -99,6 +110,18 @@ impl StudyRun {
             .try_for_each(|(name, bytes)| self.folder.write(name, bytes))?;
         Ok(files)
     }
+}
+
+/// Copies a study's settings and tables to a new folder inside `dir`, and returns that.
+fn keep_tables(dir: &Path) -> Result<PathBuf> {
+    let mut names = (1..).map(|number| dir.join(format!("earlier-{number}")));
+    let aside = names.find(|path| !path.exists()).unwrap_or_default();
+    fs::create_dir(&aside).map_err(Error::io("create", &aside))?;
+    for name in tables::NAMES.iter().chain(&[REFERENCES, STUDY]).filter(|it| dir.join(it).exists())
+    {
+        fs::copy(dir.join(name), aside.join(name)).map_err(Error::io("copy", dir.join(name)))?;
+    }
+    Ok(aside)
 }
 
 impl Trial {

@@ -37,5 +37,5 @@ pub(crate) use self::{
     references::{REFERENCES, Reference},
     results::RunResult,
     settings::STUDY,
-    tables::{COMPARISON, Columns, NAMES as TABLES},
+    tables::{COMPARISON, Columns, LATEX, NAMES as TABLES},
 };

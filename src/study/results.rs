@@ -86,6 +86,11 @@ impl RunResult {
         })
     }
 
+    /// Whether over a tenth of the test games reached the cap.
+    pub fn is_capped(&self) -> bool {
+        (self.row.test_games.saturating_sub(self.row.deaths)) * 10 > self.row.test_games
+    }
+
     pub fn figure(&self) -> Figure {
         Figure { value: self.row.figure, is_bound: self.row.is_bound }
     }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fs, path::Path};
 use super::{Study, Trial};
 use crate::{
     Error, Result,
-    experiment::OptimizerKind,
+    experiment::{Experiment, OptimizerKind},
     store::{
         self, RunFiles,
         names::{EXPERIMENT, LOCK},
@@ -57,21 +57,25 @@ impl Study {
 
     /// For each stored arm, the arm here that has its runs, however it is named and placed.
     fn heirs_of(&self, stored: &Self) -> Result<Vec<Option<usize>>> {
-        let mut heirs = vec![None; stored.arms.len()];
-        for by_name in [true, false] {
-            for (old, before) in stored.arms.iter().enumerate() {
-                for (new, arm) in self.arms.iter().enumerate() {
-                    let is_open = heirs[old].is_none() && !heirs.contains(&Some(new));
-                    // The settings do not say which optimizer a program supplies, so only a name can.
-                    let is_custom = arm.experiment.evolution.optimizer == OptimizerKind::Custom;
-                    if is_open
-                        && (arm.name == before.name || !by_name && !is_custom)
-                        && before.experiment.raised_to(&arm.experiment).identity()?
-                            == arm.experiment.identity()?
-                    {
-                        heirs[old] = Some(new);
-                    }
+        let mut candidates = Vec::new();
+        for (old, before) in stored.arms.iter().enumerate() {
+            for (new, arm) in self.arms.iter().enumerate() {
+                let (was, is) = (&before.experiment, &arm.experiment);
+                let is_renamed = arm.name != before.name;
+                // The settings do not say which optimizer a program supplies, so only a name can.
+                let is_unknown = is_renamed && is.evolution.optimizer == OptimizerKind::Custom;
+                if !is_unknown && was.raised_to(is).identity()? == is.identity()? {
+                    let length = |it: &Experiment| it.generations().unwrap_or(u64::MAX);
+                    candidates.push((was != is, length(is) < length(was), is_renamed, old, new));
                 }
+            }
+        }
+        // Equal settings come first, then those that go further, and then equal names.
+        candidates.sort_unstable();
+        let mut heirs = vec![None; stored.arms.len()];
+        for (.., old, new) in candidates {
+            if heirs[old].is_none() && !heirs.contains(&Some(new)) {
+                heirs[old] = Some(new);
             }
         }
         Ok(heirs)

@@ -9,7 +9,7 @@ use crate::{
     Result,
     error::Invalid,
     experiment::Experiment,
-    settings::{Override, canonical, with_plain_numbers},
+    settings::{Override, canonical, is_within, with_plain_numbers},
 };
 
 /// The factor of an ablation, and its level in the arm that has every feature.
@@ -28,9 +28,15 @@ pub(super) struct SweepPoint {
 }
 
 impl SweepPoint {
-    /// Names and marks an arm whose experiment has this point's overrides.
-    pub fn mark(&self, arm: Arm) -> Arm {
-        self.levels.iter().fold(arm, |arm, (suffix, key, value)| arm.at(suffix, key, value.clone()))
+    /// Names and marks an arm whose experiment has this point's overrides, and then the `later` ones.
+    pub fn mark(&self, arm: Arm, later: &[Override]) -> Arm {
+        let mut arm = self
+            .levels
+            .iter()
+            .fold(arm, |arm, (suffix, key, value)| arm.at(suffix, key, value.clone()));
+        // A value that was overridden was never run, so no table or plot may show it.
+        arm.swept.retain(|key, _| later.iter().all(|change| !is_within(key, &change.key())));
+        arm
     }
 }
 

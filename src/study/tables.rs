@@ -17,6 +17,8 @@ use crate::{
 pub(crate) const COMPARISON: &str = "comparison.json";
 /// The files that sum a study up.
 pub(crate) const NAMES: [&str; 6] = [RUNS, CURVES, TEST_GAMES, "arms.csv", VERDICTS, COMPARISON];
+/// The report writes this one.
+pub(crate) const LATEX: &str = "tables.tex";
 const VERDICTS: &str = "verdicts.csv";
 
 /// Which columns the verdicts have.

@@ -158,3 +158,11 @@ fn a_budget_of_pieces_is_not_fair_to_a_player_without_lookahead() {
     assert!(warnings("budget=1e6").contains("24 times as many placements"));
     assert!(!warnings("placement_budget=1e6").contains("placements"));
 }
+
+#[test]
+fn an_override_replaces_a_stored_baseline_and_unmarks_a_swept_key() {
+    let text = "baseline = 'neuro height=6'\nsweep.game.height = [6, 7, 8]\n[[arms]]\nexperiment = 'neuro'";
+    let stored = read(text, &[]).unwrap().to_toml().unwrap();
+    assert_eq!(read(&stored, &["baseline=neuro height=8"]).unwrap().pairs, [[0, 2], [1, 2]]);
+    assert!(read(text, &["game.height=9"]).unwrap().arms.iter().all(|arm| arm.swept.is_empty()));
+}

@@ -25,7 +25,9 @@ fn figures_are_exported_alone_or_together() {
 
     sandbox.run("plot run --figure wieghts --out two.pdf").expect(2, &["`weights`"]);
     sandbox.run("plot run --format png --out two.pdf").expect(2, &["two.pdf", "png"]);
-    assert!(!sandbox.path("two.pdf").exists());
+    sandbox.run("plot run --out two.eps").expect(2, &[".pdf, .svg or .png"]);
+    sandbox.run("plot run run --format png --out run").expect(2, &["a report of its own"]);
+    assert!(!sandbox.path("two.pdf").exists() && !sandbox.path("two.eps").exists());
 }
 
 #[test]
@@ -56,4 +58,12 @@ fn a_verdict_begins_with_its_ratio_and_a_tie_is_a_bound() {
         "{sentence}"
     );
     assert!(files.to_latex().contains("linear-9 & network-9 & "));
+}
+
+#[test]
+fn a_tie_at_the_cap_is_not_called_a_bound() {
+    let sandbox = Sandbox::new();
+    let capped = "--seeds 2 --set metric=lines --set champion.max_pieces=12";
+    let text = sandbox.ok(&format!("compare small.toml small.toml {capped} --out study")).stdout;
+    assert!(text.contains("reached the cap") && !text.contains("within"), "{text}");
 }

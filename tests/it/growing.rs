@@ -70,3 +70,22 @@ fn a_study_with_factors_and_references_still_reproduces() {
     sandbox.write("study/references.csv", references.replace("false", "true"));
     sandbox.run("reproduce study").expect(1, &["references.csv, row 1"]);
 }
+
+#[test]
+fn a_published_study_keeps_its_tables_when_it_is_changed() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_sample("study-swept", "study");
+    let runs = sandbox.read("study/runs.csv");
+    sandbox.ok("compare study --out study --set description=new").expect(0, &["earlier-1"]);
+    assert_eq!(sandbox.read("study/earlier-1/runs.csv"), runs);
+}
+
+#[test]
+fn a_sweep_over_the_length_of_a_run_finds_the_runs_that_it_has() {
+    let sandbox = Sandbox::new();
+    let lengths = |values| sweep(values).replace("population", "generations");
+    sandbox.write("grown.toml", lengths("[2, 4]"));
+    sandbox.ok("compare grown.toml --out study");
+    sandbox.write("grown.toml", lengths("[1, 3, 2, 4]"));
+    sandbox.ok("compare grown.toml --out study").expect(0, &["2 of its 4 runs are finished"]);
+}

@@ -110,7 +110,7 @@ fn a_ratio_claims_nothing_that_the_runs_do_not_show() {
     let mean = |figures: Vec<Figure>| InterquartileMean::of(&figures).unwrap();
     let (zero, six) = (mean(measured(&[0.0; 4])), mean(measured(&[6.0; 4])));
     let bound = mean(vec![Figure::at_least(12.0); 4]);
-    assert_eq!(six.over(six), Some(Ratio { value: 1.0, interval: Some([1.0; 2]) }));
+    assert_eq!(six.over(six), Some(Ratio { value: 1.0, interval: None }));
     assert_eq!(bound.over(six), Some(Ratio { value: 2.0, interval: None }));
     assert_eq!(zero.over(six), Some(Ratio { value: 0.0, interval: None }));
     assert_eq!([six.over(zero), bound.over(bound)], [None; 2]);

@@ -14,7 +14,7 @@ pub enum Shape {
     Markers(Vec<Point>, Marker),
     /// `(x, low, high)`, and the opacity.
     Band(Vec<(f64, f64, f64)>, f64),
-    /// An error bar at each `(x, low, high)`.
+    /// An error bar at each `(x, low, high)`. The axes need not hold it, and it ends at their edge.
     Bars(Vec<(f64, f64, f64)>),
     /// A line across the panel, with a label.
     Level(f64, String),
@@ -168,7 +168,8 @@ impl Chart {
 
 impl Panel {
     fn points(&self) -> impl Iterator<Item = Point> {
-        self.series.iter().flat_map(|series| series.shape.points())
+        let held = self.series.iter().filter(|series| !matches!(series.shape, Shape::Bars(_)));
+        held.flat_map(|series| series.shape.points())
     }
 
     fn draw(&self, picture: &mut Picture, area: Area, x_axis: Axis) {

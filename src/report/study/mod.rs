@@ -11,7 +11,7 @@ pub(crate) use self::words::{arms_table, latex_tables, pairs_table, verdicts};
 use super::page::{Page, Plot, recipe};
 use crate::{
     Error, Result,
-    study::{STUDY, StudyFiles},
+    study::{LATEX, STUDY, StudyFiles},
 };
 
 pub(super) fn page(files: &StudyFiles) -> Result<Page> {
@@ -49,6 +49,6 @@ pub(super) fn page(files: &StudyFiles) -> Result<Page> {
         warnings,
         plots,
         sections: recipe("compare", STUDY, &study.to_toml()?),
-        attachments: vec![("tables.tex", latex_tables(&comparison))],
+        attachments: vec![(LATEX, latex_tables(&comparison))],
     })
 }

@@ -7,7 +7,7 @@ use crate::{
         page::Plot,
         wording::rounded,
     },
-    study::{Comparison, Study},
+    study::{Comparison, Study, Verdict},
 };
 
 /// More rows than this are no longer a figure. The table has them all.
@@ -31,9 +31,12 @@ pub(super) fn plot(study: &Study, comparison: &Comparison) -> Option<Plot> {
         ends.map(|end| end.clamp(ratio / WIDEST_INTERVAL, ratio * WIDEST_INTERVAL))
     });
     let axis = Axis::fit(ends.chain([1.0]), Spacing::Log);
-    let names: Vec<String> = rows.iter().map(|(it, ..)| name_of(&it.a, &it.b)).collect();
-    let label = format!("Ratio of {}", study.criterion.label());
-    let indent = RowFrame::indent(&names, 0.55 * WIDTH);
+    let baseline = Some(&rows[0].0.b).filter(|&first| rows.iter().all(|row| row.0.b == *first));
+    let name = |it: &Verdict| if baseline.is_some() { it.a.clone() } else { name_of(&it.a, &it.b) };
+    let names: Vec<String> = rows.iter().map(|row| name(row.0)).collect();
+    let over = baseline.map(|name| format!(" to {}", Type::LABEL.shorten(name, WIDTH / 3.0)));
+    let label = format!("Ratio of {}{}", study.criterion.label(), over.unwrap_or_default());
+    let indent = RowFrame::indent(&names, if baseline.is_some() { 0.45 } else { 0.65 } * WIDTH);
     let frame = RowFrame::draw(
         &mut picture,
         Area { right: area.right - 48.0, ..area },
@@ -53,7 +56,10 @@ pub(super) fn plot(study: &Study, comparison: &Comparison) -> Option<Plot> {
         picture.text(&rounded(ratio), (area.right - 8.0, y), Type::SMALL.aligned(Align::End));
         picture.text(star, (area.right - 7.0, y), Type::SMALL);
     }
-    picture.note("The ratio of two arms' interquartile means, with its 95% interval. A star marks a pair that has a winner.");
+    picture.note("The ratio of two arms' interquartile means, with its 95% interval.");
+    if rows.iter().any(|row| row.0.winner.is_some()) {
+        picture.note("A star marks a pair that has a winner.");
+    }
     if rows.iter().flat_map(|row| row.3).any(|end| !axis.holds(end)) {
         picture.note("A bar that reaches the edge goes on beyond it.");
     }

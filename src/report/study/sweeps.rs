@@ -19,7 +19,7 @@ use crate::{
 const SPREAD: f64 = 0.6;
 /// More names than this do not fit along an axis. The plot of intervals has a row for each.
 const MOST_CATEGORIES: usize = 10;
-/// An interval from very few runs can be vast. It is cut at this factor from its mean.
+/// An interval from very few runs can be vast. The axis holds it up to this factor from its mean.
 const WIDEST_INTERVAL: f64 = 20.0;
 
 pub(super) fn plots(study: &Study, comparison: &Comparison) -> Vec<Plot> {
@@ -44,15 +44,13 @@ fn draw(study: &Study, comparison: &Comparison, factor: &Factor, style: &Style) 
         let x = factor.numbers.as_ref().map_or(beside, |numbers| numbers[level]);
         let point = (x, Figure { value: mean.value, is_bound: mean.is_bound });
         lines.entry(place).or_insert((pen, Vec::new())).1.push(point);
-        if let Some(ends) = mean.interval {
-            let [low, high] = ends
+        if let Some(ends @ [low, high]) = mean.interval {
+            let held = ends
                 .map(|end| end.clamp(mean.value / WIDEST_INTERVAL, mean.value * WIDEST_INTERVAL));
-            is_cut |= [low, high] != ends;
-            series.push(Series::new(
-                "",
-                Shape::Bars(vec![(x, low, high)]),
-                Pen::new(pen.colour, 1.5),
-            ));
+            is_cut |= held != ends;
+            let shapes =
+                [Shape::Bars(vec![(x, low, high)]), Shape::Extent(held.map(|y| (x, y)).into())];
+            series.extend(shapes.map(|shape| Series::new("", shape, Pen::new(pen.colour, 1.5))));
         }
         let marker = match mean.is_bound {
             true => curves::markers(&[point], true),
@@ -68,7 +66,7 @@ fn draw(study: &Study, comparison: &Comparison, factor: &Factor, style: &Style) 
     series.extend(reference_lines(&comparison.references));
 
     let label = capitalised(&format!("{} on test seeds", study.criterion.label()));
-    let cut = if is_cut { "The widest bars are cut short." } else { "" };
+    let cut = if is_cut { "A bar that reaches the edge goes on beyond it." } else { "" };
     let chart = Chart {
         title: format!("{}: by {key}", study.name),
         subtitle: subtitle(study),

@@ -181,7 +181,9 @@ fn sentence(pair: &Verdict, unit: &str) -> String {
 
 /// How close two arms are known to be, though neither wins.
 fn tie(pair: &Verdict) -> String {
-    let Some([low, high]) = pair.ratio_ci else { return "That is inconclusive:".into() };
+    let Some([low, high]) = pair.ratio_ci.filter(|_| !pair.is_capped) else {
+        return "That is inconclusive:".into();
+    };
     // Rounded up, so that the bound holds.
     let closeness = match high.max(1.0 / low) {
         _ if low > 1.0 || high < 1.0 => {

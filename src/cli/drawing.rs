@@ -1,0 +1,79 @@
+//! Where figures go, and in which form.
+
+use std::path::{Path, PathBuf};
+
+use super::{destination::Destination, figures::counted, output};
+use crate::{
+    Error, Result,
+    report::{Export, FigureFormat, Page},
+};
+
+/// A name that ends in one of these is surely not meant for a folder.
+const OTHER_FORMATS: [&str; 8] = ["eps", "ps", "jpg", "jpeg", "gif", "tif", "tiff", "html"];
+
+/// For the commands that draw.
+#[derive(clap::Args)]
+pub(super) struct Drawing {
+    /// Write only the figures, in this format
+    #[arg(long = "format", value_name = "FORMAT", ignore_case = true)]
+    figure_format: Option<FigureFormat>,
+    /// Write only the figures, without titles and notes, for a paper [default format: pdf]
+    #[arg(long)]
+    pub plain: bool,
+    /// Write only this figure [default for a file: the first]
+    #[arg(long, value_name = "NAME")]
+    figure: Option<String>,
+}
+
+impl Drawing {
+    pub fn wants_only_figures(&self) -> bool {
+        self.figure_format.is_some() || self.plain || self.figure.is_some()
+    }
+
+    /// The format of the file that `out` names, or `None` for a folder.
+    pub fn file_format(&self, out: &Path) -> Result<Option<FigureFormat>> {
+        let refuse =
+            |problem: &str| Err(Error::Input(format!("--out: {} {problem}", out.display())));
+        let is_other =
+            |ending: &&str| out.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
+        match (FigureFormat::of_file(out), self.figure_format) {
+            _ if out.is_dir() => Ok(None),
+            (Some(named), Some(asked)) if named != asked => {
+                refuse(&format!("is not named as a {} file", asked.extension()))
+            }
+            (None, _) if OTHER_FORMATS.iter().any(is_other) => {
+                refuse("must be a folder, or a .pdf, .svg or .png file")
+            }
+            (named, _) => Ok(named),
+        }
+    }
+
+    /// Writes a page to `out`, and returns the files. `page` is told the folder, if `out` is one.
+    pub fn write(
+        &self,
+        out: &Path,
+        page: impl FnOnce(Option<&Path>) -> Result<Page>,
+    ) -> Result<Vec<PathBuf>> {
+        let export = |format| Export { format, plain: self.plain, figure: self.figure.clone() };
+        if let Some(format) = self.file_format(out)? {
+            Destination::check("--out", out, &[])?.write(export(format).one(&page(None)?)?)?;
+            return Ok(vec![out.into()]);
+        }
+        let before: Vec<_> =
+            out.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
+        let page = page(Some(out))?;
+        let written = match self.wants_only_figures() {
+            true => export(self.figure_format.unwrap_or(FigureFormat::Pdf)).write(&page, out)?,
+            false => page.write(out)?,
+        };
+        let replaced = written.iter().filter(|path| before.contains(path)).count() as u64;
+        if replaced > 0 {
+            output::note(&format!(
+                "note: replaced {} in {}",
+                counted(replaced, "file"),
+                out.display()
+            ));
+        }
+        Ok(written)
+    }
+}
