@@ -46,13 +46,18 @@ fn every_preset_that_learns_by_gradient_does_so_on_another_board() {
     for name in names.filter(|name| name.starts_with("learn") || *name == "pbt") {
         let small = "--set game.width=6 --set game.height=7 --set evolution.generations=10 \
             --set evolution.learning.backups=3000 --set evolution.learning.schedule=10 \
-            --set evolution.learning.games=32 --set champion={validation_games=300,test_games=1}";
+            --set evolution.learning.games=32 --set champion={validation_games=100,test_games=1}";
         // A short game needs neither the patience nor the small steps of a record.
         let quick = "--set evolution.learning.rate=0.0004 \
             --set evolution.learning.steps=1 --set fitness.games=4";
-        sandbox.ok(&format!("run {name} --out {name} {small} {quick}"));
-        let lines = sandbox.numbers(&format!("{name}/generations.csv"), "validation_lines");
-        assert!(lines[9] > 1.3 * lines[0], "{name}: {lines:?}");
+        let last_lines = |dir: &str, length: &str| {
+            sandbox.ok(&format!("run {name} --out {dir} {small} {quick} {length}"));
+            sandbox.numbers(&format!("{dir}/generations.csv"), "validation_lines").pop().unwrap()
+        };
+        // Much is learned within the first generation, so the start is measured apart.
+        let one_round = "--set evolution.generations=1 --set evolution.learning.backups=1";
+        let (first, last) = (last_lines(&format!("{name}-0"), one_round), last_lines(name, ""));
+        assert!(last > 3.0 * first && last > 5.0, "{name}: from {first} to {last}");
     }
 }
 
