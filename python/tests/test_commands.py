@@ -99,4 +99,5 @@ def test_labels_a_baseline_and_latex():
     assert list(study.runs["player.hidden"]) == ["no_layer"] * 2 + ["small"] * 2
     linear, network = study.arms["interquartile_mean"]
     assert list(study.verdicts["ratio"]) == [network / linear]
-    assert r"neuro hidden=no\_layer & 2 &" in study.latex and "lee (reference)" in study.latex
+    assert r"neuro hidden=no\_layer & 2 &" in study.latex
+    assert "lee (reference)" in study.latex
