@@ -62,7 +62,8 @@ def test_a_study_says_what_the_command_says_and_can_be_extended():
     assert results(study.folder, ["runs.csv"]) == results("b", ["runs.csv"])
     assert study.verdicts.p_value.tolist() == [each["p_value"] for each in told["verdicts"]]
     assert study.verdicts.winner.isna().all()
-    assert "Inconclusive" in study.conclusion
+    assert study.conclusion.startswith(f"linear has {told['verdicts'][0]['ratio']:.2f} times")
+    assert "beats" not in study.conclusion
     assert evomino.resume(study.folder, generations=5).curves.generation.max() == 5
 
 
