@@ -54,7 +54,12 @@ impl Summary {
     /// Whether so many games were capped that the means fall well short of the player's own. They
     /// do by about the share capped.
     pub fn cap_hides_result(&self) -> bool {
-        (self.games - self.deaths) * 10 > self.games
+        Self::too_many_capped(self.games, self.deaths)
+    }
+
+    /// The same, where only the counts are known.
+    pub fn too_many_capped(games: u64, deaths: u64) -> bool {
+        games.saturating_sub(deaths) * 10 > games
     }
 }
 

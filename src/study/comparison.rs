@@ -71,7 +71,7 @@ pub struct Verdict {
     /// both are only lower bounds.
     pub ratio: Option<f64>,
     /// The ratio's 95% interval, which is not corrected for the number of pairs. `None` for a single
-    /// seed, or if a mean is zero or only a lower bound.
+    /// seed, if the runs do not vary, or if a mean is zero or only a lower bound.
     pub ratio_ci: Option<[f64; 2]>,
     /// Whether each arm's mean is only a lower bound.
     #[serde(skip)]

@@ -85,9 +85,8 @@ impl StudyRun {
         if files.runs[trial.arm].iter().any(|run| run.seed == seed && !run.games.is_empty()) {
             return Ok(format!("{problem}; the study keeps its result from before that"));
         }
-        let names =
-            (1..).map(|number| trial.dir.with_file_name(format!("seed-{seed}-extended-{number}")));
-        let aside = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
+        let aside =
+            first_free(|number| trial.dir.with_file_name(format!("seed-{seed}-extended-{number}")));
         fs::rename(&trial.dir, &aside).map_err(Error::io("move", &trial.dir))?;
         Ok(format!("{problem}, so it is moved to {} and played again", aside.display()))
     }
@@ -112,10 +111,14 @@ impl StudyRun {
     }
 }
 
+/// The first of some numbered paths that does not exist.
+fn first_free(numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..).map(numbered).find(|path| !path.exists()).unwrap_or_default()
+}
+
 /// Copies a study's settings and tables to a new folder inside `dir`, and returns that.
 fn keep_tables(dir: &Path) -> Result<PathBuf> {
-    let mut names = (1..).map(|number| dir.join(format!("earlier-{number}")));
-    let aside = names.find(|path| !path.exists()).unwrap_or_default();
+    let aside = first_free(|number| dir.join(format!("earlier-{number}")));
     fs::create_dir(&aside).map_err(Error::io("create", &aside))?;
     for name in tables::NAMES.iter().chain(&[REFERENCES, STUDY]).filter(|it| dir.join(it).exists())
     {

@@ -88,7 +88,7 @@ impl RunResult {
 
     /// Whether over a tenth of the test games reached the cap.
     pub fn is_capped(&self) -> bool {
-        (self.row.test_games.saturating_sub(self.row.deaths)) * 10 > self.row.test_games
+        Summary::too_many_capped(self.row.test_games, self.row.deaths)
     }
 
     pub fn figure(&self) -> Figure {

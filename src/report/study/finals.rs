@@ -1,6 +1,8 @@
 //! How the champions did on test seeds: an interval plot, and survival curves.
 
-use super::style::{REFERENCE_PEN, Style, reference_label, subtitle};
+use super::style::{
+    EDGE_NOTE, REFERENCE_PEN, Style, WIDEST_INTERVAL, held_ends, reference_label, subtitle,
+};
 use crate::{
     measure::{Ending, GameRecord},
     report::{
@@ -14,8 +16,6 @@ use crate::{
     study::{Comparison, Study, StudyFiles},
 };
 
-/// An interval from very few runs can be vast. The axis holds it up to this factor from its mean.
-const WIDEST_INTERVAL: f64 = 20.0;
 /// The most steps in a survival curve.
 const STEPS: usize = 200;
 
@@ -32,8 +32,7 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
 
     let figures = || arms.iter().flat_map(|arm| &arm.figures);
     let ends = arms.iter().filter_map(|arm| arm.interquartile_mean).flat_map(|mean| {
-        let (least, most) = (mean.value / WIDEST_INTERVAL, mean.value * WIDEST_INTERVAL);
-        mean.interval.into_iter().flatten().map(move |end| end.max(least).min(most))
+        mean.interval.into_iter().flat_map(move |ends| held_ends(ends, mean.value, WIDEST_INTERVAL))
     });
     let axis = Axis::fit(
         figures()
@@ -84,7 +83,7 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
     }
     let mut ends = arms.iter().filter_map(|arm| arm.interquartile_mean?.interval).flatten();
     if ends.any(|end| !axis.holds(end)) {
-        picture.note("A bar that reaches the edge goes on beyond it.");
+        picture.note(EDGE_NOTE);
     }
     picture
 }

@@ -1,6 +1,6 @@
 //! Each pair's ratio, which shows differences that an axis over all the arms would hide.
 
-use super::style::{Style, subtitle};
+use super::style::{EDGE_NOTE, Style, held_ends, subtitle};
 use crate::{
     report::{
         draw::{Align, Area, Axis, Pen, Picture, RowFrame, Spacing, Type, WIDTH, palette},
@@ -12,8 +12,8 @@ use crate::{
 
 /// More rows than this are no longer a figure. The table has them all.
 const MOST_PAIRS: usize = 64;
-/// An interval from very few runs can be vast. The axis holds it up to this factor from its ratio.
-const WIDEST_INTERVAL: f64 = 10.0;
+/// For [`held_ends`], around a ratio.
+const WIDEST_RATIO: f64 = 10.0;
 
 /// `None` unless some pair has an interval.
 pub(super) fn plot(study: &Study, comparison: &Comparison) -> Option<Plot> {
@@ -27,9 +27,7 @@ pub(super) fn plot(study: &Study, comparison: &Comparison) -> Option<Plot> {
     let area = picture.extend((300.0 / rows.len() as f64).clamp(24.0, 60.0) * rows.len() as f64);
     picture.extend(RowFrame::FOOT);
 
-    let ends = rows.iter().flat_map(|&(_, _, ratio, ends)| {
-        ends.map(|end| end.clamp(ratio / WIDEST_INTERVAL, ratio * WIDEST_INTERVAL))
-    });
+    let ends = rows.iter().flat_map(|&(_, _, ratio, ends)| held_ends(ends, ratio, WIDEST_RATIO));
     let axis = Axis::fit(ends.chain([1.0]), Spacing::Log);
     let baseline = Some(&rows[0].0.b).filter(|&first| rows.iter().all(|row| row.0.b == *first));
     let name = |it: &Verdict| if baseline.is_some() { it.a.clone() } else { name_of(&it.a, &it.b) };
@@ -61,7 +59,7 @@ pub(super) fn plot(study: &Study, comparison: &Comparison) -> Option<Plot> {
         picture.note("A star marks a pair that has a winner.");
     }
     if rows.iter().flat_map(|row| row.3).any(|end| !axis.holds(end)) {
-        picture.note("A bar that reaches the edge goes on beyond it.");
+        picture.note(EDGE_NOTE);
     }
     if rows.len() < comparison.verdicts.len() {
         picture.note("Pairs whose ratio has no interval are left out.");

@@ -9,6 +9,15 @@ use crate::{
 };
 
 pub(super) const REFERENCE_PEN: Pen = Pen::new(palette::GREY, 1.0).dashed();
+/// For [`held_ends`], around an arm's mean.
+pub(super) const WIDEST_INTERVAL: f64 = 20.0;
+pub(super) const EDGE_NOTE: &str = "A bar that reaches the edge goes on beyond it.";
+
+/// As much of an interval as an axis should hold. One from very few runs can be vast, so it counts
+/// only up to `factor` from its `centre`.
+pub(super) fn held_ends(ends: [f64; 2], centre: f64, factor: f64) -> [f64; 2] {
+    ends.map(|end| end.max(centre / factor).min(centre * factor))
+}
 
 /// The colour shows one factor, and the marker all the others.
 pub(super) struct Style {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::style::{Style, reference_lines, subtitle};
+use super::style::{EDGE_NOTE, Style, WIDEST_INTERVAL, held_ends, reference_lines, subtitle};
 use crate::{
     measure::compare::Figure,
     report::{
@@ -19,8 +19,6 @@ use crate::{
 const SPREAD: f64 = 0.6;
 /// More names than this do not fit along an axis. The plot of intervals has a row for each.
 const MOST_CATEGORIES: usize = 10;
-/// An interval from very few runs can be vast. The axis holds it up to this factor from its mean.
-const WIDEST_INTERVAL: f64 = 20.0;
 
 pub(super) fn plots(study: &Study, comparison: &Comparison) -> Vec<Plot> {
     let plot = |index| {
@@ -45,8 +43,7 @@ fn draw(study: &Study, comparison: &Comparison, factor: &Factor, style: &Style) 
         let point = (x, Figure { value: mean.value, is_bound: mean.is_bound });
         lines.entry(place).or_insert((pen, Vec::new())).1.push(point);
         if let Some(ends @ [low, high]) = mean.interval {
-            let held = ends
-                .map(|end| end.clamp(mean.value / WIDEST_INTERVAL, mean.value * WIDEST_INTERVAL));
+            let held = held_ends(ends, mean.value, WIDEST_INTERVAL);
             is_cut |= held != ends;
             let shapes =
                 [Shape::Bars(vec![(x, low, high)]), Shape::Extent(held.map(|y| (x, y)).into())];
@@ -66,7 +63,7 @@ fn draw(study: &Study, comparison: &Comparison, factor: &Factor, style: &Style) 
     series.extend(reference_lines(&comparison.references));
 
     let label = capitalised(&format!("{} on test seeds", study.criterion.label()));
-    let cut = if is_cut { "A bar that reaches the edge goes on beyond it." } else { "" };
+    let cut = if is_cut { EDGE_NOTE } else { "" };
     let chart = Chart {
         title: format!("{}: by {key}", study.name),
         subtitle: subtitle(study),
