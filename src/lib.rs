@@ -52,8 +52,7 @@ mod viewer;
 
 pub use api::{
     Options, Stopper, compare, estimate, estimate_guided, evaluate, extend, extend_study, fitness,
-    full_signature, observe, plot, reproduce, reproduce_study, resume, resume_study, run,
-    signature, versus, work,
+    full_signature, observe, plot, reproduce, reproduce_study, resume, run, signature, versus,
 };
 pub use error::{Error, Result};
 pub use evolve::Optimizer;
@@ -64,7 +63,7 @@ pub use game::{
 };
 pub use measure::{
     Behaviours, Danger, Ending, Estimate, Evaluation, GameRecord, JobControl, Matches, Measurement,
-    Remote, Reply, Splitting, Standings, Ticket,
+    Splitting, Standings,
 };
 pub use player::{
     ExplainedMove, Explanation, Inputs, LookaheadValue, Model, MoveInputs, Output, Player,
@@ -77,3 +76,10 @@ pub use study::{
     Verdict,
 };
 pub use train::{Event, Fitness, GenerationRow};
+
+// What the Python package needs to play on a cluster. It is built with this crate, so these may change.
+#[doc(hidden)]
+pub use {
+    api::work,
+    measure::{Remote, Reply, Ticket},
+};

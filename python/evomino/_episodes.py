@@ -31,7 +31,7 @@ class Episodes:
         set: Settings | None,
         observation: str,
         reward: str,
-        max_placements: int | None,
+        action_count: int | None,
         render_mode: str | None,
     ) -> None:
         model = model_of(source, set)
@@ -41,8 +41,8 @@ class Episodes:
         self._render_mode = choice("render_mode", render_mode, [None, *RENDER_MODES])
         drops = 4 * rules["width"] - 6
         actions = drops if rules["placements"] == "drop" else _PLACEMENTS_PER_DROP * drops
-        if max_placements is not None:
-            actions = count("max_placements", max_placements, range(drops, 2000))
+        if action_count is not None:
+            actions = count("action_count", action_count, range(drops, 2000))
         self._shape, self._board = (games, actions), (rules["height"], rules["width"])
         self._games = _native.Games(model._handle, actions, [None] * games)
 

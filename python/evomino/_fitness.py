@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _native
 from ._arguments import Source, count, weight_array
 from ._call import long_call
 from ._model import Model
@@ -69,6 +70,13 @@ class Fitness:
     def model(self, weights: ArrayLike) -> Model:
         """The experiment's player with these weights, to evaluate or save."""
         return self._blank.with_weights(weights)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # A pickle from version 0.1.0 holds the text of the experiment, and the leader as a list.
+        if "_settings" in state:
+            self._experiment = _native.Experiment(vars(self).pop("_settings"))
+            self._leader = state["_leader"] and np.array(state["_leader"], np.float32)
 
     def _play(
         self, weights: ArrayLike, generation: int | None, *, observes: bool

@@ -61,6 +61,10 @@ class Run(_Folder):
         """Whether the run has ended, with a champion."""
         return self.champion is not None
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle from version 0.1.0 lacks these two.
+        vars(self).update({"members": table({}), "archive": table({})} | state)
+
     def __repr__(self) -> str:
         state = f"{self.test.mean_lines:,.1f} lines a test game" if self.test else "unfinished"
         return f"<Run in {self.folder}: {len(self.generations)} generations, {state}>"

@@ -74,8 +74,11 @@ class Model:
         return self._handle.to_json()
 
     def save(self, path: Source) -> None:
-        """Write the model file, which every command takes as a MODEL."""
-        Path(path).write_bytes(self.to_json().encode())
+        """Write the model file, which every command takes as a MODEL.
+
+        It is JSON, unless its name ends in `.toml`.
+        """
+        Path(path).write_bytes(self._handle.text_for(path).encode())
 
     def to_onnx(self, path: Source) -> None:
         """Write `score` as an ONNX model, from `inputs` to `scores`. It needs `evomino[onnx]`.

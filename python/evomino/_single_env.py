@@ -28,7 +28,7 @@ class TetrisEnv(gymnasium.Env[Any, SupportsIndex]):
         observation: "features" for the scorer's inputs of each placement, "boards" for the board
             that each leaves, or "both" for a dict of the two.
         reward: "lines" or "score".
-        max_placements: The number of actions. By default there is one for each drop of a T, or
+        action_count: The number of actions. By default there is one for each drop of a T, or
             four times as many under rules that allow tucks and spins.
         render_mode: "ansi" or "rgb_array".
 
@@ -45,10 +45,10 @@ class TetrisEnv(gymnasium.Env[Any, SupportsIndex]):
         set: Settings | None = None,
         observation: str = "features",
         reward: str = "lines",
-        max_placements: int | None = None,
+        action_count: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self._episodes = Episodes(1, source, set, observation, reward, max_placements, render_mode)
+        self._episodes = Episodes(1, source, set, observation, reward, action_count, render_mode)
         self.observation_space = self._episodes.observation_space
         self.action_space = self._episodes.action_space
         self.inputs = self._episodes.inputs

@@ -43,14 +43,14 @@ class TetrisVectorEnv(VectorEnv[Any, Any, Any]):
         set: Settings | None = None,
         observation: str = "features",
         reward: str = "lines",
-        max_placements: int | None = None,
+        action_count: int | None = None,
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:
         self.num_envs = count("num_envs", num_envs, range(1, 10**6 + 1))
         self._episodes = Episodes(
-            self.num_envs, source, set, observation, reward, max_placements, render_mode
+            self.num_envs, source, set, observation, reward, action_count, render_mode
         )
         self.single_observation_space = self._episodes.observation_space
         self.single_action_space = self._episodes.action_space

@@ -45,7 +45,7 @@ pub fn is_study(dir: PathBuf) -> bool {
 pub fn read_run(py: Python<'_>, dir: PathBuf) -> PyResult<RunParts<'_>> {
     let read = || {
         let files = RunFiles::load(&dir)?;
-        Ok((files.members(&dir)?, files.archive(&dir)?, files))
+        Ok((files.members()?, files.archive()?, files))
     };
     let (members, archive, files) = py.detach(read).map_err(raise)?;
     Ok(RunParts {

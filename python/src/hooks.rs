@@ -39,7 +39,7 @@ impl Hooks {
             options = options.optimizer(adapter(object));
         }
         let Some(make) = self.optimizers.clone() else { return options };
-        options.optimizers(move |trial| {
+        options.optimizer_factory(move |trial| {
             let arguments = (trial.arm_name().to_owned(), trial.experiment().weight_count());
             let make = make.clone();
             Ok(adapter(caller.run(move |py| make.call1(py, arguments))?.into()))

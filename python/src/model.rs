@@ -69,6 +69,10 @@ impl Model {
         self.0.to_json()
     }
 
+    fn text_for(&self, path: PathBuf) -> PyResult<String> {
+        self.0.text_for(&path).map_err(raise)
+    }
+
     fn name(&self) -> &str {
         self.0.name()
     }
@@ -78,7 +82,7 @@ impl Model {
     }
 
     fn input_count(&self) -> usize {
-        self.0.player().features.iter().map(|feature| feature.len(self.0.rules())).sum()
+        self.0.player().features.iter().map(|feature| feature.input_count(self.0.rules())).sum()
     }
 
     fn input_names(&self) -> Vec<String> {
@@ -111,7 +115,7 @@ impl Model {
             for (feature, values) in &placement.features {
                 // A table's values name its active entries, and a column is wanted for every entry.
                 if feature.is_table() {
-                    let count = feature.len(self.0.rules());
+                    let count = feature.input_count(self.0.rules());
                     let entries = &placement.inputs[features.len() - start..][..count];
                     features.extend(entries.iter().copied().map(f64::from));
                 } else {

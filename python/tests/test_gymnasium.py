@@ -122,7 +122,7 @@ def test_a_copy_goes_its_own_way(clone):
         (lambda: gymnasium.make(ID).reset(options={"seed": 1}), "not one of 'game_seed'"),
         (lambda: gymnasium.make_vec(ID, 0), "`num_envs`"),
         (lambda: gymnasium.make_vec(ID, 3).reset(seed=[1, 2]), "one for each of the 3"),
-        (lambda: gymnasium.make(ID, max_placements=9), "from 34 to"),
+        (lambda: gymnasium.make(ID, action_count=9), "from 34 to"),
     ],
 )
 def test_bad_input_is_named(call, message):

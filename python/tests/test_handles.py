@@ -55,12 +55,42 @@ def test_a_model_is_a_value():
     assert repr(Model("dt-10")).startswith("<Model 'dt-10': 9-1 on 10x")
 
 
-def test_a_model_that_was_pickled_as_its_text_loads():
+def released(kind, state):
+    """What comes of loading a pickle that holds these attributes."""
+
     class Released:
         def __reduce__(self):
-            return object.__new__, (Model,), {"_json": Model("lee").to_json()}
+            return object.__new__, (kind,), state
 
-    assert pickle.loads(pickle.dumps(Released())) == Model("lee")
+    return pickle.loads(pickle.dumps(Released()))
+
+
+def test_a_model_that_was_pickled_as_its_text_loads():
+    assert released(Model, {"_json": Model("lee").to_json()}) == Model("lee")
+
+
+def test_a_fitness_that_was_pickled_with_its_text_goes_on(small_run):
+    fitness = evomino.Fitness(small_run)
+    members = np.random.default_rng(0).normal(size=(5, fitness.weight_count))
+    fitness(members)
+    state = {key: value for key, value in vars(fitness).items() if key != "_experiment"}
+    state["_settings"] = (small_run.folder / "experiment.toml").read_text()
+    state["_leader"] = state["_leader"].tolist()
+    assert released(evomino.Fitness, state)(members).tolist() == fitness(members).tolist()
+
+
+def test_a_run_that_was_pickled_without_members_has_none(small_run):
+    newer = ("members", "archive")
+    run = released(evomino.Run, {k: v for k, v in vars(small_run).items() if k not in newer})
+    assert run.members.empty
+    assert run.archive.empty
+    assert run.champion == small_run.champion
+
+
+@pytest.mark.parametrize("name", ["model.json", "model.toml"])
+def test_a_saved_model_loads(name):
+    Model("neuro").save(name)
+    assert Model(name) == Model("neuro")
 
 
 def test_a_fitness_can_be_sent_to_another_process():

@@ -15,6 +15,6 @@ pub use self::{
     plots::plot,
     runs::{extend, reproduce, resume, run},
     signature::{full_signature, signature},
-    studies::{compare, extend_study, reproduce_study, resume_study},
+    studies::{compare, extend_study, reproduce_study},
 };
 pub(crate) mod tools;

@@ -36,6 +36,7 @@ impl<'a> Options<'a> {
     }
 
     /// Plays on workers that are somewhere else, instead of on this machine's threads.
+    #[doc(hidden)]
     pub fn remote(self, remote: Arc<dyn Remote>) -> Self {
         Self { remote: Some(remote), ..self }
     }
@@ -48,7 +49,7 @@ impl<'a> Options<'a> {
 
     /// Makes a fresh optimizer for each run of a study whose arm has `optimizer = "custom"`. It is
     /// called on the run's own thread.
-    pub fn optimizers(
+    pub fn optimizer_factory(
         self,
         make: impl Fn(&Trial) -> Result<Box<dyn Optimizer>> + Sync + 'a,
     ) -> Self {
@@ -66,6 +67,7 @@ impl<'a> Options<'a> {
     }
 
     /// Reports progress to `control`, and stops when it says so. It replaces [`Self::stopper`].
+    #[doc(hidden)]
     pub fn control(self, control: JobControl) -> Self {
         Self { control, ..self }
     }
@@ -99,7 +101,7 @@ impl<'a> Options<'a> {
         job: impl FnOnce(&Evaluator, Optimizers, &mut dyn FnMut(StudyEvent)) -> Result<T>,
     ) -> Result<T> {
         if self.optimizer.is_some() {
-            let problem = "one optimizer cannot serve the many runs of a study; use `optimizers`";
+            let problem = "one optimizer cannot serve a study's many runs; use `optimizer_factory`";
             return Err(crate::Error::Input(problem.into()));
         }
         let evaluator = &self.evaluator()?;

@@ -32,15 +32,6 @@ pub fn compare(study: &Study, dir: impl AsRef<Path>, options: Options) -> Result
     })
 }
 
-/// Continues the study in `dir`, or makes its runs end after `generations` in all.
-pub fn resume_study(
-    dir: impl AsRef<Path>,
-    generations: Option<u64>,
-    options: Options,
-) -> Result<StudyFiles> {
-    extend_study(dir, Extension::to(generations), options)
-}
-
 /// Continues each run of the study in `dir` to where `extension` says.
 pub fn extend_study(
     dir: impl AsRef<Path>,

@@ -38,8 +38,9 @@ pub(crate) fn owner_of(file: &Path) -> Option<&'static str> {
         own.retain(|name| names::is_written(name, &experiment));
         is_among(&own).then_some("run")
     } else if Study::is_in(dir) && has_any(&[LOCK, study::COMPARISON]) {
-        (is_among(&study::TABLES) || is_among(&[study::STUDY, study::REFERENCES, REPORT, LOCK]))
-            .then_some("study")
+        (is_among(&study::TABLES)
+            || is_among(&[study::STUDY, study::REFERENCES, study::LATEX, REPORT, LOCK]))
+        .then_some("study")
     } else {
         None
     }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Comparison, Error, Options, Result, Study, StudyBuilder, StudyEvent, StudyFiles,
-    report::{self, TextTable, wording::counted},
+    report::{self, wording::counted},
     store::names::REPORT,
 };
 
@@ -78,8 +78,7 @@ pub(super) fn finish(
 }
 
 fn closing_summary(dir: &Path, study: &Study, comparison: &Comparison) -> String {
-    let columns =
-        |TextTable { headings, rows }| output::table([headings].into_iter().chain(rows)) + "\n";
+    let columns = |table| output::text_table(table) + "\n";
     let mut text = columns(report::arms_table(comparison));
     text.extend(report::pairs_table(comparison).map(columns));
     text.extend(report::verdicts(study, comparison).into_iter().map(|sentence| sentence + "\n"));

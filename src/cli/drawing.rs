@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{destination::Destination, figures::counted, output};
 use crate::{
     Error, Result,
-    report::{Export, FigureFormat, Page},
+    report::{Export, FigureFormat, Page, find_figure},
 };
 
 /// A name that ends in one of these is surely not meant for a folder.
@@ -30,8 +30,18 @@ impl Drawing {
         self.figure_format.is_some() || self.plain || self.figure.is_some()
     }
 
+    /// Finds a slip before the work is done, for a page that will have these `figures`.
+    pub fn check(&self, out: &Path, figures: &[&str]) -> Result<()> {
+        if self.file_format(out)?.is_some() {
+            Destination::check("--out", out, &[])?;
+        } else if out.is_file() {
+            return Err(Error::Input(format!("--out: {} is a file, not a folder", out.display())));
+        }
+        self.figure.iter().try_for_each(|name| find_figure(name, figures).map(drop))
+    }
+
     /// The format of the file that `out` names, or `None` for a folder.
-    pub fn file_format(&self, out: &Path) -> Result<Option<FigureFormat>> {
+    fn file_format(&self, out: &Path) -> Result<Option<FigureFormat>> {
         let refuse =
             |problem: &str| Err(Error::Input(format!("--out: {} {problem}", out.display())));
         let is_other =

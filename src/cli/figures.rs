@@ -70,9 +70,7 @@ fn of_finite_games(
         Some(ends) => with_interval(spread.median_score, ends.map(|end| end as f64)),
         None => number(spread.median_score),
     };
-    let mut summary = summary.clone();
-    let limit = rules.scoring.limit().map_or(f64::INFINITY, |limit| limit as f64);
-    summary.mean_score_ci[1] = summary.mean_score_ci[1].min(limit);
+    let summary = Summary { mean_score_ci: summary.possible_score_ci(rules), ..summary.clone() };
     let mut rows = of_endless_games(&summary).split_off(1);
     rows.insert(2, ("Median score", median));
     rows.insert(1, ("Moves per game", number(spread.mean_pieces)));

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Error, Experiment, Result,
     api::tools::{Choices, Product, import},
-    settings::{Override, Syntax, to_toml},
+    settings::{Override, Syntax},
 };
 
 /// Turn another program's weights into a model, or its settings into an experiment
@@ -54,10 +54,7 @@ impl Args {
         let imported = import(&self.file, Choices { preset, record: self.record, overrides })?;
         // The file's extension decides how it will be read.
         let (kind, command, text) = match &imported.product {
-            Product::Model(model) => match Syntax::of(&self.out, Syntax::Json) {
-                Syntax::Json => ("model", "eval", model.to_json()),
-                Syntax::Toml => ("model", "eval", to_toml(model)?),
-            },
+            Product::Model(model) => ("model", "eval", model.text_for(&self.out)?),
             Product::Experiment(experiment) => match Syntax::of(&self.out, Syntax::Toml) {
                 Syntax::Toml => ("experiment", "run", experiment.to_toml()?),
                 Syntax::Json => ("experiment", "run", output::json(experiment)? + "\n"),

@@ -14,7 +14,7 @@ use crate::{
     Error, Result,
     api::tools,
     inspect::{Inspecting, Inspection, Loss, Pattern, UnitState},
-    report::{self, TextTable, wording::rounded},
+    report::{self, wording::rounded},
 };
 
 /// Show how linear a scorer is, which of its units work, and what each feature is worth in play
@@ -62,7 +62,7 @@ impl Args {
         let settings = Inspecting { positions, games, pieces, seed };
         settings.check().map_err(blame_option)?;
         if let Some(out) = &self.out {
-            self.drawing.file_format(out)?;
+            self.drawing.check(out, report::inspection_figures(model.player.has_tables()))?;
             report::refuse_results_folder(out, "an inspection")?;
         } else if self.drawing.wants_only_figures() {
             return Err(Error::Input("say with --out where the figures should go".into()));
@@ -107,9 +107,9 @@ fn as_json(name: &str, inspection: &Inspection) -> Value {
 }
 
 fn as_text(inspection: &Inspection) -> String {
-    let TextTable { headings, rows } = report::importance_table(inspection);
+    let importance = output::text_table(report::importance_table(inspection));
     let paragraphs = report::inspection_summary(inspection).join("\n\n");
-    let mut text = format!("{paragraphs}\n\n{}", table([headings].into_iter().chain(rows)));
+    let mut text = format!("{paragraphs}\n\n{importance}");
     for patterns in &inspection.patterns {
         for (label, shown) in [("best", &patterns.best), ("worst", &patterns.worst)] {
             text += &format!("\n{}, the {label}:\n{}", patterns.table.name(), boards(shown));

@@ -8,7 +8,7 @@ use std::{
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{Error, Result};
+use crate::{Error, Result, report::TextTable};
 
 /// Exit statuses.
 pub(super) const FAILED: u8 = 1;
@@ -63,6 +63,11 @@ pub(super) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
         cells.collect::<String>().trim_end().to_string() + "\n"
     };
     rows.iter().map(line).collect()
+}
+
+/// The same, under headings.
+pub(super) fn text_table(TextTable { headings, rows }: TextTable) -> String {
+    table([headings].into_iter().chain(rows))
 }
 
 /// A path as it can be pasted into a shell.

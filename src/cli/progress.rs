@@ -4,7 +4,7 @@ use std::{
     path::Path,
     sync::{
         OnceLock,
-        atomic::{AtomicU64, Ordering},
+        atomic::{AtomicU64, AtomicUsize, Ordering},
     },
 };
 
@@ -29,6 +29,8 @@ pub(super) struct Progress {
     folder: Option<String>,
     experiment: OnceLock<Experiment>,
     generations: AtomicU64,
+    /// The stage whose headings were printed last, or 0.
+    stage: AtomicUsize,
 }
 
 impl Progress {
@@ -39,7 +41,8 @@ impl Progress {
             bar.set_style(style.progress_chars("=> "));
         }
         let folder = folder.map(quoted);
-        Self { bar, quiet, folder, experiment: OnceLock::new(), generations: AtomicU64::new(0) }
+        let (experiment, generations, stage) = Default::default();
+        Self { bar, quiet, folder, experiment, generations, stage }
     }
 
     /// Names what is being done.
@@ -138,7 +141,7 @@ impl Progress {
         });
         columns.extend([("validation", 12, validation), ("pieces", 13, count(row.pieces))]);
 
-        if row.generation == 1 || experiment.stage_of(row.generation - 1) != row.stage {
+        if self.stage.swap(row.stage, Ordering::Relaxed) != row.stage {
             let height = experiment.stage(row.stage).rules.height;
             let training = match loss {
                 Some(_) => "Each training piece is one backup".into(),

@@ -162,11 +162,12 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     let dir_word = quoted(dir);
     text += &format!("\nThe files are in {}. Open {} to see them.\n", dir.display(), REPORT);
     text += &format!("\nNext:\n  evomino watch {dir_word}\n  evomino inspect {dir_word}\n");
-    text += &if test.summary.cap_hides_result() && experiment.game.is_steady() {
-        format!("  evomino eval {dir_word} --splitting    # the cap hides how good it is\n")
-    } else {
-        format!("  evomino eval {dir_word} --games 400\n")
+    let closer_look = match (test.summary.cap_hides_result(), experiment.game.is_steady()) {
+        (true, true) => "--splitting    # the cap hides how good it is",
+        (true, false) => "--max-pieces 1e6    # the cap hides how good it is",
+        (false, _) => "--games 400",
     };
+    text += &format!("  evomino eval {dir_word} {closer_look}\n");
     let further = match (files.stopped_by, experiment.evolution.target) {
         (Some(Stop::Target), Some(target)) => format!("--target {}", 2.0 * target),
         (Some(Stop::Budget), _) => format!("--max-pieces {}", 2 * files.training_pieces()),

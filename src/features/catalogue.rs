@@ -199,7 +199,7 @@ impl Feature {
     }
 
     /// How many inputs the feature gives a scorer.
-    pub fn len(self, rules: &Rules) -> usize {
+    pub fn input_count(self, rules: &Rules) -> usize {
         self.list_length(rules).unwrap_or(1)
     }
 

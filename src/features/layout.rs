@@ -27,15 +27,15 @@ pub(crate) struct Place {
 impl Layout {
     pub fn new(features: &[Feature], rules: &Rules) -> Self {
         let ordinary = features.iter().filter(|feature| !feature.is_table());
-        let dense = ordinary.map(|feature| feature.len(rules)).sum();
+        let dense = ordinary.map(|feature| feature.input_count(rules)).sum();
         let (mut inputs, mut values, mut slots) = (0, 0, dense);
         let take = |next: &mut usize, count| std::mem::replace(next, *next + count)..*next;
         let place = |&feature: &Feature| Place {
             feature,
-            inputs: take(&mut inputs, feature.len(rules)),
+            inputs: take(&mut inputs, feature.input_count(rules)),
             values: match feature.slots(rules) {
                 Some(count) => take(&mut slots, count),
-                None => take(&mut values, feature.len(rules)),
+                None => take(&mut values, feature.input_count(rules)),
             },
         };
         Self { places: features.iter().map(place).collect(), values: slots }

@@ -107,7 +107,9 @@ impl<'a> File<'a> {
             notes.push(format!("the weights for single columns mean a board {width} wide"));
             game.width = width.try_into().unwrap_or(u8::MAX);
         }
-        if let Some((feature, own)) = weights.iter().find(|(f, own)| own.len() != f.len(&game)) {
+        if let Some((feature, own)) =
+            weights.iter().find(|(f, own)| own.len() != f.input_count(&game))
+        {
             let (given, name, width) = (own.len(), feature.name(), game.width);
             return Err(Fault(format!(
                 "{given} weights of `{name}` do not fit a board {width} wide"

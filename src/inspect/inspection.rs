@@ -13,7 +13,7 @@ use crate::{
     features::Feature,
     game::Rules,
     measure::Evaluator,
-    player::{Model, Output, PlayerSettings},
+    player::{LookaheadValue, Model, Output, PlayerSettings},
     scorer::Scorer,
 };
 
@@ -37,6 +37,8 @@ pub(crate) struct Inspection {
     /// Whether the model has a search, which was left out.
     pub searches: bool,
     pub positions: u64,
+    /// Whether every placement in them got the same score.
+    pub is_constant: bool,
     /// The share of the variance of the scores that a weighted sum of the inputs explains.
     pub linear_share: f64,
     /// The cost of playing by that sum. `None` if the scorer is linear anyway.
@@ -78,8 +80,12 @@ impl Inspecting {
         let mut changed = held.collect::<Result<Vec<_>>>()?;
         if let Some(line) = line {
             let (hidden, graph) = Default::default();
+            // The sum must look ahead as the network does, whatever its output meant.
+            let lookahead_value =
+                if player.sums_scores() { LookaheadValue::Summed } else { LookaheadValue::Last };
+            let output = Output::Preference;
             let linear =
-                PlayerSettings { hidden, graph, skip: false, output: Output::Preference, ..player };
+                PlayerSettings { hidden, graph, skip: false, output, lookahead_value, ..player };
             changed.push(Model::new(rules, linear, line.weights)?);
         }
         let (trials, losses) =
@@ -91,6 +97,7 @@ impl Inspecting {
             rules,
             searches,
             positions: self.positions,
+            is_constant: sample.scores.is_sorted_by(|a, b| a == b),
             linear_share,
             linear_loss,
             units: units::survey(&model.scorer, &sample),

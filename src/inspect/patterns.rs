@@ -11,9 +11,10 @@ use crate::{
 
 /// How many are shown at each end.
 const SHOWN: usize = 5;
-/// An entry is judged on this many placements, and not at all if it is rarer. Training has hardly
-/// touched the weights of rare ones.
-const SIGHTINGS: usize = 12;
+/// An entry that came up in fewer positions is left out. Training has hardly touched its weights.
+const FEWEST_POSITIONS: usize = 12;
+/// An entry is judged on at most this many of its placements, evenly spread.
+const MOST_PLACEMENTS: usize = 100;
 
 #[derive(Debug, Clone, Serialize)]
 pub(crate) struct Pattern {
@@ -35,20 +36,22 @@ pub(super) fn survey(model: &Model, sample: &Sample) -> Vec<TablePatterns> {
     let mut tables = model.player.layout(&model.game).places;
     tables.retain(|place| place.feature.is_table());
     let mut sightings = vec![Vec::new(); sample.means.len()];
-    for row in sample.inputs.iter().filter(|_| !tables.is_empty()) {
-        row.iter().for_each(|&(input, _)| sightings[input].push(row));
+    for (index, row) in sample.inputs.iter().enumerate().filter(|_| !tables.is_empty()) {
+        row.iter().for_each(|&(input, _)| sightings[input].push(index));
     }
     let score = |inputs: &Inputs| {
         f64::from(activations(&model.scorer, inputs).concat().pop().unwrap_or(0.0))
     };
     let effect = |input: usize| {
         let rows = &sightings[input];
-        let effect_in = |&row: &&Inputs| {
+        let effect_in = |&index: &usize| {
+            let row = &sample.inputs[index];
             let one_fewer = row.iter().map(|&(at, value)| (at, value - f32::from(at == input)));
             score(row) - score(&one_fewer.collect())
         };
-        let spread =
-            (rows.len() >= SIGHTINGS).then(|| rows.iter().step_by(rows.len() / SIGHTINGS))?;
+        let positions = rows.chunk_by(|&a, &b| sample.positions[a] == sample.positions[b]).count();
+        let step = (positions >= FEWEST_POSITIONS).then(|| rows.len().div_ceil(MOST_PLACEMENTS))?;
+        let spread = rows.iter().step_by(step);
         Some(stats::mean(&spread.map(effect_in).collect::<Vec<_>>()))
     };
     let extremes = |Place { feature, inputs, .. }: Place| {

@@ -21,6 +21,8 @@ pub(super) type Inputs = Vec<(usize, f32)>;
 pub(super) struct Sample {
     pub inputs: Vec<Inputs>,
     pub scores: Vec<f64>,
+    /// The position that each placement is from.
+    pub positions: Vec<u64>,
     /// The placements from here on are held out.
     pub fitted: usize,
     /// The mean of each input.
@@ -33,7 +35,7 @@ impl Sample {
             (Player::new(model), Vec::<Inputs>::new(), Vec::new());
         let new_game =
             |index| Game::new(&model.game, random::derive(seed, Purpose::Evaluation, 3, index));
-        let (mut game, mut fitted) = (new_game(0)?, 0);
+        let (mut game, mut fitted, mut origins) = (new_game(0)?, 0, Vec::new());
         for piece in 0..positions * SPACING {
             control.check()?;
             if game.is_over() {
@@ -54,13 +56,14 @@ impl Sample {
                     placement.inputs.iter().copied().enumerate().filter(|it| it.1 != 0.0).collect(),
                 );
                 scores.push(placement.score.into());
+                origins.push(piece / SPACING);
             }
             game.play_unchecked(explanation.placements[explanation.chosen].made);
         }
         let mut sums = vec![0.0; model.scorer.architecture().inputs];
         inputs.iter().flatten().for_each(|&(input, value)| sums[input] += f64::from(value));
         let means = sums.into_iter().map(|sum| (sum / scores.len().max(1) as f64) as f32).collect();
-        Ok(Self { inputs, scores, fitted, means })
+        Ok(Self { inputs, scores, positions: origins, fitted, means })
     }
 }
 

@@ -61,7 +61,7 @@ fn a_scorer_that_says_nothing_is_no_fault() {
 
 #[test]
 fn the_worst_pattern_of_a_linear_scorer_has_its_lowest_weight() {
-    let entries = Feature::HeightPatterns.len(&Rules::default());
+    let entries = Feature::HeightPatterns.input_count(&Rules::default());
     let mut weights: Vec<f32> = (0..entries).map(|entry| -((entry % 33).pow(2) as f32)).collect();
     weights[2 * 33 + 1] = -1000.0;
     let worst =
@@ -73,7 +73,7 @@ fn the_worst_pattern_of_a_linear_scorer_has_its_lowest_weight() {
 #[test]
 fn sketches_show_the_board_that_made_their_entries() {
     let features = [Feature::SurfacePatterns, Feature::HolePatterns, Feature::RowPatterns];
-    let weights = features.iter().map(|it| it.len(&Rules::default())).sum();
+    let weights = features.iter().map(|it| it.input_count(&Rules::default())).sum();
     let model = model(&features, &[], vec![0.0; weights]);
     let board = Board::parse("....#.....\n...#.#....\n...###....", &model.game).unwrap();
     // The first placement lies on the floor at the left.

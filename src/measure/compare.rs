@@ -1,9 +1,12 @@
 //! Statistics across training runs. The unit is the run: games of one champion are not independent
 //! evidence about the method that produced it.
 
+mod ratio;
+
 use serde::Serialize;
 
-use super::stats::{mean, normal_quantile, standard_deviation, t_quantile};
+pub(crate) use self::ratio::Sample;
+use super::stats::{mean, normal_cdf, normal_quantile, standard_deviation, t_quantile};
 
 /// The most that the chance of naming any false winner may be, over all the pairs of a study.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
@@ -52,14 +55,6 @@ pub(crate) struct InterquartileMean {
     error: Option<(f64, f64)>,
 }
 
-/// One arm's interquartile mean over another's.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Ratio {
-    pub value: f64,
-    /// 95%. There is none unless both means have one, and the runs vary.
-    pub interval: Option<[f64; 2]>,
-}
-
 impl InterquartileMean {
     /// `None` without figures.
     pub fn of(figures: &[Figure]) -> Option<Self> {
@@ -87,20 +82,6 @@ impl InterquartileMean {
         });
         let interval = error.map(|(error, degrees)| around(value, error, degrees));
         Some(Self { value, is_bound, interval, error })
-    }
-
-    /// `None` if the other is zero, or if both are only bounds. The interval is Yuen's, which lets
-    /// the arms differ in their spread, on a log scale.
-    pub fn over(self, other: Self) -> Option<Ratio> {
-        let value = self.value / other.value;
-        let interval =
-            self.error.zip(other.error).filter(|_| value > 0.0).and_then(|(ours, theirs)| {
-                let [a, b] = [ours.0 * ours.0, theirs.0 * theirs.0];
-                let degrees = (a + b) * (a + b) / (a * a / ours.1 + b * b / theirs.1);
-                (a + b > 0.0).then(|| around(value, (a + b).sqrt(), degrees))
-            });
-        let is_known = value.is_finite() && !(self.is_bound && other.is_bound);
-        is_known.then_some(Ratio { value, interval })
     }
 }
 
@@ -218,7 +199,7 @@ impl Pairings {
         } else {
             let deviation = (self.count() * (m + n + 1) as f64 / 12.0).sqrt();
             let z = (points.floor() - 0.5 - self.count() / 2.0) / deviation;
-            libm::erfc(z / std::f64::consts::SQRT_2) / 2.0
+            normal_cdf(-z)
         };
         (2.0 * tail).min(1.0)
     }

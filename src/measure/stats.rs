@@ -20,7 +20,12 @@ pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
 }
 
 pub(crate) fn normal_quantile(p: f64) -> f64 {
-    solve(p, -40.0, 40.0, |z| libm::erfc(-z / std::f64::consts::SQRT_2) / 2.0)
+    solve(p, -40.0, 40.0, normal_cdf)
+}
+
+/// The chance that a standard normal variable is at most `z`.
+pub(crate) fn normal_cdf(z: f64) -> f64 {
+    libm::erfc(-z / std::f64::consts::SQRT_2) / 2.0
 }
 
 /// Of Student's t distribution.

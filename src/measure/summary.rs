@@ -6,6 +6,7 @@ use super::{
     Ending, GameRecord,
     stats::{gamma_quantile, mean, standard_deviation, t_quantile},
 };
+use crate::game::Rules;
 
 /// Totals, means and 95% intervals over some games.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -49,6 +50,12 @@ impl Summary {
                 (deaths > 0).then(|| per(gamma_quantile(0.025, deaths))),
             ),
         }
+    }
+
+    /// The interval of the mean score, cut off at the most that a game can score.
+    pub fn possible_score_ci(&self, rules: &Rules) -> [f64; 2] {
+        let limit = rules.scoring.limit().map_or(f64::INFINITY, |limit| limit as f64);
+        self.mean_score_ci.map(|end| end.min(limit))
     }
 
     /// Whether so many games were capped that the means fall well short of the player's own. They

@@ -99,7 +99,8 @@ impl Model {
     /// and `cells` to its height too.
     pub fn with_rules(&self, rules: Rules) -> Result<Self> {
         rules.check().map_err(|invalid| invalid.within("game"))?;
-        let resized = |feature: &&Feature| feature.len(&rules) != feature.len(&self.game);
+        let resized =
+            |feature: &&Feature| feature.input_count(&rules) != feature.input_count(&self.game);
         if let Some(feature) = self.player.features.iter().find(resized) {
             let (own, other) = (&self.game, &rules);
             return Err(Error::Input(match own.width == other.width {

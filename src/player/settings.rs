@@ -226,7 +226,7 @@ impl PlayerSettings {
     }
 
     pub(crate) fn architecture(&self, rules: &Rules) -> Architecture<'_> {
-        let inputs = self.features.iter().map(|feature| feature.len(rules)).sum();
+        let inputs = self.features.iter().map(|feature| feature.input_count(rules)).sum();
         let Self { ref hidden, activation, skip, ref graph, .. } = *self;
         Architecture { inputs, hidden, activation, skip, graph }
     }

@@ -97,7 +97,8 @@ pub(super) fn reference_score(model: &Model, step: &Move, earlier_lines: usize) 
         let extra = if feature == Feature::LinesCleared { earlier_lines as f64 } else { 0.0 };
         let mut values = reference_values(step, feature, model.player.measured);
         if feature.is_table() {
-            let entries = std::mem::replace(&mut values, vec![0.0; feature.len(&model.game)]);
+            let entries =
+                std::mem::replace(&mut values, vec![0.0; feature.input_count(&model.game)]);
             entries.iter().for_each(|&entry| values[entry as usize] += 1.0);
         }
         values.into_iter().map(move |value| (value + extra) as f32 / model.player.scale(feature))

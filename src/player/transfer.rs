@@ -52,7 +52,7 @@ impl Model {
             let place = layout.places.iter().find(|place| place.feature == feature);
             let missing = || format!("it uses `{name}`, which `player.features` lacks");
             let inputs = place.ok_or_else(missing)?.inputs.clone();
-            if inputs.len() != feature.len(&self.game) {
+            if inputs.len() != feature.input_count(&self.game) {
                 let Rules { width, height, .. } = self.game;
                 let size = if width == rules.width {
                     format!("{height} high")

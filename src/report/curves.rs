@@ -2,7 +2,10 @@
 
 use super::draw::{Marker, Pen, Point, Series, Shape};
 use crate::{
-    experiment::Experiment, measure::compare::Figure, study::Criterion, train::GenerationRow,
+    experiment::Experiment,
+    measure::{compare::Figure, stats::mean},
+    study::Criterion,
+    train::GenerationRow,
 };
 
 pub(super) const BOUNDS_NOTE: &str = "A triangle is a lower bound: no game died.";
@@ -25,24 +28,30 @@ impl Stride {
         }
     }
 
-    /// For each span of rows, the median of the values that `read` finds, ranked by `rank`.
-    pub fn medians<T: Copy>(
+    /// The median of the figures that `read` finds in each span of rows, at the mean of their
+    /// generations.
+    fn medians(
         self,
         rows: &[GenerationRow],
-        read: impl Fn(&GenerationRow) -> Option<T>,
-        rank: impl Fn(T) -> f64,
-    ) -> Vec<(f64, T)> {
-        let median = |span: &[GenerationRow]| {
-            let mut values: Vec<T> = span.iter().filter_map(&read).collect();
-            values.sort_by(|&a, &b| rank(a).total_cmp(&rank(b)));
-            Some((span[span.len() / 2].generation as f64, *values.get(values.len() / 2)?))
-        };
-        rows.chunks(self.0).filter_map(median).collect()
+        read: impl Fn(&GenerationRow) -> Option<Figure>,
+    ) -> Vec<(f64, Figure)> {
+        let found = |row: &GenerationRow| Some((row.generation as f64, read(row)?));
+        rows.chunks(self.0).filter_map(|span| median(span.iter().filter_map(found))).collect()
+    }
+
+    /// A column against the generation, where it has values.
+    pub fn values(
+        self,
+        rows: &[GenerationRow],
+        read: impl Fn(&GenerationRow) -> Option<f64>,
+    ) -> Vec<Point> {
+        let medians = self.medians(rows, |row| read(row).map(Figure::measured));
+        medians.into_iter().map(|(x, figure)| (x, figure.value)).collect()
     }
 
     /// A column against the generation.
     pub fn column(self, rows: &[GenerationRow], read: fn(&GenerationRow) -> f64) -> Vec<Point> {
-        self.medians(rows, |row| Some(read(row)), |value| value)
+        self.values(rows, |row| Some(read(row)))
     }
 
     pub fn band(
@@ -62,8 +71,18 @@ impl Stride {
         experiment: &Experiment,
         criterion: Criterion,
     ) -> Vec<(f64, Figure)> {
-        self.medians(rows, |row| criterion.of_leader(row, experiment), |figure| figure.value)
+        self.medians(rows, |row| criterion.of_leader(row, experiment))
     }
+}
+
+/// It is a bound if any figure up to the middle is one, since that may really lie above it.
+fn median(points: impl Iterator<Item = (f64, Figure)>) -> Option<(f64, Figure)> {
+    let (places, mut figures): (Vec<f64>, Vec<Figure>) = points.unzip();
+    figures.sort_by(|a, b| a.value.total_cmp(&b.value));
+    let (lower, upper) = (figures.len().checked_sub(1)? / 2, figures.len() / 2);
+    let value = figures[lower].value.midpoint(figures[upper].value);
+    let is_bound = figures[..=upper].iter().any(|figure| figure.is_bound);
+    Some((mean(&places), Figure { value, is_bound }))
 }
 
 /// Measurements further apart than this many generations are not joined, since a line would claim to
@@ -107,6 +126,13 @@ pub(super) fn bounds_note<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_median_of_an_even_count_lies_between_the_middle_two() {
+        let points = [(1.0, 9.0), (2.0, 1.0), (3.0, 2.0), (4.0, 4.0)];
+        let figures = points.into_iter().map(|(x, value)| (x, Figure::measured(value)));
+        assert_eq!(median(figures), Some((2.5, Figure::measured(3.0))));
+    }
 
     #[test]
     fn no_line_crosses_generations_that_were_not_measured() {

@@ -62,11 +62,8 @@ impl Export {
 
     fn chosen<'a>(&self, page: &'a Page) -> Result<Vec<&'a Plot>> {
         let Some(name) = &self.figure else { return Ok(page.plots.iter().collect()) };
-        let found = page.plots.iter().find(|plot| canonical(&plot.stem) == canonical(name));
-        found.map(|plot| vec![plot]).ok_or_else(|| {
-            let stems: Vec<&str> = page.plots.iter().map(|plot| plot.stem.as_str()).collect();
-            Error::Input(format!("no figure is named `{name}`; there are `{}`", stems.join("`, `")))
-        })
+        let stems: Vec<&str> = page.plots.iter().map(|plot| plot.stem.as_str()).collect();
+        Ok(vec![&page.plots[find_figure(name, &stems)?]])
     }
 
     fn render(&self, plot: &Plot) -> Result<Vec<u8>> {
@@ -77,4 +74,11 @@ impl Export {
             FigureFormat::Pdf => picture.to_pdf(),
         }
     }
+}
+
+/// Where the figure that a person has named is among those that there are.
+pub(crate) fn find_figure(name: &str, stems: &[&str]) -> Result<usize> {
+    stems.iter().position(|stem| canonical(stem) == canonical(name)).ok_or_else(|| {
+        Error::Input(format!("no figure is named `{name}`; there are `{}`", stems.join("`, `")))
+    })
 }

@@ -2,7 +2,8 @@
 
 use super::{
     draw::{Align, Marker, Picture, Point, Type, WIDTH, palette},
-    weights::{draw_key, edge_pen, largest, rounded_to_fit},
+    key::{edge_key, edge_pen, largest},
+    weights::rounded_to_fit,
 };
 use crate::scorer::Graph;
 
@@ -60,9 +61,7 @@ pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str
     }
     let (x, y) = places[places.len() - 1];
     picture.text("score", (x + 28.0, y), Type::LABEL);
-    draw_key(&mut picture, largest, |picture, (x, y), strength| {
-        picture.line(&[(x, y), (x + 32.0, y)], edge_pen(strength));
-    });
+    edge_key(&mut picture, largest);
     let biases = if radius > 15.0 { "Each unit shows its bias. " } else { "" };
     picture.note(&format!("{biases}The placement with the highest score is played."));
     picture

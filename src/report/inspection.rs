@@ -14,6 +14,8 @@ use crate::{
     inspect::{Inspection, Loss, Pattern, UnitState},
 };
 
+const IMPORTANCE: &str = "importance";
+const PATTERNS: &str = "patterns";
 /// More units than this are counted, and not listed.
 const MOST_UNITS: usize = 12;
 /// The side of a cell in a little board.
@@ -33,6 +35,11 @@ pub(crate) fn page(inspection: &Inspection, name: &str) -> Page {
     }
 }
 
+/// The figures that [`page`] may have.
+pub(crate) fn figure_names(has_tables: bool) -> &'static [&'static str] {
+    if has_tables { &[IMPORTANCE, PATTERNS] } else { &[IMPORTANCE] }
+}
+
 /// A part of a run's report.
 pub(super) fn section(inspection: &Inspection) -> Markup {
     html! {
@@ -46,6 +53,9 @@ pub(super) fn section(inspection: &Inspection) -> Markup {
 /// Paragraphs, of which the last introduces [`importance_table`].
 pub(crate) fn summary(inspection: &Inspection) -> Vec<String> {
     let mut paragraphs = match inspection.linear_loss {
+        _ if inspection.is_constant => {
+            vec!["The scorer gives every placement the same score.".into()]
+        }
         None => vec!["The scorer is linear: a weighted sum of its inputs.".into()],
         Some(loss) => vec![linearity(inspection, loss)],
     };
@@ -121,9 +131,12 @@ fn trials(inspection: &Inspection) -> String {
             trials.capped
         )
     });
+    let next = match trials.mean > 0.0 {
+        true => "Each feature was then held at its mean in turn, on the same pieces.",
+        false => "It has nothing to lose, so the worth of its features cannot be measured.",
+    };
     format!(
-        "On {board}{search}, the player's mean {unit} in {} came to {}.{} \
-         Each feature was then held at its mean in turn, on the same pieces.",
+        "On {board}{search}, the player's mean {unit} in {} came to {}.{} {next}",
         counted(trials.games, "game"),
         rounded(trials.mean),
         capped.unwrap_or_default()
@@ -132,8 +145,11 @@ fn trials(inspection: &Inspection) -> String {
 
 pub(crate) fn importance_table(inspection: &Inspection) -> TextTable {
     let row = |(feature, loss): &(Feature, Loss)| {
-        let interval = loss.interval.map_or("-".into(), |ends| ends.map(percent).join(" to "));
-        vec![feature.name().into(), percent(loss.share), interval]
+        let name = feature.name().into();
+        match loss.interval {
+            Some(ends) => vec![name, percent(loss.share), ends.map(percent).join(" to ")],
+            None => vec![name, "-".into(), "-".into()],
+        }
     };
     TextTable {
         headings: vec![
@@ -176,11 +192,12 @@ fn importance(inspection: &Inspection, name: &str) -> Plot {
     picture.line(&[area.top, area.bottom].map(|y| (frame.x(0.0), y)), Pen::AXIS);
     for (row, (_, loss)) in rows.iter().enumerate() {
         let at = |share: f64| (frame.x(100.0 * share), frame.y(row));
-        picture.line(&loss.interval.unwrap_or_default().map(at), Pen::new(palette::BLUE, 2.0));
+        let Some(ends) = loss.interval else { continue };
+        picture.line(&ends.map(at), Pen::new(palette::BLUE, 2.0));
         picture.marker(Marker::Dot, at(loss.share), 3.5, palette::BLUE);
     }
     picture.note("A bar is a 95% interval.");
-    Plot::new("importance", "What the player loses without each feature", picture)
+    Plot::new(IMPORTANCE, "What the player loses without each feature", picture)
 }
 
 /// `None` for a player without tables.
@@ -207,7 +224,7 @@ pub(super) fn patterns(inspection: &Inspection, name: &str) -> Option<Plot> {
         }
     }
     picture.note("The number is what the pattern adds to the score of a placement, on average. Black is a wall.");
-    Some(Plot::new("patterns", "The patterns that raise and lower the score most", picture))
+    Some(Plot::new(PATTERNS, "The patterns that raise and lower the score most", picture))
 }
 
 /// Stands a little board on a point, with its effect and its place below.

@@ -1,4 +1,5 @@
-//! Plots and the HTML report, drawn from the files of a run or a study alone.
+//! Plots and the HTML report, drawn from the files of a run or a study alone. A run's report also
+//! plays a few games with its champion, to inspect it.
 
 mod archive;
 mod curves;
@@ -7,6 +8,7 @@ mod export;
 mod fitness;
 mod graph;
 mod inspection;
+mod key;
 mod latex;
 mod lineage;
 mod overlay;
@@ -21,8 +23,11 @@ pub(crate) mod wording;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::{
-    export::{Export, FigureFormat},
-    inspection::{importance_table, page as inspection_page, summary as inspection_summary},
+    export::{Export, FigureFormat, find_figure},
+    inspection::{
+        figure_names as inspection_figures, importance_table, page as inspection_page,
+        summary as inspection_summary,
+    },
     page::{Page, TextTable},
     study::{arms_table, latex_tables, pairs_table, verdicts},
 };
@@ -60,6 +65,12 @@ pub(crate) fn write_study(files: &StudyFiles, out: &Path) -> Result<Vec<PathBuf>
 /// must be fit to replace what is there.
 pub(crate) fn page_for(dirs: &[PathBuf], out: Option<&Path>) -> Result<Page> {
     let keep = |changes: &[String]| out.map_or(Ok(()), |out| keep_good_plots(changes, out));
+    if let ([dir], Some(out)) = (dirs, out)
+        && dir.exists()
+        && dir.canonicalize().ok() != out.canonicalize().ok()
+    {
+        refuse_results_folder(out, &format!("that of {}", dir.display()))?;
+    }
     match dirs {
         [] => Err(Error::Input("there is no folder to draw".into())),
         [dir] if Study::is_in(dir) => {
@@ -68,7 +79,7 @@ pub(crate) fn page_for(dirs: &[PathBuf], out: Option<&Path>) -> Result<Page> {
         }
         [dir] => {
             let run = RunFiles::load(dir)?;
-            keep(&run.warnings).and_then(|()| run::page(&run, dir))
+            keep(&run.warnings).and_then(|()| run::page(&run))
         }
         dirs => {
             let runs = dirs.iter().map(RunFiles::load).collect::<Result<Vec<_>>>()?;

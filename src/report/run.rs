@@ -1,7 +1,5 @@
 //! The report of one run.
 
-use std::path::Path;
-
 use maud::html;
 
 use super::{
@@ -24,7 +22,7 @@ use crate::{
     },
 };
 
-pub(super) fn page(run: &RunFiles, dir: &Path) -> Result<Page> {
+pub(super) fn page(run: &RunFiles) -> Result<Page> {
     let experiment = &run.experiment;
     let mut plots = vec![Plot {
         stem: "fitness".into(),
@@ -34,7 +32,7 @@ pub(super) fn page(run: &RunFiles, dir: &Path) -> Result<Page> {
         },
         picture: fitness::draw(run),
     }];
-    plots.extend(methods(run, dir)?);
+    plots.extend(methods(run)?);
     plots.extend(weights(run));
     let inspection =
         run.champion.as_ref().map(|champion| inspect_briefly(champion, run)).transpose()?;
@@ -67,8 +65,8 @@ fn inspect_briefly(champion: &Model, run: &RunFiles) -> Result<Inspection> {
 }
 
 /// The plots that show how the search went.
-fn methods(run: &RunFiles, dir: &Path) -> Result<Vec<Plot>> {
-    let (settings, mut plots) = (&run.experiment.evolution, Vec::new());
+fn methods(run: &RunFiles) -> Result<Vec<Plot>> {
+    let (settings, dir, mut plots) = (&run.experiment.evolution, &run.dir, Vec::new());
     if let Some(grid) = settings.grid().filter(|_| dir.join(ARCHIVE).exists()) {
         let picture = archive::draw(run, &grid, &store::read_archive(dir, &run.experiment)?);
         plots.push(Plot::new("map", "The fitness of each cell's elite", picture));
@@ -115,7 +113,7 @@ pub(super) fn verdict(run: &RunFiles) -> String {
         return format!(
             "The champion scores {} a game (95% interval {}), with a median of {}, in {}.",
             rounded(test.mean_score),
-            span(test.mean_score_ci),
+            span(test.possible_score_ci(&run.experiment.game)),
             rounded(median),
             counted(test.games, "test game")
         );
@@ -155,10 +153,11 @@ fn playoff(run: &RunFiles) -> String {
 
 fn cap_warning(run: &RunFiles) -> Option<String> {
     let hidden = !run.games.is_empty() && Summary::of(&run.games).cap_hides_result();
-    (hidden && run.estimate.is_none() && run.experiment.game.is_steady()).then(|| {
+    let option = if run.experiment.game.is_steady() { "--splitting" } else { "--max-pieces 1e6" };
+    (hidden && run.estimate.is_none()).then(|| {
         format!(
             "Many test games reached the cap of {} pieces, so their means understate the champion. \
-             To measure it, run: evomino eval champion.json --splitting",
+             To measure it, run: evomino eval champion.json {option}",
             grouped(run.experiment.champion.max_pieces)
         )
     })
@@ -181,7 +180,8 @@ fn facts(run: &RunFiles) -> TextTable {
             rows.push(("Mean lines in a test game", mean(test.mean_lines, test.mean_lines_ci)));
         }
         if run.experiment.game.scoring != Scoring::Lines {
-            rows.push(("Mean score in a test game", mean(test.mean_score, test.mean_score_ci)));
+            let interval = test.possible_score_ci(&run.experiment.game);
+            rows.push(("Mean score in a test game", mean(test.mean_score, interval)));
         }
     }
     let rows = rows.into_iter().map(|(name, value)| vec![name.into(), value]).collect();

@@ -32,7 +32,7 @@ pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
     let RunFiles { experiment, generations: rows, .. } = run;
     let stride = Stride::for_rows(rows.len());
     let panel = |(label, spacing, column): (&str, Spacing, Column)| {
-        let line = Shape::Line(stride.medians(rows, column, |value| value));
+        let line = Shape::Line(stride.values(rows, column));
         let series = vec![Series::new("", line, Pen::new(palette::BLUE, 2.0))];
         Panel { label: label.into(), spacing, height: 130.0, series }
     };

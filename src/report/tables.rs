@@ -2,7 +2,8 @@
 
 use super::{
     draw::{Area, Picture, Type, WIDTH},
-    weights::{WeightPlot, draw_key, largest, shade},
+    key::{SIGNED, UNSIGNED, largest, shade, shade_key},
+    weights::WeightPlot,
 };
 use crate::{
     features::{Feature, Place},
@@ -44,12 +45,11 @@ pub(super) fn draw(model: &Model, title: &str, subtitle: &str) -> Picture {
         }
         draw_map(&mut picture, &rows, largest);
     }
-    draw_key(&mut picture, largest, |picture, (x, y), strength| {
-        picture.block(
-            Area { left: x, right: x + 32.0, top: y - 6.0, bottom: y + 6.0 },
-            shade(strength),
-        );
-    });
+    shade_key(
+        &mut picture,
+        largest,
+        if model.scorer.layers().is_empty() { SIGNED } else { UNSIGNED },
+    );
     picture.note(&format!("Each square is an entry of a table, and shows {meaning}."));
     picture
 }

@@ -5,6 +5,7 @@ use super::{
         Align, Area, Axis, MARGIN, Marker, Pen, Picture, Point, RowFrame, Spacing, Type, WIDTH,
         palette,
     },
+    key::{SIGNED, edge_key, edge_pen, largest, shade, shade_key},
     wording::rounded,
 };
 use crate::scorer::{Layer, Scorer};
@@ -113,9 +114,7 @@ impl WeightPlot<'_> {
         let (x, y) = node(layers.len(), 0, 1);
         picture.text("score", (x + 28.0, y), Type::LABEL);
 
-        draw_key(picture, largest, |picture, (x, y), strength| {
-            picture.line(&[(x, y), (x + 32.0, y)], edge_pen(strength));
-        });
+        edge_key(picture, largest);
         picture.note("Each unit shows its bias. The placement with the highest score is played.");
     }
 
@@ -125,11 +124,10 @@ impl WeightPlot<'_> {
         const GAP: f64 = 50.0;
         let style = Type { size: 10.5, ..Type::SMALL.aligned(Align::End) };
         let shown = &layers[..layers.len().min(GRID_LAYERS)];
-        let shape = |layer: &Layer| match layer.inputs {
-            inputs if inputs == self.inputs.len() => inputs.min(GRID_INPUTS),
-            inputs => inputs.min(GRID_UNITS),
+        let shape = |(depth, layer): (usize, &Layer)| {
+            layer.inputs.min(if depth == 0 { GRID_INPUTS } else { GRID_UNITS })
         };
-        let rows = shown.iter().map(shape).max().unwrap_or(0) + 1;
+        let rows = shown.iter().enumerate().map(shape).max().unwrap_or(0) + 1;
         let columns: usize = shown.iter().map(|layer| layer.units().len().min(GRID_UNITS)).sum();
         let area = picture.extend(ROW * rows as f64 + 30.0);
         let mut left = area.left + self.widest_name(style).max(24.0) + 6.0;
@@ -143,7 +141,7 @@ impl WeightPlot<'_> {
             let heading = if last { "score".into() } else { format!("layer {}", depth + 1) };
             let middle = (left + width / 2.0, area.top + 8.0);
             picture.text(&heading, middle, Type::SMALL.aligned(Align::Middle));
-            for (row, input) in (0..shape(layer)).chain([layer.inputs]).enumerate() {
+            for (row, input) in (0..shape((depth, layer))).chain([layer.inputs]).enumerate() {
                 let top = area.top + 20.0 + ROW * row as f64;
                 let name = match depth {
                     _ if input == layer.inputs => "bias".into(),
@@ -162,13 +160,12 @@ impl WeightPlot<'_> {
             left += width + GAP;
         }
 
-        draw_key(picture, largest, |picture, (x, y), strength| {
-            let area = Area { left: x, right: x + 32.0, top: y - 6.0, bottom: y + 6.0 };
-            picture.block(area, shade(strength));
-        });
+        shade_key(picture, largest, SIGNED);
         picture.note("Each column is a unit, and each row one of its inputs.");
-        let cut = |layer: &Layer| shape(layer) < layer.inputs || layer.units().len() > GRID_UNITS;
-        if shown.len() < layers.len() || shown.iter().any(cut) {
+        let cut = |(depth, layer): (usize, &Layer)| {
+            shape((depth, layer)) < layer.inputs || layer.units().len() > GRID_UNITS
+        };
+        if shown.len() < layers.len() || shown.iter().enumerate().any(cut) {
             picture.note(&format!(
                 "Only the first {GRID_INPUTS} inputs, {GRID_LAYERS} layers and {GRID_UNITS} units \
                  of a layer are shown."
@@ -178,40 +175,6 @@ impl WeightPlot<'_> {
 
     fn widest_name(&self, style: Type) -> f64 {
         self.inputs.iter().map(|name| style.width(name)).fold(0.0, f64::max)
-    }
-}
-
-/// The largest magnitude, or 1 if all are zero.
-pub(super) fn largest<'a>(weights: impl Iterator<Item = &'a f32>) -> f64 {
-    let largest = weights.fold(0.0, |most: f32, weight| most.max(weight.abs()));
-    if largest > 0.0 { f64::from(largest) } else { 1.0 }
-}
-
-/// `strength` runs from -1 to 1, here and below.
-pub(super) fn edge_pen(strength: f64) -> Pen {
-    let colour = palette::tint(palette::of_sign(strength), 0.25 + 0.75 * strength.abs());
-    Pen::new(if strength == 0.0 { palette::GRID } else { colour }, 0.5 + 4.5 * strength.abs())
-}
-
-pub(super) fn shade(strength: f64) -> palette::Colour {
-    if strength == 0.0 {
-        return palette::tint(palette::GRID, 0.5);
-    }
-    palette::tint(palette::of_sign(strength), 0.05 + 0.95 * strength.abs())
-}
-
-pub(super) fn draw_key(
-    picture: &mut Picture,
-    largest: f64,
-    sample: impl Fn(&mut Picture, Point, f64),
-) {
-    let strip = picture.extend(32.0);
-    let y = strip.top + 14.0;
-    picture.text("Weight", (strip.left, y), Type::SMALL);
-    for (index, strength) in [-1.0, -0.5, 0.0, 0.5, 1.0].into_iter().enumerate() {
-        let x = strip.left + 62.0 + 104.0 * index as f64;
-        sample(picture, (x, y), strength);
-        picture.text(&rounded(strength * largest), (x + 38.0, y), Type::SMALL);
     }
 }
 

@@ -1,6 +1,6 @@
 //! A run as its folder tells it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{
     Table, folder,
@@ -42,6 +42,7 @@ pub struct RunFiles {
     pub(crate) finalists: Vec<Validation>,
     /// How many members a generation had, if that is known.
     pub(crate) population: Option<usize>,
+    pub(crate) dir: PathBuf,
 }
 
 impl RunFiles {
@@ -56,6 +57,7 @@ impl RunFiles {
         let mut files = Self {
             experiment,
             population,
+            dir: dir.into(),
             stopped_by: None,
             finalists: Vec::new(),
             generations: tables::from_csv(
@@ -107,20 +109,19 @@ impl RunFiles {
         (finalists > 1 && games > 0).then_some((finalists, games))
     }
 
-    /// `members.csv` of this run, whose folder is `dir`. It is empty unless the run keeps members.
-    pub fn members(&self, dir: impl AsRef<Path>) -> Result<Table> {
+    /// Reads `members.csv`. The table is empty unless the run keeps members.
+    pub fn members(&self) -> Result<Table> {
         let is_kept = is_written(MEMBERS, &self.experiment);
-        Table::of(if is_kept { read_members(dir.as_ref())? } else { Vec::new() })
+        Table::of(if is_kept { read_members(&self.dir)? } else { Vec::new() })
     }
 
-    /// `archive.csv` of this run, whose folder is `dir`. It is empty unless a run of MAP-Elites has
-    /// finished.
-    pub fn archive(&self, dir: impl AsRef<Path>) -> Result<Table> {
+    /// Reads `archive.csv`. The table is empty unless a run of MAP-Elites has finished.
+    pub fn archive(&self) -> Result<Table> {
         if !is_written(ARCHIVE, &self.experiment) || self.champion.is_none() {
             return Ok(Table::default());
         }
-        let (dir, text) = (dir.as_ref(), CheckedFolder::open(dir.as_ref()).read(ARCHIVE)?.text);
-        Table::of(tables::from_csv::<serde_json::Map<_, _>>(&text, &dir.join(ARCHIVE))?)
+        let text = CheckedFolder::open(&self.dir).read(ARCHIVE)?.text;
+        Table::of(tables::from_csv::<serde_json::Map<_, _>>(&text, &self.dir.join(ARCHIVE))?)
     }
 
     /// How the champion did on test seeds.

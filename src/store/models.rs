@@ -13,7 +13,7 @@ use super::{
 use crate::{
     Error, Result,
     player::Model,
-    settings::{Document, Override, Syntax, nearest},
+    settings::{Document, Override, Syntax, nearest, to_toml},
 };
 
 impl Model {
@@ -43,9 +43,19 @@ impl Model {
         Ok(())
     }
 
-    /// Writes the model file, which every command takes as a MODEL.
+    /// Writes the model file, which every command takes as a MODEL. It is JSON, unless its name ends
+    /// in `.toml`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_atomic(path, self.to_json())
+        write_atomic(&path, self.text_for(path.as_ref())?)
+    }
+
+    /// What [`Self::save`] writes to `path`.
+    #[doc(hidden)]
+    pub fn text_for(&self, path: &Path) -> Result<String> {
+        match Syntax::of(path, Syntax::Json) {
+            Syntax::Json => Ok(self.to_json()),
+            Syntax::Toml => to_toml(self),
+        }
     }
 
     /// The built-in model that a misspelt name may have meant, or the list of them.

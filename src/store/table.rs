@@ -15,6 +15,7 @@ pub struct Table {
 /// One value of a [`Table`].
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Cell {
     /// No value.
     Missing,

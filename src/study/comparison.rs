@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{Criterion, Reference, RunResult, Study, StudyFiles, settings::Arm};
 use crate::measure::{
-    compare::{self, Figure, Finding, InterquartileMean},
+    compare::{self, Figure, Finding, InterquartileMean, Sample},
     stats,
 };
 
@@ -89,11 +89,13 @@ impl StudyFiles {
         let finished = self.runs.iter().all(|runs| runs.len() == study.seeds);
         let pairs = if finished { study.pairs.as_slice() } else { &[] };
         let figures: Vec<_> = arms.iter().map(|arm| arm.figures.clone()).collect();
+        let samples: Vec<_> = figures.iter().map(|figures| Sample::of(figures)).collect();
         let verdicts = compare::judge(&figures, pairs).into_iter().zip(pairs);
         let verdicts = verdicts.map(|(verdict, pair)| {
             let [a, b] = pair.map(|index| &study.arms[index]);
             let means = pair.map(|index| arms[index].interquartile_mean);
-            let ratio = means[0].zip(means[1]).and_then(|(a, b)| a.over(b));
+            let [ours, theirs] = pair.map(|index| samples[index].as_ref());
+            let ratio = ours.zip(theirs).and_then(|(ours, theirs)| ours.over(theirs));
             Verdict {
                 a: a.name.clone(),
                 b: b.name.clone(),

@@ -67,3 +67,22 @@ fn a_tie_at_the_cap_is_not_called_a_bound() {
     let text = sandbox.ok(&format!("compare small.toml small.toml {capped} --out study")).stdout;
     assert!(text.contains("reached the cap") && !text.contains("within"), "{text}");
 }
+
+#[test]
+fn a_report_is_not_drawn_over_that_of_another_run() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run small.toml --out a");
+    sandbox.ok("run small.toml --out b --seed 9");
+    let report = sandbox.read("b/report.html");
+    sandbox.run("plot a --out b").expect(2, &["has a report of its own"]);
+    sandbox.ok("plot b --out a/../b");
+    assert_eq!(sandbox.read("b/report.html"), report);
+}
+
+#[test]
+fn a_resumed_run_heads_its_columns() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run small.toml --out run --set evolution.generations=2");
+    let shown = sandbox.ok("resume run --generations 4").stderr;
+    assert_eq!(shown.matches(" median ").count(), 1, "{shown}");
+}

@@ -28,3 +28,21 @@ fn tables_are_drawn_as_boards_and_a_report_has_a_section() {
     assert!(report.contains("Inside the champion") && report.contains("4 hidden units"));
     sandbox.run("inspect run --out run").expect(2, &["has a report of its own"]);
 }
+
+#[test]
+fn a_slip_in_the_output_is_found_before_the_work() {
+    let sandbox = Sandbox::new();
+    let endless = "inspect neuro --games 100000 --pieces 1e12";
+    sandbox.run(&format!("{endless} --out a --figure patterns")).expect(2, &["`importance`"]);
+    sandbox.run(&format!("{endless} --out nowhere/a.pdf")).expect(2, &["no folder nowhere"]);
+    sandbox.run(&format!("{endless} --out small.toml")).expect(2, &["is a file"]);
+}
+
+#[test]
+fn a_player_that_clears_nothing_is_given_no_losses() {
+    let sandbox = Sandbox::new();
+    sandbox.write("flat.json", r#"{"player": {"features": ["holes"]}, "weights": [0]}"#);
+    let text = sandbox.ok("inspect flat.json --positions 20 --games 3").stdout;
+    assert!(text.contains("the same score") && text.contains("nothing to lose"), "{text}");
+    assert!(!text.contains("0.0%"), "{text}");
+}

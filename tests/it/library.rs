@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use evomino::{Error, Event, Experiment, Optimizer, Options, Result, RunFiles};
+use evomino::{Error, Event, Experiment, Model, Optimizer, Options, Result, RunFiles};
 
 use crate::sandbox::{SMALL, Sandbox};
 
@@ -100,5 +100,17 @@ fn your_own_optimizer_is_given_the_start_and_reported_with_its_own_population() 
         assert_eq!(weights.borrow()[0], first_member);
         assert_eq!(warnings.borrow().contains("`evolution.start` does not reach"), warned);
         assert!(sandbox.read("run/fitness.svg").contains("best fitness of 5 members"));
+    }
+}
+
+#[test]
+fn a_saved_model_loads_whatever_its_file_is_called() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["neuro", "dt-10", "neural-8"] {
+        let model = Model::load(name).unwrap();
+        for file in ["model.json", "model.TOML", "model"].map(|it| folder.path().join(it)) {
+            model.save(&file).unwrap();
+            assert_eq!(Model::load(&file).unwrap().to_json(), model.to_json(), "{file:?}");
+        }
     }
 }

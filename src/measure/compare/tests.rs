@@ -1,4 +1,4 @@
-use super::*;
+use super::{ratio::Ratio, *};
 use crate::random::{self, Stream};
 
 /// The spread of results over the seeds of a method.
@@ -87,33 +87,56 @@ fn the_interval_covers_with_ten_runs() {
 #[expect(clippy::print_stdout, reason = "`--nocapture` shows the rates that the manual quotes")]
 fn the_interval_of_a_ratio_covers_with_ten_runs() {
     let mut stream = random::stream(4);
-    let mut mean =
-        |method, count| InterquartileMean::of(&runs(method, count, &mut stream)).unwrap();
-    for (index, (first, a)) in METHODS.into_iter().enumerate() {
-        for &(second, b) in &METHODS[index..] {
-            let truth = mean(a, 100_000).value / mean(b, 100_000).value;
-            let coverage = share(4000, || {
-                let ratio = mean(a, 10).over(mean(b, 10)).unwrap();
-                ratio.interval.is_some_and(|[low, high]| (low..=high).contains(&truth))
-            });
-            println!("{first} over {second}: covered in {:.1}%", 100.0 * coverage);
-            // An arm with three failures in ten gets a vast interval, which covers whatever the other
-            // arm does. If both can fail, that makes the ratio's interval too cautious.
-            let most = if first.contains("fails") { 0.99 } else { 0.97 };
-            assert!((0.93..=most).contains(&coverage), "{first} over {second}: {coverage}");
+    let truths = METHODS.map(|(_, method)| {
+        InterquartileMean::of(&runs(method, 100_000, &mut stream)).unwrap().value
+    });
+    let pairings: Vec<_> = (0..4).flat_map(|a| (a..4).map(move |b| [a, b])).collect();
+    let mut covered = vec![0; pairings.len()];
+    for _ in 0..4000 {
+        // Resampling is the slow part, so each simulated arm serves in several pairings.
+        let mut arms = || METHODS.map(|(_, it)| Sample::of(&runs(it, 10, &mut stream)).unwrap());
+        let (firsts, seconds) = (arms(), arms());
+        for (&[a, b], count) in pairings.iter().zip(&mut covered) {
+            let [low, high] = firsts[a].over(&seconds[b]).unwrap().interval.unwrap();
+            *count += usize::from((low..=high).contains(&(truths[a] / truths[b])));
         }
+    }
+    let coverages: Vec<f64> = covered.iter().map(|&count| count as f64 / 4000.0).collect();
+    for (&[a, b], coverage) in pairings.iter().zip(&coverages) {
+        println!("{} over {}: covered in {:.1}%", METHODS[a].0, METHODS[b].0, 100.0 * coverage);
+    }
+    assert!(coverages.iter().all(|it| (0.93..=0.97).contains(it)), "{coverages:?}");
+}
+
+#[test]
+fn a_ratio_holds_its_value_and_turns_over_with_its_arms() {
+    let mut stream = random::stream(5);
+    for count in 2..40 {
+        let [a, b] = [1, 3].map(|kind| runs(METHODS[kind].1, count, &mut stream));
+        let over = |a: &[Figure], b: &[Figure]| {
+            Sample::of(a).unwrap().over(&Sample::of(b).unwrap()).unwrap()
+        };
+        let (ratio, [low, high]) = (over(&a, &b), over(&b, &a).interval.unwrap());
+        assert!((1.0 / high..1.0 / low).contains(&ratio.value), "{count} runs: {ratio:?}");
+        for (found, turned) in ratio.interval.unwrap().into_iter().zip([high, low]) {
+            assert!((found * turned - 1.0).abs() < 1e-9, "{count} runs: {ratio:?}");
+        }
+        let reordered: Vec<Figure> = a.iter().rev().copied().collect();
+        assert_eq!(over(&reordered, &b), ratio);
     }
 }
 
 #[test]
 fn a_ratio_claims_nothing_that_the_runs_do_not_show() {
-    let mean = |figures: Vec<Figure>| InterquartileMean::of(&figures).unwrap();
-    let (zero, six) = (mean(measured(&[0.0; 4])), mean(measured(&[6.0; 4])));
-    let bound = mean(vec![Figure::at_least(12.0); 4]);
-    assert_eq!(six.over(six), Some(Ratio { value: 1.0, interval: None }));
-    assert_eq!(bound.over(six), Some(Ratio { value: 2.0, interval: None }));
-    assert_eq!(zero.over(six), Some(Ratio { value: 0.0, interval: None }));
-    assert_eq!([six.over(zero), bound.over(bound)], [None; 2]);
+    for count in [4, 10] {
+        let sample = |figure| Sample::of(&vec![figure; count]).unwrap();
+        let [zero, some] = [0.0, 0.1].map(Figure::measured).map(sample);
+        let bound = sample(Figure::at_least(0.2));
+        assert_eq!(some.over(&some), Some(Ratio { value: 1.0, interval: None }));
+        assert_eq!(bound.over(&some), Some(Ratio { value: 2.0, interval: None }));
+        assert_eq!(zero.over(&some), Some(Ratio { value: 0.0, interval: None }));
+        assert_eq!([some.over(&zero), bound.over(&bound)], [None; 2]);
+    }
 }
 
 #[test]

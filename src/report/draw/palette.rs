@@ -12,6 +12,7 @@ pub const INK: Colour = Colour(26, 26, 26);
 pub const GREY: Colour = Colour(140, 140, 140);
 pub const FAINT_INK: Colour = Colour(90, 90, 90);
 pub const GRID: Colour = Colour(230, 230, 230);
+pub const SERIES: [Colour; 8] = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK, GREY];
 
 /// How a line is drawn.
 #[derive(Debug, Clone, Copy)]
@@ -37,9 +38,8 @@ impl Pen {
 /// The pen of one of several series. Neighbours differ in dash too, for print in grey, and grey
 /// stands in for the palette's yellow, which is too faint on white.
 pub fn series_pen(index: usize) -> Pen {
-    const COLOURS: [Colour; 8] = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK, GREY];
-    let pen = Pen::new(COLOURS[index % COLOURS.len()], 2.0);
-    if (index + index / COLOURS.len()) % 2 == 1 { pen.dashed() } else { pen }
+    let pen = Pen::new(SERIES[index % SERIES.len()], 2.0);
+    if (index + index / SERIES.len()) % 2 == 1 { pen.dashed() } else { pen }
 }
 
 /// Blue for a positive number and vermilion for a negative one.

@@ -35,12 +35,18 @@ pub enum Marker {
     /// Points down, so that it is not taken for a bound.
     Wedge,
     Cross,
+    Plus,
+    OpenSquare,
+    OpenDiamond,
+    OpenWedge,
 }
 
 impl Marker {
     /// The marker of one of several series.
     pub fn of_series(index: usize) -> Self {
-        [Self::Dot, Self::Square, Self::Diamond, Self::Wedge, Self::Cross][index % 5]
+        use Marker::*;
+        let all = [Dot, Square, Diamond, Wedge, Cross, OpenSquare, OpenDiamond, OpenWedge, Plus];
+        all[index % all.len()]
     }
 }
 
@@ -207,39 +213,36 @@ impl Picture {
 
     pub fn marker(&mut self, marker: Marker, (x, y): Point, radius: f64, colour: Colour) {
         let (long, short) = (1.5 * radius, 1.2 * radius);
-        let [a, b, c] = match marker {
+        let at = |(right, down): Point| (x + right, y + down);
+        let corners: &[Point] = match marker {
             Marker::Dot => return self.disc((x, y), radius, colour),
             Marker::Ring => {
                 self.disc((x, y), radius + 0.75, colour);
                 return self.disc((x, y), radius - 0.75, palette::WHITE);
             }
-            Marker::Square => {
-                let area = Area {
-                    left: x - radius,
-                    right: x + radius,
-                    top: y - radius,
-                    bottom: y + radius,
-                };
-                return self.block(area, colour);
-            }
-            Marker::Diamond => {
-                let corners = vec![(x, y - long), (x + long, y), (x, y + long), (x - long, y)];
-                return self.fill(corners, colour, 1.0);
-            }
-            Marker::Wedge => {
-                let corners = vec![(x, y + long), (x + long, y - radius), (x - long, y - radius)];
-                return self.fill(corners, colour, 1.0);
-            }
-            Marker::Cross => {
+            Marker::Cross | Marker::Plus => {
+                let (a, b) = if marker == Marker::Plus { (long, 0.0) } else { (short, short) };
                 let pen = Pen::new(colour, 0.6 * radius);
-                self.line(&[(x - short, y - short), (x + short, y + short)], pen);
-                return self.line(&[(x - short, y + short), (x + short, y - short)], pen);
+                self.line(&[(-a, -b), (a, b)].map(at), pen);
+                return self.line(&[(-b, a), (b, -a)].map(at), pen);
             }
-            Marker::Above => [(x, y - long), (x + short, y + radius), (x - short, y + radius)],
-            Marker::Beyond => [(x + long, y), (x - radius, y + short), (x - radius, y - short)],
+            Marker::Square | Marker::OpenSquare => {
+                &[(-radius, -radius), (radius, -radius), (radius, radius), (-radius, radius)]
+            }
+            Marker::Diamond | Marker::OpenDiamond => {
+                &[(0.0, -long), (long, 0.0), (0.0, long), (-long, 0.0)]
+            }
+            Marker::Wedge | Marker::OpenWedge => &[(0.0, long), (long, -radius), (-long, -radius)],
+            Marker::Above => &[(0.0, -long), (short, radius), (-short, radius)],
+            Marker::Beyond => &[(long, 0.0), (-radius, short), (-radius, -short)],
         };
-        self.fill(vec![a, b, c], palette::WHITE, 1.0);
-        self.line(&[a, b, c, a], Pen::new(colour, 1.25));
+        let corners: Vec<Point> = corners.iter().copied().map(at).collect();
+        if matches!(marker, Marker::Square | Marker::Diamond | Marker::Wedge) {
+            return self.fill(corners, colour, 1.0);
+        }
+        let outline = [&corners[..], &corners[..1]].concat();
+        self.fill(corners, palette::WHITE, 1.0);
+        self.line(&outline, Pen::new(colour, 1.25));
     }
 }
 

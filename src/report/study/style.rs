@@ -52,10 +52,13 @@ impl Style {
         self.pen_of(self.colours.as_ref().map_or(0, |it| it.of_arm[arm]))
     }
 
-    /// Where markers tell the lines apart, dashes would only be clutter.
+    /// Where markers tell the lines apart, dashes would only be clutter until the colours run out.
     fn pen_of(&self, level: usize) -> Pen {
         let pen = palette::series_pen(level);
-        Pen { dashed: pen.dashed && self.markers.is_none(), ..pen }
+        match self.markers {
+            Some(_) => Pen { dashed: level >= palette::SERIES.len(), ..pen },
+            None => pen,
+        }
     }
 
     /// With a single factor, the marker repeats the colour, for print in grey.

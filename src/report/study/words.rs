@@ -53,7 +53,8 @@ fn figure(value: f64, is_bound: bool) -> String {
 
 /// Both tables, each as a `tabular`.
 pub(crate) fn latex_tables(comparison: &Comparison) -> String {
-    let pairs = (!comparison.verdicts.is_empty()).then(|| all_pairs(comparison).to_latex(2));
+    let has_evidence = !comparison.verdicts.is_empty() && comparison.seeds > 1;
+    let pairs = has_evidence.then(|| all_pairs(comparison).to_latex(2));
     format!(
         "% Needs \\usepackage{{booktabs}}.\n{}\n{}",
         arms_table(comparison).to_latex(1),
