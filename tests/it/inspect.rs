@@ -41,7 +41,10 @@ fn a_slip_in_the_output_is_found_before_the_work() {
 #[test]
 fn a_player_that_clears_nothing_is_given_no_losses() {
     let sandbox = Sandbox::new();
-    sandbox.write("flat.json", r#"{"player": {"features": ["holes"]}, "weights": [0]}"#);
+    // Ties go to the left, so the stack blocks the spawn before it reaches the right wall.
+    let model = r#"{"game": {"width": 16, "top_out": "blocked_spawn"}, "weights": [0],
+        "player": {"features": ["holes"], "hidden": [], "lookahead": 0}}"#;
+    sandbox.write("flat.json", model);
     let text = sandbox.ok("inspect flat.json --positions 20 --games 3").stdout;
     assert!(text.contains("the same score") && text.contains("nothing to lose"), "{text}");
     assert!(!text.contains("0.0%"), "{text}");

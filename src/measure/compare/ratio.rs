@@ -1,6 +1,6 @@
 //! The ratio of two arms' interquartile means, and its interval.
 
-use super::{Figure, InterquartileMean, around};
+use super::figure::{Figure, InterquartileMean, around};
 use crate::{
     measure::stats::{normal_cdf, normal_quantile, quantile, standard_deviation, t_quantile},
     random,
