@@ -1,7 +1,15 @@
+import signal
+
 import pytest
 
 import evomino
 from support import LONG, SMALL
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _ctrl_c_is_heard():
+    """A shell starts background jobs with SIGINT ignored, so tests that send it would never end."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
