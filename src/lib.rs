@@ -48,6 +48,7 @@ mod inspect;
 mod lanes;
 mod learn;
 mod measure;
+mod order;
 mod player;
 mod random;
 #[cfg(feature = "plots")]

@@ -16,6 +16,9 @@ pub(super) struct Ranked {
     /// A row per member.
     pub members: Array2<f32>,
     pub fitness: Vec<f64>,
+    /// Each one's place in the generation. It is not saved.
+    #[serde(skip)]
+    pub order: Vec<usize>,
 }
 
 impl Ranked {
@@ -28,6 +31,7 @@ impl Ranked {
         Ok(Self {
             members: Array2::from_shape_fn(shape, |(rank, i)| members[order[rank]][i]),
             fitness: order.iter().map(|&member| fitness[member]).collect(),
+            order,
         })
     }
 

@@ -60,6 +60,12 @@ impl Scale {
         }
     }
 
+    /// `step` without what goes outwards from `mean`.
+    pub fn sideways(&self, mean: &Array1<f64>, mut step: Array1<f64>) -> Array1<f64> {
+        self.match_outwards(mean, &mut step.view_mut(), &Array1::zeros(mean.len()));
+        step
+    }
+
     /// Brings each part of `mean` back to its length. Returns the factor for the step size, which
     /// keeps the search just as it was if all weights share one scale.
     pub fn restore(&self, mean: &mut Array1<f64>) -> f64 {

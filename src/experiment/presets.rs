@@ -29,6 +29,8 @@ pub(crate) const PRESETS: &[(&str, &str)] = &[
     ("learn-20", include_str!("../../experiments/learn-20.toml")),
     ("learn-sz", include_str!("../../experiments/learn-sz.toml")),
     ("learn-nes", include_str!("../../experiments/learn-nes.toml")),
+    ("learn-battle", include_str!("../../experiments/learn-battle.toml")),
+    ("record-nes", include_str!("../../experiments/record-nes.toml")),
     ("record-10", include_str!("../../experiments/record-10.toml")),
     ("evolved-10", include_str!("../../experiments/evolved-10.toml")),
     ("record-20", include_str!("../../experiments/record-20.toml")),

@@ -47,21 +47,24 @@ impl Scoring {
         }
     }
 
-    /// The points of a move, counted in lines at the best usual rate: that of a tetris, or in Block
-    /// Battle of a T-spin.
-    pub(crate) fn worth_in_lines(
+    /// What a line earns at best, in a tetris. In Block Battle, lines are not what runs out.
+    pub(crate) fn points_per_line(self) -> Option<f32> {
+        match self {
+            Self::Lines => Some(1.0),
+            Self::Classic | Self::Nes => Some(300.0),
+            Self::BlockBattle => None,
+        }
+    }
+
+    /// The points of a move at level 0.
+    pub(crate) fn plain_points(
         self,
         mut streak: Streak,
         made: Move,
         lines: u8,
         emptied: bool,
-    ) -> f32 {
-        let rate = match self {
-            Self::Lines => 1.0,
-            Self::Classic | Self::Nes => 300.0,
-            Self::BlockBattle => 5.0,
-        };
-        self.award(&mut streak, made, lines, emptied, 0) as f32 / rate
+    ) -> u64 {
+        self.award(&mut streak, made, lines, emptied, 0)
     }
 
     /// The points for a move, which also goes into `streak`.

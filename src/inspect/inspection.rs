@@ -16,6 +16,7 @@ use crate::{
     features::SITES,
     game::Rules,
     measure::Evaluator,
+    order::sort_by_float,
     player::{LookaheadValue, Model, Output, PlayerSettings},
     scorer::{Activation, not_zero},
 };
@@ -113,7 +114,7 @@ impl Inspecting {
         )?;
         let linear_loss = losses.get(names.len()).copied();
         let mut importance: Vec<_> = names.into_iter().zip(losses).collect();
-        importance.sort_by(|a, b| b.1.share.total_cmp(&a.1.share));
+        sort_by_float(&mut importance, |it| -it.1.share);
         Ok(Inspection {
             rules,
             searches,

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     features::{SITES, Sketch},
+    order::sort_by_float,
     player::Model,
     scorer::SharedUnit,
 };
@@ -52,7 +53,7 @@ fn strongest(model: &Model, unit: &SharedUnit, sample: &Sample) -> Vec<Pattern> 
         sketch: Sketch::of_site(&values, &model.game),
     };
     let mut all: Vec<Pattern> = tallies.into_iter().map(pattern).collect();
-    all.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
+    sort_by_float(&mut all, |it| -it.effect.abs());
     all.truncate(SHOWN);
     all
 }

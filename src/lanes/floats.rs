@@ -1,6 +1,6 @@
 //! An `f32` in each lane. No result depends on whether the processor fuses or approximates.
 
-use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u32x16};
 
 use super::{Ints, Isa, LANES, operators::operators};
 
@@ -29,6 +29,26 @@ impl<S: Isa> Floats<S> {
     #[inline(always)]
     pub fn store(self, values: &mut [f32]) {
         self.0.store_slice(&mut values[..LANES]);
+    }
+
+    /// Columns `first` to `first + 3` of sixteen rows.
+    #[inline(always)]
+    pub fn columns(isa: S, rows: &[[f32; LANES]; LANES], first: usize) -> [Self; 4] {
+        let mut blocks = [[f32x4::splat(isa, 0.0); 4]; 4];
+        for (block, rows) in blocks.iter_mut().zip(rows.as_chunks::<4>().0) {
+            for (part, row) in block.iter_mut().zip(rows) {
+                *part = f32x4::from_slice(isa, &row[first..][..4]);
+            }
+            let [a, b, c, d] = *block;
+            let ((low, high), (other_low, other_high)) = (a.interleave(c), b.interleave(d));
+            (block[0], block[1]) = low.interleave(other_low);
+            (block[2], block[3]) = high.interleave(other_high);
+        }
+        let ([a, b, c, d], mut columns) = (blocks, [Self::splat(isa, 0.0); 4]);
+        for (at, column) in columns.iter_mut().enumerate() {
+            column.0 = a[at].combine(b[at]).combine(c[at].combine(d[at]));
+        }
+        columns
     }
 
     /// `self + a * b`, fused where that is quicker. Every product must be exact, so that the bits are

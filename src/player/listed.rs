@@ -137,11 +137,13 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
         all.clear();
         seconds.clear();
         for (&made, &score) in self.table.moves.iter().zip(&self.scores) {
-            let (mut second, mut lock) = position.foresee(&self.rules, made);
-            if self.minds_time {
-                second = *position;
-                lock = second.play(&self.rules, made);
-            }
+            let (second, lock) = if self.minds_time {
+                let mut second = *position;
+                let lock = second.play(&self.rules, made);
+                (second, lock)
+            } else {
+                position.foresee(&self.rules, made)
+            };
             all.push(ScoredMove { made, fatal: lock.overflowed, score });
             seconds.extend((!lock.overflowed).then_some(second));
         }

@@ -8,7 +8,10 @@ use super::{
     key::{SIGNED, edge_key, edge_pen, largest, shade, shade_key},
     wording::rounded,
 };
-use crate::scorer::{Layer, Scorer};
+use crate::{
+    order::sort_by_float,
+    scorer::{Layer, Scorer},
+};
 
 /// A network with more inputs, units in a layer, or layers than this is a tangle as a diagram.
 const DIAGRAM_UNITS: usize = 12;
@@ -92,7 +95,7 @@ impl WeightPlot<'_> {
                 edges.extend(weights.map(|(i, &w)| (w, [node(column, i, layer.inputs), to])));
             }
         }
-        edges.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
+        sort_by_float(&mut edges, |it| it.0.abs());
         let largest = largest(edges.iter().map(|edge| &edge.0));
         for (weight, ends) in edges {
             picture.line(&ends, edge_pen(f64::from(weight) / largest));

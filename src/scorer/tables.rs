@@ -28,17 +28,17 @@ impl TableSums {
     #[inline(always)]
     pub fn add_up<S: Isa>(&mut self, isa: S, slots: &[Ints<S>]) {
         self.active.resize(slots.len(), [0; LANES]);
-        let mut count = 0;
-        for slot in slots {
-            slot.store(&mut self.active[count]);
+        let (active, mut count) = (&mut self.active[..], 0);
+        for &slot in slots {
+            slot.store(&mut active[count]);
             count += usize::from(slot.above(0).any());
         }
-        let active = &self.active[..count];
+        let active = &active[..count];
 
         let planes = self.weights.layers.first().map_or(&[][..], |layer| &layer.planes);
         for (rows, units) in planes.iter().zip(self.units.as_chunks_mut::<LANES>().0) {
             // A vector holds the units of one placement here, and the placements of one unit after.
-            let mut by_lane = [Row::default(); LANES];
+            let mut by_lane = [[0.0; LANES]; LANES];
             for (group, by_lane) in by_lane.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
                 let mut sums = [Floats::splat(isa, 0.0); GROUP];
                 for places in active {
@@ -47,12 +47,12 @@ impl TableSums {
                     }
                 }
                 for (sum, row) in sums.into_iter().zip(by_lane) {
-                    sum.store(&mut row.0);
+                    sum.store(row);
                 }
             }
-            for (unit, row) in units.iter_mut().enumerate() {
-                for (sum, of_lane) in row.0.iter_mut().zip(&by_lane) {
-                    *sum = of_lane.0[unit];
+            for (first, units) in (0..).step_by(4).zip(units.as_chunks_mut::<4>().0) {
+                for (sums, unit) in Floats::columns(isa, &by_lane, first).into_iter().zip(units) {
+                    sums.store(&mut unit.0);
                 }
             }
         }

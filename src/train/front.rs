@@ -5,6 +5,7 @@ use crate::{
     evolve::{Elite, nsga2::dominates},
     experiment::Experiment,
     measure::{Evaluator, Statistics},
+    order::sort_by_float,
     player::Model,
     random::{self, Purpose},
 };
@@ -43,6 +44,6 @@ pub(crate) fn retested_front(
             front.push(FrontMember { objectives, model });
         }
     }
-    front.sort_by(|a, b| a.objectives[0].total_cmp(&b.objectives[0]));
+    sort_by_float(&mut front, |it| it.objectives[0]);
     Ok(front)
 }

@@ -80,7 +80,7 @@ fn a_mistake_in_a_feature_is_named() {
 fn a_column_network_plays_on_any_board_and_shows_its_shapes() {
     let sandbox = Sandbox::new();
     let small = "--set game={width=6,height=6} --set stages=[] --set evolution.population=30 \
-                 --set training.generations=25 --set champion={validation_games=10,test_games=50}";
+                 --set training.generations=80 --set champion={validation_games=10,test_games=50}";
     sandbox.ok(&format!("run columns {small} --out run"));
     assert!(sandbox.read("run/patterns.svg").contains("column unit 1"));
     let lines = |board: &str| {

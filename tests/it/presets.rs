@@ -3,7 +3,7 @@
 use crate::sandbox::Sandbox;
 
 /// Shrinks the board and the counts, and leaves the player and the operators as they are.
-const SMALL_BUDGET: &str = "--set game.height=7 --set fitness.games=2 --set fitness.max_pieces=200 \
+const SMALL_BUDGET: &str = "--no-plots --set game.height=7 --set fitness.games=2 --set fitness.max_pieces=200 \
     --set champion={validation_games=4,playoff_games=4,test_games=20,max_pieces=400}";
 
 #[test]
@@ -43,12 +43,12 @@ fn every_preset_that_learns_by_gradient_does_so_on_another_board() {
     let sandbox = Sandbox::new();
     let presets = sandbox.json("presets");
     let names = presets.as_array().unwrap().iter().map(|preset| preset["name"].as_str().unwrap());
-    for name in names.filter(|name| name.starts_with("learn") || *name == "pbt") {
+    for name in names.filter(|it| sandbox.json(&format!("presets {it}")).get("learning").is_some()) {
         let small = "--set game.width=6 --set game.height=7 --set training.generations=10 \
             --set learning.backups=3000 --set learning.schedule=10 \
             --set learning.games=32 --set champion={validation_games=100,test_games=1}";
         // A short game needs neither the patience nor the small steps of a record.
-        let quick = "--set learning.rate=0.0004 \
+        let quick = "--no-plots --set player.search=0 --set learning.rate=0.0004 \
             --set learning.steps=1 --set fitness.games=4 --set game.level=0";
         let last_lines = |dir: &str, length: &str| {
             sandbox.ok(&format!("run {name} --out {dir} {small} {quick} {length}"));
@@ -70,7 +70,7 @@ fn no_optimizer_depends_on_threads_or_on_resuming() {
         let run = format!("run {search} {SMALL_BUDGET} --set evolution.population=12");
         sandbox.ok(&format!("{run} --set training.generations=6 --threads 1 --out straight"));
         sandbox.ok(&format!("{run} --set training.generations=3 --threads 7 --out resumed"));
-        sandbox.ok("resume resumed --generations 6 --threads 2");
+        sandbox.ok("resume resumed --generations 6 --threads 2 --no-plots");
         sandbox.assert_same_results("straight", "resumed");
     }
 }

@@ -37,14 +37,14 @@ const SEARCHES: [&str; 10] = [
 fn threads_and_extension_change_nothing() {
     for search in SEARCHES {
         let sandbox = Sandbox::new();
-        let ten = format!("run {search} --set training.generations=10");
+        let ten = format!("run {search} --no-plots --set training.generations=10");
         sandbox.ok(&format!("{ten} --out one --threads 1"));
         sandbox.ok(&format!("{ten} --out seven --threads 7"));
         sandbox.assert_same_results("one", "seven");
 
-        sandbox.ok(&format!("run {search} --out extended --threads 2"));
+        sandbox.ok(&format!("run {search} --no-plots --out extended --threads 2"));
         assert_eq!(sandbox.generations("extended"), 5);
-        sandbox.ok("resume extended --generations 10 --threads 2");
+        sandbox.ok("resume extended --no-plots --generations 10 --threads 2");
         sandbox.assert_same_results("one", "extended");
     }
 }

@@ -17,7 +17,7 @@ use shape::Shape;
 use super::{
     Fitness, Generation, Genome, Method, Optimizer, Progress, Traits,
     genome::{MAX_SIGMA, MAX_WEIGHT, MIN_SIGMA, to_weight},
-    population::{Ranked, ensure_state_fits, inner, normal, ranking, weighted_sum},
+    population::{Ranked, ensure_state_fits, inner, normal, weighted_sum},
     scale::Scale,
 };
 use crate::{Result, codec, error::Invalid, random};
@@ -111,7 +111,9 @@ struct State {
 }
 
 impl CmaEs {
-    fn point_at(&self, step: &Array1<f64>) -> Array1<f64> {
+    /// Where a step takes a member or the mean.
+    fn point_at(&self, step: Array1<f64>) -> Array1<f64> {
+        let step = self.as_far_out_as(step, &Array1::zeros(self.scales.len()));
         &self.state.mean + step * &self.scales * self.state.sigma
     }
 
@@ -136,14 +138,13 @@ impl CmaEs {
         step / &self.scales
     }
 
-    /// Each rank's step from the mean as a row, and its squared length once whitened. `order` has
-    /// the index of its member.
-    fn steps(&self, ranked: &Ranked, order: &[usize]) -> (Array2<f64>, Vec<f64>) {
+    /// Each rank's step from the mean as a row, and its squared length once whitened.
+    fn steps(&self, ranked: &Ranked) -> (Array2<f64>, Vec<f64>) {
         let State { mean, sigma, shape, .. } = &self.state;
         let mut steps = (ranked.members.mapv(f64::from) - mean) / (&self.scales * *sigma);
         let draws = if self.scale.has_units() { self.draws() } else { Vec::new() };
         for (mut step, draw) in
-            steps.outer_iter_mut().zip(order.iter().filter_map(|&it| draws.get(it)))
+            steps.outer_iter_mut().zip(ranked.order.iter().filter_map(|&it| draws.get(it)))
         {
             let drawn = self.as_far_out_as(step.to_owned(), draw);
             step.assign(&drawn);
@@ -160,7 +161,7 @@ impl CmaEs {
         (steps, squared_lengths)
     }
 
-    fn next_state(&self, ranked: &Ranked, order: &[usize]) -> Result<State> {
+    fn next_state(&self, ranked: &Ranked) -> Result<State> {
         let Rates { c_sigma, d_sigma, c_path, c_one, c_mu, chi, .. } = self.rates;
         let old = &self.state;
         let n = old.mean.len() as f64;
@@ -169,10 +170,10 @@ impl CmaEs {
         // 1. The mean moves towards the better members.
         let positive = ranked.share_ties(&self.rates.positive);
         let negative = ranked.share_ties(&self.rates.negative);
-        let (steps, squared_lengths) = self.steps(ranked, order);
+        let (steps, squared_lengths) = self.steps(ranked);
         let shift = weighted_sum(steps.view(), &positive);
         let mut mean =
-            self.point_at(&shift).mapv_into(|value| value.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+            self.point_at(shift.clone()).mapv_into(|value| value.clamp(-MAX_WEIGHT, MAX_WEIGHT));
         let shrink = self.scale.restore(&mut mean);
         // A move outwards is no progress, and must not lengthen the paths and so the steps.
         let outwards = self.scale.outwards(&old.mean).filter(|_| !self.scale.has_units());
@@ -211,16 +212,13 @@ impl CmaEs {
 impl Optimizer for CmaEs {
     fn ask(&mut self, seed: u64) -> Vec<Vec<f32>> {
         self.seed = seed;
-        let nowhere = Array1::zeros(self.scales.len());
-        let member = |step| {
-            self.point_at(&self.as_far_out_as(step, &nowhere)).into_iter().map(to_weight).collect()
-        };
+        let member = |step| self.point_at(step).into_iter().map(to_weight).collect();
         self.draws().into_iter().map(member).collect()
     }
 
     fn tell_generation(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
         let ranked = Ranked::new(members, fitness, (self.population, self.scales.len()))?;
-        self.state = self.next_state(&ranked, &ranking(&fitness.standing))?;
+        self.state = self.next_state(&ranked)?;
         Ok(Progress::default())
     }
 

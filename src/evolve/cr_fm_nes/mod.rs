@@ -17,7 +17,7 @@ use shape::Shape;
 use super::{
     Fitness, Generation, Genome, Method, Optimizer, Progress, Traits,
     genome::{MAX_SIGMA, MAX_WEIGHT, MIN_SIGMA, to_weight},
-    population::{Ranked, ensure_state_fits, inner, normal, ranking, weighted_sum},
+    population::{Ranked, ensure_state_fits, inner, normal, weighted_sum},
     scale::Scale,
 };
 use crate::{Result, codec, error::Invalid, random};
@@ -103,12 +103,11 @@ impl CrFmNes {
         start.into_iter().chain(pairs.flatten()).take(self.rates.population()).collect()
     }
 
-    /// `order` has the index of each rank's member.
-    fn next_state(&self, ranked: &Ranked, order: &[usize]) -> State {
+    fn next_state(&self, ranked: &Ranked) -> State {
         let (old, rates) = (&self.state, &self.rates);
         let mut steps: Array2<f64> = (ranked.members.mapv(f64::from) - &old.mean) / old.sigma;
         let (draws, mut lengths) = (self.draws(), Vec::new());
-        for (mut step, &member) in steps.outer_iter_mut().zip(order) {
+        for (mut step, &member) in steps.outer_iter_mut().zip(&ranked.order) {
             self.scale.match_outwards(&old.mean, &mut step, &draws[member]);
             let white = old.shape.whiten(step.view());
             // No draw is this long, but a member rounded to `f32` or clamped can seem to be.
@@ -130,10 +129,11 @@ impl CrFmNes {
         let weights =
             if is_moving { ranked.share_ties(&rates.by_distance(&lengths)) } else { by_rank };
 
-        // 2. The mean moves.
+        // 2. The mean moves, but only as members did. Nothing limits the outward part that was put
+        // back, and it could carry the mean through zero.
         let shift = weighted_sum(steps.view(), &weights);
-        let mut mean =
-            (&old.mean + &shift * old.sigma).mapv(|it| it.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+        let moved = &old.mean + self.scale.sideways(&old.mean, shift.clone()) * old.sigma;
+        let mut mean = moved.mapv_into(|it| it.clamp(-MAX_WEIGHT, MAX_WEIGHT));
         let shrink = self.scale.restore(&mut mean);
         let shape_path = &old.shape_path * (1.0 - rates.c_path) + shift * gain(rates.c_path);
 
@@ -154,9 +154,8 @@ impl Optimizer for CrFmNes {
         let State { mean, sigma, .. } = &self.state;
         // Members do not go outwards. They would gain by it, and the shape would stretch that way
         // without end. The update puts that part back, where selection is then blind to it.
-        let member = |mut step: Array1<f64>| {
-            self.scale.match_outwards(mean, &mut step.view_mut(), &Array1::zeros(mean.len()));
-            (mean + step * *sigma).into_iter().map(to_weight).collect()
+        let member = |step| {
+            (mean + self.scale.sideways(mean, step) * *sigma).into_iter().map(to_weight).collect()
         };
         self.draws().into_iter().map(member).collect()
     }
@@ -164,7 +163,7 @@ impl Optimizer for CrFmNes {
     fn tell_generation(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
         let ranked =
             Ranked::new(members, fitness, (self.rates.population(), self.state.mean.len()))?;
-        self.state = self.next_state(&ranked, &ranking(&fitness.standing));
+        self.state = self.next_state(&ranked);
         Ok(Progress::default())
     }
 
@@ -173,7 +172,7 @@ impl Optimizer for CrFmNes {
     }
 
     fn step_size(&self) -> Option<f64> {
-        Some(self.state.sigma * self.state.shape.typical_size())
+        Some(self.state.sigma)
     }
 
     fn save(&self) -> Result<Vec<u8>> {

@@ -53,12 +53,6 @@ impl Shape {
         vector
     }
 
-    /// The root mean square of a step's coordinates.
-    pub fn typical_size(&self) -> f64 {
-        let variances = (&self.axis * &self.axis + 1.0) * &self.scales;
-        (dot(&variances, &self.scales) / self.scales.len() as f64).sqrt()
-    }
-
     /// The shape that makes each step likelier by its weight.
     pub fn updated<'a>(&self, steps: impl Iterator<Item = (f64, ArrayView1<'a, f64>)>) -> Self {
         let squared = dot(&self.axis, &self.axis);

@@ -40,3 +40,23 @@ fn a_reward_for_size_alone_does_not_stretch_the_search() {
     assert!(optimizer.mean().unwrap().chunks(10).all(|part| aim(part) > 0.99));
     assert!(optimizer.step_size() < Some(0.2), "{:?}", optimizer.step_size());
 }
+
+#[test]
+fn a_long_noisy_search_keeps_the_direction_that_it_found() {
+    let genome = Genome { scalable: genome(&[5]).layers, ..genome(&[5]) };
+    let aim =
+        |it: &[f32]| it.iter().sum::<f32>() / it.iter().map(|it| 5.0 * it * it).sum::<f32>().sqrt();
+    for run in 0..10 {
+        let (mut optimizer, mut noise) =
+            (CrFmNesSettings::default().build(64, &genome), random::stream(run));
+        for seed in 0..1000 {
+            step(&mut *optimizer, 1000 * run + seed, |it| {
+                f64::from(aim(it)) + 0.1 * normal(&mut noise)
+            });
+            assert!(
+                seed < 30 || aim(&optimizer.mean().unwrap()) > 0.95,
+                "run {run}, generation {seed}"
+            );
+        }
+    }
+}

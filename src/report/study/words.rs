@@ -2,6 +2,7 @@
 
 use crate::{
     measure::compare::{Finding, MAX_SEEDS},
+    order::sort_by_float,
     report::{
         TextTable,
         wording::{capitalised, rounded, span},
@@ -146,7 +147,7 @@ fn findings(comparison: &Comparison) -> Vec<String> {
 /// The ratio comes first, and then what the test makes of it.
 fn sentence(pair: &Verdict, unit: &str, played: usize) -> String {
     let mut sides = [(&pair.a, pair.probability_a_beats_b), (&pair.b, pair.probability_b_beats_a)];
-    sides.sort_by(|x, y| y.1.total_cmp(&x.1));
+    sort_by_float(&mut sides, |it| -it.1);
     let [(ahead, chance), (behind, _)] = sides;
     let evidence = format!(
         "wins {} of the pairings of their runs (p {})",

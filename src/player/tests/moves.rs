@@ -1,0 +1,182 @@
+//! Holds the choice of move to the reference, by every path.
+
+use super::*;
+
+#[test]
+fn the_fast_path_for_drops_makes_each_move_as_a_position_does() {
+    let (mut stream, mut fatal, mut clears) = (random::stream(8), 0, 0);
+    for _ in 0..200 {
+        let rules = random_rules(&mut stream);
+        let (board, next) = (random_board(&mut stream, &rules), pick(&mut stream, &Piece::ALL));
+        let position = Position::new(&rules, board, pick(&mut stream, &Piece::ALL));
+        let position = position.with_next(&rules, Some(next));
+        let (mut moves, mut scored, mut seconds) = Default::default();
+        position.list_moves(&rules, &mut moves);
+        Player::new(&random_model(&mut stream, rules)).kernel.all(
+            &position,
+            &mut scored,
+            &mut seconds,
+        );
+
+        assert!(scored.iter().map(|it| it.made).eq(moves));
+        let read = |it: Position| (it.board, it.piece, it.memory, it.next, it.earlier_lines);
+        let mut seconds = seconds.into_iter().map(read);
+        for scored in scored {
+            let (after, lock) = position.foresee(&rules, scored.made);
+            assert_eq!(scored.fatal, lock.overflowed);
+            assert!(scored.fatal || seconds.next() == Some(read(after)), "{board}");
+            (fatal, clears) = (fatal + u32::from(scored.fatal), clears + u32::from(lock.lines));
+        }
+    }
+    assert!(fatal > 20 && clears > 20, "{fatal} {clears}");
+}
+
+#[test]
+fn both_kernels_play_the_same_drops() {
+    let mut stream = random::stream(6);
+    for _ in 0..40 {
+        let rules = random_rules(&mut stream);
+        let model = random_model(&mut stream, rules);
+        // The first solid row would come after these games, but it calls for the other kernel.
+        let listed = model.with_rules(Rules { solid_rows_every: 99, ..rules }).unwrap();
+        let boards = [model, listed].map(|model| {
+            let (mut player, mut games) = (Player::new(&model), [Game::start(&model.game, 1)]);
+            while games[0].pieces() < 60 && !games[0].is_over() {
+                player.advance(&mut games);
+            }
+            *games[0].board()
+        });
+        assert_eq!(boards[0], boards[1]);
+    }
+}
+
+#[test]
+fn the_choice_matches_the_reference_with_and_without_lookahead() {
+    let (mut stream, mut standings_seen) = (random::stream(2), [0; 3]);
+    for _ in 0..200 {
+        let rules = random_rules(&mut stream);
+        let (model, board) = (random_model(&mut stream, rules), random_board(&mut stream, &rules));
+        let (piece, next) = (pick(&mut stream, &Piece::ALL), pick(&mut stream, &Piece::ALL));
+        let steps = Grid::of(&board).drops(piece, rules.top_out);
+        let ranks: Vec<_> = steps.iter().map(|step| reference_rank(&model, step, next)).collect();
+        let chosen = ranks.iter().position(|rank| ranks.iter().all(|other| rank >= other)).unwrap();
+        ranks.iter().for_each(|&(standing, _)| standings_seen[usize::from(standing)] += 1);
+
+        for level in Level::available() {
+            let found = Player::at_level(&model, level).explain_position(
+                &Position::new(&rules, board, piece).with_next(&rules, Some(next)),
+            );
+            let values: Vec<_> = found.placements.iter().map(|placement| placement.value).collect();
+            assert_eq!(
+                values,
+                ranks.iter().map(|rank| rank.1).collect::<Vec<_>>(),
+                "{model:?}\n{board}"
+            );
+            assert_eq!(found.chosen, chosen, "{model:?}\n{board}");
+        }
+    }
+    assert!(standings_seen.iter().all(|&seen| seen > 20), "{standings_seen:?}");
+}
+
+#[test]
+fn the_short_cut_through_pairs_chooses_as_the_full_search_does() {
+    let (mut stream, mut short_cuts) = (random::stream(7), 0);
+    for _ in 0..1500 {
+        let rules = random_rules(&mut stream);
+        let model = random_model(&mut stream, rules);
+        let mut player = Player::at_level(&model, pick(&mut stream, &Level::available()));
+        for _ in 0..4 {
+            let low = Rules { height: rules.height.min(4 + below(&mut stream, 9) as u8), ..rules };
+            let board = Board::parse(&random_board(&mut stream, &low).to_string(), &rules).unwrap();
+            let (piece, next) = (pick(&mut stream, &Piece::ALL), pick(&mut stream, &Piece::ALL));
+            let position = Position::new(&rules, board, piece);
+            let value = model.player.lookahead_value;
+            let Some(quick) = player.kernel.best_with_next(&position, next, value) else {
+                continue;
+            };
+            let full = player.explain_position(&position.with_next(&rules, Some(next)));
+            assert_eq!(quick, full.placements[full.chosen].made, "{model:?}\n{board}");
+            short_cuts += 1;
+        }
+    }
+    assert!(short_cuts > 1000, "{short_cuts}");
+}
+
+#[test]
+fn games_played_side_by_side_go_as_they_would_alone() {
+    let mut stream = random::stream(3);
+    for case in 0..60 {
+        let rules = random_rules(&mut stream);
+        let model = if case % 2 == 0 {
+            random_model(&mut stream, rules)
+        } else {
+            Model::builtin("dt-10").unwrap()
+        };
+        let player = PlayerSettings { lookahead: 0, ..model.player().clone() };
+        let model = Model::new(rules, player, model.weights().to_vec()).unwrap();
+        let (mut together, mut alone) =
+            (Player::at_level(&model, pick(&mut stream, &Level::available())), Player::new(&model));
+        let mut games: Vec<_> = (0..30).map(|seed| Game::start(&rules, seed)).collect();
+        for _ in 0..80 {
+            let mut expected = games.clone();
+            for game in &mut expected {
+                game.play_unchecked(alone.choose_unchecked(game));
+            }
+            together.advance(&mut games);
+            assert!(games.iter().map(Game::board).eq(expected.iter().map(Game::board)));
+            games.retain(|game| !game.is_over());
+        }
+    }
+}
+
+#[test]
+fn a_wider_player_started_from_a_model_scores_as_it_does() {
+    let mut stream = random::stream(4);
+    for _ in 0..50 {
+        let rules = random_rules(&mut stream);
+        let (model, board) = (random_model(&mut stream, rules), random_board(&mut stream, &rules));
+        let mut wider =
+            PlayerSettings { inputs: Inputs::Scaled, skip: true, ..model.player().clone() };
+        wider.features.insert(0, Feature::ColumnHeights);
+        wider.features.reverse();
+        if wider.hidden.is_empty() {
+            wider.hidden.push(2);
+        }
+        let wider =
+            Model::new(rules, wider.clone(), model.weights_for(&rules, &wider).unwrap()).unwrap();
+        let scores = |model: &Model| {
+            model
+                .explain(&board, Piece::T, None)
+                .unwrap()
+                .placements
+                .iter()
+                .map(|found| found.score)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(scores(&wider), scores(&model));
+    }
+    let error =
+        Model::builtin("lee").unwrap().weights_for(&Rules::default(), &PlayerSettings::default());
+    assert!(error.unwrap_err().contains("player.skip"));
+}
+
+#[test]
+fn built_in_models_survive_saving_and_loading() {
+    for (name, model) in Model::builtins() {
+        let document = crate::settings::Document::from_json(&model.to_json(), name).unwrap();
+        assert_eq!((name, Model::from_document(&document).unwrap()), (model.name(), model.clone()));
+    }
+}
+
+#[test]
+fn a_player_remembers_the_scores_of_its_moves_under_any_placements() {
+    for placements in ["drop", "keys", "nes"] {
+        let mut model = Model::builtin("dt-10").unwrap();
+        model.set(&[format!("game.placements={placements}")]).unwrap();
+        let mut games: Vec<Game> = (0..5).map(|seed| Game::start(&model.game, seed)).collect();
+        let expected: Vec<f32> = Player::new(&model).best_scores(&games).collect();
+        let mut player = Player::new(&model);
+        player.advance(&mut games);
+        assert_eq!(player.last_scores().collect::<Vec<_>>(), expected, "{placements}");
+    }
+}
