@@ -75,6 +75,11 @@ impl ModelChoice {
         }
     }
 
+    /// Puts some overrides before the user's.
+    pub fn after(self, first: &[&str]) -> Self {
+        Self { set: first.iter().map(|&it| it.into()).chain(self.set).collect(), ..self }
+    }
+
     /// A model as it is stored, but for these overrides.
     pub fn with_overrides(set: Vec<String>) -> Self {
         Self { generation: None, set }

@@ -10,6 +10,8 @@ use crate::{Error, Result, Rules, api::tools::Bot};
 
 /// A field takes 400. Anything longer is read in pieces, none of which means anything.
 const MAX_LINE_BYTES: u64 = 1 << 20;
+/// The engine allows half a second a move, so the bot can afford more than a simulated match can.
+const DEEPER: [&str; 2] = ["player.search=3", "player.beam=3"];
 
 /// Play AI Block Battle on standard input and output
 ///
@@ -20,16 +22,20 @@ Examples:
   evomino bot
   evomino bot lee --set player.lookahead=0")]
 pub(super) struct Args {
-    /// A built-in model (see `evomino models`), a model file or a run folder
-    #[arg(default_value = "block-battle")]
-    model: PathBuf,
+    /// A built-in model (see `evomino models`), a model file or a run folder [default: neural-battle,
+    /// with a deeper search]
+    model: Option<PathBuf>,
     #[command(flatten)]
     choice: ModelChoice,
 }
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let mut bot = Bot::new(&self.choice.load_under(&self.model, |_| Rules::block_battle())?)?;
+        let (model, choice) = match self.model {
+            Some(model) => (model, self.choice),
+            None => ("neural-battle".into(), self.choice.after(&DEEPER)),
+        };
+        let mut bot = Bot::new(&choice.load_under(&model, |_| Rules::block_battle())?)?;
         let (mut input, mut line) = (io::stdin().lock(), Vec::new());
         let unreadable = |cause| Error::Failed(format!("cannot read standard input: {cause}"));
         while input

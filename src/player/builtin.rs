@@ -30,6 +30,7 @@ const FILES: &[(&str, &str)] = embedded![
     "neural-20",
     "neural-sz",
     "neural-nes",
+    "neural-battle",
     "block-battle",
     "nes",
 ];

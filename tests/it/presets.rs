@@ -43,7 +43,8 @@ fn every_preset_that_learns_by_gradient_does_so_on_another_board() {
     let sandbox = Sandbox::new();
     let presets = sandbox.json("presets");
     let names = presets.as_array().unwrap().iter().map(|preset| preset["name"].as_str().unwrap());
-    for name in names.filter(|it| sandbox.json(&format!("presets {it}")).get("learning").is_some()) {
+    for name in names.filter(|it| sandbox.json(&format!("presets {it}")).get("learning").is_some())
+    {
         let small = "--set game.width=6 --set game.height=7 --set training.generations=10 \
             --set learning.backups=3000 --set learning.schedule=10 \
             --set learning.games=32 --set champion={validation_games=100,test_games=1}";

@@ -39,6 +39,13 @@ fn matches_favour_the_champion_from_either_seat_on_any_threads() {
 }
 
 #[test]
+fn the_learned_network_beats_the_evolved_champion() {
+    let line = "versus neural-battle block-battle --set player.search=1 --matches 100";
+    let result = Sandbox::new().json(line);
+    assert!(result["win_rate_ci"][0].as_f64().unwrap() > 0.5, "{result}");
+}
+
+#[test]
 fn games_that_end_by_their_rules_are_reported_by_score() {
     let sandbox = Sandbox::new();
     let [strong, weak] = ["nes", "genetic-tetris --set game.level=18"]

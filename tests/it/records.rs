@@ -40,7 +40,8 @@ fn learned_models_are_the_champions_of_their_presets() {
         ("neural-10", "learn-10", 0x92149692),
         ("neural-20", "learn-20", 0xfce38f3c),
         ("neural-sz", "learn-sz", 0x1e2b8ccb),
-        ("neural-nes", "learn-nes", 0xe84b7aeb),
+        ("neural-nes", "record-nes", 0xe84b7aeb),
+        ("neural-battle", "learn-battle", 0x6a05aa5a),
     ] {
         let (model, experiment) =
             (Model::builtin(name).unwrap(), Experiment::preset(preset).unwrap());

@@ -59,7 +59,8 @@ fn stored_runs_open_and_resume_and_either_reproduce_or_name_their_fault() {
             sandbox.ok("plot old").stderr + &sandbox.ok("eval old --games 1 --max-pieces 9").stderr;
         assert!(!said.contains("has changed"), "{name}: {said}");
         unfinish(&sandbox, "stopped");
-        let resumed = sandbox.run("resume stopped --no-plots").expect(0, &["Continuing after generation"]);
+        let resumed =
+            sandbox.run("resume stopped --no-plots").expect(0, &["Continuing after generation"]);
         let Some(fault) = fault else {
             sandbox.ok("reproduce old");
             sandbox.ok("reproduce stopped");
