@@ -191,7 +191,7 @@ fn estimates(evaluator: &Evaluator) -> Result<Vec<u8>> {
 fn search(evaluator: &Evaluator) -> Result<Vec<u8>> {
     let mut model =
         builtin("dt-10", |rules| Rules { height: 6, pieces: Randomizer::Bag, ..rules })?;
-    model.set(&["player.search=1"])?;
+    model.set(&["player.search=1", "player.shortlist=5"])?;
     encode(evaluator.play(&model, &[0], 200)?)
 }
 

@@ -123,6 +123,23 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         Some(start..self.lanes)
     }
 
+    /// Adds the placements in some lanes of another batch, and returns their lanes here.
+    #[inline(always)]
+    pub fn push_from(&mut self, other: &Self, lanes: impl Iterator<Item = usize>) -> Range<usize> {
+        let (start, width) = (self.lanes, self.afterstates[0].width());
+        let (ours, theirs) = (&mut *self.placed, &*other.placed);
+        for from in lanes {
+            let to = self.lanes;
+            for (ours, theirs) in ours.columns[..width].iter_mut().zip(&theirs.columns) {
+                ours[to] = theirs[from];
+            }
+            (ours.rows[to], ours.shape[to], ours.counts[to]) =
+                (theirs.rows[from], theirs.shape[from], theirs.counts[from]);
+            self.lanes += 1;
+        }
+        start..self.lanes
+    }
+
     /// Measures any moves on the board of one position, at most [`BATCH_LANES`], in place of all that was here.
     pub fn measure_listed(&mut self, position: &Position, moves: &[Move]) {
         let (board, placed) = (&position.board, &mut *self.placed);
@@ -246,6 +263,12 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     pub fn clear_of(&self, lane: usize) -> (u8, bool) {
         let (after, lane) = (&self.afterstates[lane / LANES], lane % LANES);
         (after.lines.lane(lane) as u8, after.cells_left().lane(lane) == 0)
+    }
+
+    /// Positive in the lanes of a measured vector that overflow, and otherwise zero.
+    #[inline(always)]
+    pub fn overflows(&self, vector: usize) -> Int<B> {
+        self.afterstates[vector].fatal
     }
 
     /// Whether the placement in a measured lane overflows.

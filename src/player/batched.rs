@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{
     kernel::{AVOIDED, BestMove, KernelSource, MeasuredMove, Pick, Receive},
     largest::{WINDOW, first_largest},
+    shortlist::{Shortlist, ones},
 };
 use crate::{
     features::{BATCH_LANES, Batch, Drops, Planes},
@@ -22,6 +23,7 @@ pub(super) struct BatchScorer<B: Bits, const WIDTH: usize> {
     /// The lanes of each position in the batch.
     lanes: Vec<Range<usize>>,
     pub scores: Box<Scores>,
+    shortlist: Option<Box<Shortlist<B, WIDTH>>>,
 }
 
 /// The most positions in a batch. Only the narrowest boards would fit more.
@@ -33,6 +35,7 @@ pub(super) struct Scores(pub [f32; BATCH_LANES + POSITIONS * LANES + WINDOW]);
 
 impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
     pub fn new(isa: B::Isa, source: KernelSource) -> Self {
+        let length = usize::from(source.player.shortlist);
         Self {
             isa,
             avoid_fatal: source.player.avoid_fatal,
@@ -40,6 +43,7 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
             waiting: Vec::with_capacity(WINDOW),
             lanes: Vec::with_capacity(POSITIONS),
             scores: Box::new(Scores([0.0; _])),
+            shortlist: (length > 0).then(|| Box::new(Shortlist::new(isa, source.rules, length))),
         }
     }
 
@@ -55,7 +59,6 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
         let mut done = 0;
         while done < self.waiting.len() {
             self.fill(done, drops, positions);
-            self.batch.measure();
             let mut gap = 0;
             if members.is_empty() {
                 self.score(&mut scorers[0], 0..self.lanes[self.lanes.len() - 1].end, 0);
@@ -77,7 +80,7 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
     pub fn measure(&mut self, drops: &Drops, positions: &[&Position], receive: Receive) {
         let (mut done, mut planes) = (0, Planes::new());
         while done < self.waiting.len() {
-            self.fill(done, drops, positions);
+            place(&mut self.batch, &mut self.lanes, &self.waiting[done..], drops, positions);
             self.batch.measure();
             self.batch.unload(&mut planes);
             for (&position, lanes) in self.waiting[done..].iter().zip(&self.lanes) {
@@ -85,6 +88,25 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
             }
             done += self.lanes.len();
         }
+    }
+
+    /// Scores every drop of one position, and returns a bit for each that the player may choose.
+    pub fn score_all(
+        &mut self,
+        drops: &Drops,
+        scorer: &mut VectorScorer<B::Isa>,
+        position: &Position,
+    ) -> u64 {
+        let positions = std::slice::from_ref(position);
+        let kept = self.shortlist.as_mut().map_or(u64::MAX, |shortlist| {
+            place(&mut shortlist.batch, &mut shortlist.lanes, &[0], drops, positions);
+            shortlist.narrow(&mut self.batch, &mut self.lanes);
+            shortlist.kept[0]
+        });
+        place(&mut self.batch, &mut self.lanes, &[0], drops, positions);
+        self.batch.measure();
+        self.score(scorer, self.lanes[0].clone(), 0);
+        kept
     }
 
     /// The drops of all seven pieces fit in one batch, even on the widest board.
@@ -98,39 +120,37 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
         self.waiting.clear();
         self.waiting.extend(0..positions.len());
         self.fill(0, drops, positions);
-        self.batch.measure();
         let all = 0..self.lanes[positions.len() - 1].end;
         self.score(scorer, all.clone(), 0);
         for lane in all.filter(|&lane| self.avoid_fatal && self.batch.is_fatal(lane)) {
             self.scores.0[lane] = AVOIDED;
         }
-        let scores = self.lanes.iter().map(|lanes| &self.scores.0[lanes.clone()]);
+        let picked = pick(&match &mut self.shortlist {
+            Some(shortlist) => shortlist.spread(self.scores.0.iter().copied()),
+            None => self.lanes.iter().map(|lanes| &self.scores.0[lanes.clone()]).collect(),
+        });
         let measured = |(position, index): (usize, usize)| {
+            let kept = self.shortlist.as_ref().map_or(u64::MAX, |it| it.kept[position]);
+            let earlier = (kept & ((1 << index) - 1)).count_ones() as usize;
             let Position { board, piece, .. } = &positions[position];
             MeasuredMove {
                 made: Move::Lock(drops.of(*piece)[index].dropped_on(board)),
-                inputs: self.batch.inputs_of_lane(self.lanes[position].start + index),
+                inputs: self.batch.inputs_of_lane(self.lanes[position].start + earlier),
             }
         };
-        pick(&scores.collect::<Vec<_>>()).into_iter().map(measured).collect()
+        picked.into_iter().map(measured).collect()
     }
 
-    /// Fills the batch with as many waiting positions as fit, from the `first`.
+    /// Measures the drops that may be chosen, of as many waiting positions as fit from the `first`.
     fn fill(&mut self, first: usize, drops: &Drops, positions: &[impl AsRef<Position>]) {
-        self.batch.clear();
-        self.lanes.clear();
-        compiled_for(
-            self.isa,
-            #[inline(always)]
-            || {
-                for &index in self.waiting[first..].iter().take(POSITIONS) {
-                    let Some(lanes) = self.batch.push(positions[index].as_ref(), drops) else {
-                        break;
-                    };
-                    self.lanes.push(lanes);
-                }
-            },
-        );
+        let waiting = &self.waiting[first..];
+        if let Some(shortlist) = &mut self.shortlist {
+            place(&mut shortlist.batch, &mut shortlist.lanes, waiting, drops, positions);
+            shortlist.narrow(&mut self.batch, &mut self.lanes);
+        } else {
+            place(&mut self.batch, &mut self.lanes, waiting, drops, positions);
+        }
+        self.batch.measure();
     }
 
     /// Scores the vectors that hold these lanes, into places that are `shift` further on.
@@ -152,7 +172,9 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
             #[inline(always)]
             move || {
                 let mut shift = 0;
-                for (&position, lanes) in self.waiting[first..].iter().zip(&self.lanes) {
+                for (at, (&position, lanes)) in
+                    self.waiting[first..].iter().zip(&self.lanes).enumerate()
+                {
                     let scores = &self.scores.0[lanes.start + shift..];
                     let mut index = first_largest::<_, WIDTH>(self.isa, scores, lanes.len());
                     let mut avoided = self.avoid_fatal && self.batch.is_fatal(lanes.start + index);
@@ -160,7 +182,11 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
                         (index, avoided) = (safe, false);
                     }
                     let y = self.batch.piece_bottom(lanes.start + index);
-                    best[position] = BestMove { index, score: scores[index], avoided, y };
+                    let score = scores[index];
+                    if let Some(shortlist) = &self.shortlist {
+                        index = ones(shortlist.kept[at]).nth(index).expect("a lane has a drop");
+                    }
+                    best[position] = BestMove { index, score, avoided, y };
                     shift += gap;
                 }
             },
@@ -173,4 +199,26 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
         let safe = (0..lanes.len()).filter(|index| !self.batch.is_fatal(lanes.start + index));
         safe.reduce(|best, index| if scores[index] > scores[best] { index } else { best })
     }
+}
+
+/// Fills a batch with every drop of as many `waiting` positions as fit, and `lanes` with their lanes.
+fn place<B: Bits, const WIDTH: usize>(
+    batch: &mut Batch<B, WIDTH>,
+    lanes: &mut Vec<Range<usize>>,
+    waiting: &[usize],
+    drops: &Drops,
+    positions: &[impl AsRef<Position>],
+) {
+    batch.clear();
+    lanes.clear();
+    compiled_for(
+        batch.isa,
+        #[inline(always)]
+        || {
+            for &index in waiting.iter().take(POSITIONS) {
+                let Some(own) = batch.push(positions[index].as_ref(), drops) else { break };
+                lanes.push(own);
+            }
+        },
+    );
 }

@@ -33,7 +33,9 @@ impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
     pub fn new(isa: S, source: KernelSource) -> Self {
         let (rules, player) = (source.rules, source.player);
         let drops = Drops::new(rules.width);
-        let paired = player.lookahead > 0 && player.measured == Measured::AfterClear;
+        let paired = player.lookahead > 0
+            && player.measured == Measured::AfterClear
+            && player.shortlist == 0;
         Self {
             top_out: rules.top_out,
             low_pairs: paired.then(|| PairScorer::new(&drops)),
@@ -64,6 +66,15 @@ impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
         {
             waiting.clear();
             sorted.iter_mut().for_each(|positions| waiting.append(positions));
+        }
+    }
+
+    /// Returns a bit for each drop that may be chosen.
+    fn score_all(&mut self, position: &Position) -> u64 {
+        let scorer = &mut self.scorers[self.member];
+        match Self::is_low(position) {
+            true => self.low.score_all(&self.drops, scorer, position),
+            false => self.tall.score_all(&self.drops, scorer, position),
         }
     }
 
@@ -122,7 +133,7 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
     }
 
     fn all(&mut self, position: &Position, all: &mut Vec<ScoredMove>, seconds: &mut Vec<Position>) {
-        self.best(std::slice::from_ref(position), &mut [BestMove::default()]);
+        let mut kept = self.score_all(position);
         let scores = if Self::is_low(position) { &self.low.scores } else { &self.tall.scores };
         let drops = self.drops.of(position.piece);
         all.clear();
@@ -143,7 +154,9 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
                         made: Move::Lock(placement),
                         fatal: lock.overflowed,
                         score,
+                        shortlisted: kept & 1 == 1,
                     });
+                    kept >>= 1;
                 }
             },
         );
@@ -152,7 +165,7 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
     }
 
     fn inputs(&mut self, position: &Position) -> Vec<Vec<i16>> {
-        self.best(std::slice::from_ref(position), &mut [BestMove::default()]);
+        self.score_all(position);
         let of_lane = |lane| match Self::is_low(position) {
             true => self.low.batch.inputs_of_lane(lane),
             false => self.tall.batch.inputs_of_lane(lane),

@@ -131,8 +131,9 @@ impl Expectimax {
         let mut afters = afters.into_iter();
         let mut moves: Vec<(f32, Option<(Move, Position)>)> = scored
             .into_iter()
-            .map(|ScoredMove { made, score, fatal }| {
-                (score, if fatal { None } else { afters.next().map(|after| (made, after)) })
+            .filter_map(|ScoredMove { made, score, fatal, shortlisted }| {
+                let after = if fatal { None } else { afters.next().map(|after| (made, after)) };
+                shortlisted.then_some((score, after))
             })
             .filter(|(_, after)| after.is_some() || !self.avoid_fatal)
             .collect();

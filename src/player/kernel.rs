@@ -30,6 +30,8 @@ pub(crate) struct ScoredMove {
     pub made: Move,
     pub fatal: bool,
     pub score: f32,
+    /// Without a shortlist, every move is.
+    pub shortlisted: bool,
 }
 
 /// A model compiled for one instruction set. More *members* may join it, which differ from the

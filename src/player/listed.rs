@@ -144,7 +144,7 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
             } else {
                 position.foresee(&self.rules, made)
             };
-            all.push(ScoredMove { made, fatal: lock.overflowed, score });
+            all.push(ScoredMove { made, fatal: lock.overflowed, score, shortlisted: true });
             seconds.extend((!lock.overflowed).then_some(second));
         }
     }

@@ -26,6 +26,7 @@ mod points;
 mod reasons;
 mod search;
 mod settings;
+mod shortlist;
 #[cfg(test)]
 pub(crate) mod tests;
 mod transfer;

@@ -41,8 +41,8 @@ pub(super) struct Candidate {
 /// Counts for more than any value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
-    /// Not to be reached from where the piece is when the player may use the preview.
-    TooLate,
+    /// Off the shortlist, or out of reach by the time that the player may use the preview.
+    Excluded,
     Fatal,
     /// Leaves the next piece no move that is not fatal.
     Doomed,
@@ -95,7 +95,7 @@ impl Search {
         let open = if is_late { self.best_opening(kernel, position) } else { Vec::new() };
         self.rate(kernel, position);
         for (candidate, _) in self.candidates.iter_mut().zip(open).filter(|(_, is_open)| !is_open) {
-            candidate.standing = Standing::TooLate;
+            candidate.standing = Standing::Excluded;
         }
         // Outputs for the next piece leave nothing to search without one.
         let lacks_piece = self.sees_preview && self.lookahead.is_none() && position.next.is_none();
@@ -115,10 +115,16 @@ impl Search {
     fn rate(&mut self, kernel: &mut dyn Kernel, position: &Position) {
         kernel.all(position, &mut self.scored, &mut self.positions);
         self.candidates.clear();
-        self.candidates.extend(self.scored.iter().map(|&ScoredMove { made, fatal, score }| {
-            let standing = if fatal && self.avoid_fatal { Standing::Fatal } else { Standing::Safe };
-            Candidate { made, fatal, score, value: score, searched: false, standing }
-        }));
+        self.candidates.extend(self.scored.iter().map(
+            |&ScoredMove { made, fatal, score, shortlisted }| {
+                let standing = match (shortlisted, fatal && self.avoid_fatal) {
+                    (false, _) => Standing::Excluded,
+                    (true, true) => Standing::Fatal,
+                    (true, false) => Standing::Safe,
+                };
+                Candidate { made, fatal, score, value: score, searched: false, standing }
+            },
+        ));
         if let Some(value) = self.lookahead.filter(|_| position.next.is_some()) {
             self.look_ahead(kernel, position, value);
         }
@@ -196,7 +202,7 @@ impl Search {
             {
                 second = best.score;
                 if best.avoided || self.expectimax.is_blocked(position) {
-                    candidate.standing = Standing::Doomed;
+                    candidate.standing = candidate.standing.min(Standing::Doomed);
                 }
                 if self.gives_costs {
                     let cost = MoveCost::between(&self.rules, before, candidate.made, position);

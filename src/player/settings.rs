@@ -54,6 +54,10 @@ pub struct PlayerSettings {
     /// The same for the rows of the stack.
     #[serde(skip_serializing_if = "is_zero")]
     pub row_units: u16,
+    /// How many drops of each piece may be chosen: those that the linear player `dt-10` likes best.
+    /// 0 is all. A short list makes a large network much quicker.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub shortlist: u16,
     /// What a hidden unit does to its sum.
     pub activation: Activation,
     /// Adds a linear path from the inputs to a network's output.
@@ -80,8 +84,8 @@ pub struct PlayerSettings {
     pub formulas: BTreeMap<String, String>,
 }
 
-fn is_zero(units: &u16) -> bool {
-    *units == 0
+fn is_zero(count: &u16) -> bool {
+    *count == 0
 }
 
 /// What a player's score means, which tells how to weigh several pieces that may come.
@@ -137,6 +141,7 @@ impl Default for PlayerSettings {
             graph: Vec::new(),
             column_units: 0,
             row_units: 0,
+            shortlist: 0,
             activation: Activation::Relu,
             skip: false,
             lookahead: 1,
@@ -200,6 +205,7 @@ impl PlayerSettings {
                            column or row units";
             return Err(Invalid::new("preview", problem));
         }
+        Invalid::unless_in("shortlist", self.shortlist, 0..=MAX_BEAM.into())?;
         Invalid::unless_in("search", self.search, 0..=MAX_SEARCH)?;
         Invalid::unless_in("beam", self.beam, 1..=MAX_BEAM)?;
         let beam = u64::from(self.beam);
@@ -321,6 +327,9 @@ impl fmt::Display for PlayerSettings {
         };
         let plural = if self.features.len() == 1 { "" } else { "s" };
         write!(f, "{scorer}, {} feature{plural}, {lookahead}", self.features.len())?;
+        if self.shortlist > 0 {
+            write!(f, ", a shortlist of {}", self.shortlist)?;
+        }
         match self.search {
             0 => Ok(()),
             1 => write!(f, ", search past 1 unseen piece with a beam of {}", self.beam),

@@ -40,11 +40,14 @@ fn learned_models_are_the_champions_of_their_presets() {
         ("neural-10", "learn-10", 0x92149692),
         ("neural-20", "learn-20", 0xfce38f3c),
         ("neural-sz", "learn-sz", 0x1e2b8ccb),
-        ("neural-nes", "record-nes", 0xe84b7aeb),
+        ("neural-nes", "record-nes", 0xfe892e2b),
         ("neural-battle", "learn-battle", 0x6a05aa5a),
     ] {
-        let (model, experiment) =
+        let (model, mut experiment) =
             (Model::builtin(name).unwrap(), Experiment::preset(preset).unwrap());
+        if name == "neural-8" {
+            experiment.set(&["player.shortlist=0"]).unwrap();
+        }
         assert_eq!(experiment.model(model.weights().into()).unwrap().player(), model.player());
         let bytes: Vec<u8> = model.weights().iter().flat_map(|it| it.to_le_bytes()).collect();
         assert_eq!(crc32fast::hash(&bytes), checksum, "{name}");

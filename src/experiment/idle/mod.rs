@@ -7,6 +7,7 @@ use super::{Experiment, ObjectiveKind, OptimizerKind, StageSettings, UseSplittin
 use crate::{
     evolve::ga::{Crossover, Mutation, Selection},
     game::{Input, Reach, Scoring},
+    player::shares_vectors,
     settings::is_within,
 };
 
@@ -75,6 +76,9 @@ impl Experiment {
         }
         if always(|stage| !stage.player.looks_further()) {
             rules.push((&["player.lookahead_value"], "there is no lookahead and no search"));
+        }
+        if !shares_vectors(game, &self.trained_player()) {
+            rules.push((&["player.shortlist"], "it serves only plain games of straight drops"));
         }
         if player.search == 0 {
             rules.push((&["player.beam"], "`player.search` is 0"));

@@ -25,6 +25,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("game.tap_frames=20", "game={width=10,height=12,level=19,placements=nes}", "game.input=tapping"),
     ("player.activation=tanh", "", "player.hidden=[2]"),
     ("player.lookahead_value=last", "", "stages=[{generations=2,lookahead=1}]"),
+    ("player.shortlist=1", "game.placements=keys", "game.placements=drop"),
     ("player.beam=2", "", "player.search=1"),
     ("teacher=neural-10", "game={width=10,height=8} teacher=neural-8", "fitness.objective=regret"),
     ("fitness.games=2", LEARN, "evolution.optimizer=ga"),

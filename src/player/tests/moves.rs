@@ -112,7 +112,8 @@ fn games_played_side_by_side_go_as_they_would_alone() {
         } else {
             Model::builtin("dt-10").unwrap()
         };
-        let player = PlayerSettings { lookahead: 0, ..model.player().clone() };
+        let shortlist = pick(&mut stream, &[0, 0, 3, 12]);
+        let player = PlayerSettings { lookahead: 0, shortlist, ..model.player().clone() };
         let model = Model::new(rules, player, model.weights().to_vec()).unwrap();
         let (mut together, mut alone) =
             (Player::at_level(&model, pick(&mut stream, &Level::available())), Player::new(&model));
@@ -178,5 +179,43 @@ fn a_player_remembers_the_scores_of_its_moves_under_any_placements() {
         let mut player = Player::new(&model);
         player.advance(&mut games);
         assert_eq!(player.last_scores().collect::<Vec<_>>(), expected, "{placements}");
+    }
+}
+
+#[test]
+fn a_shortlist_holds_the_best_drops_of_its_judge_and_the_player_takes_the_best_of_those() {
+    let mut stream = random::stream(9);
+    for _ in 0..300 {
+        let rules = random_rules(&mut stream);
+        let (model, shortlist) = (random_model(&mut stream, rules), pick(&mut stream, &[1, 4, 11]));
+        let player =
+            PlayerSettings { lookahead: 0, avoid_fatal: true, shortlist, ..model.player().clone() };
+        let model = Model::new(rules, player, model.weights().to_vec()).unwrap();
+        let piece = pick(&mut stream, &Piece::ALL);
+        let position = Position::new(&rules, random_board(&mut stream, &rules), piece);
+
+        let judge = Model::builtin("dt-10").unwrap().with_rules(rules).unwrap();
+        let judged = Player::new(&judge).explain_position(&position).placements;
+        let mut kept: Vec<usize> = (0..judged.len()).filter(|&it| !judged[it].fatal).collect();
+        crate::order::sort_by_float(&mut kept, |&it| -judged[it].score);
+        kept.truncate(shortlist.into());
+        kept.sort_unstable();
+
+        let mut player = Player::at_level(&model, pick(&mut stream, &Level::available()));
+        let found = player.explain_position(&position);
+        let score = |index: usize| found.placements[index].score;
+        let better = |best, other| if score(other) > score(best) { other } else { best };
+        let Some(best) = kept.iter().copied().reduce(better) else { continue };
+        assert_eq!(found.chosen, best);
+
+        // A learner is shown the same list.
+        let picked = player.kernel().pick(&[position], &mut |scores| {
+            let expected =
+                (0..judged.len()).map(|it| if kept.contains(&it) { score(it) } else { AVOIDED });
+            assert_eq!(scores[0], expected.collect::<Vec<_>>());
+            vec![(0, best)]
+        });
+        assert_eq!(picked[0].made, judged[best].made);
+        assert_eq!(picked[0].inputs, player.kernel().inputs(&position)[best]);
     }
 }
