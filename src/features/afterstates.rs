@@ -1,4 +1,4 @@
-//! The boards that sixteen placements leave behind.
+//! The boards that a vector of placements leaves behind.
 
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ pub enum Measured {
     BeforeClear,
 }
 
-/// Sixteen placements and the boards after them, one to a lane. Every feature reads only this.
+/// Placements and the boards after them, one to a lane. Every feature reads only this.
 ///
 /// `WIDTH` is the board's width where the kernel is specialised for it, and otherwise zero.
 #[derive(Clone, Copy)]
@@ -46,8 +46,6 @@ pub(super) struct Afterstates<B: Bits, const WIDTH: usize> {
     /// Only listed moves have those of their own position.
     pub counters: Counters,
     pub measured: Measured,
-    /// Positive where the piece overflows, and otherwise zero.
-    pub fatal: Int<B>,
     pub board_width: u8,
     pub board_height: u8,
     pub isa: B::Isa,
@@ -71,7 +69,6 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
             skips: zero,
             counters: Counters::of(&Position::start(rules), rules),
             measured,
-            fatal: zero,
             board_width: rules.width,
             board_height: rules.height,
             isa,
@@ -80,7 +77,7 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
 
     /// Takes the columns with their pieces locked: finds the full rows, removes them, and takes the
     /// heights. The piece's rows and the filled cells must be set first. Without a `top_out`, no
-    /// piece may overflow, and `fatal` is left as it was.
+    /// piece may overflow.
     #[inline(always)]
     pub(super) fn settle(&mut self, mut columns: [B; MAX_WIDTH], top_out: Option<TopOut>) {
         let columns = &mut columns[..self.width()];
@@ -88,15 +85,11 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         for &column in &*columns {
             full = full & column;
         }
-        let overflow = self.piece_top - i16::from(self.board_height);
         if top_out.is_some_and(|rule| !rule.clears_first()) {
-            full = full.unless(overflow.above(0));
+            full = full.unless(self.piece_top.above(i16::from(self.board_height)));
         }
         self.full_rows = full;
         self.lines = full.count();
-        if top_out.is_some() {
-            self.fatal = (overflow - self.lines).max(0);
-        }
 
         let mut to_clear = self.no_cells();
         if self.measured == Measured::AfterClear {
@@ -122,6 +115,12 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         for (x, &column) in columns.iter().enumerate() {
             (self.all_columns[x], self.all_heights[x]) = (column, column.height());
         }
+    }
+
+    /// One where the piece overflows, and otherwise zero.
+    #[inline(always)]
+    pub fn fatal(&self) -> Int<B> {
+        (self.piece_top - self.lines).above(i16::from(self.board_height)).ones()
     }
 
     #[inline(always)]

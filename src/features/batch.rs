@@ -1,21 +1,18 @@
 //! Packs the placements of many positions into full vectors, and measures them.
 //!
 //! A piece has 9, 17 or 34 drops, so alone it would leave a third of the lanes idle. Positions are
-//! therefore written end to end, and read back sixteen lanes at a time.
+//! therefore written end to end, and read back a vector at a time.
 
 use std::ops::Range;
 
 use super::{
-    Afterstates, Drops, FeatureFormula, Layout, Measured, counters::Counters,
+    Afterstates, Drops, FeatureFormula, Layout, MAX_DROPS, Measured, counters::Counters,
     formula::FormulaMeter, layout::Place, sites,
 };
 use crate::{
     game::{Board, MAX_WIDTH, Move, Position, Rules},
-    lanes::{Bits, Int, Ints, LANES, compiled_for},
+    lanes::{BATCH_LANES, Bits, Int, Ints, MAX_LANES, Plane, compiled_for},
 };
-
-/// Enough for a dozen positions, and small enough to stay in the first-level cache.
-pub(crate) const BATCH_LANES: usize = 20 * LANES;
 
 /// Placements of several positions, with their feature values once measured.
 pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
@@ -27,22 +24,21 @@ pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     pub(super) lanes: usize,
     placed: Box<Placed<B::Word>>,
     pub(super) afterstates: Vec<Afterstates<B, WIDTH>>,
-    inputs: Vec<Int<B>>,
+    /// One for each value of the layout, and last a one for each placement that overflows.
+    planes: Vec<Plane>,
+    /// The values of one vector, on their way to the planes.
+    room: Vec<Int<B>>,
 }
 
-/// A measured batch as plain numbers: for each value of the [`Layout`], and last for whether the
-/// placement overflows, a number for each lane.
-pub(crate) type Planes = Vec<[i16; BATCH_LANES]>;
-
-/// The boards with their pieces locked, a lane after the other.
-#[repr(align(64))]
-struct Placed<Word> {
-    columns: [[Word; BATCH_LANES]; MAX_WIDTH],
+/// The boards with their pieces locked.
+#[derive(Default)]
+struct Placed<Word: Copy + Default> {
+    columns: [Plane<Word>; MAX_WIDTH],
     /// The piece's bottom row, plus its height times `PAIR`.
-    rows: [i16; BATCH_LANES],
-    shape: [i16; BATCH_LANES],
+    rows: Plane,
+    shape: Plane,
     /// The earlier lines, plus the filled cells with the piece's times `PAIR`.
-    counts: [i16; BATCH_LANES],
+    counts: Plane,
 }
 
 /// Packs two small numbers in a lane, since filling a batch is bound by its stores.
@@ -65,20 +61,15 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         let places = layout.places.iter().filter(|place| place.feature.is_formula());
         let meter =
             |(formula, place): (_, &Place)| (FormulaMeter::new(isa, formula), place.values.start);
-        let (zeros, vectors) = ([0; BATCH_LANES], BATCH_LANES / LANES);
         Self {
             isa,
             rules: *rules,
             formulas: formulas.into_iter().zip(places).map(meter).collect(),
             lanes: 0,
-            placed: Box::new(Placed {
-                columns: [[B::Word::default(); BATCH_LANES]; MAX_WIDTH],
-                rows: zeros,
-                shape: zeros,
-                counts: zeros,
-            }),
-            afterstates: vec![Afterstates::blank(isa, rules, measured); vectors],
-            inputs: vec![Ints::splat(isa, 0); vectors * layout.values],
+            placed: Box::default(),
+            afterstates: vec![Afterstates::blank(isa, rules, measured); BATCH_LANES / B::LANES],
+            planes: vec![Plane::default(); layout.values + 1],
+            room: vec![Ints::splat(isa, 0); layout.values],
             layout,
         }
     }
@@ -98,28 +89,31 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     pub fn push(&mut self, position: &Position, drops: &Drops) -> Option<Range<usize>> {
         let (isa, placed, board) = (self.isa, &mut *self.placed, &position.board);
         let width = self.afterstates[0].width();
-        let start = self.lanes;
-        let counts = counts(position, 4);
-        let (counts, heights) = (Ints::splat(isa, counts), *board.padded_heights());
-        for (index, drop) in drops.vectors(position.piece).iter().enumerate() {
-            let lane = start + index * LANES;
-            if lane > BATCH_LANES - LANES {
-                return None;
-            }
+        let (start, count) = (self.lanes, drops.of(position.piece).len().min(MAX_DROPS));
+        if start > BATCH_LANES - count {
+            return None;
+        }
+        let (counts, heights) = (Ints::splat(isa, counts(position, 4)), *board.padded_heights());
+        let drops = drops.lanes(position.piece);
+        for vector in 0..count.div_ceil(B::LANES) {
+            // The limits change nothing, but spare every load and store its bounds check.
+            let drop = (vector * B::LANES).min(MAX_DROPS - B::LANES);
+            let lane = (start + drop).min(BATCH_LANES);
             let mut bottom = Ints::splat(isa, 0);
             for dx in 0..4 {
-                let height = Ints::load(isa, &drop.columns[dx]).look_up(&heights);
-                bottom = bottom.max(height - Ints::load(isa, &drop.bottoms[dx]));
+                let height = Ints::load(isa, &drops.columns[dx][drop..]).look_up(&heights);
+                bottom = bottom.max(height - Ints::load(isa, &drops.bottoms[dx][drop..]));
             }
             for x in 0..width {
-                let piece = B::from_nibbles(Ints::load(isa, &drop.nibbles[x]), bottom);
+                let piece = B::from_nibbles(Ints::load(isa, &drops.nibbles[x][drop..]), bottom);
                 (B::splat(isa, board.columns()[x]) | piece).store(&mut placed.columns[x][lane..]);
             }
-            (bottom + Ints::load(isa, &drop.height) * PAIR).store(&mut placed.rows[lane..]);
-            Ints::load(isa, &drop.shape).store(&mut placed.shape[lane..]);
+            (bottom + Ints::load(isa, &drops.height[drop..]) * PAIR)
+                .store(&mut placed.rows[lane..]);
+            Ints::load(isa, &drops.shape[drop..]).store(&mut placed.shape[lane..]);
             counts.store(&mut placed.counts[lane..]);
         }
-        self.lanes += drops.of(position.piece).len();
+        self.lanes += count;
         Some(start..self.lanes)
     }
 
@@ -147,16 +141,16 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         let counters = Counters::of(position, &self.rules);
         self.lanes = moves.len();
         for (vector, (after, moves)) in
-            self.afterstates.iter_mut().zip(moves.chunks(LANES)).enumerate()
+            self.afterstates.iter_mut().zip(moves.chunks(B::LANES)).enumerate()
         {
-            let (first, mut spins) = (vector * LANES, [0; LANES]);
+            let (first, mut spins) = (vector * B::LANES, [0; MAX_LANES]);
             for (columns, &column) in placed.columns[..width].iter_mut().zip(board.columns()) {
-                columns[first..][..LANES].fill(B::word(column));
+                columns[first..][..B::LANES].fill(B::word(column));
             }
             // Every lane starts as a skip, which counts as a piece without cells on the floor.
-            placed.rows[first..][..LANES].fill(PAIR);
-            placed.shape[first..][..LANES].fill(0);
-            placed.counts[first..][..LANES].fill(counts(position, 0));
+            placed.rows[first..][..B::LANES].fill(PAIR);
+            placed.shape[first..][..B::LANES].fill(0);
+            placed.counts[first..][..B::LANES].fill(counts(position, 0));
             for ((lane, made), spin) in (first..).zip(moves).zip(&mut spins) {
                 let Some(placement) = made.placement() else { continue };
                 let shape = placement.shape();
@@ -196,26 +190,29 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
 
     /// A feature at a time, so that choosing its function is paid once for the whole batch.
     pub(super) fn measure_settled(&mut self) {
-        let (vectors, stride) = (&self.afterstates[..self.vectors()], self.layout.values);
+        let (vectors, room) = (&self.afterstates[..self.vectors()], &mut self.room[..]);
         for Place { feature, inputs, values } in &self.layout.places {
-            feature.measure(vectors, &mut self.inputs, stride, values, inputs.start as i16 + 1);
+            let planes = &mut self.planes[values.clone()];
+            feature.measure(vectors, planes, room, inputs.start as i16 + 1);
         }
         for (formula, place) in &mut self.formulas {
-            formula.measure(vectors, &mut self.inputs, stride, *place);
+            formula.measure(vectors, &mut self.planes[*place..][..2]);
         }
         let [columns, rows] = &self.layout.sites;
-        if columns.start == stride {
+        if columns.start == rows.end {
             return;
         }
+        let planes = &mut self.planes[columns.start..rows.end];
         compiled_for(
             self.isa,
             #[inline(always)]
             || {
-                for (after, values) in vectors.iter().zip(self.inputs.chunks_exact_mut(stride)) {
+                for (vector, after) in vectors.iter().enumerate() {
                     if !columns.is_empty() {
-                        sites::columns(after, &mut values[columns.clone()]);
+                        sites::columns(after, &mut room[..columns.len()]);
                     }
-                    sites::rows(after, &mut values[rows.clone()]);
+                    sites::rows(after, &mut room[columns.len()..planes.len()]);
+                    Plane::store_each(planes, vector * B::LANES, room);
                 }
             },
         );
@@ -223,64 +220,56 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
 
     /// How many vectors are in use.
     #[inline(always)]
-    pub fn vectors(&self) -> usize {
-        self.lanes.div_ceil(LANES)
+    pub(super) fn vectors(&self) -> usize {
+        self.lanes.div_ceil(B::LANES)
     }
 
-    /// The feature values of the measured vectors from the `first` on, as whole numbers (see
-    /// [`Layout`]), and how many each vector has.
+    /// The lanes in use.
     #[inline(always)]
-    pub fn inputs(&self, first: usize) -> (&[Int<B>], usize) {
-        (&self.inputs[first * self.layout.values..], self.layout.values)
+    pub fn lanes(&self) -> Range<usize> {
+        0..self.lanes
     }
 
-    /// Writes out every measured lane.
-    pub fn unload(&self, planes: &mut Planes) {
-        let values = self.layout.values;
-        planes.resize(values + 1, [0; BATCH_LANES]);
-        for (vector, after) in self.afterstates[..self.vectors()].iter().enumerate() {
-            let inputs = self.inputs[vector * values..][..values].iter().chain([&after.fatal]);
-            for (input, plane) in inputs.zip(&mut *planes) {
-                input.store(&mut plane[vector * LANES..]);
-            }
-        }
+    /// The measured values, as whole numbers (see [`Layout`]), and last the [`Self::overflows`].
+    #[inline(always)]
+    pub fn planes(&self) -> &[Plane] {
+        &self.planes
     }
 
     /// The values of one lane.
     pub fn inputs_of_lane(&self, lane: usize) -> Vec<i16> {
-        let inputs = &self.inputs[lane / LANES * self.layout.values..][..self.layout.values];
-        inputs.iter().map(|input| input.lane(lane % LANES)).collect()
+        self.planes[..self.layout.values].iter().map(|plane| plane[lane]).collect()
     }
 
     /// The row of the piece's lowest cell in a measured lane.
     #[inline(always)]
     pub fn piece_bottom(&self, lane: usize) -> u8 {
-        self.afterstates[lane / LANES].piece_bottom.lane(lane % LANES) as u8
+        self.afterstates[lane / B::LANES].piece_bottom.lane(lane % B::LANES) as u8
     }
 
     /// The lines that the move in a measured lane clears, and whether it empties the board.
     #[inline(always)]
     pub fn clear_of(&self, lane: usize) -> (u8, bool) {
-        let (after, lane) = (&self.afterstates[lane / LANES], lane % LANES);
+        let (after, lane) = (&self.afterstates[lane / B::LANES], lane % B::LANES);
         (after.lines.lane(lane) as u8, after.cells_left().lane(lane) == 0)
     }
 
-    /// Positive in the lanes of a measured vector that overflow, and otherwise zero.
+    /// One in the measured lanes that overflow, and otherwise zero.
     #[inline(always)]
-    pub fn overflows(&self, vector: usize) -> Int<B> {
-        self.afterstates[vector].fatal
+    pub fn overflows(&self) -> &Plane {
+        &self.planes[self.layout.values]
     }
 
     /// Whether the placement in a measured lane overflows.
     #[inline(always)]
     pub fn is_fatal(&self, lane: usize) -> bool {
-        self.afterstates[lane / LANES].fatal.lane(lane % LANES) != 0
+        self.overflows()[lane] != 0
     }
 
     #[inline(always)]
     fn settle(&mut self, vector: usize) {
         let (isa, placed, after) = (self.isa, &*self.placed, &mut self.afterstates[vector]);
-        let (width, lane) = (after.width(), vector * LANES);
+        let (width, lane) = (after.width(), vector * B::LANES);
         let piece_height;
         (piece_height, after.piece_bottom) = Ints::load(isa, &placed.rows[lane..]).div_rem(PAIR);
         after.piece_top = after.piece_bottom + piece_height;
@@ -293,5 +282,6 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             *column = B::load(isa, &placed[lane..]);
         }
         after.settle(columns, Some(self.rules.top_out));
+        after.fatal().store(&mut self.planes[self.layout.values][lane..]);
     }
 }

@@ -2,33 +2,35 @@
 
 use crate::{
     game::{MAX_WIDTH, Piece, Placement},
-    lanes::LANES,
+    lanes::MAX_LANES,
 };
+
+/// More than a piece has drops on the widest board, in whole vectors.
+pub(crate) const MAX_DROPS: usize = (4 * MAX_WIDTH).next_multiple_of(MAX_LANES);
 
 /// The drops of every piece on a board of one width, in the order that breaks ties.
 pub(crate) struct Drops {
     placements: [Vec<Placement>; 7],
-    vectors: [Vec<DropVector>; 7],
+    lanes: Box<[DropLanes; 7]>,
 }
 
-/// Sixteen drops of one piece. The last vector of a piece repeats its last drop.
-#[repr(align(32))]
-pub(super) struct DropVector {
+/// The drops of one piece, with the last repeated to the end.
+#[repr(align(64))]
+pub(super) struct DropLanes {
     /// The four rows of the piece in each column of the board.
-    pub nibbles: [[i16; LANES]; MAX_WIDTH],
+    pub nibbles: [[i16; MAX_DROPS]; MAX_WIDTH],
     /// For each of the piece's four columns: where it is on the board, and its lowest cell.
-    pub columns: [[i16; LANES]; 4],
-    pub bottoms: [[i16; LANES]; 4],
-    pub height: [i16; LANES],
-    pub shape: [i16; LANES],
+    pub columns: [[i16; MAX_DROPS]; 4],
+    pub bottoms: [[i16; MAX_DROPS]; 4],
+    pub height: [i16; MAX_DROPS],
+    pub shape: [i16; MAX_DROPS],
 }
 
 impl Drops {
     pub fn new(width: u8) -> Self {
         let placements = Piece::ALL.map(|piece| Placement::drops(piece, width).collect::<Vec<_>>());
-        let vectors =
-            placements.each_ref().map(|drops| drops.chunks(LANES).map(DropVector::of).collect());
-        Self { placements, vectors }
+        let lanes = Box::new(placements.each_ref().map(|drops| DropLanes::of(drops)));
+        Self { placements, lanes }
     }
 
     /// The drops of `piece`, still to be lowered onto a board.
@@ -38,12 +40,12 @@ impl Drops {
     }
 
     #[inline]
-    pub(super) fn vectors(&self, piece: Piece) -> &[DropVector] {
-        &self.vectors[piece as usize]
+    pub(super) fn lanes(&self, piece: Piece) -> &DropLanes {
+        &self.lanes[piece as usize]
     }
 }
 
-impl DropVector {
+impl DropLanes {
     fn of(drops: &[Placement]) -> Self {
         use std::array::from_fn;
         let lanes = |value: &dyn Fn(Placement) -> i16| {

@@ -27,9 +27,9 @@ mod wells;
 
 use afterstates::Afterstates;
 pub use afterstates::Measured;
-pub(crate) use batch::{BATCH_LANES, Batch, Planes};
+pub(crate) use batch::Batch;
 pub use catalogue::Feature;
-pub(crate) use drops::Drops;
+pub(crate) use drops::{Drops, MAX_DROPS};
 pub(crate) use formula::{FeatureFormula, GUIDE as FORMULA_GUIDE};
 pub(crate) use layout::{Layout, Place};
 pub(crate) use pairs::Pairs;

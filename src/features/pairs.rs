@@ -4,16 +4,14 @@
 //! the product of the two holds each pair exactly once. A vector is then a window into each cycle,
 //! and goes from there to the features without being written out lane by lane.
 
-use super::{Afterstates, BATCH_LANES, Batch, Drops};
+use super::{Afterstates, Batch, Drops, MAX_DROPS};
 use crate::{
     game::{MAX_WIDTH, Piece},
-    lanes::{Bits, BytePairs, Ints, LANES, compiled_for},
+    lanes::{BATCH_LANES, Bits, BytePairs, Ints, MAX_LANES, compiled_for},
 };
 
-/// More than a piece has drops on the widest board.
-const MAX_PERIOD: usize = 4 * MAX_WIDTH;
 /// A period, a window that starts in its last lane, and slack for whole stores.
-type Cycle<T> = [T; MAX_PERIOD + 2 * LANES];
+type Cycle<T> = [T; MAX_DROPS + 2 * MAX_LANES];
 
 /// A row for each column, two columns to a lane.
 type ByColumnPair = [Cycle<[u8; 2]>; MAX_WIDTH / 2];
@@ -44,7 +42,7 @@ impl<B: Bits> Boards<B> {
         carry_lines: bool,
     ) {
         // The limit changes nothing, but spares every store its bounds check.
-        let lane = lane.min(MAX_PERIOD + LANES);
+        let lane = lane.min(MAX_DROPS + MAX_LANES);
         for x in 0..after.width() {
             after.columns()[x].store(&mut self.columns[x][lane..]);
         }
@@ -86,7 +84,7 @@ impl DropCycle {
             height: [0; _],
             shape: [0; _],
         };
-        for lane in 0..cycle.period + LANES {
+        for lane in 0..cycle.period + MAX_LANES {
             let drop = drops[(lane % cycle.period).min(drops.len() - 1)];
             let shape = drop.shape();
             for (dx, x) in (usize::from(drop.x)..).take(shape.width.into()).enumerate() {
@@ -131,10 +129,10 @@ impl<B: Bits> Pairs<B> {
             move || {
                 let vectors = &batch.afterstates[..batch.vectors()];
                 for (vector, after) in vectors.iter().enumerate() {
-                    boards.store(after, vector * LANES, carry_lines);
+                    boards.store(after, vector * B::LANES, carry_lines);
                 }
                 let mut again = period;
-                while again < period + LANES {
+                while again < period + B::LANES {
                     boards.store(&vectors[0], again, carry_lines);
                     again += period;
                 }
@@ -159,8 +157,10 @@ impl<B: Bits> Pairs<B> {
             isa,
             #[inline(always)]
             move || {
-                let (mut board_lanes, mut drop_lanes) =
-                    (Windows::new(first, boards.period), Windows::new(first, drops.period));
+                let (mut board_lanes, mut drop_lanes) = (
+                    Windows::new::<B>(first, boards.period),
+                    Windows::new::<B>(first, drops.period),
+                );
                 for after in afterstates {
                     let (board, drop) = (board_lanes.advance(), drop_lanes.advance());
                     let mut bottoms = BytePairs::of(after.int(0), after.int(0));
@@ -198,8 +198,8 @@ struct Windows {
 
 impl Windows {
     #[inline(always)]
-    fn new(lane: usize, period: usize) -> Self {
-        Self { start: lane % period, step: LANES % period, period }
+    fn new<B: Bits>(lane: usize, period: usize) -> Self {
+        Self { start: lane % period, step: B::LANES % period, period }
     }
 
     #[inline(always)]
@@ -207,7 +207,7 @@ impl Windows {
         let (start, next) = (self.start, self.start + self.step);
         self.start = next.min(next.wrapping_sub(self.period));
         // The remainder changes nothing, but spares every load its bounds check.
-        start % MAX_PERIOD
+        start % MAX_DROPS
     }
 }
 

@@ -1,11 +1,11 @@
 //! Two small numbers in each lane, so that one instruction works on both.
 
-use fearless_simd::{prelude::*, u8x32, u16x16};
+use fearless_simd::prelude::*;
 
-use super::{Ints, Isa, LANES};
+use super::{Ints, Isa};
 
 #[derive(Clone, Copy)]
-pub(crate) struct BytePairs<S: Isa>(u8x32<S>);
+pub(crate) struct BytePairs<S: Isa>(S::u8s);
 
 impl<S: Isa> BytePairs<S> {
     /// Both must be from 0 to 255.
@@ -16,12 +16,12 @@ impl<S: Isa> BytePairs<S> {
 
     #[inline(always)]
     pub fn load(isa: S, pairs: &[[u8; 2]]) -> Self {
-        Self(u8x32::from_slice(isa, pairs[..LANES].as_flattened()))
+        Self(S::u8s::from_slice(isa, pairs[..Ints::<S>::LANES].as_flattened()))
     }
 
     #[inline(always)]
     pub fn store(self, pairs: &mut [[u8; 2]]) {
-        self.0.store_slice(pairs[..LANES].as_flattened_mut());
+        self.0.store_slice(pairs[..Ints::<S>::LANES].as_flattened_mut());
     }
 
     #[inline(always)]
@@ -37,7 +37,7 @@ impl<S: Isa> BytePairs<S> {
     /// The larger number of each lane.
     #[inline(always)]
     pub fn larger(self) -> Ints<S> {
-        let both = self.0.bitcast::<u16x16<S>>();
+        let both = self.0.bitcast::<S::u16s>();
         Ints((both.max(both << 8) >> 8).cast_signed())
     }
 }

@@ -1,8 +1,12 @@
-//! An `f32` in each lane. No result depends on whether the processor fuses or approximates.
+//! An `f32` in each of sixteen lanes. No result depends on whether the processor fuses or approximates.
 
 use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u32x16};
 
-use super::{Ints, Isa, LANES, operators::operators};
+use super::{Isa, Plane, operators::operators};
+
+/// The same at every level. Wider vectors would leave more lanes idle, and narrower ones would load
+/// each weight more often.
+pub(crate) const FLOAT_LANES: usize = 16;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Floats<S: Isa>(f32x16<S>);
@@ -23,17 +27,29 @@ impl<S: Isa> Floats<S> {
 
     #[inline(always)]
     pub fn load(isa: S, values: &[f32]) -> Self {
-        Self(f32x16::from_slice(isa, &values[..LANES]))
+        Self(f32x16::from_slice(isa, &values[..FLOAT_LANES]))
+    }
+
+    /// The whole numbers from `lane` on.
+    #[inline(always)]
+    pub fn of_whole(isa: S, plane: &Plane, lane: usize) -> Self {
+        Self(widen(isa, plane, lane).to_float())
+    }
+
+    /// The floats from `lane` on, given their [halves](super::FloatPair::halves).
+    #[inline(always)]
+    pub fn of_halves(isa: S, [high, low]: &[Plane; 2], lane: usize) -> Self {
+        Self((widen(isa, high, lane) << 16 | widen(isa, low, lane) & 0xffff).bitcast())
     }
 
     #[inline(always)]
     pub fn store(self, values: &mut [f32]) {
-        self.0.store_slice(&mut values[..LANES]);
+        self.0.store_slice(&mut values[..FLOAT_LANES]);
     }
 
     /// Columns `first` to `first + 3` of sixteen rows.
     #[inline(always)]
-    pub fn columns(isa: S, rows: &[[f32; LANES]; LANES], first: usize) -> [Self; 4] {
+    pub fn columns(isa: S, rows: &[[f32; FLOAT_LANES]; FLOAT_LANES], first: usize) -> [Self; 4] {
         let mut blocks = [[f32x4::splat(isa, 0.0); 4]; 4];
         for (block, rows) in blocks.iter_mut().zip(rows.as_chunks::<4>().0) {
             for (part, row) in block.iter_mut().zip(rows) {
@@ -82,36 +98,6 @@ impl<S: Isa> Floats<S> {
         Self(self.0.max(other.0))
     }
 
-    #[inline(always)]
-    pub fn abs(self) -> Self {
-        Self(self.0.abs())
-    }
-
-    /// `yes` in the lanes that are below `other`, and `no` in the rest.
-    #[inline(always)]
-    pub fn if_below(self, other: Self, yes: Self, no: Self) -> Self {
-        Self(self.0.simd_lt(other.0).select(yes.0, no.0))
-    }
-
-    /// `yes` in the lanes that equal `other`, and `no` in the rest.
-    #[inline(always)]
-    pub fn if_equal(self, other: Self, yes: Self, no: Self) -> Self {
-        Self(self.0.simd_eq(other.0).select(yes.0, no.0))
-    }
-
-    /// The high and the low half of each lane's bits, to be kept among whole numbers.
-    #[inline(always)]
-    pub fn halves(self) -> [Ints<S>; 2] {
-        let bits = self.0.bitcast::<i32x16<S>>();
-        let ((a, b), (c, d)) = ((bits >> 16).split(), (bits << 16 >> 16).split());
-        [Ints(a.saturating_narrow(b)), Ints(c.saturating_narrow(d))]
-    }
-
-    #[inline(always)]
-    pub fn of_halves([high, low]: [Ints<S>; 2]) -> Self {
-        Self((widen(high) << 16 | widen(low) & 0xffff).bitcast())
-    }
-
     /// The largest lane. None may be NaN.
     #[inline(always)]
     pub fn largest(self) -> f32 {
@@ -142,15 +128,8 @@ impl<S: Isa> Floats<S> {
     }
 }
 
-impl<S: Isa> From<Ints<S>> for Floats<S> {
-    #[inline(always)]
-    fn from(ints: Ints<S>) -> Self {
-        Self(widen(ints).to_float())
-    }
-}
-
 #[inline(always)]
-pub(super) fn widen<S: Isa>(ints: Ints<S>) -> i32x16<S> {
-    let (low, high) = ints.0.widen();
+fn widen<S: Isa>(isa: S, plane: &Plane, lane: usize) -> i32x16<S> {
+    let (low, high) = plane.window(isa, lane).widen();
     low.combine(high)
 }

@@ -2,34 +2,37 @@
 
 use std::ops::{Add, AddAssign, BitAnd, BitOr, Mul, Not, Sub};
 
-use fearless_simd::{i16x16, mask16x16, prelude::*, u8x16, u8x32};
+use fearless_simd::{prelude::*, u8x16};
 
-use super::{Isa, LANES, operators::operators};
+use super::{Isa, operators::operators};
+
+/// The most lanes that [`Ints`] has at any level.
+pub(crate) const MAX_LANES: usize = 32;
 
 /// An `i16` in each lane: a height, a count, a feature's value.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Ints<S: Isa>(pub(super) i16x16<S>);
+pub(crate) struct Ints<S: Isa>(pub(super) S::i16s);
 
 /// The outcome of a comparison in each lane.
 #[derive(Clone, Copy)]
-pub(crate) struct Flags<S: Isa>(pub(super) mask16x16<S>);
+pub(crate) struct Flags<S: Isa>(pub(super) S::mask16s);
 
 /// The right side of an operation: a vector, or one number for all lanes.
 pub(crate) trait Operand<S: Isa>: Copy {
-    fn lanes(self, isa: S) -> i16x16<S>;
+    fn lanes(self, isa: S) -> S::i16s;
 }
 
 impl<S: Isa> Operand<S> for Ints<S> {
     #[inline(always)]
-    fn lanes(self, _: S) -> i16x16<S> {
+    fn lanes(self, _: S) -> S::i16s {
         self.0
     }
 }
 
 impl<S: Isa> Operand<S> for i16 {
     #[inline(always)]
-    fn lanes(self, isa: S) -> i16x16<S> {
-        i16x16::splat(isa, self)
+    fn lanes(self, isa: S) -> S::i16s {
+        S::i16s::splat(isa, self)
     }
 }
 
@@ -37,12 +40,14 @@ macro_rules! with_operand {
     ($($name:ident -> $output:ident = $method:ident;)+) => {$(
         #[inline(always)]
         pub fn $name(self, other: impl Operand<S>) -> $output<S> {
-            $output(self.0.$method(other.lanes(self.0.simd)))
+            $output(self.0.$method(other.lanes(self.0.token())))
         }
     )+};
 }
 
 impl<S: Isa> Ints<S> {
+    pub const LANES: usize = <S::i16s as SimdBase<S>>::LEN;
+
     #[inline(always)]
     pub fn splat(isa: S, value: i16) -> Self {
         Self(value.lanes(isa))
@@ -50,17 +55,22 @@ impl<S: Isa> Ints<S> {
 
     #[inline(always)]
     pub fn load(isa: S, values: &[i16]) -> Self {
-        Self(i16x16::from_slice(isa, &values[..LANES]))
+        Self(S::i16s::from_slice(isa, &values[..Self::LANES]))
     }
 
     #[inline(always)]
     pub fn store(self, values: &mut [i16]) {
-        self.0.store_slice(&mut values[..LANES]);
+        self.0.store_slice(&mut values[..Self::LANES]);
     }
 
     #[inline(always)]
     pub fn lane(&self, index: usize) -> i16 {
         self.0[index]
+    }
+
+    #[inline(always)]
+    pub fn largest(self) -> i16 {
+        self.0.reduce_max()
     }
 
     with_operand! {
@@ -96,14 +106,14 @@ impl<S: Isa> Ints<S> {
     /// `table[self]`, for lanes from 0 to 15.
     #[inline(always)]
     pub fn look_up(self, table: &[u8; 16]) -> Self {
-        Self(look_up_bytes(self.0.bitcast(), table).bitcast::<i16x16<S>>() & 0xff)
+        Self(look_up_bytes::<S>(self.0.bitcast(), table).bitcast::<S::i16s>() & 0xff)
     }
 }
 
-/// `table[index]` in each of 32 bytes.
+/// `table[index]` in each byte.
 #[inline(always)]
-pub(super) fn look_up_bytes<S: Isa>(indices: u8x32<S>, table: &[u8; 16]) -> u8x32<S> {
-    u8x32::block_splat(u8x16::load_array_ref(indices.simd, table))
+pub(super) fn look_up_bytes<S: Isa>(indices: S::u8s, table: &[u8; 16]) -> S::u8s {
+    S::u8s::block_splat(u8x16::load_array_ref(indices.token(), table))
         .swizzle_dyn_within_blocks(indices)
 }
 
@@ -136,7 +146,7 @@ macro_rules! arithmetic {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: T) -> Self {
-                Self(self.0.$method(other.lanes(self.0.simd)))
+                Self(self.0.$method(other.lanes(self.0.token())))
             }
         }
     )+};

@@ -2,8 +2,6 @@
 
 pub(crate) use fearless_simd::Simd as Isa;
 
-pub(crate) const LANES: usize = 16;
-
 /// Runs `work` as a function of its own, compiled with the instructions of `isa`.
 #[inline(never)]
 pub(crate) fn compiled_for<S: Isa, R>(isa: S, work: impl FnOnce() -> R) -> R {

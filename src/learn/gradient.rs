@@ -5,8 +5,8 @@
 
 use super::{game::Sample, shared};
 use crate::{
-    lanes::{Isa, LANES, Level, WithIsa, compiled_for},
-    scorer::{Activation, Feed, Row, Transposed},
+    lanes::{Isa, Level, WithIsa, compiled_for},
+    scorer::{Activation, Feed, ROW_UNITS, Row, Transposed},
 };
 
 /// The share of a weight's mean squared gradient that each new gradient replaces.
@@ -55,8 +55,8 @@ impl Pass {
         let mut score = 0.0;
         for (index, layer) in weights.layers.iter().enumerate() {
             self.inputs[index].push((layer.bias(), 1.0));
-            for (first, rows) in (0..).step_by(LANES).zip(&layer.planes) {
-                let mut sums = [0.0; LANES];
+            for (first, rows) in (0..).step_by(ROW_UNITS).zip(&layer.planes) {
+                let mut sums = [0.0; ROW_UNITS];
                 for &(place, value) in &self.inputs[index] {
                     for (sum, weight) in sums.iter_mut().zip(&rows[place].0) {
                         *sum += value * weight;
@@ -117,7 +117,7 @@ impl Pass {
             let (earlier, later) = self.slopes.split_at_mut(index);
             let inputs = &self.inputs[index];
             for &(place, value) in &inputs[..inputs.len() - 1] {
-                let mut terms = [0.0; LANES];
+                let mut terms = [0.0; ROW_UNITS];
                 for (rows, slopes) in layer.planes.iter().zip(&later[0]) {
                     for ((term, weight), slope) in
                         terms.iter_mut().zip(&rows[place].0).zip(&slopes.0)
@@ -126,7 +126,7 @@ impl Pass {
                     }
                 }
                 let unit = place - 1;
-                earlier[index - 1][unit / LANES].0[unit % LANES] =
+                earlier[index - 1][unit / ROW_UNITS].0[unit % ROW_UNITS] =
                     total(terms) * weights.activation.slope(value);
             }
         }
@@ -135,7 +135,7 @@ impl Pass {
 
 /// Adds in halves, which is quicker than one by one.
 #[inline(always)]
-fn total(mut terms: [f32; LANES]) -> f32 {
+fn total(mut terms: [f32; ROW_UNITS]) -> f32 {
     for half in [8, 4, 2, 1] {
         for index in 0..half {
             terms[index] += terms[index + half];
@@ -197,7 +197,7 @@ impl Update<'_> {
                 for &(place, value) in inputs {
                     let speed = if Some(place) == output_bias { OUTPUT_BIAS_SPEED } else { 1.0 };
                     let (mut row, mut square) = (rows[place].0, squares[place].0);
-                    for unit in 0..LANES {
+                    for unit in 0..ROW_UNITS {
                         rmsprop(
                             &mut row[unit],
                             &mut square[unit],

@@ -10,9 +10,10 @@ use super::{
 use crate::{
     features::Feature,
     game::{Board, Piece, Position, Rules},
-    lanes::{LANES, Level},
+    lanes::Level,
     player::{self, AVOIDED, Inputs, KernelSource, Model, PlayerSettings},
     random,
+    scorer::ROW_UNITS,
     scorer::{Activation, Transposed},
 };
 
@@ -77,7 +78,7 @@ fn flat_gradient(pass: &Pass, weights: &Transposed) -> Vec<f32> {
         for (unit, &(place, value)) in
             (0..layer.units).flat_map(|unit| inputs.iter().map(move |it| (unit, it)))
         {
-            *layer.weight_mut(place, unit) += value * slopes[unit / LANES].0[unit % LANES];
+            *layer.weight_mut(place, unit) += value * slopes[unit / ROW_UNITS].0[unit % ROW_UNITS];
         }
     }
     pass.on_linear_path(weights).iter().for_each(|&(place, value)| gradient.linear[place] += value);

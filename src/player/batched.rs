@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::{
     kernel::{AVOIDED, BestMove, KernelSource, MeasuredMove, Pick, Receive},
-    largest::{WINDOW, first_largest},
+    largest::first_largest,
     shortlist::{Shortlist, ones},
 };
 use crate::{
-    features::{BATCH_LANES, Batch, Drops, Planes},
+    features::{Batch, Drops, MAX_DROPS},
     game::{Move, Position},
-    lanes::{Bits, LANES, compiled_for},
+    lanes::{BATCH_LANES, Bits, compiled_for},
     scorer::VectorScorer,
 };
 
@@ -26,12 +26,9 @@ pub(super) struct BatchScorer<B: Bits, const WIDTH: usize> {
     shortlist: Option<Box<Shortlist<B, WIDTH>>>,
 }
 
-/// The most positions in a batch. Only the narrowest boards would fit more.
-const POSITIONS: usize = 40;
-
-/// A score for each lane of a batch, a gap for each position, and slack for a window at the end.
+/// A score for each lane of a batch, and slack for the last position to be read whole.
 #[repr(align(64))]
-pub(super) struct Scores(pub [f32; BATCH_LANES + POSITIONS * LANES + WINDOW]);
+pub(super) struct Scores(pub [f32; BATCH_LANES + MAX_DROPS]);
 
 impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
     pub fn new(isa: B::Isa, source: KernelSource) -> Self {
@@ -40,8 +37,8 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
             isa,
             avoid_fatal: source.player.avoid_fatal,
             batch: source.batch(isa),
-            waiting: Vec::with_capacity(WINDOW),
-            lanes: Vec::with_capacity(POSITIONS),
+            waiting: Vec::new(),
+            lanes: Vec::new(),
             scores: Box::new(Scores([0.0; _])),
             shortlist: (length > 0).then(|| Box::new(Shortlist::new(isa, source.rules, length))),
         }
@@ -59,32 +56,29 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
         let mut done = 0;
         while done < self.waiting.len() {
             self.fill(done, drops, positions);
-            let mut gap = 0;
             if members.is_empty() {
-                self.score(&mut scorers[0], 0..self.lanes[self.lanes.len() - 1].end, 0);
+                self.score(&mut scorers[0], self.batch.lanes());
             } else {
-                // Features know no weights, so members share them. A vector that lies across two
-                // positions is scored by both, and a gap after each position makes room for that.
-                gap = LANES;
+                // Features know no weights, so members share them. Each overwrites what the last
+                // vector of the one before left in its lanes.
                 for index in 0..self.lanes.len() {
                     let scorer = &mut scorers[members[self.waiting[done + index]]];
-                    self.score(scorer, self.lanes[index].clone(), index * gap);
+                    self.score(scorer, self.lanes[index].clone());
                 }
             }
-            self.choose(done, gap, best);
+            self.choose(done, best);
             done += self.lanes.len();
         }
     }
 
     /// Measures the waiting positions.
     pub fn measure(&mut self, drops: &Drops, positions: &[&Position], receive: Receive) {
-        let (mut done, mut planes) = (0, Planes::new());
+        let mut done = 0;
         while done < self.waiting.len() {
             place(&mut self.batch, &mut self.lanes, &self.waiting[done..], drops, positions);
             self.batch.measure();
-            self.batch.unload(&mut planes);
             for (&position, lanes) in self.waiting[done..].iter().zip(&self.lanes) {
-                receive(position, &planes, lanes.clone());
+                receive(position, self.batch.planes(), lanes.clone());
             }
             done += self.lanes.len();
         }
@@ -105,7 +99,7 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
         });
         place(&mut self.batch, &mut self.lanes, &[0], drops, positions);
         self.batch.measure();
-        self.score(scorer, self.lanes[0].clone(), 0);
+        self.score(scorer, self.batch.lanes());
         kept
     }
 
@@ -120,9 +114,9 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
         self.waiting.clear();
         self.waiting.extend(0..positions.len());
         self.fill(0, drops, positions);
-        let all = 0..self.lanes[positions.len() - 1].end;
-        self.score(scorer, all.clone(), 0);
-        for lane in all.filter(|&lane| self.avoid_fatal && self.batch.is_fatal(lane)) {
+        self.score(scorer, self.batch.lanes());
+        for lane in self.batch.lanes().filter(|&lane| self.avoid_fatal && self.batch.is_fatal(lane))
+        {
             self.scores.0[lane] = AVOIDED;
         }
         let picked = pick(&match &mut self.shortlist {
@@ -153,29 +147,21 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
         self.batch.measure();
     }
 
-    /// Scores the vectors that hold these lanes, into places that are `shift` further on.
     #[inline(always)]
-    fn score(&mut self, scorer: &mut VectorScorer<B::Isa>, lanes: Range<usize>, shift: usize) {
-        let (first, end) = (lanes.start / LANES, lanes.end.div_ceil(LANES));
-        let (inputs, stride) = self.batch.inputs(first);
-        scorer.score(
-            inputs,
-            stride,
-            &mut self.scores.0[first * LANES + shift..end * LANES + shift],
-        );
+    fn score(&mut self, scorer: &mut VectorScorer<B::Isa>, lanes: Range<usize>) {
+        scorer.score(self.batch.planes(), lanes.clone(), &mut self.scores.0[lanes.start..]);
     }
 
     /// Chooses for each position of the batch, of which the first was waiting at `first`.
-    fn choose(&self, first: usize, gap: usize, best: &mut [BestMove]) {
+    fn choose(&self, first: usize, best: &mut [BestMove]) {
         compiled_for(
             self.isa,
             #[inline(always)]
             move || {
-                let mut shift = 0;
                 for (at, (&position, lanes)) in
                     self.waiting[first..].iter().zip(&self.lanes).enumerate()
                 {
-                    let scores = &self.scores.0[lanes.start + shift..];
+                    let scores = &self.scores.0[lanes.start..];
                     let mut index = first_largest::<_, WIDTH>(self.isa, scores, lanes.len());
                     let mut avoided = self.avoid_fatal && self.batch.is_fatal(lanes.start + index);
                     if avoided && let Some(safe) = self.best_safe(scores, lanes.clone()) {
@@ -187,7 +173,6 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
                         index = ones(shortlist.kept[at]).nth(index).expect("a lane has a drop");
                     }
                     best[position] = BestMove { index, score, avoided, y };
-                    shift += gap;
                 }
             },
         );
@@ -215,7 +200,7 @@ fn place<B: Bits, const WIDTH: usize>(
         batch.isa,
         #[inline(always)]
         || {
-            for &index in waiting.iter().take(POSITIONS) {
+            for &index in waiting {
                 let Some(own) = batch.push(positions[index].as_ref(), drops) else { break };
                 lanes.push(own);
             }

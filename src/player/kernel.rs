@@ -4,9 +4,9 @@ use std::{ops::Range, sync::Arc};
 
 use super::{LookaheadValue, PlayerSettings};
 use crate::{
-    features::{Batch, Planes},
+    features::Batch,
     game::{Game, Move, Piece, Position, Rules},
-    lanes::{Bits, Isa},
+    lanes::{Bits, Isa, Plane},
     scorer::{Transposed, VectorScorer},
 };
 
@@ -67,8 +67,9 @@ pub(crate) trait Kernel: Send {
 /// of its position and its own.
 pub(crate) type Pick<'a> = &'a mut dyn FnMut(&[&[f32]]) -> Vec<(usize, usize)>;
 
-/// Is given the index of a position, and the lanes that hold its next moves.
-pub(crate) type Receive<'a> = &'a mut dyn FnMut(usize, &Planes, Range<usize>);
+/// Is given the index of a position, the [planes](Batch::planes) of a batch, and the lanes that hold
+/// its next moves.
+pub(crate) type Receive<'a> = &'a mut dyn FnMut(usize, &[Plane], Range<usize>);
 
 /// A move, and the whole numbers that it gives the scorer.
 pub(crate) struct MeasuredMove {

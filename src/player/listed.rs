@@ -6,9 +6,9 @@ use super::{
     move_table::MoveTable,
 };
 use crate::{
-    features::{BATCH_LANES, Batch, Planes},
+    features::Batch,
     game::{Game, Move, Position, Rules},
-    lanes::{Bits16, Bits32, Isa},
+    lanes::{BATCH_LANES, Bits16, Bits32, Isa},
 };
 
 pub(super) struct ListKernel<S: Isa, const WIDTH: usize> {
@@ -156,13 +156,11 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
     }
 
     fn measure(&mut self, positions: &[&Position], receive: Receive) {
-        let mut planes = Planes::new();
         for (index, position) in positions.iter().enumerate() {
             position.list_moves(&self.rules, &mut self.table.moves);
             for moves in self.table.moves.chunks(BATCH_LANES) {
                 self.tall.measure_listed(position, moves);
-                self.tall.unload(&mut planes);
-                receive(index, &planes, 0..moves.len());
+                receive(index, self.tall.planes(), 0..moves.len());
             }
         }
     }

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::{Output, kernel::KernelSource, points::MoveCost};
 use crate::{
-    features::{BATCH_LANES, Batch},
+    features::Batch,
     game::{Move, Position, Rules},
-    lanes::{Bits, Floats, Isa, LANES, compiled_for},
+    lanes::{BATCH_LANES, Bits, FLOAT_LANES, Floats, Isa, compiled_for},
     scorer::VectorScorer,
 };
 
@@ -43,21 +43,21 @@ impl<S: Isa> MoveTable<S> {
         position: &Position,
         rules: &Rules,
     ) {
-        let padded = self.moves.len().next_multiple_of(LANES);
+        let padded = self.moves.len().next_multiple_of(FLOAT_LANES);
         self.scores.iter_mut().for_each(|list| list.resize(padded, 0.0));
         self.fatal.clear();
         for (first, moves) in (0..).step_by(BATCH_LANES).zip(self.moves.chunks(BATCH_LANES)) {
             batch.measure_listed(position, moves);
-            let ((inputs, stride), scorer) = (batch.inputs(0), &mut self.scorers[self.member]);
-            let lanes = first..first + batch.vectors() * LANES;
+            let (planes, scorer) = (batch.planes(), &mut self.scorers[self.member]);
             match &mut self.scores[..] {
-                [only] => scorer.score(inputs, stride, &mut only[lanes.clone()]),
-                lists => scorer.score_each(inputs, stride, lanes.clone(), lists),
+                [only] => scorer.score(planes, batch.lanes(), &mut only[first..]),
+                lists => scorer.score_each(planes, batch.lanes(), lists, first),
             }
             self.fatal.extend((0..moves.len()).map(|lane| batch.is_fatal(lane)));
             if self.gives_costs {
                 let cost =
                     |(lane, &made)| MoveCost::of(rules, position, made, batch.clear_of(lane));
+                let lanes = first..first + moves.len();
                 charge(batch.isa, moves.iter().enumerate().map(cost), lanes, &mut self.scores);
             }
         }
@@ -75,8 +75,8 @@ fn charge<S: Isa>(
         isa,
         #[inline(always)]
         move || {
-            for lane in lanes.step_by(LANES) {
-                let (mut owns, mut carries) = ([0.0; LANES], [0.0; LANES]);
+            for lane in lanes.step_by(FLOAT_LANES) {
+                let (mut owns, mut carries) = ([0.0; FLOAT_LANES], [0.0; FLOAT_LANES]);
                 for ((own, carry), cost) in owns.iter_mut().zip(&mut carries).zip(&mut costs) {
                     (*own, *carry) = (cost.own, cost.carry);
                 }

@@ -3,15 +3,11 @@
 //! All that counts then is each first drop's score and the best score after it, so the boards in
 //! between never leave the lanes.
 
-use super::{
-    LookaheadValue,
-    kernel::AVOIDED,
-    largest::{WINDOW, first_largest},
-};
+use super::{LookaheadValue, kernel::AVOIDED, largest::first_largest};
 use crate::{
-    features::{BATCH_LANES, Batch, Drops, Pairs},
+    features::{Batch, Drops, MAX_DROPS, Pairs},
     game::{Piece, Position},
-    lanes::{Bits, Floats, LANES, compiled_for},
+    lanes::{BATCH_LANES, Bits, FLOAT_LANES, Floats, compiled_for},
     scorer::VectorScorer,
 };
 
@@ -23,9 +19,9 @@ pub(super) struct PairScorer<B: Bits> {
 #[repr(align(64))]
 struct Scores {
     /// The score of each first drop, and later its value.
-    firsts: [f32; WINDOW],
+    firsts: [f32; MAX_DROPS],
     /// The score of each pair's second drop, and slack for a vector that starts in the last.
-    seconds: [f32; WINDOW * WINDOW + LANES],
+    seconds: [f32; MAX_DROPS * MAX_DROPS + FLOAT_LANES],
 }
 
 impl<B: Bits> PairScorer<B> {
@@ -51,10 +47,6 @@ impl<B: Bits> PairScorer<B> {
         if between + 4 > B::ROWS || top >= B::ROWS || top > board.height() {
             return None;
         }
-        let mut score = |batch: &Batch<B, WIDTH>, scores: &mut [f32]| {
-            let (inputs, stride) = batch.inputs(0);
-            scorer.score(inputs, stride, &mut scores[..batch.vectors() * LANES]);
-        };
         let isa = batch.isa;
         batch.clear();
         let count = compiled_for(
@@ -64,19 +56,19 @@ impl<B: Bits> PairScorer<B> {
         )?
         .len();
         batch.measure();
-        score(batch, firsts);
+        scorer.score(batch.planes(), batch.lanes(), firsts);
 
         let (period, repeats) =
             self.pairs.start(batch, [position.piece, next], value == LookaheadValue::Last);
         for first in (0..period * repeats).step_by(BATCH_LANES) {
             self.pairs.measure(batch, next, first);
-            score(batch, &mut seconds[first..]);
+            scorer.score(batch.planes(), batch.lanes(), &mut seconds[first..]);
         }
         Some(compiled_for(
             isa,
             #[inline(always)]
             move || {
-                for lane in (0..count).step_by(LANES) {
+                for lane in (0..count).step_by(FLOAT_LANES) {
                     let mut best = Floats::splat(isa, AVOIDED);
                     for repeat in 0..repeats {
                         best = best.max(Floats::load(isa, &seconds[repeat * period + lane..]));

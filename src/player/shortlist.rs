@@ -9,12 +9,12 @@ use std::{
 use super::{
     Model,
     kernel::{AVOIDED, KernelSource},
-    largest::{WINDOW, first_largest},
+    largest::first_largest,
 };
 use crate::{
-    features::{BATCH_LANES, Batch},
+    features::{Batch, MAX_DROPS},
     game::Rules,
-    lanes::{Bits, Floats, LANES, compiled_for},
+    lanes::{BATCH_LANES, Bits, FLOAT_LANES, Floats, compiled_for},
     scorer::{Transposed, VectorScorer},
 };
 
@@ -34,7 +34,7 @@ pub(super) struct Shortlist<B: Bits, const WIDTH: usize> {
     pub batch: Batch<B, WIDTH>,
     pub lanes: Vec<Range<usize>>,
     judge: VectorScorer<B::Isa>,
-    scores: [f32; BATCH_LANES + WINDOW],
+    scores: [f32; BATCH_LANES + MAX_DROPS],
     /// For each position, a bit for each drop that is kept.
     pub kept: Vec<u64>,
 }
@@ -59,9 +59,8 @@ impl<B: Bits, const WIDTH: usize> Shortlist<B, WIDTH> {
     /// Puts the best drops of each position in `batch`, in their order, and their lanes in `lanes`.
     pub fn narrow(&mut self, batch: &mut Batch<B, WIDTH>, lanes: &mut Vec<Range<usize>>) {
         self.batch.measure();
-        let ((inputs, stride), isa) = (self.batch.inputs(0), batch.isa);
-        let padded = self.batch.vectors() * LANES;
-        self.judge.score(inputs, stride, &mut self.scores[..padded]);
+        let isa = batch.isa;
+        self.judge.score(self.batch.planes(), self.batch.lanes(), &mut self.scores);
         self.kept.clear();
         self.kept.resize(self.lanes.len(), 0);
         batch.clear();
@@ -70,8 +69,9 @@ impl<B: Bits, const WIDTH: usize> Shortlist<B, WIDTH> {
             isa,
             #[inline(always)]
             move || {
-                for (vector, scores) in self.scores[..padded].chunks_exact_mut(LANES).enumerate() {
-                    let fatal = Floats::from(self.batch.overflows(vector).min(1));
+                for lane in self.batch.lanes().step_by(FLOAT_LANES) {
+                    let fatal = Floats::of_whole(isa, self.batch.overflows(), lane);
+                    let scores = &mut self.scores[lane..];
                     (Floats::load(isa, scores) - fatal * fatal.all(FATAL_PENALTY)).store(scores);
                 }
                 // Positions take turns, so that none waits for its own last choice.

@@ -1,7 +1,7 @@
 //! Inputs as they come in the lanes.
 
 use super::Matrix;
-use crate::lanes::{Floats, Ints, Isa};
+use crate::lanes::{Floats, Isa, Plane};
 
 /// What the measured values of a placement are to a scorer. They come in the order of these fields.
 #[derive(Debug, Clone, Default)]
@@ -48,15 +48,56 @@ pub(super) fn with_offsets(bias: f32, inputs: &[DenseInput], weight: impl Fn(usi
     shifted.fold(bias, |bias, input| bias - weight(input.place) * input.offset)
 }
 
-/// Converts the dense values of a vector, of which `whole` are whole numbers.
-#[inline(always)]
-pub(super) fn load_dense<S: Isa>(values: &[Ints<S>], whole: usize, dense: &mut [Floats<S>]) {
-    let (numbers, floats) = dense.split_at_mut(whole);
-    for (number, &value) in numbers.iter_mut().zip(values) {
-        *number = value.into();
+/// The whole numbers of one vector: those of each plane from `lane` on.
+pub(super) struct Wholes<'a, S> {
+    pub isa: S,
+    pub planes: &'a [Plane],
+    pub lane: usize,
+}
+
+/// The inputs of a layer, for one vector.
+pub(super) trait Inputs<S: Isa> {
+    fn count(&self) -> usize;
+    fn get(&self, index: usize) -> Floats<S>;
+}
+
+impl<S: Isa> Inputs<S> for Wholes<'_, S> {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.planes.len()
     }
-    for (float, &halves) in floats.iter_mut().zip(values[whole..].as_chunks().0) {
-        *float = Floats::of_halves(halves);
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> Floats<S> {
+        Floats::of_whole(self.isa, &self.planes[index], self.lane)
+    }
+}
+
+impl<S: Isa> Inputs<S> for [Floats<S>] {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    #[inline(always)]
+    fn get(&self, index: usize) -> Floats<S> {
+        self[index]
+    }
+}
+
+/// Loads the dense values, of which `whole` are whole numbers.
+#[inline(always)]
+pub(super) fn load_dense<S: Isa>(
+    Wholes { isa, planes, lane }: Wholes<S>,
+    whole: usize,
+    dense: &mut [Floats<S>],
+) {
+    let (numbers, floats) = dense.split_at_mut(whole);
+    for (number, plane) in numbers.iter_mut().zip(planes) {
+        *number = Floats::of_whole(isa, plane, lane);
+    }
+    for (float, halves) in floats.iter_mut().zip(planes[whole..].as_chunks().0) {
+        *float = Floats::of_halves(isa, halves, lane);
     }
 }
 

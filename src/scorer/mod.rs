@@ -26,6 +26,6 @@ pub(crate) use inputs::{DenseInput, Feed, float_of};
 pub(crate) use layer::Layer;
 pub(crate) use reshape::Destination;
 pub(crate) use shared::{Shared, SharedUnit, Sharing};
-pub(crate) use transposed::{Matrix, Row, Transposed};
+pub(crate) use transposed::{Matrix, ROW_UNITS, Row, Transposed};
 pub(crate) use vector::VectorScorer;
 pub(crate) use weights::{Scorer, not_zero};

@@ -1,9 +1,9 @@
 //! What the active entries of tables add to a scorer's first layer and to its linear path.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
-use super::{Row, Transposed};
-use crate::lanes::{Floats, Ints, Isa, LANES};
+use super::{ROW_UNITS, Row, Transposed};
+use crate::lanes::{FLOAT_LANES, Floats, Isa, Plane};
 
 /// Placements are summed this many at a time, so that no addition waits for the one before.
 const GROUP: usize = 4;
@@ -12,7 +12,7 @@ const GROUP: usize = 4;
 pub(super) struct TableSums {
     weights: Arc<Transposed>,
     /// The slots that are active in some lane of the present vector.
-    active: Vec<[i16; LANES]>,
+    active: Vec<[i16; FLOAT_LANES]>,
     /// For each unit of the first layer, its sum in each lane.
     pub units: Vec<Row>,
     pub linear: Row,
@@ -21,25 +21,27 @@ pub(super) struct TableSums {
 impl TableSums {
     pub fn new(weights: &Arc<Transposed>) -> Self {
         let planes = weights.layers.first().map_or(0, |layer| layer.planes.len());
-        let (units, linear) = (vec![Row::default(); planes * LANES], Row::default());
+        let (units, linear) = (vec![Row::default(); planes * ROW_UNITS], Row::default());
         Self { weights: weights.clone(), active: Vec::new(), units, linear }
     }
 
+    /// For the first vector of the `lanes`.
     #[inline(always)]
-    pub fn add_up<S: Isa>(&mut self, isa: S, slots: &[Ints<S>]) {
-        self.active.resize(slots.len(), [0; LANES]);
+    pub fn add_up<S: Isa>(&mut self, isa: S, slots: &[Plane], lanes: Range<usize>) {
+        self.active.resize(slots.len(), [0; FLOAT_LANES]);
         let (active, mut count) = (&mut self.active[..], 0);
-        for &slot in slots {
-            slot.store(&mut active[count]);
-            count += usize::from(slot.above(0).any());
+        for slot in slots {
+            active[count].copy_from_slice(&slot[lanes.start..][..FLOAT_LANES]);
+            count += usize::from(slot.any(isa, lanes.start));
         }
         let active = &active[..count];
 
         let planes = self.weights.layers.first().map_or(&[][..], |layer| &layer.planes);
-        for (rows, units) in planes.iter().zip(self.units.as_chunks_mut::<LANES>().0) {
+        for (rows, units) in planes.iter().zip(self.units.as_chunks_mut::<ROW_UNITS>().0) {
             // A vector holds the units of one placement here, and the placements of one unit after.
-            let mut by_lane = [[0.0; LANES]; LANES];
-            for (group, by_lane) in by_lane.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
+            let mut by_lane = [[0.0; ROW_UNITS]; FLOAT_LANES];
+            let groups = by_lane.as_chunks_mut::<GROUP>().0.iter_mut();
+            for (group, by_lane) in groups.take(lanes.len().div_ceil(GROUP)).enumerate() {
                 let mut sums = [Floats::splat(isa, 0.0); GROUP];
                 for places in active {
                     for (sum, &place) in sums.iter_mut().zip(&places[group * GROUP..]) {

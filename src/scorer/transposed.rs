@@ -6,12 +6,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Activation, Architecture, Graph, Layer, Scorer, Shared};
-use crate::lanes::LANES;
+
+/// The units in a [`Row`]. Checkpoints store whole rows.
+pub(crate) const ROW_UNITS: usize = 16;
 
 /// The weights of one input in up to sixteen units: one line of the cache.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[repr(align(64))]
-pub(crate) struct Row(pub [f32; LANES]);
+pub(crate) struct Row(pub [f32; ROW_UNITS]);
 
 /// In every matrix and on the linear path, place 0 holds zeros and stands for no input. The inputs
 /// are at 1 and up, and the bias is last.
@@ -41,11 +43,11 @@ pub(crate) struct Matrix {
 impl Matrix {
     pub(super) fn of(layer: Layer) -> Self {
         let units = layer.units().len();
-        let mut planes = vec![vec![Row::default(); layer.inputs + 2]; units.div_ceil(LANES)];
+        let mut planes = vec![vec![Row::default(); layer.inputs + 2]; units.div_ceil(ROW_UNITS)];
         for (index, unit) in layer.units().enumerate() {
             let weights = unit.weights.iter().chain([&unit.bias]);
-            for (row, &weight) in planes[index / LANES][1..].iter_mut().zip(weights) {
-                row.0[index % LANES] = weight;
+            for (row, &weight) in planes[index / ROW_UNITS][1..].iter_mut().zip(weights) {
+                row.0[index % ROW_UNITS] = weight;
             }
         }
         Self { units, planes }
@@ -58,11 +60,11 @@ impl Matrix {
 
     /// The weight at a place in a unit, which may be padding.
     pub fn weight(&self, place: usize, unit: usize) -> f32 {
-        self.planes[unit / LANES][place].0[unit % LANES]
+        self.planes[unit / ROW_UNITS][place].0[unit % ROW_UNITS]
     }
 
     pub fn weight_mut(&mut self, place: usize, unit: usize) -> &mut f32 {
-        &mut self.planes[unit / LANES][place].0[unit % LANES]
+        &mut self.planes[unit / ROW_UNITS][place].0[unit % ROW_UNITS]
     }
 }
 
@@ -104,7 +106,7 @@ impl Transposed {
     pub fn filled_with(&self, value: f32) -> Self {
         let mut filled = self.clone();
         let planes = filled.layers.iter_mut().flat_map(|layer| &mut layer.planes);
-        planes.for_each(|plane| plane.fill(Row([value; LANES])));
+        planes.for_each(|plane| plane.fill(Row([value; ROW_UNITS])));
         filled.linear.fill(value);
         filled.shared.1.fill(value);
         filled

@@ -8,13 +8,13 @@ use std::{ops::Range, sync::Arc};
 
 use super::{
     Activation, DenseInput, Feed, Matrix, Row, Transposed,
-    inputs::{load_dense, with_offsets},
+    inputs::{Wholes, load_dense, with_offsets},
     tables::TableSums,
     vector_block::{BLOCK, Block, add_terms, in_blocks},
     vector_graph::VectorGraph,
     vector_shared::VectorShared,
 };
-use crate::lanes::{Floats, Ints, Isa, LANES, compiled_for};
+use crate::lanes::{FLOAT_LANES, Floats, Isa, Plane, compiled_for};
 
 /// Weights laid out for speed, and room for the values in between.
 pub(crate) struct VectorScorer<S: Isa> {
@@ -87,50 +87,51 @@ impl<S: Isa> VectorScorer<S> {
         }
     }
 
-    /// Fills `scores`, a vector at a time, from inputs that are `stride` apart. Scores are always
-    /// finite: an overflow is held to the range of `f32`.
+    /// Scores some `lanes` into the start of `scores`, which must have room for whole vectors. Scores
+    /// are always finite: an overflow is held to the range of `f32`.
     #[inline]
-    pub fn score(&mut self, inputs: &[Ints<S>], stride: usize, scores: &mut [f32]) {
-        let scores = scores.as_chunks_mut().0;
+    pub fn score(&mut self, planes: &[Plane], lanes: Range<usize>, scores: &mut [f32]) {
+        let scores = &mut scores.as_chunks_mut().0[..lanes.len().div_ceil(FLOAT_LANES)];
+        let first = lanes.start;
         // The common scorers are compiled apart, without the steps that they have no need of.
         match (self.bounded, &self.hidden[..], self.activation) {
-            (true, [], _) => self.score_small::<false>(inputs, stride, scores),
+            (true, [], _) => self.score_small::<false>(planes, first, scores),
             (true, [blocks], Activation::Relu) if blocks.len() == 1 => {
-                self.score_small::<true>(inputs, stride, scores);
+                self.score_small::<true>(planes, first, scores);
             }
-            (true, _, Activation::Relu) => self.score_layers::<false>(inputs, stride, scores),
+            (true, _, Activation::Relu) => self.score_layers::<false>(planes, lanes, scores),
             _ => match &mut self.graph {
-                Some(graph) => graph.score(inputs, stride, scores),
-                None => self.score_layers::<true>(inputs, stride, scores),
+                Some(graph) => graph.score(planes, first, scores),
+                None => self.score_layers::<true>(planes, lanes, scores),
             },
         }
         if let Some(shared) = &mut self.shared {
-            shared.add_to(inputs, stride, scores);
+            shared.add_to(planes, first, scores);
         }
     }
 
     /// The same for a network with several outputs, and neither a linear path nor shared units. Each
-    /// output fills the `lanes` of its own list.
+    /// output fills its own list, from `offset` on.
     pub fn score_each(
         &mut self,
-        inputs: &[Ints<S>],
-        stride: usize,
+        planes: &[Plane],
         lanes: Range<usize>,
         lists: &mut [Vec<f32>],
+        offset: usize,
     ) {
         let (isa, activation) = (self.isa, self.activation);
         compiled_for(
             isa,
             #[inline(always)]
             move || {
-                for (inputs, lane) in inputs.chunks_exact(stride).zip(lanes.step_by(LANES)) {
+                for lane in lanes.clone().step_by(FLOAT_LANES) {
                     let mut from_tables = &[][..];
                     if let Some((tables, slots)) = &mut self.tables {
-                        tables.add_up(isa, &inputs[slots.clone()]);
+                        tables.add_up(isa, &planes[slots.clone()], lane..lanes.end);
                         from_tables = tables.units.as_chunks().0;
                     }
                     let (dense, rest) = self.values.split_at_mut(self.dense);
-                    load_dense(inputs, self.whole, dense);
+                    load_dense(Wholes { isa, planes, lane }, self.whole, dense);
                     let (last, _) = through::<S, true>(
                         isa,
                         activation,
@@ -140,7 +141,7 @@ impl<S: Isa> VectorScorer<S> {
                     );
                     for (block, lists) in self.outputs.iter().zip(lists.chunks_mut(BLOCK)) {
                         for (output, list) in block.sums(isa, None, last).into_iter().zip(lists) {
-                            output.clamp(f32::MIN, f32::MAX).store(&mut list[lane..]);
+                            output.clamp(f32::MIN, f32::MAX).store(&mut list[offset + lane..]);
                         }
                     }
                 }
@@ -151,9 +152,9 @@ impl<S: Isa> VectorScorer<S> {
     /// With one block of hidden units or none, every value stays in the registers.
     fn score_small<const HIDDEN: bool>(
         &self,
-        inputs: &[Ints<S>],
-        stride: usize,
-        scores: &mut [[f32; LANES]],
+        planes: &[Plane],
+        first: usize,
+        scores: &mut [[f32; FLOAT_LANES]],
     ) {
         compiled_for(
             self.isa,
@@ -161,15 +162,13 @@ impl<S: Isa> VectorScorer<S> {
             move || {
                 let (isa, bias, linear) = (self.isa, self.output_bias, &self.linear[..]);
                 let hidden = if HIDDEN { Some((&self.hidden[0][0], self.output[0])) } else { None };
-                let mut rest = inputs;
-                for scores in scores {
-                    let inputs;
-                    (inputs, rest) = rest.split_at(stride);
+                for (vector, scores) in scores.iter_mut().enumerate() {
+                    let inputs = &Wholes { isa, planes, lane: first + vector * FLOAT_LANES };
                     let mut score = Floats::splat(isa, bias);
                     if let Some((block, weights)) = hidden {
                         let outputs =
                             block.outputs::<S, false>(isa, Activation::Relu, None, inputs);
-                        score = add_terms(score, &weights, &outputs);
+                        score = add_terms(score, &weights, &outputs[..]);
                     }
                     add_terms(score, linear, inputs).store(scores);
                 }
@@ -179,32 +178,38 @@ impl<S: Isa> VectorScorer<S> {
 
     fn score_layers<const GENERAL: bool>(
         &mut self,
-        inputs: &[Ints<S>],
-        stride: usize,
-        scores: &mut [[f32; LANES]],
+        planes: &[Plane],
+        lanes: Range<usize>,
+        scores: &mut [[f32; FLOAT_LANES]],
     ) {
         compiled_for(
             self.isa,
             #[inline(always)]
             move || {
-                for (inputs, scores) in inputs.chunks_exact(stride).zip(scores) {
-                    self.score_vector::<GENERAL>(inputs).store(scores);
+                for (vector, scores) in scores.iter_mut().enumerate() {
+                    let rest = lanes.start + vector * FLOAT_LANES..lanes.end;
+                    self.score_vector::<GENERAL>(planes, rest).store(scores);
                 }
             },
         );
     }
 
+    /// The first vector of the `lanes`.
     #[inline(always)]
-    fn score_vector<const GENERAL: bool>(&mut self, inputs: &[Ints<S>]) -> Floats<S> {
+    fn score_vector<const GENERAL: bool>(
+        &mut self,
+        planes: &[Plane],
+        lanes: Range<usize>,
+    ) -> Floats<S> {
         let mut score = Floats::splat(self.isa, self.output_bias);
         let mut from_tables = &[][..];
         if GENERAL && let Some((tables, slots)) = &mut self.tables {
-            tables.add_up(self.isa, &inputs[slots.clone()]);
+            tables.add_up(self.isa, &planes[slots.clone()], lanes.clone());
             score = score + Floats::load(self.isa, &tables.linear.0);
             from_tables = tables.units.as_chunks().0;
         }
         let (dense, rest) = self.values.split_at_mut(self.dense);
-        load_dense(inputs, self.whole, dense);
+        load_dense(Wholes { isa: self.isa, planes, lane: lanes.start }, self.whole, dense);
         if let Some((last, earlier)) = self.hidden.split_last() {
             let (before, from_tables) = through::<S, GENERAL>(
                 self.isa,
@@ -221,7 +226,7 @@ impl<S: Isa> VectorScorer<S> {
                     from_tables.get(index),
                     before,
                 );
-                score = add_terms(score, weights, &outputs);
+                score = add_terms(score, weights, &outputs[..]);
             }
         }
         score = add_terms(score, &self.linear, dense);

@@ -1,6 +1,9 @@
 //! A few hidden units at work on a vector.
 
-use super::{Activation, DenseInput, Matrix, Row, inputs::with_offsets};
+use super::{
+    Activation, DenseInput, Matrix, Row,
+    inputs::{Inputs, with_offsets},
+};
 use crate::lanes::{Floats, Isa, compiled_for};
 
 /// Hidden units are summed this many at a time, so that no addition waits for the one before.
@@ -58,7 +61,7 @@ impl Block {
         &self,
         isa: S,
         from_tables: Option<&[Row; BLOCK]>,
-        inputs: &[impl Copy + Into<Floats<S>>],
+        inputs: &(impl Inputs<S> + ?Sized),
     ) -> [Floats<S>; BLOCK] {
         let zero = Floats::splat(isa, 0.0);
         let mut units = [zero; BLOCK];
@@ -70,8 +73,8 @@ impl Block {
                 *sum = *sum + Floats::load(isa, &row.0);
             }
         }
-        for (weights, &input) in self.weights.iter().zip(inputs) {
-            let input: Floats<S> = input.into();
+        for (weights, index) in self.weights.iter().zip(0..inputs.count()) {
+            let input = inputs.get(index);
             for (sum, &weight) in units.iter_mut().zip(weights) {
                 *sum = *sum + input.all(weight) * input;
             }
@@ -85,7 +88,7 @@ impl Block {
         isa: S,
         activation: Activation,
         from_tables: Option<&[Row; BLOCK]>,
-        inputs: &[impl Copy + Into<Floats<S>>],
+        inputs: &(impl Inputs<S> + ?Sized),
     ) -> [Floats<S>; BLOCK] {
         let (zero, mut units) = (Floats::splat(isa, 0.0), self.sums(isa, from_tables, inputs));
         let [a, b, c, d] = units;
@@ -113,10 +116,10 @@ impl Block {
 pub(super) fn add_terms<S: Isa>(
     mut sum: Floats<S>,
     weights: &[f32],
-    inputs: &[impl Copy + Into<Floats<S>>],
+    inputs: &(impl Inputs<S> + ?Sized),
 ) -> Floats<S> {
-    for (&weight, &input) in weights.iter().zip(inputs) {
-        sum = sum + sum.all(weight) * input.into();
+    for (&weight, index) in weights.iter().zip(0..inputs.count()) {
+        sum = sum + sum.all(weight) * inputs.get(index);
     }
     sum
 }

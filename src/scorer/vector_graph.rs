@@ -1,7 +1,10 @@
 //! A graph at work on vectors, a unit at a time.
 
-use super::{Activation, Feed, Graph, inputs::load_dense};
-use crate::lanes::{Floats, Ints, Isa, LANES, compiled_for};
+use super::{
+    Activation, Feed, Graph,
+    inputs::{Wholes, load_dense},
+};
+use crate::lanes::{FLOAT_LANES, Floats, Isa, Plane, compiled_for};
 
 pub(super) struct VectorGraph<S: Isa> {
     isa: S,
@@ -34,14 +37,15 @@ impl<S: Isa> VectorGraph<S> {
         Self { isa, activation: graph.activation, dense, whole: feed.whole, units, values }
     }
 
-    pub fn score(&mut self, inputs: &[Ints<S>], stride: usize, scores: &mut [[f32; LANES]]) {
+    pub fn score(&mut self, planes: &[Plane], first: usize, scores: &mut [[f32; FLOAT_LANES]]) {
         let Self { isa, activation, dense, whole, ref units, ref mut values } = *self;
         compiled_for(
             isa,
             #[inline(always)]
             move || {
-                for (inputs, scores) in inputs.chunks_exact(stride).zip(scores) {
-                    load_dense(inputs, whole, &mut values[..dense]);
+                for (vector, scores) in scores.iter_mut().enumerate() {
+                    let lane = first + vector * FLOAT_LANES;
+                    load_dense(Wholes { isa, planes, lane }, whole, &mut values[..dense]);
                     for (number, (bias, links)) in (dense..).zip(units) {
                         let mut sum = Floats::splat(isa, *bias);
                         for &(source, weight) in links {

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::{
     Activation, Feed, Matrix, Transposed,
+    inputs::{Inputs, Wholes},
     vector_block::{BLOCK, Block, add_terms, in_blocks},
 };
-use crate::lanes::{Floats, Ints, Isa, LANES, compiled_for};
+use crate::lanes::{FLOAT_LANES, Floats, Isa, Plane, compiled_for};
 
 pub(super) struct VectorShared<S: Isa> {
     isa: S,
@@ -49,14 +50,14 @@ impl<S: Isa> VectorShared<S> {
         (!kinds.is_empty()).then_some(Self { isa, activation, is_plain, kinds })
     }
 
-    pub fn add_to(&mut self, values: &[Ints<S>], stride: usize, scores: &mut [[f32; LANES]]) {
+    pub fn add_to(&mut self, planes: &[Plane], first: usize, scores: &mut [[f32; FLOAT_LANES]]) {
         for kind in &mut self.kinds {
             let (isa, activation) = (self.isa, self.activation);
             // The usual sizes are compiled apart, with their loops unrolled.
             match (self.is_plain, kind.inputs.len()) {
-                (true, 8) => kind.add_to::<8>(isa, activation, values, stride, scores),
-                (true, 4) => kind.add_to::<4>(isa, activation, values, stride, scores),
-                _ => kind.add_to::<0>(isa, activation, values, stride, scores),
+                (true, 8) => kind.add_to::<8>(isa, activation, planes, first, scores),
+                (true, 4) => kind.add_to::<4>(isa, activation, planes, first, scores),
+                _ => kind.add_to::<0>(isa, activation, planes, first, scores),
             }
         }
     }
@@ -68,9 +69,9 @@ impl<S: Isa> Kind<S> {
         &mut self,
         isa: S,
         activation: Activation,
-        values: &[Ints<S>],
-        stride: usize,
-        scores: &mut [[f32; LANES]],
+        planes: &[Plane],
+        first: usize,
+        scores: &mut [[f32; FLOAT_LANES]],
     ) {
         compiled_for(
             isa,
@@ -79,31 +80,28 @@ impl<S: Isa> Kind<S> {
                 let count = if INPUTS == 0 { self.inputs.len() } else { INPUTS };
                 let (zero, inputs) = (Floats::splat(isa, 0.0), &mut self.inputs[..count]);
                 let floor = zero.all(if activation == Activation::Relu { 0.0 } else { f32::MIN });
-                for (values, scores) in values.chunks_exact(stride).zip(scores) {
-                    let mut score = Floats::load(isa, scores);
-                    for site in values[self.values.clone()].chunks_exact(inputs.len() + 1) {
+                let (blocks, shape) = (&self.blocks[..], (activation, floor));
+                for (vector, scores) in scores.iter_mut().enumerate() {
+                    let (mut score, lane) =
+                        (Floats::load(isa, scores), first + vector * FLOAT_LANES);
+                    for planes in planes[self.values.clone()].chunks_exact(count + 1) {
                         // Those that count come first.
-                        let factor = site[inputs.len()];
-                        if !factor.above(0).any() {
+                        if !planes[count].any(isa, lane) {
                             break;
                         }
-                        // The last input is a flag that is mostly off in every lane, and then adds nothing.
-                        let sum = if INPUTS > 0 && !site[count - 1].above(0).any() {
-                            site_sum::<S, INPUTS>(
-                                &self.blocks,
-                                (isa, activation, floor),
-                                site,
+                        // The last input is a flag that is mostly off in every lane, and then adds
+                        // nothing. Each branch unrolls its loops.
+                        let site = Wholes { isa, planes, lane };
+                        let sum = match INPUTS > 0 && !planes[count - 1].any(isa, lane) {
+                            true => site_sum::<S, INPUTS>(
+                                blocks,
+                                shape,
+                                &site,
                                 &mut inputs[..count - 1],
-                            )
-                        } else {
-                            site_sum::<S, INPUTS>(
-                                &self.blocks,
-                                (isa, activation, floor),
-                                site,
-                                inputs,
-                            )
+                            ),
+                            false => site_sum::<S, INPUTS>(blocks, shape, &site, inputs),
                         };
-                        score = score + sum * factor.into();
+                        score = score + sum * site.get(count);
                     }
                     score.clamp(f32::MIN, f32::MAX).store(scores);
                 }
@@ -116,20 +114,20 @@ impl<S: Isa> Kind<S> {
 #[inline(always)]
 fn site_sum<S: Isa, const INPUTS: usize>(
     blocks: &[(Block, [f32; BLOCK])],
-    (isa, activation, floor): (S, Activation, Floats<S>),
-    site: &[Ints<S>],
+    (activation, floor): (Activation, Floats<S>),
+    site: &Wholes<S>,
     inputs: &mut [Floats<S>],
 ) -> Floats<S> {
-    for (input, &value) in inputs.iter_mut().zip(site) {
-        *input = value.into();
+    for (index, input) in inputs.iter_mut().enumerate() {
+        *input = site.get(index);
     }
     let mut sum = floor.all(0.0);
     for (block, weights) in blocks {
         let outputs = match INPUTS {
-            0 => block.outputs::<S, true>(isa, activation, None, inputs),
+            0 => block.outputs::<S, true>(site.isa, activation, None, inputs),
             _ => block.short_outputs(floor, inputs),
         };
-        sum = add_terms(sum, weights, &outputs);
+        sum = add_terms(sum, weights, &outputs[..]);
     }
     if INPUTS == 0 { sum.clamp(f32::MIN, f32::MAX) } else { sum }
 }

@@ -13,23 +13,23 @@ use crate::{
         sites::{column_holes, count_in_row},
     },
     formula::{Binary, Tree},
-    lanes::{Bits, Floats, Int, Ints, Isa, compiled_for},
+    lanes::{Bits, FloatPair, Int, Ints, Isa, Plane, compiled_for},
 };
 
 /// Measures one formula.
 pub(in crate::features) struct FormulaMeter<S: Isa> {
     tree: Tree<Term>,
     /// Those that it names, each with its values in the present batch.
-    features: Vec<(Feature, Vec<Ints<S>>)>,
-    outer: Stack<S, Floats<S>>,
+    features: Vec<(Feature, Plane)>,
+    outer: Stack<S, FloatPair<S>>,
     /// For what is inside an aggregate, each with room for the totals.
     wholes: (Stack<S, Ints<S>>, Vec<Ints<S>>),
-    floats: (Stack<S, Floats<S>>, Vec<Floats<S>>),
+    floats: (Stack<S, FloatPair<S>>, Vec<FloatPair<S>>),
 }
 
 struct Boards<'a, B: Bits, const W: usize> {
     vectors: &'a [Afterstates<B, W>],
-    features: &'a [(Feature, Vec<Int<B>>)],
+    features: &'a [(Feature, Plane)],
     /// No lane has a cell in this row or above it, so most of a tall board costs nothing.
     top: usize,
 }
@@ -41,25 +41,22 @@ impl<S: Isa> FormulaMeter<S> {
         features.dedup();
         Self {
             tree,
-            features: features.into_iter().map(|feature| (feature, Vec::new())).collect(),
+            features: features.into_iter().map(|feature| (feature, Plane::default())).collect(),
             outer: Stack::new(isa),
             wholes: (Stack::new(isa), Vec::new()),
             floats: (Stack::new(isa), Vec::new()),
         }
     }
 
-    /// Puts the [halves](Floats::halves) of each vector's value at `place` among its `stride` values.
+    /// Puts the [halves](FloatPair::halves) of each value in two planes.
     pub fn measure<B: Bits<Isa = S>, const W: usize>(
         &mut self,
         vectors: &[Afterstates<B, W>],
-        values: &mut [Ints<S>],
-        stride: usize,
-        place: usize,
+        planes: &mut [Plane],
     ) {
         let Some(first) = vectors.first() else { return };
-        for (feature, values) in &mut self.features {
-            values.resize(vectors.len(), first.int(0));
-            feature.measure(vectors, values, 1, &(0..1), 0);
+        for (feature, plane) in &mut self.features {
+            feature.measure(vectors, std::slice::from_mut(plane), &mut [], 0);
         }
         let boards = Boards { vectors, features: &self.features, top: top_of(vectors) };
         let cells = f64::from(first.board_width) * f64::from(first.board_height);
@@ -79,9 +76,10 @@ impl<S: Isa> FormulaMeter<S> {
             first.isa,
             #[inline(always)]
             || {
-                for (&value, values) in result.iter().zip(values.chunks_exact_mut(stride)) {
+                for (vector, &value) in result.iter().enumerate() {
                     // Adding zero turns -0 into 0.
-                    values[place..place + 2].copy_from_slice(&(value + value.all(0.0)).halves());
+                    let halves = (value + FloatPair::splat(first.isa, 0.0)).halves();
+                    Plane::store_each(planes, vector * B::LANES, &halves);
                 }
             },
         );
@@ -123,7 +121,7 @@ fn top_of<B: Bits, const W: usize>(vectors: &[Afterstates<B, W>]) -> usize {
             for after in vectors {
                 top = top.max(max_height(after));
             }
-            (Floats::from(top).largest() as usize).min(B::ROWS.into())
+            (top.largest() as usize).min(B::ROWS.into())
         },
     )
 }
@@ -137,7 +135,7 @@ impl<B: Bits, const W: usize> Boards<'_, B, W> {
         sites: Sites,
         tree: &Tree<Term>,
         (stack, totals): &mut (Stack<B::Isa, N>, Vec<N>),
-        out: &mut [Floats<B::Isa>],
+        out: &mut [FloatPair<B::Isa>],
     ) {
         let (first, height) = (&self.vectors[0], usize::from(self.vectors[0].board_height));
         let run = if sites == Sites::Rows { height } else { first.width() };
@@ -189,9 +187,10 @@ impl<B: Bits, const W: usize> Boards<'_, B, W> {
             Term::Row if row.is_some() => Some((y + 1) as f32),
             Term::Column | Term::Row => measured!(after in all, at => after.int(at as i16 + 1)),
             Term::Feature(feature) => {
-                let values = self.features.iter().filter(|it| it.0 == feature).flat_map(|it| &it.1);
+                let (_, plane) =
+                    self.features.iter().find(|it| it.0 == feature).expect("it is named");
                 let over = feature.denominator(first.board_width).into();
-                measured!(&whole in values, _ => whole; over over)
+                measured!(wholes in plane.chunks_exact(B::LANES), _ => Ints::load(isa, wholes); over over)
             }
             Term::Aggregate(..) => unreachable!("one never holds another"),
             Term::Height(dx) => measured!(after in all, x => match x.wrapping_add_signed(dx) {

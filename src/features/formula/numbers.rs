@@ -3,10 +3,10 @@
 
 use crate::{
     formula::{Binary, LARGEST},
-    lanes::{Floats, Ints, Isa, LANES},
+    lanes::{FloatPair, Ints, Isa},
 };
 
-pub(super) trait Number<S: Isa>: Copy + From<Ints<S>> + Into<Floats<S>> {
+pub(super) trait Number<S: Isa>: Copy + From<Ints<S>> + Into<FloatPair<S>> {
     fn all(isa: S, value: f32) -> Self;
     fn size(self) -> Self;
     fn apply(isa: S, operator: Binary, a: Self, b: Self) -> Self;
@@ -42,7 +42,7 @@ impl<S: Isa> Number<S> for Ints<S> {
     }
 }
 
-impl<S: Isa> Number<S> for Floats<S> {
+impl<S: Isa> Number<S> for FloatPair<S> {
     #[inline(always)]
     fn all(isa: S, value: f32) -> Self {
         Self::splat(isa, value)
@@ -55,13 +55,14 @@ impl<S: Isa> Number<S> for Floats<S> {
 
     #[inline(always)]
     fn apply(isa: S, operator: Binary, a: Self, b: Self) -> Self {
-        let (no, yes) = (a.all(0.0), a.all(1.0));
+        let (no, yes) = (Self::splat(isa, 0.0), Self::splat(isa, 1.0));
         let unbounded = match operator {
             Binary::Add => a + b,
             Binary::Subtract => a - b,
             Binary::Multiply => a * b,
             Binary::Divide => b.if_equal(no, no, a / b),
-            Binary::Power => return power(isa, a, b),
+            // Only `libm` gives the same bits everywhere.
+            Binary::Power => return a.zip_with(b, |a, b| operator.of(a.into(), b.into()) as f32),
             Binary::Min => return a.min(b),
             Binary::Max => return a.max(b),
             Binary::Less => return a.if_below(b, yes, no),
@@ -71,18 +72,6 @@ impl<S: Isa> Number<S> for Floats<S> {
             Binary::Equal => return a.if_equal(b, yes, no),
             Binary::Unequal => return a.if_equal(b, no, yes),
         };
-        unbounded.min(a.all(LARGEST as f32)).max(a.all(-LARGEST as f32))
+        unbounded.min(Self::splat(isa, LARGEST as f32)).max(Self::splat(isa, -LARGEST as f32))
     }
-}
-
-/// A lane at a time, since only `libm` gives the same bits everywhere.
-#[inline(always)]
-fn power<S: Isa>(isa: S, base: Floats<S>, exponent: Floats<S>) -> Floats<S> {
-    let (mut bases, mut exponents) = ([0.0; LANES], [0.0; LANES]);
-    base.store(&mut bases);
-    exponent.store(&mut exponents);
-    for (base, exponent) in bases.iter_mut().zip(exponents) {
-        *base = Binary::Power.of((*base).into(), exponent.into()) as f32;
-    }
-    Floats::load(isa, &bases)
 }

@@ -17,10 +17,11 @@ impl WithIsa for Case<'_> {
             .collect();
         let feed = Feed { whole: dense.len(), dense, ..Feed::default() };
         let mut scorer = VectorScorer::new(isa, &Arc::new(Transposed::of(scorer)), &feed);
-        let inputs: Vec<_> = inputs.iter().map(|&input| Ints::splat(isa, input)).collect();
-        let mut scores = [0.0; LANES];
-        scorer.score(&inputs, inputs.len(), &mut scores);
-        scores[LANES - 1]
+        let mut planes = vec![Plane::default(); inputs.len()];
+        planes.iter_mut().zip(inputs).for_each(|(plane, &input)| plane[40] = input);
+        let mut scores = [0.0; 2 * FLOAT_LANES];
+        scorer.score(&planes, 21..41, &mut scores);
+        scores[19]
     }
 }
 
