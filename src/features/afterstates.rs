@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::counters::Counters;
 use crate::{
     game::{MAX_WIDTH, Position, Rules, TopOut},
-    lanes::{Bits, Int, Ints},
+    lanes::{Bits, Int, Ints, Isa},
 };
 
 /// Whether board features are measured with or without the rows that the piece completed.
@@ -185,8 +185,9 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
 
 /// Turns counts of "at least k" into counts of "exactly k", leaving the last as it is.
 #[inline(always)]
-pub(super) fn exactly<B: Bits>(at_least: &[Int<B>], out: &mut [Int<B>]) {
-    for (k, &count) in at_least.iter().enumerate() {
-        out[k] = if k + 1 < at_least.len() { count - at_least[k + 1] } else { count };
+pub(super) fn exactly<S: Isa, const N: usize>(mut counts: [Ints<S>; N]) -> [Ints<S>; N] {
+    for k in 1..N {
+        counts[k - 1] = counts[k - 1] - counts[k];
     }
+    counts
 }

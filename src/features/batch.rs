@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use super::{
-    Afterstates, Drops, FeatureFormula, Layout, MAX_DROPS, Measured, counters::Counters,
+    Afterstates, Drops, FeatureFormula, Layout, List, MAX_DROPS, Measured, counters::Counters,
     formula::FormulaMeter, layout::Place, sites,
 };
 use crate::{
     game::{Board, MAX_WIDTH, Move, Position, Rules},
-    lanes::{BATCH_LANES, Bits, Int, Ints, MAX_LANES, Plane, compiled_for},
+    lanes::{BATCH_LANES, Bits, Ints, MAX_LANES, Plane, compiled_for},
 };
 
 /// Placements of several positions, with their feature values once measured.
@@ -26,8 +26,6 @@ pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     pub(super) afterstates: Vec<Afterstates<B, WIDTH>>,
     /// One for each value of the layout, and last a one for each placement that overflows.
     planes: Vec<Plane>,
-    /// The values of one vector, on their way to the planes.
-    room: Vec<Int<B>>,
 }
 
 /// The boards with their pieces locked.
@@ -69,7 +67,6 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             placed: Box::default(),
             afterstates: vec![Afterstates::blank(isa, rules, measured); BATCH_LANES / B::LANES],
             planes: vec![Plane::default(); layout.values + 1],
-            room: vec![Ints::splat(isa, 0); layout.values],
             layout,
         }
     }
@@ -99,11 +96,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             // The limits change nothing, but spare every load and store its bounds check.
             let drop = (vector * B::LANES).min(MAX_DROPS - B::LANES);
             let lane = (start + drop).min(BATCH_LANES);
-            let mut bottom = Ints::splat(isa, 0);
-            for dx in 0..4 {
-                let height = Ints::load(isa, &drops.columns[dx][drop..]).look_up(&heights);
-                bottom = bottom.max(height - Ints::load(isa, &drops.bottoms[dx][drop..]));
-            }
+            let bottom = drops.landing_rows(isa, drop, &heights);
             for x in 0..width {
                 let piece = B::from_nibbles(Ints::load(isa, &drops.nibbles[x][drop..]), bottom);
                 (B::splat(isa, board.columns()[x]) | piece).store(&mut placed.columns[x][lane..]);
@@ -190,10 +183,10 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
 
     /// A feature at a time, so that choosing its function is paid once for the whole batch.
     pub(super) fn measure_settled(&mut self) {
-        let (vectors, room) = (&self.afterstates[..self.vectors()], &mut self.room[..]);
+        let vectors = &self.afterstates[..self.vectors()];
         for Place { feature, inputs, values } in &self.layout.places {
             let planes = &mut self.planes[values.clone()];
-            feature.measure(vectors, planes, room, inputs.start as i16 + 1);
+            feature.measure(vectors, planes, inputs.start as i16 + 1);
         }
         for (formula, place) in &mut self.formulas {
             formula.measure(vectors, &mut self.planes[*place..][..2]);
@@ -208,11 +201,11 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             #[inline(always)]
             || {
                 for (vector, after) in vectors.iter().enumerate() {
+                    let out = &mut List::new(planes, vector * B::LANES);
                     if !columns.is_empty() {
-                        sites::columns(after, &mut room[..columns.len()]);
+                        sites::columns(after, out);
                     }
-                    sites::rows(after, &mut room[columns.len()..planes.len()]);
-                    Plane::store_each(planes, vector * B::LANES, room);
+                    sites::rows(after, out);
                 }
             },
         );

@@ -1,6 +1,6 @@
 //! Features for games that reward more than survival: points, and the shapes that earn them.
 
-use super::Afterstates;
+use super::{Afterstates, List};
 use crate::{
     game::Scoring,
     lanes::{Bits, Flags, Int},
@@ -39,9 +39,9 @@ pub(super) fn skips<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B
 }
 
 #[inline(always)]
-pub(super) fn clear_sizes<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
-    for (lines, size) in (1..).zip(&mut out[..4]) {
-        *size = after.lines.equals(lines).ones();
+pub(super) fn clear_sizes<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
+    for lines in 1..5 {
+        out.push(after.lines.equals(lines).ones());
     }
 }
 
@@ -60,7 +60,7 @@ fn gaps<B: Bits, const W: usize, const N: usize>(after: &Afterstates<B, W>) -> [
 
 /// Each mask marks the row of a slot's bar. The T's stem goes in the row below.
 #[inline(always)]
-pub(super) fn t_slots<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+pub(super) fn t_slots<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     let [_, two, _, four] = gaps(after);
     let (mut open, mut roofed) = (after.no_cells(), after.no_cells());
     for x in 1..after.width() - 1 {
@@ -72,20 +72,26 @@ pub(super) fn t_slots<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &
         roofed = roofed | (notch & ((left.down(1) & right_open) | (right.down(1) & left_open)));
     }
     let (stem_clears, bar_clears) = ((!two).up(1), !four);
-    out[0] = (open & stem_clears).count().min(1);
-    out[1] = roofed.count().min(1);
-    out[2] = (roofed & (stem_clears | bar_clears)).count().min(1);
-    out[3] = (roofed & stem_clears & bar_clears).count().min(1);
+    let (clearing, double) = (stem_clears | bar_clears, stem_clears & bar_clears);
+    for slots in [open & stem_clears, roofed, roofed & clearing, roofed & double] {
+        out.push(slots.count().min(1));
+    }
 }
 
+/// Of the four rows above the lowest column, how many lack one cell only.
 #[inline(always)]
-pub(super) fn tetris_ready<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+pub(super) fn ready_rows<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
     let mut covered = !after.no_cells();
     for &column in after.columns() {
         covered = covered & column.shadow();
     }
     let [_, two] = gaps(after);
     let four_rows = !covered & (covered.up(4) | B::splat(after.isa, !(u32::MAX >> 4)));
-    out[0] = (four_rows & !two).count();
-    out[1] = out[0].equals(4).ones();
+    (four_rows & !two).count()
+}
+
+#[inline(always)]
+pub(super) fn tetris_ready<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
+    let ready = ready_rows(after);
+    out.extend([ready, ready.equals(4).ones()]);
 }

@@ -1,10 +1,10 @@
 //! The list of features. A new one takes a function, an entry here, and its cell-by-cell twin in
 //! `reference.rs`, which the tests hold it to.
 
-use super::{Afterstates, battle, context, heights, holes, rows, surface, tables, wells};
+use super::{Afterstates, List, battle, context, heights, holes, rows, surface, tables, wells};
 use crate::{
     game::Rules,
-    lanes::{Bits, Int, Plane, compiled_for},
+    lanes::{Bits, Plane, compiled_for},
 };
 
 /// Each entry reads: `Variant("name", typical size) = function`. The size may be followed by a centre:
@@ -69,39 +69,35 @@ macro_rules! catalogue {
                 }
             }
 
-            /// Measures the vectors into a plane for each of the feature's values. A list is put
-            /// together in `room`, and a table numbers its entries from `first`. A formula is measured
-            /// elsewhere, since only its name is here.
+            /// Measures the vectors into a plane for each of the feature's values. A table numbers
+            /// its entries from `first`. A formula is measured elsewhere, since only its name is here.
             pub(super) fn measure<B: Bits, const W: usize>(
                 self,
                 vectors: &[Afterstates<B, W>],
                 planes: &mut [Plane],
-                room: &mut [Int<B>],
                 first: i16,
             ) {
                 let Some(isa) = vectors.first().map(|after| after.isa) else { return };
                 match self {$(
                     Self::$variant => compiled_for(isa, #[inline(always)] move || {
                         for (vector, after) in vectors.iter().enumerate() {
-                            let lane = vector * B::LANES;
-                            catalogue!(@call $module::$function(after, first, room, planes, lane) $($length $(; $slots)?)?);
+                            let out = &mut List::new(planes, vector * B::LANES);
+                            catalogue!(@call $module::$function(after, first, out) $($length $(; $slots)?)?);
                         }
                     }),
                 )+ Self::Formula(_) => {}}
             }
         }
     };
-    (@call $module:ident::$function:ident($after:ident, $first:ident, $room:ident, $planes:ident, $lane:ident)) => {
-        $module::$function($after).store(&mut $planes[0][$lane..])
+    (@call $module:ident::$function:ident($after:ident, $first:ident, $out:ident)) => {
+        $out.push($module::$function($after))
     };
-    (@call $module:ident::$function:ident($after:ident, $first:ident, $room:ident, $planes:ident, $lane:ident) $length:expr) => {{
-        $module::$function($after, &mut $room[..$planes.len()]);
-        Plane::store_each($planes, $lane, $room);
-    }};
-    (@call $module:ident::$function:ident($after:ident, $first:ident, $room:ident, $planes:ident, $lane:ident) $length:expr; $slots:expr) => {{
-        $module::$function($after, $first, &mut $room[..$planes.len()]);
-        Plane::store_each($planes, $lane, $room);
-    }};
+    (@call $module:ident::$function:ident($after:ident, $first:ident, $out:ident) $length:expr) => {
+        $module::$function($after, $out)
+    };
+    (@call $module:ident::$function:ident($after:ident, $first:ident, $out:ident) $length:expr; $slots:expr) => {
+        $module::$function($after, $first, $out)
+    };
 }
 
 catalogue! { width, height;

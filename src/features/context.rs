@@ -1,6 +1,6 @@
 //! What a board does not show: the speed, and how soon the game will change or end.
 
-use super::{Afterstates, battle::tetris_ready, counters::FASTER_LEVELS};
+use super::{Afterstates, List, battle::ready_rows, counters::FASTER_LEVELS};
 use crate::lanes::{Bits, Int};
 
 const SPEEDS: usize = FASTER_LEVELS.len() + 1;
@@ -27,12 +27,12 @@ fn speed<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> (Int<B>, Int<B>)
 pub(super) fn headroom_patterns<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
     first: i16,
-    slots: &mut [Int<B>],
+    slots: &mut List,
 ) {
     let of_speed = speed(after).0 * HEADROOMS as i16;
-    for (x, slot) in slots[..after.width()].iter_mut().enumerate() {
+    for x in 0..after.width() {
         let free = (after.int(after.board_height.into()) - after.heights()[x]).max(0);
-        *slot = free + of_speed + (first + (x * HEADROOM_PATTERNS) as i16);
+        slots.push(free + of_speed + (first + (x * HEADROOM_PATTERNS) as i16));
     }
 }
 
@@ -41,22 +41,20 @@ pub(super) fn headroom_patterns<B: Bits, const W: usize>(
 pub(super) fn well_patterns<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
     first: i16,
-    slots: &mut [Int<B>],
+    slots: &mut List,
 ) {
     let mut lowest = after.int(i16::MAX);
     for (x, &height) in (0..).zip(after.heights()) {
         lowest = lowest.min(height * 16 + x);
     }
-    let mut ready = [lowest; 2];
-    tetris_ready(after, &mut ready);
-    slots[0] = lowest.div_rem(16).1 * 5 + ready[0] + first;
+    slots.push(lowest.div_rem(16).1 * 5 + ready_rows(after) + first);
 }
 
 #[inline(always)]
 pub(super) fn context<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
     mut first: i16,
-    slots: &mut [Int<B>],
+    slots: &mut List,
 ) {
     let (counters, (speed, lines_to_speed)) = (after.counters, speed(after));
     let entries = [
@@ -66,8 +64,8 @@ pub(super) fn context<B: Bits, const W: usize>(
         after.int(counters.solid_rows),
         after.lines.above(0).select(after.lines.equals(4).ones(), i16::from(counters.had_tetris)),
     ];
-    for ((slot, entry), count) in slots.iter_mut().zip(entries).zip(PARTS) {
-        *slot = entry + first;
+    for (entry, count) in entries.into_iter().zip(PARTS) {
+        slots.push(entry + first);
         first += count;
     }
 }

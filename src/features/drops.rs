@@ -2,7 +2,7 @@
 
 use crate::{
     game::{MAX_WIDTH, Piece, Placement},
-    lanes::MAX_LANES,
+    lanes::{BytePairs, Ints, Isa, MAX_LANES},
 };
 
 /// More than a piece has drops on the widest board, in whole vectors.
@@ -19,9 +19,10 @@ pub(crate) struct Drops {
 pub(super) struct DropLanes {
     /// The four rows of the piece in each column of the board.
     pub nibbles: [[i16; MAX_DROPS]; MAX_WIDTH],
-    /// For each of the piece's four columns: where it is on the board, and its lowest cell.
-    pub columns: [[i16; MAX_DROPS]; 4],
-    pub bottoms: [[i16; MAX_DROPS]; 4],
+    /// For each of the piece's four columns, two to a lane: where it is on the board, and its lowest
+    /// cell.
+    columns: [[[u8; 2]; MAX_DROPS]; 2],
+    bottoms: [[[u8; 2]; MAX_DROPS]; 2],
     pub height: [i16; MAX_DROPS],
     pub shape: [i16; MAX_DROPS],
 }
@@ -47,20 +48,34 @@ impl Drops {
 
 impl DropLanes {
     fn of(drops: &[Placement]) -> Self {
-        use std::array::from_fn;
-        let lanes = |value: &dyn Fn(Placement) -> i16| {
-            from_fn(|lane| value(drops[lane.min(drops.len() - 1)]))
+        let mut lanes = Self {
+            nibbles: [[0; _]; _],
+            columns: [[[0; 2]; _]; 2],
+            bottoms: [[[0; 2]; _]; 2],
+            height: [0; _],
+            shape: [0; _],
         };
-        let nibble = |drop: Placement, x: usize| {
-            let column = drop.shape().columns.get(x.wrapping_sub(drop.x.into()));
-            column.map_or(0, |&bits| bits.into())
-        };
-        Self {
-            nibbles: from_fn(|x| lanes(&|drop| nibble(drop, x))),
-            columns: from_fn(|dx| lanes(&|drop| ((usize::from(drop.x) + dx) % MAX_WIDTH) as i16)),
-            bottoms: from_fn(|dx| lanes(&|drop| drop.shape().bottoms[dx].into())),
-            height: lanes(&|drop| drop.shape().height.into()),
-            shape: lanes(&|drop| drop.shape().packed()),
+        for lane in 0..MAX_DROPS {
+            let drop = drops[lane.min(drops.len() - 1)];
+            let shape = drop.shape();
+            for dx in 0..4 {
+                let x = (usize::from(drop.x) + dx) % MAX_WIDTH;
+                lanes.nibbles[x][lane] = shape.columns[dx].into();
+                lanes.columns[dx / 2][lane][dx % 2] = x as u8;
+                lanes.bottoms[dx / 2][lane][dx % 2] = shape.bottoms[dx];
+            }
+            (lanes.height[lane], lanes.shape[lane]) = (shape.height.into(), shape.packed());
         }
+        lanes
+    }
+
+    /// The row that each drop from the `first` on lands in, on columns of these `heights`.
+    #[inline(always)]
+    pub fn landing_rows<S: Isa>(&self, isa: S, first: usize, heights: &[u8; MAX_WIDTH]) -> Ints<S> {
+        let left = BytePairs::load(isa, &self.columns[0][first..]).look_up(heights);
+        let right = BytePairs::load(isa, &self.columns[1][first..]).look_up(heights);
+        let left = left.saturating_sub(BytePairs::load(isa, &self.bottoms[0][first..]));
+        let right = right.saturating_sub(BytePairs::load(isa, &self.bottoms[1][first..]));
+        left.max(right).larger()
     }
 }

@@ -1,6 +1,6 @@
 //! Features of how high the piece and the columns stand.
 
-use super::{Afterstates, afterstates::exactly};
+use super::{Afterstates, List, afterstates::exactly};
 use crate::lanes::{Bits, Int};
 
 /// In half rows.
@@ -48,29 +48,22 @@ pub(super) fn crowding<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> In
 }
 
 #[inline(always)]
-pub(super) fn column_heights<B: Bits, const W: usize>(
-    after: &Afterstates<B, W>,
-    out: &mut [Int<B>],
-) {
-    out.copy_from_slice(after.heights());
-}
-
-#[inline(always)]
-pub(super) fn mirrored_heights<B: Bits, const W: usize>(
-    after: &Afterstates<B, W>,
-    out: &mut [Int<B>],
-) {
-    let heights = after.heights();
-    for x in 0..heights.len().div_ceil(2) {
-        out[x] = heights[x] + heights[heights.len() - 1 - x];
+pub(super) fn column_heights<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
+    for &height in after.heights() {
+        out.push(height);
     }
 }
 
 #[inline(always)]
-pub(super) fn headroom_counts<B: Bits, const W: usize>(
-    after: &Afterstates<B, W>,
-    out: &mut [Int<B>],
-) {
+pub(super) fn mirrored_heights<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
+    let heights = after.heights();
+    for x in 0..heights.len().div_ceil(2) {
+        out.push(heights[x] + heights[heights.len() - 1 - x]);
+    }
+}
+
+#[inline(always)]
+pub(super) fn headroom_counts<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     // From the lowest band to the highest, so that the last takes in any overflow.
     let mut at_least = [after.int(0); 4];
     for &height in after.heights() {
@@ -78,6 +71,6 @@ pub(super) fn headroom_counts<B: Bits, const W: usize>(
             *count += height.above(i16::from(after.board_height) - 4 + band).ones();
         }
     }
-    exactly::<B>(&at_least, out);
-    out.reverse();
+    let [three, two, one, none] = exactly(at_least);
+    out.extend([none, one, two, three]);
 }

@@ -1,6 +1,6 @@
 //! Features of holes: empty cells with a filled cell anywhere above.
 
-use super::{Afterstates, afterstates::exactly, heights::aggregate_height};
+use super::{Afterstates, List, afterstates::exactly, heights::aggregate_height};
 use crate::lanes::{Bits, Int};
 
 #[inline(always)]
@@ -63,10 +63,7 @@ pub(super) fn hole_depth<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> 
 }
 
 #[inline(always)]
-pub(super) fn hole_run_counts<B: Bits, const W: usize>(
-    after: &Afterstates<B, W>,
-    out: &mut [Int<B>],
-) {
+pub(super) fn hole_run_counts<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     let mut at_least = [after.int(0); 5];
     for &column in after.columns() {
         // A marker sinks from the cell over each run for as long as the run lasts.
@@ -76,7 +73,7 @@ pub(super) fn hole_run_counts<B: Bits, const W: usize>(
             *count += markers.count();
         }
     }
-    exactly::<B>(&at_least, out);
+    out.extend(exactly(at_least));
 }
 
 #[inline(always)]

@@ -14,6 +14,7 @@ mod formula;
 mod heights;
 mod holes;
 mod layout;
+mod list;
 mod names;
 mod pairs;
 #[cfg(test)]
@@ -32,6 +33,7 @@ pub use catalogue::Feature;
 pub(crate) use drops::{Drops, MAX_DROPS};
 pub(crate) use formula::{FeatureFormula, GUIDE as FORMULA_GUIDE};
 pub(crate) use layout::{Layout, Place};
+use list::List;
 pub(crate) use pairs::Pairs;
 pub(crate) use sites::{SITES, SiteInput};
 pub(crate) use sketch::Sketch;

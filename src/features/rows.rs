@@ -1,6 +1,6 @@
 //! Features of whole rows.
 
-use super::{Afterstates, holes::hole_rows};
+use super::{Afterstates, List, holes::hole_rows};
 use crate::lanes::{Bits, Int};
 
 #[inline(always)]
@@ -28,10 +28,7 @@ pub(super) fn row_transitions<B: Bits, const W: usize>(after: &Afterstates<B, W>
 }
 
 #[inline(always)]
-pub(super) fn row_fill_counts<B: Bits, const W: usize>(
-    after: &Afterstates<B, W>,
-    out: &mut [Int<B>],
-) {
+pub(super) fn row_fill_counts<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     // Every row's fill as a binary number, a mask for each digit.
     let mut digits = [after.no_cells(); 5];
     for &column in after.columns() {
@@ -40,18 +37,17 @@ pub(super) fn row_fill_counts<B: Bits, const W: usize>(
             (*digit, carry) = (*digit ^ carry, *digit & carry);
         }
     }
-    for (fill, count) in out[..=after.width()].iter_mut().enumerate() {
+    for fill in 0..after.width() + 1 {
         let mut rows = after.board_rows();
         for (place, &digit) in digits.iter().enumerate() {
             rows = rows & if fill >> place & 1 == 1 { digit } else { !digit };
         }
-        *count = rows.count();
+        out.push(rows.count() + if fill == 0 { after.unseen_rows() } else { 0 });
     }
-    out[0] = out[0] + after.unseen_rows();
 }
 
 #[inline(always)]
-pub(super) fn open_line<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+pub(super) fn open_line<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     let row = hole_rows(after).ground();
     let (mut empty, mut gaps, mut in_gap) = (after.int(0), after.int(0), row.below(0));
     for &height in after.heights() {
@@ -60,7 +56,7 @@ pub(super) fn open_line<B: Bits, const W: usize>(after: &Afterstates<B, W>, out:
         gaps += (open & !in_gap).ones();
         in_gap = open;
     }
-    for (size, open) in (1..).zip(&mut out[..4]) {
-        *open = (gaps.equals(1) & empty.equals(size)).ones();
+    for size in 1..5 {
+        out.push((gaps.equals(1) & empty.equals(size)).ones());
     }
 }

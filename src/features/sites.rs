@@ -4,7 +4,7 @@
 //! that a unit means the same on any.
 
 use super::{
-    Afterstates,
+    Afterstates, List,
     heights::max_height,
     holes::{hole_rows, holes_of},
 };
@@ -86,10 +86,10 @@ fn step<B: Bits, const W: usize>(after: &Afterstates<B, W>, inner: usize, outer:
 }
 
 #[inline(always)]
-pub(super) fn columns<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
-    for (x, site) in out.as_chunks_mut().0[..after.width()].iter_mut().enumerate() {
+pub(super) fn columns<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
+    for x in 0..after.width() {
         let (column, left) = (after.columns()[x], x.wrapping_sub(1));
-        *site = [
+        out.extend([
             step(after, left, x.wrapping_sub(2)),
             step(after, x, left),
             step(after, x, x + 1),
@@ -99,12 +99,12 @@ pub(super) fn columns<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &
             (holes_of(column).sky() & column).count(),
             after.int((x == 0 || x + 1 == after.width()).into()),
             after.int(1),
-        ];
+        ]);
     }
 }
 
 #[inline(always)]
-pub(super) fn rows<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+pub(super) fn rows<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     // A gap is counted by its left end. Neighbouring cells cannot both be one, so two columns share a mask.
     let (mut ends, pairs) = ([after.no_cells(); MAX_WIDTH / 2], after.width().div_ceil(2));
     for (pair, ends) in ends[..pairs].iter_mut().enumerate() {
@@ -112,20 +112,17 @@ pub(super) fn rows<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut
         let (left, right) = (after.columns()[2 * pair], after.column_or_wall(2 * pair + 1));
         *ends = (before & !left) | (left & !right);
     }
-    let (top, holes, zero) = (max_height(after), hole_rows(after), after.int(0));
+    let (top, holes) = (max_height(after), hole_rows(after));
     let over_holes = holes.rising().up(1);
-    for (y, site) in out.as_chunks_mut().0.iter_mut().enumerate() {
+    for y in 0..(top.largest() as usize).min(out.left() / (SITES[1].1.len() + 1)) {
         let in_stack = top.above(y as i16);
-        if y >= B::ROWS.into() || !in_stack.any() {
-            *site = [zero; 5];
-            continue;
-        }
-        *site = [
+        out.extend([
             in_stack.select(after.int(after.width() as i16) - count_in_row(after.columns(), y), 0),
             in_stack.select(count_in_row(&ends[..pairs], y), 0),
             holes.cell(y as u32),
             in_stack.select(over_holes.cell(y as u32), 0),
             in_stack.ones(),
-        ];
+        ]);
     }
+    out.fill(after.int(0));
 }

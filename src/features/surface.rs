@@ -1,6 +1,6 @@
 //! Features of the steps between neighbouring columns.
 
-use super::{Afterstates, afterstates::exactly};
+use super::{Afterstates, List, afterstates::exactly};
 use crate::lanes::{Bits, Int};
 
 /// How much higher column `x + 1` is than column `x`.
@@ -21,22 +21,22 @@ pub(super) fn bumpiness<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> I
 #[inline(always)]
 pub(super) fn height_differences<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
-    out: &mut [Int<B>],
+    out: &mut List,
 ) {
-    for (x, difference) in out[..after.width() - 1].iter_mut().enumerate() {
-        *difference = step(after, x).abs();
+    for x in 0..after.width() - 1 {
+        out.push(step(after, x).abs());
     }
 }
 
 #[inline(always)]
-pub(super) fn step_counts<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+pub(super) fn step_counts<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     let mut at_least = [after.int(0); 5];
     for x in 0..after.width() - 1 {
         for (size, count) in (0..).zip(&mut at_least) {
             *count += step(after, x).abs().above(size - 1).ones();
         }
     }
-    exactly::<B>(&at_least, out);
+    out.extend(exactly(at_least));
 }
 
 #[inline(always)]
@@ -51,16 +51,16 @@ pub(super) fn pattern_diversity<B: Bits, const W: usize>(after: &Afterstates<B, 
 }
 
 #[inline(always)]
-pub(super) fn edge_steps<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+pub(super) fn edge_steps<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     let (left, right) = (step(after, 0) * -1, step(after, after.width() - 2));
-    for (rise, count) in (-2..).zip(&mut out[..5]) {
-        *count = left.min(2).equals(rise).ones() + right.min(2).equals(rise).ones();
+    for rise in -2..3 {
+        out.push(left.min(2).equals(rise).ones() + right.min(2).equals(rise).ones());
     }
 }
 
 /// The other four pieces nearly always fit somewhere, and evolution gave them no weight.
 #[inline(always)]
-pub(super) fn piece_fits<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut [Int<B>]) {
+pub(super) fn piece_fits<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     let (heights, ceiling) = (after.heights(), i16::from(after.board_height));
     let [mut o, mut s, mut z] = [after.int(0); 3];
     for x in 0..after.width() - 1 {
@@ -72,7 +72,7 @@ pub(super) fn piece_fits<B: Bits, const W: usize>(after: &Afterstates<B, W>, out
         s += ((down & room_upright) | (flat & second.equals(1))).ones();
         z += ((first.equals(1) & room_upright) | (down & second.equals(0) & room_lying)).ones();
     }
-    for (spare, out) in (0..).zip(out[..4].as_chunks_mut().0) {
-        *out = [o.above(spare).ones(), s.above(spare).ones() + z.above(spare).ones()];
+    for spare in 0..2 {
+        out.extend([o.above(spare).ones(), s.above(spare).ones() + z.above(spare).ones()]);
     }
 }

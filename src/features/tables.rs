@@ -4,7 +4,7 @@
 //! entry, or [`NO_ENTRY`]. An entry's input is the number of slots that name it.
 
 use super::{
-    Afterstates,
+    Afterstates, List,
     heights::max_height,
     holes::{hole_rows, holes_of},
 };
@@ -27,29 +27,25 @@ const WHOLE_ROW: usize = 10;
 pub(super) fn cells<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
     first: i16,
-    slots: &mut [Int<B>],
+    slots: &mut List,
 ) {
-    let top = max_height(after).min(i16::from(after.board_height));
-    slots.fill(after.int(NO_ENTRY));
-    for (y, slots) in (0..).zip(slots.chunks_exact_mut(after.width())) {
-        if !top.above(y).any() {
-            break;
-        }
-        let row = first + y * after.width() as i16;
-        for ((entry, slot), column) in (row..).zip(slots).zip(after.columns()) {
-            *slot = column.cell(y as u32) * entry;
+    let top = max_height(after).largest().min(after.board_height.into());
+    for y in 0..top {
+        for (entry, column) in (first + y * after.width() as i16..).zip(after.columns()) {
+            slots.push(column.cell(y as u32) * entry);
         }
     }
+    slots.fill(after.int(NO_ENTRY));
 }
 
 #[inline(always)]
 pub(super) fn height_patterns<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
     first: i16,
-    slots: &mut [Int<B>],
+    slots: &mut List,
 ) {
-    for (x, slot) in slots[..after.width()].iter_mut().enumerate() {
-        *slot = after.heights()[x] + (first + (x * HEIGHT_PATTERNS) as i16);
+    for x in 0..after.width() {
+        slots.push(after.heights()[x] + (first + (x * HEIGHT_PATTERNS) as i16));
     }
 }
 
@@ -57,13 +53,13 @@ pub(super) fn height_patterns<B: Bits, const W: usize>(
 pub(super) fn surface_patterns<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
     first: i16,
-    slots: &mut [Int<B>],
+    slots: &mut List,
 ) {
-    for (x, slot) in slots[..after.width()].iter_mut().enumerate() {
+    for x in 0..after.width() {
         let height = after.heights()[x];
         let left = (after.height_or_wall(x.wrapping_sub(1)) - height).max(-4).min(4) + 4;
         let right = (after.height_or_wall(x + 1) - height).max(-4).min(4) + 4;
-        *slot = left * 9 + right + (first + (x * SURFACE_PATTERNS) as i16);
+        slots.push(left * 9 + right + (first + (x * SURFACE_PATTERNS) as i16));
     }
 }
 
@@ -72,17 +68,17 @@ pub(super) fn surface_patterns<B: Bits, const W: usize>(
 pub(super) fn hole_patterns<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
     first: i16,
-    slots: &mut [Int<B>],
+    slots: &mut List,
 ) {
     const POWERS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
-    for (x, slot) in slots[..after.width()].iter_mut().enumerate() {
+    for x in 0..after.width() {
         let (holes, height) = (holes_of(after.columns()[x]), after.heights()[x]);
         // Eight rows from the sixth under the top cell, or from the floor if that is higher.
         let bottom = (height - 7).max(0);
         let rows = holes.nibbles(bottom) * 16 + holes.nibbles(bottom + 4);
         let (pattern, _) = (rows * height.min(7).look_up(&POWERS)).div_rem(512);
         let entry = pattern + (first + (x * HOLE_PATTERNS) as i16);
-        *slot = holes.count().above(0).select(entry, NO_ENTRY);
+        slots.push(holes.count().above(0).select(entry, NO_ENTRY));
     }
 }
 
@@ -115,26 +111,23 @@ pub(super) fn row_pattern_count(width: usize) -> usize {
 pub(super) fn row_patterns<B: Bits, const W: usize>(
     after: &Afterstates<B, W>,
     first: i16,
-    slots: &mut [Int<B>],
+    slots: &mut List,
 ) {
     let (width, top, holes) = (after.width(), max_height(after), hole_rows(after));
-    slots.fill(after.int(NO_ENTRY));
-    for (y, slots) in (0..).zip(slots.chunks_exact_mut(slots_per_row(width))) {
+    for y in 0..top.largest().min((slots.left() / slots_per_row(width)) as i16) {
         let in_stack = top.above(y);
-        if !in_stack.any() {
-            break;
-        }
         let (mut fill, mut start) = (after.int(0), holes.cell(y as u32) + first);
-        for (part, columns) in after.columns().chunks(pattern_width(width)).enumerate() {
+        for columns in after.columns().chunks(pattern_width(width)) {
             let mut cells = after.int(0);
             for column in columns {
                 cells = cells + cells + column.cell(y as u32);
             }
-            slots[part] = in_stack.select(start + cells * 2, NO_ENTRY);
+            slots.push(in_stack.select(start + cells * 2, NO_ENTRY));
             fill += cells.count_ones();
             start = start + (2 << pattern_width(width));
         }
         let entry = start + (fill + y * (width as i16 + 1)) * 2;
-        slots[slots_per_row(width) - 1] = in_stack.select(entry, NO_ENTRY);
+        slots.push(in_stack.select(entry, NO_ENTRY));
     }
+    slots.fill(after.int(NO_ENTRY));
 }

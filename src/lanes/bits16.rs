@@ -28,7 +28,8 @@ impl<S: Isa> Bits16<S> {
     fn down_by(lanes: S::u16s, rows: Ints<S>) -> S::u16s {
         const POWERS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
         if Self::IS_AVX512 {
-            return lanes << rows.0.cast_unsigned();
+            // Without the mask, the compiler guards each shift against a larger amount.
+            return lanes << (rows.0.cast_unsigned() & 15);
         }
         let bytes = ((rows.0 | (rows.0 << 8)) ^ 0x0800).bitcast();
         lanes * look_up_bytes::<S>(bytes, &POWERS).bitcast::<S::u16s>()

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Ints, Isa};
+use super::{Ints, Isa, ints::look_up_bytes};
 
 #[derive(Clone, Copy)]
 pub(crate) struct BytePairs<S: Isa>(S::u8s);
@@ -22,6 +22,12 @@ impl<S: Isa> BytePairs<S> {
     #[inline(always)]
     pub fn store(self, pairs: &mut [[u8; 2]]) {
         self.0.store_slice(pairs[..Ints::<S>::LANES].as_flattened_mut());
+    }
+
+    /// `table[self]`, for numbers from 0 to 15.
+    #[inline(always)]
+    pub fn look_up(self, table: &[u8; 16]) -> Self {
+        Self(look_up_bytes::<S>(self.0, table))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use fearless_simd::{i16x16, prelude::*};
 
-use super::{FLOAT_LANES, Ints, Isa, MAX_LANES};
+use super::{FLOAT_LANES, Isa, MAX_LANES};
 
 /// Enough for a dozen positions, and small enough to stay in the first-level cache.
 pub(crate) const BATCH_LANES: usize = 320;
@@ -15,14 +15,6 @@ pub(crate) const BATCH_LANES: usize = 320;
 pub(crate) struct Plane<T = i16>([T; BATCH_LANES + MAX_LANES]);
 
 impl Plane {
-    /// Writes a vector into each plane, from `lane` on.
-    #[inline(always)]
-    pub fn store_each<S: Isa>(planes: &mut [Self], lane: usize, vectors: &[Ints<S>]) {
-        for (plane, vector) in planes.iter_mut().zip(vectors) {
-            vector.store(&mut plane[lane..]);
-        }
-    }
-
     /// The numbers for one [`Floats`](super::Floats).
     #[inline(always)]
     pub(super) fn window<S: Isa>(&self, isa: S, lane: usize) -> i16x16<S> {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     features::{
-        Afterstates, Feature,
+        Afterstates, Feature, List,
         heights::max_height,
         holes::holes_of,
         sites::{column_holes, count_in_row},
@@ -56,7 +56,7 @@ impl<S: Isa> FormulaMeter<S> {
     ) {
         let Some(first) = vectors.first() else { return };
         for (feature, plane) in &mut self.features {
-            feature.measure(vectors, std::slice::from_mut(plane), &mut [], 0);
+            feature.measure(vectors, std::slice::from_mut(plane), 0);
         }
         let boards = Boards { vectors, features: &self.features, top: top_of(vectors) };
         let cells = f64::from(first.board_width) * f64::from(first.board_height);
@@ -79,7 +79,7 @@ impl<S: Isa> FormulaMeter<S> {
                 for (vector, &value) in result.iter().enumerate() {
                     // Adding zero turns -0 into 0.
                     let halves = (value + FloatPair::splat(first.isa, 0.0)).halves();
-                    Plane::store_each(planes, vector * B::LANES, &halves);
+                    List::new(planes, vector * B::LANES).extend(halves);
                 }
             },
         );
