@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{
-    Afterstates, Drops, FeatureFormula, Layout, List, MAX_DROPS, Measured, counters::Counters,
+    Afterstates, Drops, FeatureFormula, Layout, MAX_DROPS, Measured, counters::Counters,
     formula::FormulaMeter, layout::Place, sites,
 };
 use crate::{
@@ -192,23 +192,12 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             formula.measure(vectors, &mut self.planes[*place..][..2]);
         }
         let [columns, rows] = &self.layout.sites;
-        if columns.start == rows.end {
-            return;
+        if !columns.is_empty() {
+            sites::columns(vectors, &mut self.planes[columns.clone()]);
         }
-        let planes = &mut self.planes[columns.start..rows.end];
-        compiled_for(
-            self.isa,
-            #[inline(always)]
-            || {
-                for (vector, after) in vectors.iter().enumerate() {
-                    let out = &mut List::new(planes, vector * B::LANES);
-                    if !columns.is_empty() {
-                        sites::columns(after, out);
-                    }
-                    sites::rows(after, out);
-                }
-            },
-        );
+        if !rows.is_empty() {
+            sites::rows(vectors, &mut self.planes[rows.clone()]);
+        }
     }
 
     /// How many vectors are in use.

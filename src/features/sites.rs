@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     game::MAX_WIDTH,
-    lanes::{Bits, Int},
+    lanes::{Bits, Int, Plane, compiled_for},
 };
 
 /// One input of a site. It reaches the units less its `centre`, and over its `size`.
@@ -85,26 +85,54 @@ fn step<B: Bits, const W: usize>(after: &Afterstates<B, W>, inner: usize, outer:
     step.max(-HIGHEST_STEP).min(HIGHEST_STEP)
 }
 
-#[inline(always)]
-pub(super) fn columns<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
-    for x in 0..after.width() {
-        let (column, left) = (after.columns()[x], x.wrapping_sub(1));
-        out.extend([
-            step(after, left, x.wrapping_sub(2)),
-            step(after, x, left),
-            step(after, x, x + 1),
-            step(after, x + 1, x + 2),
-            (after.int(after.board_height.into()) - after.heights()[x]).min(FREE_ROWS),
-            column_holes(after, x),
-            (holes_of(column).sky() & column).count(),
-            after.int((x == 0 || x + 1 == after.width()).into()),
-            after.int(1),
-        ]);
-    }
+/// A column at a time, since all their planes together would not fit in the first-level cache.
+pub(super) fn columns<B: Bits, const W: usize>(
+    vectors: &[Afterstates<B, W>],
+    planes: &mut [Plane],
+) {
+    compiled_for(
+        vectors[0].isa,
+        #[inline(always)]
+        || {
+            for (x, planes) in planes.chunks_exact_mut(SITES[0].1.len() + 1).enumerate() {
+                for (vector, after) in vectors.iter().enumerate() {
+                    column(after, x, &mut List::new(planes, vector * B::LANES));
+                }
+            }
+        },
+    );
 }
 
 #[inline(always)]
-pub(super) fn rows<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
+fn column<B: Bits, const W: usize>(after: &Afterstates<B, W>, x: usize, out: &mut List) {
+    let (column, left) = (after.columns()[x], x.wrapping_sub(1));
+    out.extend([
+        step(after, left, x.wrapping_sub(2)),
+        step(after, x, left),
+        step(after, x, x + 1),
+        step(after, x + 1, x + 2),
+        (after.int(after.board_height.into()) - after.heights()[x]).min(FREE_ROWS),
+        column_holes(after, x),
+        (holes_of(column).sky() & column).count(),
+        after.int((x == 0 || x + 1 == after.width()).into()),
+        after.int(1),
+    ]);
+}
+
+pub(super) fn rows<B: Bits, const W: usize>(vectors: &[Afterstates<B, W>], planes: &mut [Plane]) {
+    compiled_for(
+        vectors[0].isa,
+        #[inline(always)]
+        || {
+            for (vector, after) in vectors.iter().enumerate() {
+                each_row(after, &mut List::new(planes, vector * B::LANES));
+            }
+        },
+    );
+}
+
+#[inline(always)]
+fn each_row<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     // A gap is counted by its left end. Neighbouring cells cannot both be one, so two columns share a mask.
     let (mut ends, pairs) = ([after.no_cells(); MAX_WIDTH / 2], after.width().div_ceil(2));
     for (pair, ends) in ends[..pairs].iter_mut().enumerate() {
