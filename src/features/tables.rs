@@ -8,7 +8,7 @@ use super::{
     heights::max_height,
     holes::{hole_rows, holes_of},
 };
-use crate::lanes::{Bits, Int};
+use crate::lanes::Bits;
 
 /// What a slot holds while it is idle. `first` is always above it.
 const NO_ENTRY: i16 = 0;

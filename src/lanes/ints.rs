@@ -125,12 +125,6 @@ impl<S: Isa> Flags<S> {
         Ints(self.0.select(yes.lanes(isa), no.lanes(isa)))
     }
 
-    /// Whether any lane is set.
-    #[inline(always)]
-    pub fn any(self) -> bool {
-        self.0.any_true()
-    }
-
     /// One in the lanes that are set, and zero in the rest.
     #[inline(always)]
     pub fn ones(self) -> Ints<S> {
