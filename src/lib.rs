@@ -45,6 +45,7 @@ mod formula;
 mod game;
 mod import;
 mod inspect;
+mod json;
 mod lanes;
 mod learn;
 mod measure;

@@ -11,7 +11,7 @@ use super::{
     study_progress::StudyProgress,
 };
 use crate::{
-    Comparison, Error, Options, Result, Study, StudyBuilder, StudyEvent, StudyFiles,
+    Comparison, Error, Options, Result, Study, StudyBuilder, StudyEvent, StudyFiles, json,
     report::{self, wording::counted},
 };
 
@@ -69,7 +69,7 @@ pub(super) fn finish(
     })?;
     let comparison = files.compare();
     if work.format.json {
-        let mut value = json!(comparison);
+        let mut value = json::tree(&comparison)?;
         value["warnings"] = json!(comparison.warnings);
         value["folder"] = dir.to_string_lossy().into();
         return output::print_json(&value);

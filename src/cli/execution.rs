@@ -65,19 +65,26 @@ impl Work {
         let remote = self.dask.as_deref().map(connect).transpose()?;
         let execution =
             &Execution { threads: self.threads, remote, control: JobControl::default() };
-        let (request, control) = (&StopRequest::listen()?, &execution.control);
-        let outcome = thread::scope(|scope| {
-            // Dropping the sender wakes the watcher, even if the job panics.
-            let (_working, ended) = mpsc::channel();
-            scope.spawn(move || watch(&ended, request, control, progress));
-            job(execution)
-        });
-        progress.clear();
+        let mut outcome = Err(Error::Interrupted);
+        watched(&execution.control, progress, Box::new(|| outcome = job(execution)))?;
         if matches!(outcome, Err(Error::Interrupted)) {
             progress.say_interrupted();
         }
         outcome
     }
+}
+
+/// Does `work` while another thread watches it.
+fn watched(control: &JobControl, progress: &Progress, work: Box<dyn FnOnce() + '_>) -> Result<()> {
+    let request = &StopRequest::listen()?;
+    thread::scope(|scope| {
+        // Dropping the sender wakes the watcher, even if the work panics.
+        let (_working, ended) = mpsc::channel();
+        scope.spawn(move || watch(&ended, request, control, progress));
+        work();
+    });
+    progress.clear();
+    Ok(())
 }
 
 fn watch(ended: &Receiver<()>, request: &StopRequest, control: &JobControl, progress: &Progress) {

@@ -16,6 +16,7 @@ use crate::{
     Error, Experiment, Result,
     api::tools::{Choices, Product, import},
     experiment::PATHS,
+    json,
     settings::{Document, Override, Syntax},
 };
 
@@ -61,7 +62,7 @@ impl Args {
             Product::Model(model) => ("model", "eval", model.text_for(&self.out)?),
             Product::Experiment(experiment) => match Syntax::of(&self.out, Syntax::Toml) {
                 Syntax::Toml => ("experiment", "run", experiment.to_toml()?),
-                Syntax::Json => ("experiment", "run", output::json(experiment)? + "\n"),
+                Syntax::Json => ("experiment", "run", json::pretty(experiment)?),
             },
         };
         self.write(&text)?;

@@ -5,10 +5,10 @@ use std::{
     path::Path,
 };
 
-use serde::Serialize;
+use erased_serde::Serialize;
 use serde_json::json;
 
-use crate::{Error, Result, report::TextTable, store::names::REPORT};
+use crate::{Error, Result, json, report::TextTable, store::names::REPORT};
 
 /// Exit statuses.
 pub(super) const FAILED: u8 = 1;
@@ -21,13 +21,8 @@ pub(super) fn print(text: &str) -> Result<()> {
     writeln!(out, "{}", text.trim_end()).and_then(|()| out.flush()).map_err(stdout_failed)
 }
 
-pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
-    print(&json(value)?)
-}
-
-pub(super) fn json(value: &impl Serialize) -> Result<String> {
-    serde_json::to_string_pretty(value)
-        .map_err(|cause| Error::Failed(format!("cannot format JSON: {cause}")))
+pub(super) fn print_json(value: &dyn Serialize) -> Result<()> {
+    print(&json::pretty(value)?)
 }
 
 /// Prints names with their descriptions.

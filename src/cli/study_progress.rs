@@ -1,7 +1,7 @@
 //! A line for each of a study's runs, with the time that the rest will take.
 
 use std::{
-    collections::BTreeMap,
+    collections::HashMap,
     path::{Path, PathBuf},
     time::{Duration, Instant},
 };
@@ -21,7 +21,7 @@ pub(super) struct StudyProgress<'a> {
     /// How long each arm's runs have taken.
     times: Vec<Vec<Duration>>,
     /// By folder.
-    unfinished: BTreeMap<PathBuf, Unfinished>,
+    unfinished: HashMap<PathBuf, Unfinished>,
     /// The most runs that have been under way together.
     at_once: usize,
 }

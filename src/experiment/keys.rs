@@ -1,5 +1,6 @@
 //! An experiment as a flat list of dotted keys.
 
+use erased_serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Experiment;
@@ -10,9 +11,9 @@ impl Experiment {
     pub(super) fn keys(&self) -> Vec<(String, Value)> {
         let mut filled = self.clone();
         filled.evolution.fill_optimizer_table();
-        let mut tables = json!(filled);
+        let mut tables = json!(&filled as &dyn Serialize);
         // A learner's file leaves this table out.
-        tables["evolution"] = json!(filled.evolution);
+        tables["evolution"] = json!(&filled.evolution as &dyn Serialize);
         flatten("", tables)
     }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Board, Game, Memory, Position, Rules, Streak, state::End};
-use crate::{Error, Result, random::Stream};
+use crate::{Error, Result, json, random::Stream};
 
 const FORMAT: u32 = 1;
 /// No game comes near this tally, and none can overflow from it.
@@ -63,7 +63,7 @@ impl Game {
             score,
             pieces,
         };
-        serde_json::to_string(&saved).expect("a game has only strings for keys")
+        json::compact(&saved).expect("a game has only strings for keys")
     }
 
     /// Reads what [`Self::to_json`] wrote.

@@ -16,7 +16,7 @@ use crate::{
     features::SITES,
     game::Rules,
     measure::Evaluator,
-    order::sort_by_float,
+    order::StableSort,
     player::{LookaheadValue, Model, Output, PlayerSettings},
     scorer::{Activation, not_zero},
 };
@@ -114,7 +114,7 @@ impl Inspecting {
         )?;
         let linear_loss = losses.get(names.len()).copied();
         let mut importance: Vec<_> = names.into_iter().zip(losses).collect();
-        sort_by_float(&mut importance, |it| -it.1.share);
+        importance.stable_sort_by_float(|it| -it.1.share);
         Ok(Inspection {
             rules,
             searches,

@@ -6,7 +6,7 @@ use super::sample::{Inputs, Sample};
 use crate::{
     features::{Place, Sketch},
     measure::stats,
-    order::sort_by_float,
+    order::StableSort,
     player::Model,
 };
 
@@ -78,7 +78,7 @@ pub(super) fn survey(model: &Model, sample: &Sample) -> Vec<TablePatterns> {
             })
         };
         let mut all: Vec<Pattern> = inputs.enumerate().filter_map(pattern).collect();
-        sort_by_float(&mut all, |it| -it.effect);
+        all.stable_sort_by_float(|it| -it.effect);
         let shown = SHOWN.min(all.len() / 2);
         let worst = all.iter().rev().take(shown).cloned().collect();
         all.truncate(shown);

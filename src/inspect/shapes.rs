@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     features::{SITES, Sketch},
-    order::sort_by_float,
+    order::StableSort,
     player::Model,
     scorer::SharedUnit,
 };
@@ -53,7 +53,7 @@ fn strongest(model: &Model, unit: &SharedUnit, sample: &Sample) -> Vec<Pattern> 
         sketch: Sketch::of_site(&values, &model.game),
     };
     let mut all: Vec<Pattern> = tallies.into_iter().map(pattern).collect();
-    sort_by_float(&mut all, |it| -it.effect.abs());
+    all.stable_sort_by_float(|it| -it.effect.abs());
     all.truncate(SHOWN);
     all
 }

@@ -2,11 +2,7 @@
 
 use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u32x16};
 
-use super::{Isa, Plane, operators::operators};
-
-/// The same at every level. Wider vectors would leave more lanes idle, and narrower ones would load
-/// each weight more often.
-pub(crate) const FLOAT_LANES: usize = 16;
+use super::{FLOAT_LANES, Isa, Plane, operators::operators};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Floats<S: Isa>(f32x16<S>);

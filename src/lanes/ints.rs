@@ -6,9 +6,6 @@ use fearless_simd::{prelude::*, u8x16};
 
 use super::{Isa, operators::operators};
 
-/// The most lanes that [`Ints`] has at any level.
-pub(crate) const MAX_LANES: usize = 32;
-
 /// An `i16` in each lane: a height, a count, a feature's value.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Ints<S: Isa>(pub(super) S::i16s);

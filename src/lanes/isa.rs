@@ -2,6 +2,12 @@
 
 pub(crate) use fearless_simd::Simd as Isa;
 
+/// The most whole numbers that a vector has at any level.
+pub(crate) const MAX_LANES: usize = 32;
+/// The floats that a scorer works on at once, at every level. More would leave more lanes idle, and
+/// fewer would load each weight more often.
+pub(crate) const FLOAT_LANES: usize = 16;
+
 /// Runs `work` as a function of its own, compiled with the instructions of `isa`.
 #[inline(never)]
 pub(crate) fn compiled_for<S: Isa, R>(isa: S, work: impl FnOnce() -> R) -> R {

@@ -7,6 +7,7 @@ use crate::{
     Error, Result,
     features::{Feature, Place},
     game::{Board, Game, Move, Piece, Position, Reach},
+    order::StableSort,
     scorer::float_of,
 };
 
@@ -24,8 +25,11 @@ impl Explanation {
     /// The one that is played, and then the others from best to worst.
     pub fn ranked(&self) -> Vec<&ExplainedMove> {
         let mut ranked: Vec<_> = self.placements.iter().enumerate().collect();
-        ranked.sort_by(|(_, a), (_, b)| a.fatal.cmp(&b.fatal).then(b.value.total_cmp(&a.value)));
-        ranked.sort_by_key(|&(index, placement)| (index != self.chosen, !placement.searched));
+        ranked.stable_sort_by(|(_, a), (_, b)| {
+            a.fatal.cmp(&b.fatal).then(b.value.total_cmp(&a.value))
+        });
+        ranked
+            .stable_sort_by_key(|&(index, placement)| (index != self.chosen, !placement.searched));
         ranked.into_iter().map(|(_, placement)| placement).collect()
     }
 }

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Model, PlayerSettings};
-use crate::{Result, error::Invalid, game::Rules, settings::Document};
+use crate::{Result, error::Invalid, game::Rules, json, settings::Document};
 
 /// The version of the model file. Each has only added keys and choices, so all are read alike.
 const FORMAT: u32 = 3;
@@ -103,6 +103,6 @@ impl Model {
 
     /// The model file. Its weights read back bit for bit.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a model has only strings for keys") + "\n"
+        json::pretty(self).expect("a model has only strings for keys")
     }
 }

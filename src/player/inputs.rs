@@ -4,6 +4,7 @@ use super::{Inputs, PlayerSettings};
 use crate::{
     features::{Feature, Layout, Place, SITES, SiteInput},
     game::Rules,
+    order::StableSort,
     scorer::{DenseInput, Feed},
 };
 
@@ -14,7 +15,7 @@ impl PlayerSettings {
 
     pub(crate) fn feed(&self, rules: &Rules) -> Feed {
         let (mut feed, mut places) = (Feed::default(), self.layout(rules).places);
-        places.sort_by_key(|place| place.values.start);
+        places.stable_sort_by_key(|place| place.values.start);
         for Place { feature, inputs, values } in places {
             if feature.is_table() {
                 feed.slots += values.len();

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{BoardView, Cell, Scene};
 use crate::{
     game::Placement,
-    order::sort_by_float,
+    order::StableSort,
     player::{ExplainedMove, Model, Player, Reason},
 };
 
@@ -68,7 +68,7 @@ fn places(picture: &BoardView, placement: Placement) -> Vec<usize> {
 
 fn why(model: &Model, best: &[&ExplainedMove]) -> Vec<Vec<String>> {
     let mut reasons = model.reasons(best);
-    sort_by_float(&mut reasons, |it| -it.weight());
+    reasons.stable_sort_by_float(|it| -it.weight());
     let shown = reasons.iter().take(REASONS).filter(|reason| reason.weight() > 0.0);
     [Reason::values_of(best)].into_iter().chain(shown.map(Reason::cells)).collect()
 }

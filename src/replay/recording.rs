@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Duel, Scene, frame::Frame};
 use crate::{
-    Result,
+    Result, json,
     measure::JobControl,
     player::{Model, Player},
 };
@@ -159,6 +159,6 @@ impl Recording {
 
     /// It has no `<`, so it can stand inside a page's `script` element.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("it has only strings for keys").replace('<', "\\u003c")
+        json::compact(self).expect("it has only strings for keys").replace('<', "\\u003c")
     }
 }

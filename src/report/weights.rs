@@ -9,7 +9,7 @@ use super::{
     wording::rounded,
 };
 use crate::{
-    order::sort_by_float,
+    order::StableSort,
     scorer::{Layer, Scorer},
 };
 
@@ -95,7 +95,7 @@ impl WeightPlot<'_> {
                 edges.extend(weights.map(|(i, &w)| (w, [node(column, i, layer.inputs), to])));
             }
         }
-        sort_by_float(&mut edges, |it| it.0.abs());
+        edges.stable_sort_by_float(|it| it.0.abs());
         let largest = largest(edges.iter().map(|edge| &edge.0));
         for (weight, ends) in edges {
             picture.line(&ends, edge_pen(f64::from(weight) / largest));

@@ -222,6 +222,13 @@ impl<'a> Entries<'a> {
     fn new(table: Node<'a>, map: &'a Map<String, Value>, known: &'static [&'static str]) -> Self {
         Self { table, entries: map.iter(), known, current: None }
     }
+
+    fn next_name(&mut self) -> Option<&'a str> {
+        let (name, value) = self.entries.next()?;
+        let name = spelt_by(name, self.known).unwrap_or(name);
+        self.current = Some((name, value));
+        Some(name)
+    }
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'_> {
@@ -231,13 +238,13 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Fault> {
-        let Some((name, value)) = self.entries.next() else { return Ok(None) };
-        let name = spelt_by(name, self.known).unwrap_or(name);
-        self.current = Some((name, value));
+        let Some(name) = self.next_name() else { return Ok(None) };
         let key = seed.deserialize(StrDeserializer::<Fault>::new(name));
         key.map(Some).map_err(|fault| fault.at(Key::Field(&self.table.key, name)))
     }
 
+    // A struct calls this for each of its fields, and copies of it would lengthen the build.
+    #[inline(never)]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
         let (name, value) = self.current.take().expect("serde reads a key before its value");
         Node { value, key: Key::Field(&self.table.key, name), ..self.table }.read(seed)

@@ -2,7 +2,8 @@
 
 use std::{marker::PhantomData, path::Path};
 
-use serde::{Serialize, de::DeserializeOwned};
+use erased_serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{
@@ -13,7 +14,7 @@ use super::{
     overrides::{Override, refusal},
     read_text, syntax,
 };
-use crate::{Error, Result, error::Invalid};
+use crate::{Error, Result, error::Invalid, json};
 
 /// Room for a model of a million weights, one to a line.
 const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -65,10 +66,9 @@ impl Document {
     }
 
     /// The document that parses back to `settings`.
-    pub fn of(settings: &impl Serialize, origin: &str) -> Result<Self> {
+    pub fn of(settings: &dyn Serialize, origin: &str) -> Result<Self> {
         // By way of text, so that an `f32` keeps its short decimal form.
-        let json = serde_json::to_string(settings).map_err(|cause| cause.to_string());
-        Self::new(json.and_then(|json| syntax::json(&json)), origin)
+        Self::new(syntax::json(&json::compact(settings)?), origin)
     }
 
     fn new(tree: Result<Value, String>, origin: &str) -> Result<Self> {

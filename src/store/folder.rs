@@ -16,6 +16,7 @@ use super::{
 use crate::{
     Error, Result,
     experiment::Experiment,
+    order::StableSort,
     settings::{Document, Syntax, read_text},
 };
 
@@ -115,7 +116,7 @@ fn names_in(dir: &Path) -> Result<Vec<String>> {
     let entries = fs::read_dir(dir).map_err(Error::io("list", dir))?;
     let mut names: Vec<String> =
         entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect();
-    names.sort();
+    names.stable_sort_by(Ord::cmp);
     Ok(names)
 }
 

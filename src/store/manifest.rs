@@ -9,9 +9,9 @@ use super::{
     folder::stored_experiment,
     log::Mark,
     names::{MANIFEST, RESULTS, is_written},
-    tables::{self, to_json},
+    tables,
 };
-use crate::{Result, experiment::Experiment, lanes, settings};
+use crate::{Result, experiment::Experiment, json, lanes, settings};
 
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 1 << 20;
@@ -61,6 +61,6 @@ impl Manifest {
         {
             self.files.insert(name.into(), Mark::of(&tables::read_clean(&folder.path(name))?));
         }
-        folder.write(MANIFEST, to_json(self)?)
+        folder.write(MANIFEST, json::pretty(self)?)
     }
 }

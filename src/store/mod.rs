@@ -38,7 +38,7 @@ pub(crate) use self::{
     migration::{EVOLVED_AGAIN, SHORT_CAP, migrate_row, present_key, present_overrides},
     reproduce::{first_difference, reproduce},
     run::Run,
-    tables::{from_csv, read_clean, to_json},
+    tables::{from_csv, read_clean},
 };
 pub use self::{
     files::RunFiles,

@@ -1,6 +1,6 @@
 //! What a person means by MODEL: a model file, a run folder, a cell of its archive or a built-in name.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::HashMap, path::Path};
 
 use super::{
     RunFiles, archive,
@@ -140,7 +140,7 @@ fn leader(dir: &Path, generation: Option<u64>) -> Result<Model> {
 }
 
 /// The last leader and the finalists, by generation.
-fn leaders_in_checkpoint(dir: &Path) -> BTreeMap<u64, Model> {
+fn leaders_in_checkpoint(dir: &Path) -> HashMap<u64, Model> {
     let training =
         Checkpoint::newest(dir).map(|checkpoint| checkpoint.training).unwrap_or_default();
     let finalists = training.finalists.into_iter().map(|it| (it.generation, it.model));

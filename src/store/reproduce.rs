@@ -16,7 +16,7 @@ use super::{
     names::{FINALS, GENERATIONS, LOGS, SUMMARY, is_written},
     tables,
 };
-use crate::{Error, Result, evolve::Optimizer, train::Context};
+use crate::{Error, Result, evolve::Optimizer, json, train::Context};
 
 /// What came of running a stored run again.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -159,7 +159,7 @@ fn values_in(text: &str, older: &str, file: &str) -> Result<String> {
         );
     }
     match [text, older].map(serde_json::from_str::<Value>) {
-        [Ok(value), Ok(older)] => tables::to_json(&cut(&value, &older)),
+        [Ok(value), Ok(older)] => json::pretty(&cut(&value, &older)),
         _ => Ok(text.into()),
     }
 }

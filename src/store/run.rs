@@ -19,6 +19,7 @@ use crate::{
     Error, Result,
     evolve::Optimizer,
     experiment::{Experiment, Extension, OptimizerKind},
+    json,
     settings::Override,
     train::{self, Context, Event, Stop, Trainer, Training},
 };
@@ -196,7 +197,7 @@ impl Run {
         }
         folder.write(CHAMPION, champion.model.to_json())?;
         folder.write(GAMES, tables::to_csv(champion.test.games.games(), true)?)?;
-        folder.write(SUMMARY, tables::to_json(&summary)?)
+        folder.write(SUMMARY, json::pretty(&summary)?)
     }
 }
 

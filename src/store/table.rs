@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::tables::to_csv;
-use crate::{Error, Result};
+use crate::{Error, Result, json};
 
 /// Rows under named columns.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -35,7 +35,7 @@ impl Table {
     pub fn of<T: Serialize>(rows: impl IntoIterator<Item = T>) -> Result<Self> {
         let mut columns: Vec<(String, Vec<Cell>)> = Vec::new();
         for (index, row) in rows.into_iter().enumerate() {
-            let Ok(Value::Object(record)) = serde_json::to_value(row) else {
+            let Ok(Value::Object(record)) = json::tree(&row) else {
                 return Err(Error::Input("a table's rows must be records".into()));
             };
             for (heading, value) in record {

@@ -8,12 +8,6 @@ use crate::{Error, Result, settings};
 
 const MAX_FILE_BYTES: u64 = 4 << 30;
 
-/// The text of a JSON file.
-pub(crate) fn to_json(value: &impl Serialize) -> Result<String> {
-    let text = serde_json::to_string_pretty(value);
-    Ok(text.map_err(|cause| Error::Failed(format!("cannot format JSON: {cause}")))? + "\n")
-}
-
 /// Rows as CSV, under a header if asked.
 pub(super) fn to_csv<T: Serialize>(
     rows: impl IntoIterator<Item = T>,
@@ -22,7 +16,7 @@ pub(super) fn to_csv<T: Serialize>(
     let failed = |cause: String| Error::Failed(format!("cannot format a table: {cause}"));
     let mut writer = csv::WriterBuilder::new().has_headers(header).from_writer(Vec::new());
     rows.into_iter()
-        .try_for_each(|row| writer.serialize(row))
+        .try_for_each(|row| writer.serialize(&row as &dyn erased_serde::Serialize))
         .map_err(|e| failed(e.to_string()))?;
     writer.into_inner().map_err(|e| failed(e.to_string()))
 }

@@ -1,11 +1,12 @@
 //! Keeping finished runs when a study grows.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::HashMap, path::Path};
 
 use super::{Study, Trial};
 use crate::{
     Error, Result,
     experiment::{Experiment, OptimizerKind},
+    order::StableSort,
     store::{RunFiles, names::EXPERIMENT},
 };
 
@@ -38,7 +39,7 @@ impl Study {
                 stored.seeds, self.seeds
             )));
         }
-        let earlier: BTreeMap<_, _> = stored.trials(dir).map(|it| (it.dir.clone(), it)).collect();
+        let earlier: HashMap<_, _> = stored.trials(dir).map(|it| (it.dir.clone(), it)).collect();
         for trial in self.trials(dir).filter(|trial| trial.dir.join(EXPERIMENT).exists()) {
             // A run that someone extended by itself does not bind the study.
             if earlier.get(&trial.dir).is_none_or(Trial::is_extended) {
@@ -71,7 +72,7 @@ impl Study {
             }
         }
         // Equal settings come first, then those that go further, and then equal names.
-        candidates.sort_unstable();
+        candidates.stable_sort_by(Ord::cmp);
         let mut heirs = vec![None; stored.arms.len()];
         for (.., old, new) in candidates {
             if heirs[old].is_none() && !heirs.contains(&Some(new)) {

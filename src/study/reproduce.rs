@@ -10,6 +10,7 @@ use crate::{
     Error, Result,
     experiment::Metric,
     measure::Evaluator,
+    order::StableSort,
     store::{
         Difference, EVOLVED_AGAIN, Manifest, SHORT_CAP, first_difference,
         names::{EXPERIMENT, FINALS, LOGS, is_written},
@@ -97,7 +98,7 @@ impl Study {
         if self.references.iter().any(|name| EVOLVED_AGAIN.contains(&&*name.to_lowercase())) {
             faults.push("a reference model came from a run that diverged".into());
         }
-        faults.sort();
+        faults.stable_sort_by(Ord::cmp);
         faults.dedup();
         Some(faults)
     }

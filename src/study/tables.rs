@@ -10,8 +10,9 @@ use super::{
 use crate::{
     Result,
     game::Rules,
+    json,
     measure::{Statistic, Statistics},
-    store::{Table, to_json},
+    store::Table,
 };
 
 pub(crate) const COMPARISON: &str = "comparison.json";
@@ -109,7 +110,7 @@ impl StudyFiles {
     pub(super) fn contents(&self) -> Result<[Vec<u8>; 6]> {
         let StudyTables { runs, curves, test_games, arms, verdicts } = self.tables()?;
         let [a, b, c, d, e] = [runs, curves, test_games, arms, verdicts].map(|it| it.to_csv());
-        Ok([a?, b?, c?, d?, e?, to_json(&self.compare())?.into_bytes()])
+        Ok([a?, b?, c?, d?, e?, json::pretty(&self.compare())?.into_bytes()])
     }
 }
 

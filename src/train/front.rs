@@ -5,7 +5,7 @@ use crate::{
     evolve::{Elite, nsga2::dominates},
     experiment::Experiment,
     measure::{Evaluator, Statistics},
-    order::sort_by_float,
+    order::StableSort,
     player::Model,
     random::{self, Purpose},
 };
@@ -44,6 +44,6 @@ pub(crate) fn retested_front(
             front.push(FrontMember { objectives, model });
         }
     }
-    sort_by_float(&mut front, |it| it.objectives[0]);
+    front.stable_sort_by_float(|it| it.objectives[0]);
     Ok(front)
 }

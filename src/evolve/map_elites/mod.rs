@@ -19,6 +19,7 @@ use super::{
 use crate::{
     Result, codec,
     error::Invalid,
+    order::StableSort,
     random::{self, Stream},
 };
 
@@ -132,7 +133,7 @@ impl Optimizer for MapElites {
         }
         // An elite that has fallen or moved leaves its challenger a claim, so all are offered anew.
         entries.extend(std::mem::take(&mut self.archive.challengers).into_values());
-        entries.sort_by_key(|entry| Reverse(entry.tests));
+        entries.stable_sort_by_key(|entry| Reverse(entry.tests));
         for entry in entries {
             self.archive.offer(self.settings.cell_of(entry.behaviours), entry);
         }

@@ -14,6 +14,7 @@ use crate::{
     },
     formula::{Binary, Tree},
     lanes::{Bits, FloatPair, Int, Ints, Isa, Plane, compiled_for},
+    order::StableSort,
 };
 
 /// Measures one formula.
@@ -37,7 +38,7 @@ struct Boards<'a, B: Bits, const W: usize> {
 impl<S: Isa> FormulaMeter<S> {
     pub fn new(isa: S, FeatureFormula(tree): FeatureFormula) -> Self {
         let mut features = features_in(&tree);
-        features.sort_by_key(|feature| feature.name());
+        features.stable_sort_by_key(|feature| feature.name());
         features.dedup();
         Self {
             tree,

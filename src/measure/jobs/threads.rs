@@ -25,23 +25,27 @@ impl Threads {
     }
 
     pub fn execute<J: Job>(&self, jobs: &[J], control: &JobControl) -> Result<Vec<J::Outcome>> {
-        // Job lengths vary a hundredfold, so each thread takes the next one when it is free.
-        let next = AtomicUsize::new(0);
         let outcomes: Vec<_> = jobs.iter().map(|_| OnceLock::new()).collect();
-        control.start_batch(jobs.len());
+        self.run_each(jobs.len(), control, &|index| {
+            outcomes[index].get_or_init(|| jobs[index].run(control));
+        });
+        let taken = |outcome: OnceLock<_>| outcome.into_inner().unwrap_or(Err(Error::Interrupted));
+        outcomes.into_iter().map(taken).collect()
+    }
+
+    /// Job lengths vary a hundredfold, so each thread takes the next one when it is free.
+    fn run_each(&self, jobs: usize, control: &JobControl, run: &(dyn Fn(usize) + Sync)) {
+        let next = AtomicUsize::new(0);
+        control.start_batch(jobs);
         self.0.broadcast(|_| {
             while let index = next.fetch_add(1, Relaxed)
-                && index < jobs.len()
+                && index < jobs
                 && !control.is_stopped()
             {
-                outcomes[index].get_or_init(|| jobs[index].run(control));
+                run(index);
                 control.finish_job();
             }
         });
-        outcomes
-            .into_iter()
-            .map(|outcome| outcome.into_inner().unwrap_or(Err(Error::Interrupted)))
-            .collect()
     }
 
     pub fn workers(&self) -> usize {

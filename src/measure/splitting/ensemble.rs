@@ -13,7 +13,7 @@ use crate::{
     Result,
     game::Game,
     measure::{Job, JobControl},
-    order::sort_by_float,
+    order::StableSort,
     player::{Model, Player},
     random::{self, Series, Stream},
 };
@@ -127,7 +127,7 @@ fn resample(
         (index, libm::exp(-TILT * f64::from(value).clamp(0.0, 500.0)))
     };
     let mut favours: Vec<(usize, f64)> = values.iter().enumerate().map(favour).collect();
-    sort_by_float(&mut favours, |it| it.1);
+    favours.stable_sort_by_float(|it| it.1);
     let mean: f64 = favours.iter().map(|&(index, favour)| weights[index] * favour).sum();
     favours.iter_mut().for_each(|(_, favour)| *favour += CALM_SHARE * mean);
     let total: f64 = favours.iter().map(|&(index, favour)| weights[index] * favour).sum();

@@ -5,7 +5,7 @@ use super::style::{
 };
 use crate::{
     measure::{Ending, GameRecord},
-    order::sort_by_float,
+    order::StableSort,
     report::{
         curves::BOUNDS_NOTE,
         draw::{
@@ -26,7 +26,7 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
         Picture::new(WIDTH, &format!("{}: the champions", study.name), &subtitle(study));
     // The highest first, so that no line runs through a label.
     let mut references = comparison.references.clone();
-    sort_by_float(&mut references, |it| -it.figure);
+    references.stable_sort_by_float(|it| -it.figure);
     let heading = picture.extend(15.0 * references.len() as f64);
     let area = picture.extend((400.0 / arms.len() as f64).clamp(30.0, 64.0) * arms.len() as f64);
     picture.extend(RowFrame::FOOT);

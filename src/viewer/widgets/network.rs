@@ -16,7 +16,7 @@ use super::{
     panel,
     weights::{fitted, name_width},
 };
-use crate::order::sort_by_float;
+use crate::order::StableSort;
 use crate::viewer::{
     figures::{brief, scale_of},
     inspector::{Decision, Wiring},
@@ -92,7 +92,7 @@ fn links(
         })
         .collect();
     // A character has one colour, and the last link through it decides.
-    sort_by_float(&mut links, |it| it.2.flow.abs());
+    links.stable_sort_by_float(|it| it.2.flow.abs());
     let width = links.first().map_or(0, |(from, to, _)| to.0 - from.0);
     let legible = usize::from(width.min(ROOM_PER_LINK) * grid.inner.height / ROOM_PER_LINK);
     for (from, to, link) in links.split_off(links.len().saturating_sub(legible.max(4))) {

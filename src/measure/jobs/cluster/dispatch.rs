@@ -35,61 +35,79 @@ pub(crate) struct Cluster {
     throughputs: Mutex<HashMap<(ThreadId, u32), Throughput>>,
 }
 
+/// Some jobs of any kind.
+struct Round<'a> {
+    jobs: usize,
+    /// Makes the task for a range of them.
+    pack: &'a dyn Fn(Range<usize>) -> Result<Vec<u8>>,
+    unpack: Unpack<'a>,
+}
+
+/// Takes the answer for a range of jobs, and returns the pieces and the seconds that they took.
+type Unpack<'a> = &'a mut dyn FnMut(Range<usize>, &[u8]) -> Result<(u64, f64)>;
+
 impl Cluster {
     pub fn new(remote: Arc<dyn Remote>) -> Self {
         Self { remote, rounds: AtomicUsize::new(0), throughputs: Mutex::default() }
     }
 
-    /// Returns the outcomes, and the throughput at which they came.
-    fn play_round<J: Job>(
+    pub fn execute<J: Job>(&self, jobs: &[J], control: &JobControl) -> Result<Vec<J::Outcome>> {
+        let mut outcomes: Vec<_> = jobs.iter().map(|_| None).collect();
+        let unpack = &mut |range: Range<usize>, answer: &[u8]| {
+            let answer = task::unpack::<J>(answer, range.len())?;
+            for (place, outcome) in outcomes[range].iter_mut().zip(answer.outcomes) {
+                *place = Some(outcome);
+            }
+            Ok((answer.pieces, answer.seconds))
+        };
+        let pack = &|range| task::pack::<J>(&jobs[range]);
+        self.run(Round { jobs: jobs.len(), pack, unpack }, control)?;
+        let outcomes = outcomes.into_iter().collect::<Option<_>>();
+        outcomes.ok_or_else(|| Error::Failed("a job was never answered".into()))
+    }
+
+    fn run(&self, round: Round, control: &JobControl) -> Result<()> {
+        let throughputs = || self.throughputs.lock().unwrap_or_else(PoisonError::into_inner);
+        let kind = (thread::current().id(), round.jobs.max(1).ilog2());
+        let earlier = throughputs().get(&kind).copied().unwrap_or_default();
+        control.start_batch(round.jobs);
+        self.rounds.fetch_add(1, Relaxed);
+        let throughput = self.deal_out(round, earlier, control);
+        self.rounds.fetch_sub(1, Relaxed);
+        throughputs().insert(kind, throughput?);
+        Ok(())
+    }
+
+    /// Returns the throughput at which the answers came.
+    fn deal_out(
         &self,
-        jobs: &[J],
+        round: Round,
         earlier: Throughput,
         control: &JobControl,
-    ) -> Result<(Vec<J::Outcome>, Throughput)> {
-        let (sender, answers) = mpsc::channel();
-        let mut outcomes = jobs.iter().map(|_| None).collect::<Vec<_>>();
+    ) -> Result<Throughput> {
+        let (Round { jobs, pack, unpack }, (sender, answers)) = (round, mpsc::channel());
         let mut tickets = HashMap::new();
         let (mut sent, mut throughput) = (0, Throughput::default());
-        while throughput.jobs < jobs.len() {
+        while throughput.jobs < jobs {
             control.check()?;
             let slots = self.workers().div_ceil(self.rounds.load(Relaxed));
-            if sent < jobs.len() && tickets.len() < TASKS_PER_SLOT * slots {
-                let size = throughput.or(earlier).task_size(jobs.len() - sent, jobs.len(), slots);
+            if sent < jobs && tickets.len() < TASKS_PER_SLOT * slots {
+                let size = throughput.or(earlier).task_size(jobs - sent, jobs, slots);
                 let (range, sender) = (sent..sent + size, sender.clone());
-                let task = task::pack(&jobs[range.clone()])?;
+                let task = pack(range.clone())?;
                 // No one listens once the round has been given up.
                 let reply = move |answer| drop(sender.send((range.clone(), answer)));
                 tickets.insert(sent, self.remote.submit(task, Box::new(reply))?);
                 sent += size;
             } else if let Some((range, answer)) = next_answer(&answers, &mut tickets) {
-                let answer = task::unpack::<J>(&answer?, range.len())?;
-                throughput = Throughput {
-                    jobs: throughput.jobs + range.len(),
-                    seconds: throughput.seconds + answer.seconds,
-                };
-                control.add_pieces(answer.pieces);
-                for (place, outcome) in outcomes[range].iter_mut().zip(answer.outcomes) {
-                    *place = Some(outcome);
-                    control.finish_job();
-                }
+                let (pieces, seconds) = unpack(range.clone(), &answer?)?;
+                throughput.jobs += range.len();
+                throughput.seconds += seconds;
+                control.add_pieces(pieces);
+                range.for_each(|_| control.finish_job());
             }
         }
-        let outcomes = outcomes.into_iter().collect::<Option<_>>();
-        Ok((outcomes.ok_or_else(|| Error::Failed("a job was never answered".into()))?, throughput))
-    }
-
-    pub fn execute<J: Job>(&self, jobs: &[J], control: &JobControl) -> Result<Vec<J::Outcome>> {
-        let throughputs = || self.throughputs.lock().unwrap_or_else(PoisonError::into_inner);
-        let kind = (thread::current().id(), jobs.len().max(1).ilog2());
-        let earlier = throughputs().get(&kind).copied().unwrap_or_default();
-        control.start_batch(jobs.len());
-        self.rounds.fetch_add(1, Relaxed);
-        let played = self.play_round(jobs, earlier, control);
-        self.rounds.fetch_sub(1, Relaxed);
-        let (outcomes, throughput) = played?;
-        throughputs().insert(kind, throughput);
-        Ok(outcomes)
+        Ok(throughput)
     }
 
     pub fn workers(&self) -> usize {

@@ -8,7 +8,7 @@ use std::{fmt::Display, time::Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Error, Result, codec,
+    Error, Result, codec, json,
     measure::{Evaluator, Job},
 };
 
@@ -47,9 +47,7 @@ fn unreadable(cause: impl Display) -> Error {
 }
 
 pub(super) fn pack<J: Job>(jobs: &[J]) -> Result<Vec<u8>> {
-    let jobs = serde_json::to_string(jobs)
-        .map_err(|cause| Error::Failed(format!("cannot send a task: {cause}")))?;
-    Ok(format!("{}\n{jobs}", J::KIND).into())
+    Ok(format!("{}\n{}", J::KIND, json::compact(&jobs)?).into())
 }
 
 pub(super) fn unpack<J: Job>(answer: &[u8], jobs: usize) -> Result<Answer<J::Outcome>> {

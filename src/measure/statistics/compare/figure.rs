@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{
     measure::stats::{mean, standard_deviation, t_quantile},
-    order::sort_by_float,
+    order::StableSort,
 };
 
 /// What one run achieved. Higher is better.
@@ -51,7 +51,7 @@ impl InterquartileMean {
     /// `None` without figures.
     pub fn of(figures: &[Figure]) -> Option<Self> {
         let mut sorted = figures.to_vec();
-        sort_by_float(&mut sorted, |it| it.value);
+        sorted.stable_sort_by_float(|it| it.value);
         let trimmed = sorted.len() / 4;
         let (counted, _) = sorted.split_at(sorted.len() - trimmed);
         // A bound in the top quarter does no harm: it would stay there however high it really is.

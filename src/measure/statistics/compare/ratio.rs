@@ -99,7 +99,7 @@ impl Bootstrap {
         // Every arm has the same stream, so resamples with the same index are not independent.
         let pairs = self.resampled.iter().zip(other.resampled.iter().rev());
         let mut differences: Vec<f64> = pairs.map(|(ours, theirs)| ours - theirs).collect();
-        differences.sort_unstable_by(f64::total_cmp);
+        differences.sort_by(f64::total_cmp);
 
         let observed = self.observed - other.observed;
         let below = differences.partition_point(|&it| it < observed);
