@@ -27,7 +27,7 @@ pub struct Board {
 }
 
 /// What locking a piece did.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Lock {
     pub lines: u8,
     pub overflowed: bool,

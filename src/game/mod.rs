@@ -20,6 +20,7 @@ mod state;
 
 pub(crate) use battle::{Match, MatchResult, garbage_holes};
 pub use board::Board;
+pub(crate) use board::Lock;
 pub(crate) use keys::{Falling, Key};
 pub(crate) use nes_movement::{Buttons, Plan};
 pub use piece::Piece;

@@ -72,10 +72,16 @@ impl Position {
     /// new level and a solid row. The preview comes into the hand. Without one, a piece must be dealt.
     #[inline(always)]
     pub fn play(&mut self, rules: &Rules, made: Move) -> Lock {
-        let mut lock = match made.placement() {
+        let lock = match made.placement() {
             Some(placement) => self.board.lock(placement, rules.top_out),
-            None => Lock { lines: 0, overflowed: false },
+            None => Lock::default(),
         };
+        self.follow(rules, made, lock)
+    }
+
+    /// The rest of [`Self::play`], once the piece is locked.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, rules: &Rules, made: Move, mut lock: Lock) -> Lock {
         self.pieces += 1;
         self.lines += u64::from(lock.lines);
         if rules.has_levels() {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Board, Move, Piece, Placement, Position, Reach, Rules,
+    board::Lock,
     randomizer::{Chance, Memory},
 };
 use crate::{
@@ -216,6 +217,23 @@ impl Game {
         self.draw_preview();
         self.judge(lock.overflowed);
         lock.lines
+    }
+
+    /// The same for a placement in each game. All pieces are locked first, since the processor can
+    /// overlap the games of a short loop.
+    #[inline(always)]
+    pub(crate) fn play_each(games: &mut [Self], placements: &[Placement], locks: &mut Vec<Lock>) {
+        locks.resize(games.len(), Lock::default());
+        for ((game, &at), lock) in games.iter_mut().zip(placements).zip(&mut *locks) {
+            debug_assert!(!game.is_over() && at.piece == game.piece() && game.board().fits(at));
+            *lock = game.position.board.lock(at, game.rules.top_out);
+        }
+        for ((game, &at), &lock) in games.iter_mut().zip(placements).zip(&*locks) {
+            game.earlier = game.position.memory;
+            let lock = game.position.follow(&game.rules, Move::Lock(at), lock);
+            game.draw_preview();
+            game.judge(lock.overflowed);
+        }
     }
 
     /// Takes a row of garbage that has a hole at each bit of `holes`.

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     features::{Batch, Drops, Measured},
-    game::{Game, Move, Piece, Placement, Position, TopOut},
+    game::{Game, Lock, Move, Piece, Placement, Position, TopOut},
     lanes::{Bits16, Bits32, Isa, compiled_for},
     scorer::VectorScorer,
 };
@@ -22,6 +22,8 @@ pub(super) struct DropKernel<S: Isa, const WIDTH: usize> {
     member: usize,
     /// Working memory: the tall and the low positions, by their number of drops.
     sorted: [[Vec<usize>; 3]; 2],
+    /// And the moves that are being made.
+    played: (Vec<Placement>, Vec<Lock>),
     low: BatchScorer<Bits16<S>, WIDTH>,
     tall: BatchScorer<Bits32<S>, WIDTH>,
     /// For a player that looks ahead, and measures the boards that the next piece will meet.
@@ -44,6 +46,7 @@ impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
             scorers: vec![source.scorer(isa)],
             member: 0,
             sorted: Default::default(),
+            played: Default::default(),
             low: BatchScorer::new(isa, source),
             tall: BatchScorer::new(isa, source),
         }
@@ -120,15 +123,17 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
 
     fn advance(&mut self, games: &mut [Game], members: &[usize], best: &mut [BestMove]) {
         self.best_of(games, members, best);
+        let (placements, locks) = &mut self.played;
+        let placement = |(game, best): (&Game, &BestMove)| Placement {
+            y: best.y,
+            ..self.drops.of(game.piece())[best.index]
+        };
+        placements.clear();
+        placements.extend(games.iter().zip(&*best).map(placement));
         compiled_for(
             self.low.isa,
             #[inline(always)]
-            || {
-                for (game, best) in games.iter_mut().zip(best) {
-                    let drop = self.drops.of(game.piece())[best.index];
-                    game.play_unchecked(Move::Lock(Placement { y: best.y, ..drop }));
-                }
-            },
+            || Game::play_each(games, placements, locks),
         );
     }
 
