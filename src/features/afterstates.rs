@@ -75,16 +75,18 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         }
     }
 
-    /// Takes the columns with their pieces locked: finds the full rows, removes them, and takes the
-    /// heights. The piece's rows and the filled cells must be set first. Without a `top_out`, no
-    /// piece may overflow.
+    /// Takes the columns with their pieces locked, and their number of `cells`: finds the full rows,
+    /// removes them, and takes the heights. The piece's rows must be set first. Without a `top_out`,
+    /// no piece may overflow.
     #[inline(always)]
-    pub(super) fn settle(&mut self, mut columns: [B; MAX_WIDTH], top_out: Option<TopOut>) {
+    pub(super) fn settle(
+        &mut self,
+        mut columns: [B; MAX_WIDTH],
+        mut cells: Int<B>,
+        top_out: Option<TopOut>,
+    ) {
         let columns = &mut columns[..self.width()];
-        let mut full = !self.no_cells();
-        for &column in &*columns {
-            full = full & column;
-        }
+        let mut full = self.full_rows_of(columns);
         if top_out.is_some_and(|rule| !rule.clears_first()) {
             full = full.unless(self.piece_top.above(i16::from(self.board_height)));
         }
@@ -94,13 +96,14 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         let mut to_clear = self.no_cells();
         if self.measured == Measured::AfterClear {
             to_clear = full;
-            self.filled_cells = self.filled_cells - self.lines * columns.len() as i16;
+            cells = cells - self.lines * columns.len() as i16;
         }
+        self.filled_cells = cells;
         // Adding the cells above a removed row doubles them, which moves them down. The first row
         // is taken without asking, since half of all vectors have one and a branch would guess badly.
         let mut above = to_clear.sky();
         for column in &mut *columns {
-            *column = (*column ^ to_clear) + ((*column ^ to_clear) & above);
+            *column = (*column ^ to_clear) + (*column & above);
         }
         loop {
             to_clear = to_clear.without_highest();
@@ -115,6 +118,28 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         for (x, &column) in columns.iter().enumerate() {
             (self.all_columns[x], self.all_heights[x]) = (column, column.height());
         }
+    }
+
+    /// A quicker [`Self::settle`] after clearing, which leaves out the columns and the full rows. No
+    /// piece may overflow.
+    #[inline(always)]
+    pub(super) fn settle_heights(&mut self, columns: &[B; MAX_WIDTH], cells: Int<B>) {
+        let columns = &columns[..self.width()];
+        let full = self.full_rows_of(columns);
+        self.lines = full.count();
+        self.filled_cells = cells - self.lines * columns.len() as i16;
+        for (height, &column) in self.all_heights.iter_mut().zip(columns) {
+            *height = ((column ^ full).shadow() & !full).count();
+        }
+    }
+
+    #[inline(always)]
+    fn full_rows_of(&self, columns: &[B]) -> B {
+        let mut full = !self.no_cells();
+        for &column in columns {
+            full = full & column;
+        }
+        full
     }
 
     /// One where the piece overflows, and otherwise zero.

@@ -18,7 +18,7 @@ use crate::{
 pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     pub isa: B::Isa,
     rules: Rules,
-    layout: Layout,
+    pub(super) layout: Layout,
     /// Each with the place of its value.
     formulas: Vec<(FormulaMeter<B::Isa>, usize)>,
     pub(super) lanes: usize,
@@ -252,18 +252,17 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     fn settle(&mut self, vector: usize) {
         let (isa, placed, after) = (self.isa, &*self.placed, &mut self.afterstates[vector]);
         let (width, lane) = (after.width(), vector * B::LANES);
-        let piece_height;
+        let (piece_height, cells);
         (piece_height, after.piece_bottom) = Ints::load(isa, &placed.rows[lane..]).div_rem(PAIR);
         after.piece_top = after.piece_bottom + piece_height;
         after.piece_shape = Ints::load(isa, &placed.shape[lane..]);
-        (after.filled_cells, after.earlier_lines) =
-            Ints::load(isa, &placed.counts[lane..]).div_rem(PAIR);
+        (cells, after.earlier_lines) = Ints::load(isa, &placed.counts[lane..]).div_rem(PAIR);
 
         let mut columns = [after.no_cells(); MAX_WIDTH];
         for (column, placed) in columns[..width].iter_mut().zip(&placed.columns) {
             *column = B::load(isa, &placed[lane..]);
         }
-        after.settle(columns, Some(self.rules.top_out));
+        after.settle(columns, cells, Some(self.rules.top_out));
         after.fatal().store(&mut self.planes[self.layout.values][lane..]);
     }
 }

@@ -226,6 +226,16 @@ impl Feature {
         }
     }
 
+    /// False where the heights, the piece's rows and the numbers of lines and cells are enough.
+    /// Lookahead is quicker with those features alone.
+    pub(crate) fn reads_cells(self) -> bool {
+        use Feature::*;
+        let of_heights =
+            [LandingHeight, AggregateHeight, MeanHeight, MaxHeight, MinHeight, HeightRange];
+        let others = [LinesCleared, Holes, Bumpiness, WellDepths, ColumnHeights, HeightDifferences];
+        !of_heights.contains(&self) && !others.contains(&self)
+    }
+
     /// Lanes hold whole numbers. The feature's value is that number over this one.
     pub(crate) fn denominator(self, width: u8) -> u8 {
         match self {

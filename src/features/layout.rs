@@ -18,6 +18,8 @@ pub(crate) struct Layout {
     pub sites: [Range<usize>; 2],
     /// How many values there are.
     pub values: usize,
+    /// Whether any [needs more than heights](Feature::reads_cells).
+    pub reads_cells: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -46,8 +48,9 @@ impl Layout {
                 }
             }
         }
+        let reads_cells = sites != [0, 0] || features.iter().any(|it| it.reads_cells());
         let sites = [0, 1].map(|kind| take(&mut values, sites[kind] * (SITES[kind].1.len() + 1)));
-        Self { places, sites, values }
+        Self { places, sites, values, reads_cells }
     }
 }
 

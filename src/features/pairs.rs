@@ -151,7 +151,7 @@ impl<B: Bits> Pairs<B> {
     ) {
         let (boards, drops) = (&*self.boards, &self.drops[next as usize]);
         batch.lanes = (boards.period * drops.period - first).min(BATCH_LANES);
-        let (isa, vectors) = (batch.isa, batch.vectors());
+        let (isa, vectors, reads_cells) = (batch.isa, batch.vectors(), batch.layout.reads_cells);
         let afterstates = &mut batch.afterstates[..vectors];
         compiled_for(
             isa,
@@ -172,8 +172,7 @@ impl<B: Bits> Pairs<B> {
                     let bottom = bottoms.larger();
                     after.piece_bottom = bottom;
                     after.piece_top = bottom + Ints::load(isa, &drops.height[drop..]);
-                    after.piece_shape = Ints::load(isa, &drops.shape[drop..]);
-                    after.filled_cells = Ints::load(isa, &boards.filled_cells[board..]);
+                    let cells = Ints::load(isa, &boards.filled_cells[board..]);
                     after.earlier_lines = Ints::load(isa, &boards.lines[board..]);
                     let mut columns = [after.no_cells(); MAX_WIDTH];
                     for (x, column) in columns[..after.width()].iter_mut().enumerate() {
@@ -181,7 +180,12 @@ impl<B: Bits> Pairs<B> {
                         *column = B::load(isa, &boards.columns[x][board..])
                             | B::from_nibbles(nibbles, bottom);
                     }
-                    after.settle(columns, None);
+                    if reads_cells {
+                        after.piece_shape = Ints::load(isa, &drops.shape[drop..]);
+                        after.settle(columns, cells, None);
+                    } else {
+                        after.settle_heights(&columns, cells);
+                    }
                 }
             },
         );

@@ -20,14 +20,11 @@ impl<S: Isa> Not for Bits16<S> {
 }
 
 impl<S: Isa> Bits16<S> {
-    /// AVX-512 counts bits, and shifts each lane by its own amount, in one instruction.
-    const IS_AVX512: bool = Self::LANES == 32;
-
     /// Each lane moved down by its own number of rows, from 0 to 15.
     #[inline(always)]
     fn down_by(lanes: S::u16s, rows: Ints<S>) -> S::u16s {
         const POWERS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
-        if Self::IS_AVX512 {
+        if Ints::<S>::IS_AVX512 {
             // Without the mask, the compiler guards each shift against a larger amount.
             return lanes << (rows.0.cast_unsigned() & 15);
         }
@@ -128,7 +125,7 @@ impl<S: Isa> Bits for Bits16<S> {
             }
             heights
         };
-        if Self::IS_AVX512 {
+        if Ints::<S>::IS_AVX512 {
             return self.shadow().count();
         }
         let highest = self.0 & self.negated();
@@ -140,7 +137,7 @@ impl<S: Isa> Bits for Bits16<S> {
     fn ground(self) -> Ints<S> {
         const FIRST: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 16];
         const SECOND: [u8; 16] = [4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 7, 16];
-        if Self::IS_AVX512 {
+        if Ints::<S>::IS_AVX512 {
             let floor_lowest = self.0.reverse_bits();
             return Self(floor_lowest & !(floor_lowest + 1)).count();
         }

@@ -126,6 +126,9 @@ impl<S: Isa> Bits for Bits32<S> {
     /// The exponent of the highest cell's bit, since no common vector instruction counts zeros.
     #[inline(always)]
     fn height(self) -> Ints<S> {
+        if Ints::<S>::IS_AVX512 {
+            return self.shadow().count();
+        }
         let Self(low, high) = self & self.negated();
         let floats: [S::f32s; 2] = [low.cast_signed().to_float(), high.cast_signed().to_float()];
         let exponent = Self(floats[0].to_bits(), floats[1].to_bits()).up(23).narrowed() & 0xff;

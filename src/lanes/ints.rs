@@ -44,6 +44,8 @@ macro_rules! with_operand {
 
 impl<S: Isa> Ints<S> {
     pub const LANES: usize = <S::i16s as SimdBase<S>>::LEN;
+    /// AVX-512 counts bits, and shifts each lane by its own amount, in one instruction.
+    pub(super) const IS_AVX512: bool = Self::LANES == 32;
 
     #[inline(always)]
     pub fn splat(isa: S, value: i16) -> Self {

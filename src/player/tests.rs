@@ -70,6 +70,10 @@ pub(super) fn random_model(stream: &mut Stream, rules: Rules) -> Model {
         avoid_fatal: pick(stream, &[false, true, true]),
         ..Default::default()
     };
+    with_random_weights(stream, rules, player)
+}
+
+fn with_random_weights(stream: &mut Stream, rules: Rules, player: PlayerSettings) -> Model {
     let weights =
         (0..player.weight_count(&rules)).map(|_| below(stream, 9) as f32 / 4.0 - 1.0).collect();
     Model::new(rules, player, weights).unwrap()

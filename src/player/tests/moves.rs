@@ -81,9 +81,17 @@ fn the_choice_matches_the_reference_with_and_without_lookahead() {
 #[test]
 fn the_short_cut_through_pairs_chooses_as_the_full_search_does() {
     let (mut stream, mut short_cuts) = (random::stream(7), 0);
-    for _ in 0..1500 {
+    for case in 0..1500 {
         let rules = random_rules(&mut stream);
-        let model = random_model(&mut stream, rules);
+        let mut model = random_model(&mut stream, rules);
+        if case % 4 == 0 {
+            let features = Feature::ALL.iter().copied().filter(|it| !it.reads_cells()).collect();
+            model = with_random_weights(
+                &mut stream,
+                rules,
+                PlayerSettings { features, ..model.player().clone() },
+            );
+        }
         let mut player = Player::at_level(&model, pick(&mut stream, &Level::available()));
         for _ in 0..4 {
             let low = Rules { height: rules.height.min(4 + below(&mut stream, 9) as u8), ..rules };
@@ -197,7 +205,7 @@ fn a_shortlist_holds_the_best_drops_of_its_judge_and_the_player_takes_the_best_o
         let judge = Model::builtin("dt-10").unwrap().with_rules(rules).unwrap();
         let judged = Player::new(&judge).explain_position(&position).placements;
         let mut kept: Vec<usize> = (0..judged.len()).filter(|&it| !judged[it].fatal).collect();
-        crate::order::sort_by_float(&mut kept, |&it| -judged[it].score);
+        kept.sort_by(|&a, &b| judged[b].score.total_cmp(&judged[a].score));
         kept.truncate(shortlist.into());
         kept.sort_unstable();
 
