@@ -127,8 +127,9 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         start..self.lanes
     }
 
-    /// Measures any moves on the board of one position, at most [`BATCH_LANES`], in place of all that was here.
-    pub fn measure_listed(&mut self, position: &Position, moves: &[Move]) {
+    /// Measures any moves on the board of one position, at most [`BATCH_LANES`], in place of all
+    /// that was here. Returns the [planes](Self::planes).
+    pub fn measure_listed(&mut self, position: &Position, moves: &[Move]) -> &[Plane] {
         let (board, placed) = (&position.board, &mut *self.placed);
         let width = self.afterstates[0].width();
         let counters = Counters::of(position, &self.rules);
@@ -164,6 +165,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             after.skips = after.int(position.streak.skips.into());
         }
         self.measure();
+        &self.planes
     }
 
     /// Clears rows and computes the features, for every lane in use.

@@ -117,13 +117,6 @@ impl Position {
     }
 }
 
-impl AsRef<Self> for Position {
-    #[inline(always)]
-    fn as_ref(&self) -> &Self {
-        self
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,6 +11,7 @@ pub(crate) type Int<B> = Ints<<B as Bits>::Isa>;
 pub(crate) trait Bits:
     Copy
     + Send
+    + 'static
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>

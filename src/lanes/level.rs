@@ -2,11 +2,13 @@
 
 use std::sync::LazyLock;
 
-use super::Isa;
+use super::{Bits, Bits16};
 use crate::{Error, Result};
 
 /// Names a lower level than the best, to check that results do not depend on it.
 const VARIABLE: &str = "EVOMINO_SIMD";
+
+const USUAL_WIDTH: usize = 10;
 
 /// An instruction set that this processor has.
 #[derive(Debug, Clone, Copy)]
@@ -25,9 +27,9 @@ pub(crate) enum Level {
 pub(crate) trait WithIsa {
     type Output;
 
-    /// `MAINSTREAM` is false for the levels of old processors, which are not worth the compile time
-    /// of specialised code.
-    fn run<S: Isa, const MAINSTREAM: bool>(self, isa: S) -> Self::Output;
+    /// `Low` is the kind of column for low stacks, and `WIDTH` a board width that is worth code of its
+    /// own, or else zero. The levels of old processors do without, to shorten the build.
+    fn run<Low: Bits, const WIDTH: usize>(self, isa: Low::Isa) -> Self::Output;
 }
 
 impl Level {
@@ -77,19 +79,19 @@ impl Level {
     pub fn dispatch<W: WithIsa>(self, work: W) -> W::Output {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(isa) => work.run::<_, true>(isa),
+            Self::Avx512(isa) => work.run::<Bits16<_>, USUAL_WIDTH>(isa),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(isa) => work.run::<_, true>(isa),
+            Self::Avx2(isa) => work.run::<Bits16<_>, USUAL_WIDTH>(isa),
             #[cfg(target_arch = "x86_64")]
-            Self::Sse4(isa) => work.run::<_, false>(isa),
+            Self::Sse4(isa) => work.run::<Bits16<_>, 0>(isa),
             #[cfg(target_arch = "x86_64")]
             Self::Baseline => {
                 let sse2 = fearless_simd::Level::baseline().as_sse2();
-                work.run::<_, false>(sse2.expect("every x86-64 processor has SSE2"))
+                work.run::<super::Bits32<_>, 0>(sse2.expect("every x86-64 processor has SSE2"))
             }
             #[cfg(not(target_arch = "x86_64"))]
             Self::Baseline => {
-                fearless_simd::dispatch!(fearless_simd::Level::new(), isa => work.run::<_, true>(isa))
+                fearless_simd::dispatch!(fearless_simd::Level::new(), isa => work.run::<Bits16<_>, USUAL_WIDTH>(isa))
             }
         }
     }

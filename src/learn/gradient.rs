@@ -5,7 +5,7 @@
 
 use super::{game::Sample, shared};
 use crate::{
-    lanes::{Isa, Level, WithIsa, compiled_for},
+    lanes::{Bits, Level, WithIsa, compiled_for},
     scorer::{Activation, Feed, ROW_UNITS, Row, Transposed},
 };
 
@@ -230,7 +230,7 @@ fn rmsprop(weight: &mut f32, square: &mut f32, gradient: f32, rate: f32) {
 impl WithIsa for Update<'_> {
     type Output = f64;
 
-    fn run<S: Isa, const MAINSTREAM: bool>(mut self, isa: S) -> f64 {
+    fn run<Low: Bits, const WIDTH: usize>(mut self, isa: Low::Isa) -> f64 {
         compiled_for(
             isa,
             #[inline(always)]

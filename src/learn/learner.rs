@@ -1,8 +1,7 @@
 //! One generation of learning, as a job: rounds of backups, each followed by its update.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -127,11 +126,17 @@ impl LearningJob {
             }),
             false => game.play(kernel, round),
         };
-        let tasks = games.chunks_mut(MOVES_PER_TASK.div_ceil(settings.steps) as usize);
-        tasks.par_bridge().for_each_init(
-            || player::compile(source, Level::in_use()),
-            |kernel, games| games.iter_mut().for_each(|game| play(game, &mut **kernel)),
-        );
+        let tasks = Mutex::new(games.chunks_mut(MOVES_PER_TASK.div_ceil(settings.steps) as usize));
+        let work = &|| {
+            let mut kernel = None;
+            while let Some(games) = tasks.lock().ok().and_then(|mut tasks| tasks.next()) {
+                let kernel = kernel.get_or_insert_with(|| player::compile(source, Level::in_use()));
+                games.iter_mut().for_each(|game| play(game, &mut **kernel));
+            }
+        };
+        rayon_core::scope(|scope| {
+            (0..rayon_core::current_num_threads()).for_each(|_| scope.spawn(|_| work()));
+        });
         if settings.is_for_points() && rules.scoring == Scoring::BlockBattle {
             send_garbage(games, &scores, rules);
         }
@@ -186,7 +191,7 @@ impl Job for LearningJob {
                 contrast: settings.contrast as f32,
             };
             let (lost, fresh) =
-                rayon::join(|| update.apply(), || self.back_up(games, &frozen, maturity));
+                rayon_core::join(|| update.apply(), || self.back_up(games, &frozen, maturity));
             (loss, count, samples) = (loss + lost, count + samples.len(), fresh);
             let rivals = samples.iter().filter(|sample| sample.rival.is_some()).count();
             let made = games.len() as u64 * settings.steps + rivals as u64;

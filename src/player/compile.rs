@@ -5,11 +5,12 @@ use super::{
     drops::DropKernel,
     kernel::{Kernel, KernelSource},
     listed::ListKernel,
+    move_table::VectorListScorer,
 };
 use crate::{
     features::Feature,
     game::{Reach, Rules, Scoring},
-    lanes::{Isa, Level, WithIsa},
+    lanes::{Bits, Level, WithIsa},
 };
 
 pub(crate) fn compile(source: KernelSource, level: Level) -> Box<dyn Kernel> {
@@ -30,23 +31,23 @@ pub(crate) fn shares_vectors(rules: &Rules, player: &PlayerSettings) -> bool {
 struct Compile<'a>(KernelSource<'a>);
 
 impl Compile<'_> {
-    fn for_width<S: Isa, const WIDTH: usize>(self, isa: S) -> Box<dyn Kernel> {
+    fn for_width<Low: Bits, const WIDTH: usize>(self, isa: Low::Isa) -> Box<dyn Kernel> {
         if shares_vectors(self.0.rules, self.0.player) {
-            Box::new(DropKernel::<S, WIDTH>::new(isa, self.0))
-        } else {
-            Box::new(ListKernel::<S, WIDTH>::new(isa, self.0))
+            return Box::new(DropKernel::<Low, WIDTH>::new(isa, self.0));
         }
+        let scorer = VectorListScorer::<Low, WIDTH>::new(isa, self.0);
+        Box::new(ListKernel::new(Box::new(scorer), self.0))
     }
 }
 
 impl WithIsa for Compile<'_> {
     type Output = Box<dyn Kernel>;
 
-    fn run<S: Isa, const MAINSTREAM: bool>(self, isa: S) -> Box<dyn Kernel> {
-        if MAINSTREAM && self.0.rules.width == 10 {
-            self.for_width::<S, 10>(isa)
+    fn run<Low: Bits, const WIDTH: usize>(self, isa: Low::Isa) -> Box<dyn Kernel> {
+        if usize::from(self.0.rules.width) == WIDTH {
+            self.for_width::<Low, WIDTH>(isa)
         } else {
-            self.for_width::<S, 0>(isa)
+            self.for_width::<Low, 0>(isa)
         }
     }
 }

@@ -9,30 +9,30 @@ use super::{
 use crate::{
     features::{Batch, Drops, Measured},
     game::{Game, Lock, Move, Piece, Placement, Position, TopOut},
-    lanes::{Bits16, Bits32, Isa, compiled_for},
+    lanes::{Bits, Bits32, compiled_for},
     scorer::VectorScorer,
 };
 
-/// Low stacks go through 16-bit lanes, and the rest through 32-bit lanes.
-pub(super) struct DropKernel<S: Isa, const WIDTH: usize> {
+/// Low stacks go through lanes of the kind `Low`, and the rest through 32-bit lanes.
+pub(super) struct DropKernel<Low: Bits, const WIDTH: usize> {
     top_out: TopOut,
     drops: Drops,
     /// One for each member.
-    scorers: Vec<VectorScorer<S>>,
+    scorers: Vec<VectorScorer<Low::Isa>>,
     member: usize,
     /// Working memory: the tall and the low positions, by their number of drops.
     sorted: [[Vec<usize>; 3]; 2],
     /// And the moves that are being made.
     played: (Vec<Placement>, Vec<Lock>),
-    low: BatchScorer<Bits16<S>, WIDTH>,
-    tall: BatchScorer<Bits32<S>, WIDTH>,
+    low: BatchScorer<Low, WIDTH>,
+    tall: BatchScorer<Bits32<Low::Isa>, WIDTH>,
     /// For a player that looks ahead, and measures the boards that the next piece will meet.
-    low_pairs: Option<PairScorer<Bits16<S>>>,
-    tall_pairs: Option<PairScorer<Bits32<S>>>,
+    low_pairs: Option<PairScorer<Low>>,
+    tall_pairs: Option<PairScorer<Bits32<Low::Isa>>>,
 }
 
-impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
-    pub fn new(isa: S, source: KernelSource) -> Self {
+impl<Low: Bits, const WIDTH: usize> DropKernel<Low, WIDTH> {
+    pub fn new(isa: Low::Isa, source: KernelSource) -> Self {
         let (rules, player) = (source.rules, source.player);
         let drops = Drops::new(rules.width);
         let paired = player.lookahead > 0
@@ -53,14 +53,14 @@ impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
     }
 
     fn is_low(position: &Position) -> bool {
-        Batch::<Bits16<S>, WIDTH>::holds(&position.board)
+        Batch::<Low, WIDTH>::holds(&position.board)
     }
 
     /// Makes each position wait for its size of lane.
     #[inline(always)]
-    fn sort(&mut self, positions: &[impl AsRef<Position>]) {
+    fn sort(&mut self, positions: &[&Position]) {
         // Pieces with as many drops go together, so that the loop over a piece's vectors is guessed well.
-        for (index, position) in positions.iter().map(AsRef::as_ref).enumerate() {
+        for (index, position) in positions.iter().enumerate() {
             let size = usize::from(position.piece.distinct_rotations() / 2);
             self.sorted[usize::from(Self::is_low(position))][size].push(index);
         }
@@ -81,12 +81,7 @@ impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
         }
     }
 
-    fn best_of(
-        &mut self,
-        positions: &[impl AsRef<Position>],
-        members: &[usize],
-        best: &mut [BestMove],
-    ) {
+    fn best_of(&mut self, positions: &[&Position], members: &[usize], best: &mut [BestMove]) {
         self.sort(positions);
         let scorers = &mut self.scorers[if members.is_empty() { self.member } else { 0 }..];
         self.low.best(&self.drops, scorers, positions, members, best);
@@ -94,7 +89,7 @@ impl<S: Isa, const WIDTH: usize> DropKernel<S, WIDTH> {
     }
 }
 
-impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
+impl<Low: Bits, const WIDTH: usize> Kernel for DropKernel<Low, WIDTH> {
     fn add_member(&mut self, source: KernelSource) {
         self.scorers.push(source.scorer(self.low.isa));
     }
@@ -104,7 +99,7 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
     }
 
     fn best(&mut self, positions: &[Position], best: &mut [BestMove]) {
-        self.best_of(positions, &[], best);
+        self.best_of(&Vec::from_iter(positions), &[], best);
     }
 
     fn best_with_next(
@@ -122,7 +117,7 @@ impl<S: Isa, const WIDTH: usize> Kernel for DropKernel<S, WIDTH> {
     }
 
     fn advance(&mut self, games: &mut [Game], members: &[usize], best: &mut [BestMove]) {
-        self.best_of(games, members, best);
+        self.best_of(&Vec::from_iter(games.iter().map(Game::position)), members, best);
         let (placements, locks) = &mut self.played;
         let placement = |(game, best): (&Game, &BestMove)| Placement {
             y: best.y,

@@ -3,56 +3,46 @@
 use super::{
     Output,
     kernel::{AVOIDED, BestMove, Kernel, KernelSource, MeasuredMove, Pick, Receive, ScoredMove},
-    move_table::MoveTable,
+    move_table::{ListScorer, MoveTable},
 };
 use crate::{
-    features::Batch,
     game::{Game, Move, Position, Rules},
-    lanes::{BATCH_LANES, Bits16, Bits32, Isa},
+    lanes::BATCH_LANES,
 };
 
-pub(super) struct ListKernel<S: Isa, const WIDTH: usize> {
-    isa: S,
+pub(super) struct ListKernel {
     rules: Rules,
     avoid_fatal: bool,
     /// A learned cost depends on the time, so such a player foresees a solid row and a new level.
     minds_time: bool,
-    low: Batch<Bits16<S>, WIDTH>,
-    tall: Batch<Bits32<S>, WIDTH>,
-    table: MoveTable<S>,
+    scorer: Box<dyn ListScorer>,
+    member: usize,
+    table: MoveTable,
     /// Those of the latest position, for its preview.
     scores: Vec<f32>,
 }
 
-impl<S: Isa, const WIDTH: usize> ListKernel<S, WIDTH> {
-    pub fn new(isa: S, source: KernelSource) -> Self {
+impl ListKernel {
+    pub fn new(scorer: Box<dyn ListScorer>, source: KernelSource) -> Self {
         Self {
-            isa,
             rules: *source.rules,
             avoid_fatal: source.player.avoid_fatal,
             minds_time: source.player.output == Output::LostPoints,
-            low: source.batch(isa),
-            tall: source.batch(isa),
-            table: MoveTable::new(isa, source),
+            scorer,
+            member: 0,
+            table: MoveTable::new(source.player.output_count()),
             scores: Vec::new(),
         }
     }
 
-    /// Scores the table's moves, which are made on the board of `position`.
-    fn fill(&mut self, position: &Position) {
-        if Batch::<Bits16<S>, WIDTH>::holds(&position.board) {
-            self.table.fill(&mut self.low, position, &self.rules);
-        } else {
-            self.table.fill(&mut self.tall, position, &self.rules);
-        }
-    }
-
     fn measured(&mut self, position: &Position, moves: &[Move]) -> Vec<Vec<i16>> {
-        let of_batch = |moves: &[Move]| {
-            self.tall.measure_listed(position, moves);
-            (0..moves.len()).map(|lane| self.tall.inputs_of_lane(lane)).collect::<Vec<_>>()
-        };
-        moves.chunks(BATCH_LANES).flat_map(of_batch).collect()
+        let mut inputs = Vec::new();
+        for moves in moves.chunks(BATCH_LANES) {
+            let planes = self.scorer.measure(position, moves);
+            let values = &planes[..planes.len() - 1];
+            inputs.extend((0..moves.len()).map(|lane| values.iter().map(|it| it[lane]).collect()));
+        }
+        inputs
     }
 
     /// The lists of the table that count in a position, each with its chance.
@@ -69,7 +59,7 @@ impl<S: Isa, const WIDTH: usize> ListKernel<S, WIDTH> {
 
     fn score(&mut self, position: &Position) {
         position.list_moves(&self.rules, &mut self.table.moves);
-        self.fill(position);
+        self.scorer.fill(&mut self.table, position, self.member);
         if let [only] = &self.table.scores[..] {
             return self.scores.clone_from(only);
         }
@@ -107,13 +97,13 @@ impl<S: Isa, const WIDTH: usize> ListKernel<S, WIDTH> {
     }
 }
 
-impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
+impl Kernel for ListKernel {
     fn add_member(&mut self, source: KernelSource) {
-        self.table.scorers.push(source.scorer(self.isa));
+        self.scorer.add_member(source);
     }
 
     fn select(&mut self, member: usize) {
-        self.table.member = member;
+        self.member = member;
     }
 
     fn best(&mut self, positions: &[Position], best: &mut [BestMove]) {
@@ -159,8 +149,7 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
         for (index, position) in positions.iter().enumerate() {
             position.list_moves(&self.rules, &mut self.table.moves);
             for moves in self.table.moves.chunks(BATCH_LANES) {
-                self.tall.measure_listed(position, moves);
-                receive(index, self.tall.planes(), 0..moves.len());
+                receive(index, self.scorer.measure(position, moves), 0..moves.len());
             }
         }
     }
@@ -176,7 +165,7 @@ impl<S: Isa, const WIDTH: usize> Kernel for ListKernel<S, WIDTH> {
             self.table.moves.append(&mut moves);
             ranges.push(start..self.table.moves.len());
         }
-        self.fill(first);
+        self.scorer.fill(&mut self.table, first, self.member);
         let MoveTable { scores, fatal, .. } = &mut self.table;
         for (index, _) in fatal.iter().enumerate().filter(|&(_, &fatal)| fatal && self.avoid_fatal)
         {

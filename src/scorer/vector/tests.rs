@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    lanes::{Level, WithIsa},
+    lanes::{Bits, Level, WithIsa},
     random,
     scorer::{Architecture, Scorer},
 };
@@ -10,7 +10,7 @@ struct Case<'a>(&'a Scorer, &'a [i16]);
 impl WithIsa for Case<'_> {
     type Output = f32;
 
-    fn run<S: Isa, const MAINSTREAM: bool>(self, isa: S) -> f32 {
+    fn run<Low: Bits, const WIDTH: usize>(self, isa: Low::Isa) -> f32 {
         let Self(scorer, inputs) = self;
         let dense: Vec<_> = (1..=inputs.len())
             .map(|place| DenseInput { place, divisor: 1.0, offset: 0.0 })
