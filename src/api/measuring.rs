@@ -99,6 +99,7 @@ pub fn observe(
 
 /// A worker's part: answers a task that a [`Remote`](crate::Remote) was given. Both ends must be
 /// the same build.
+#[inline]
 pub fn work(task: &[u8], options: Options) -> Result<Vec<u8>> {
     train::answer(task, &options.evaluator()?)
 }

@@ -190,8 +190,9 @@ fn estimates(evaluator: &Evaluator) -> Result<Vec<u8>> {
 
 fn search(evaluator: &Evaluator) -> Result<Vec<u8>> {
     let mut model =
-        builtin("dt-10", |rules| Rules { height: 6, pieces: Randomizer::Bag, ..rules })?;
-    model.set(&["player.search=1", "player.shortlist=5"])?;
+        builtin("dellacherie", |rules| Rules { height: 6, pieces: Randomizer::Bag, ..rules })?;
+    // Shorter than the beam, and drawn up by another player, so that it changes the game.
+    model.set(&["player.search=1", "player.shortlist=2"])?;
     encode(evaluator.play(&model, &[0], 200)?)
 }
 

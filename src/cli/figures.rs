@@ -98,6 +98,7 @@ pub(super) fn share(value: f64, [low, high]: [f64; 2]) -> String {
 pub(super) fn of_estimate(estimate: &Estimate) -> String {
     match estimate.mean_lines_ci {
         (low, Some(high)) => with_interval(estimate.mean_lines, [low, high]),
+        (low, None) if low < 1.0 => "unknown".into(),
         (low, None) => format!("over {}", number(low)),
     }
 }

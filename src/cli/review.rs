@@ -65,6 +65,8 @@ pub fn review(
         let row = it.made.placement().map(|at| (at.y + 1).to_string()).unwrap_or_default();
         let note = if it.fatal {
             "fatal"
+        } else if it.excluded {
+            "excluded"
         } else if it.searched {
             "searched"
         } else {

@@ -117,6 +117,13 @@ impl Position {
     }
 }
 
+impl AsRef<Self> for Position {
+    #[inline(always)]
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

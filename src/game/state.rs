@@ -273,6 +273,13 @@ impl Game {
     }
 }
 
+impl AsRef<Position> for Game {
+    #[inline(always)]
+    fn as_ref(&self) -> &Position {
+        &self.position
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -17,7 +17,7 @@ const HELD_OUT: u64 = 4;
 /// The inputs that are not zero, by index.
 pub(super) type Inputs = Vec<(usize, f32)>;
 
-/// Every placement that is not fatal, in some positions.
+/// Every placement that is not fatal and that the player may choose, in some positions.
 pub(super) struct Sample {
     pub inputs: Vec<Inputs>,
     pub scores: Vec<f64>,
@@ -48,8 +48,10 @@ impl Sample {
                 fitted = scores.len();
             }
             let explanation = player.explain_position(game.position());
-            for placement in
-                explanation.placements.iter().filter(|it| !it.fatal && it.score.is_finite())
+            for placement in explanation
+                .placements
+                .iter()
+                .filter(|it| !it.fatal && !it.excluded && it.score.is_finite())
             {
                 inputs.push(not_zero(&placement.inputs).collect());
                 scores.push(placement.score.into());

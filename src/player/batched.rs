@@ -49,7 +49,7 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
         &mut self,
         drops: &Drops,
         scorers: &mut [VectorScorer<B::Isa>],
-        positions: &[&Position],
+        positions: &[impl AsRef<Position>],
         members: &[usize],
         best: &mut [BestMove],
     ) {
@@ -91,10 +91,10 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
         scorer: &mut VectorScorer<B::Isa>,
         position: &Position,
     ) -> u64 {
-        let positions = &[position];
+        let positions = std::slice::from_ref(position);
         let kept = self.shortlist.as_mut().map_or(u64::MAX, |shortlist| {
             place(&mut shortlist.batch, &mut shortlist.lanes, &[0], drops, positions);
-            shortlist.narrow(&mut self.batch, &mut self.lanes);
+            shortlist.choose();
             shortlist.kept[0]
         });
         place(&mut self.batch, &mut self.lanes, &[0], drops, positions);
@@ -113,7 +113,7 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
     ) -> Vec<MeasuredMove> {
         self.waiting.clear();
         self.waiting.extend(0..positions.len());
-        self.fill(0, drops, &Vec::from_iter(positions));
+        self.fill(0, drops, positions);
         self.score(scorer, self.batch.lanes());
         for lane in self.batch.lanes().filter(|&lane| self.avoid_fatal && self.batch.is_fatal(lane))
         {
@@ -136,7 +136,7 @@ impl<B: Bits, const WIDTH: usize> BatchScorer<B, WIDTH> {
     }
 
     /// Measures the drops that may be chosen, of as many waiting positions as fit from the `first`.
-    fn fill(&mut self, first: usize, drops: &Drops, positions: &[&Position]) {
+    fn fill(&mut self, first: usize, drops: &Drops, positions: &[impl AsRef<Position>]) {
         let waiting = &self.waiting[first..];
         if let Some(shortlist) = &mut self.shortlist {
             place(&mut shortlist.batch, &mut shortlist.lanes, waiting, drops, positions);
@@ -192,7 +192,7 @@ fn place<B: Bits, const WIDTH: usize>(
     lanes: &mut Vec<Range<usize>>,
     waiting: &[usize],
     drops: &Drops,
-    positions: &[&Position],
+    positions: &[impl AsRef<Position>],
 ) {
     batch.clear();
     lanes.clear();
@@ -201,7 +201,7 @@ fn place<B: Bits, const WIDTH: usize>(
         #[inline(always)]
         || {
             for &index in waiting {
-                let Some(own) = batch.push(positions[index], drops) else { break };
+                let Some(own) = batch.push(positions[index].as_ref(), drops) else { break };
                 lanes.push(own);
             }
         },

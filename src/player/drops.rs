@@ -58,9 +58,9 @@ impl<Low: Bits, const WIDTH: usize> DropKernel<Low, WIDTH> {
 
     /// Makes each position wait for its size of lane.
     #[inline(always)]
-    fn sort(&mut self, positions: &[&Position]) {
+    fn sort(&mut self, positions: &[impl AsRef<Position>]) {
         // Pieces with as many drops go together, so that the loop over a piece's vectors is guessed well.
-        for (index, position) in positions.iter().enumerate() {
+        for (index, position) in positions.iter().map(AsRef::as_ref).enumerate() {
             let size = usize::from(position.piece.distinct_rotations() / 2);
             self.sorted[usize::from(Self::is_low(position))][size].push(index);
         }
@@ -81,7 +81,12 @@ impl<Low: Bits, const WIDTH: usize> DropKernel<Low, WIDTH> {
         }
     }
 
-    fn best_of(&mut self, positions: &[&Position], members: &[usize], best: &mut [BestMove]) {
+    fn best_of(
+        &mut self,
+        positions: &[impl AsRef<Position>],
+        members: &[usize],
+        best: &mut [BestMove],
+    ) {
         self.sort(positions);
         let scorers = &mut self.scorers[if members.is_empty() { self.member } else { 0 }..];
         self.low.best(&self.drops, scorers, positions, members, best);
@@ -99,7 +104,7 @@ impl<Low: Bits, const WIDTH: usize> Kernel for DropKernel<Low, WIDTH> {
     }
 
     fn best(&mut self, positions: &[Position], best: &mut [BestMove]) {
-        self.best_of(&Vec::from_iter(positions), &[], best);
+        self.best_of(positions, &[], best);
     }
 
     fn best_with_next(
@@ -117,7 +122,7 @@ impl<Low: Bits, const WIDTH: usize> Kernel for DropKernel<Low, WIDTH> {
     }
 
     fn advance(&mut self, games: &mut [Game], members: &[usize], best: &mut [BestMove]) {
-        self.best_of(&Vec::from_iter(games.iter().map(Game::position)), members, best);
+        self.best_of(games, members, best);
         let (placements, locks) = &mut self.played;
         let placement = |(game, best): (&Game, &BestMove)| Placement {
             y: best.y,

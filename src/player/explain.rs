@@ -25,11 +25,10 @@ impl Explanation {
     /// The one that is played, and then the others from best to worst.
     pub fn ranked(&self) -> Vec<&ExplainedMove> {
         let mut ranked: Vec<_> = self.placements.iter().enumerate().collect();
-        ranked.stable_sort_by(|(_, a), (_, b)| {
-            a.fatal.cmp(&b.fatal).then(b.value.total_cmp(&a.value))
+        ranked.stable_sort_by_float(|(_, it)| -it.value);
+        ranked.stable_sort_by_key(|&(index, it)| {
+            (index != self.chosen, !it.searched, it.fatal, it.excluded)
         });
-        ranked
-            .stable_sort_by_key(|&(index, placement)| (index != self.chosen, !placement.searched));
         ranked.into_iter().map(|(_, placement)| placement).collect()
     }
 }
@@ -60,6 +59,10 @@ pub struct ExplainedMove {
     /// Whether the move was in the beam, so that its value takes in unseen pieces.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub searched: bool,
+    /// Whether the player may not choose it: it is off the shortlist, or out of reach by the time
+    /// that the player reacts.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub excluded: bool,
 }
 
 fn by_name<S: Serializer>(
@@ -150,6 +153,7 @@ impl Player {
                     score: candidate.score,
                     value: candidate.value,
                     searched: candidate.searched,
+                    excluded: candidate.is_excluded(),
                 }
             });
         Explanation { placements: placements.collect(), chosen }

@@ -92,6 +92,7 @@ impl Reason {
     pub fn values_of(moves: &[&ExplainedMove]) -> Vec<String> {
         let cell = |it: &&ExplainedMove| match it.value - moves[0].value {
             _ if it.fatal => "fatal".into(),
+            _ if it.excluded => "excluded".into(),
             // Its value is of another depth, and cannot be set against the first one.
             _ if moves[0].searched && !it.searched => "not searched".into(),
             0.0 => brief(it.value.into()),

@@ -41,6 +41,12 @@ pub(super) struct Candidate {
     standing: Standing,
 }
 
+impl Candidate {
+    pub fn is_excluded(&self) -> bool {
+        self.standing == Standing::Excluded
+    }
+}
+
 /// Counts for more than any value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {

@@ -58,13 +58,21 @@ impl<B: Bits, const WIDTH: usize> Shortlist<B, WIDTH> {
 
     /// Puts the best drops of each position in `batch`, in their order, and their lanes in `lanes`.
     pub fn narrow(&mut self, batch: &mut Batch<B, WIDTH>, lanes: &mut Vec<Range<usize>>) {
+        self.choose();
+        batch.clear();
+        lanes.clear();
+        for (all, &kept) in self.lanes.iter().zip(&self.kept) {
+            lanes.push(batch.push_from(&self.batch, ones(kept).map(|it| all.start + it)));
+        }
+    }
+
+    /// Finds the drops to keep.
+    pub fn choose(&mut self) {
         self.batch.measure();
-        let isa = batch.isa;
+        let isa = self.batch.isa;
         self.judge.score(self.batch.planes(), self.batch.lanes(), &mut self.scores);
         self.kept.clear();
         self.kept.resize(self.lanes.len(), 0);
-        batch.clear();
-        lanes.clear();
         compiled_for(
             isa,
             #[inline(always)]
@@ -81,9 +89,6 @@ impl<B: Bits, const WIDTH: usize> Shortlist<B, WIDTH> {
                         let best = first_largest::<_, WIDTH>(isa, scores, all.len());
                         (scores[best], *kept) = (AVOIDED, *kept | 1 << best);
                     }
-                }
-                for (all, &kept) in self.lanes.iter().zip(&self.kept) {
-                    lanes.push(batch.push_from(&self.batch, ones(kept).map(|it| all.start + it)));
                 }
             },
         );

@@ -155,7 +155,9 @@ impl StudyFiles {
                     Some(tabled) => tabled,
                     None => tabled.insert(read_tables(dir)?),
                 };
-                let run = tabled.remove(&key(arm, trial.experiment.seed));
+                let training_seed = trial.experiment.seed;
+                let run = names_in_tables(arm, &study)
+                    .find_map(|arm| tabled.remove(&RunKey { arm, training_seed }));
                 result = run.map(|run| run.migrated(&arm.experiment, &study.metric));
             }
             runs[trial.arm].extend(result);
@@ -217,8 +219,10 @@ struct RunKey {
     training_seed: u64,
 }
 
-fn key(arm: &Arm, training_seed: u64) -> RunKey {
-    RunKey { arm: Cell::guarded(&arm.name), training_seed }
+/// Tables up to version 0.2.0 left a name as it was if it looked guarded already.
+fn names_in_tables(arm: &Arm, study: &Study) -> impl Iterator<Item = String> {
+    let is_taken = study.arms.iter().any(|other| Cell::guarded(&other.name) == arm.name);
+    [Cell::guarded(&arm.name)].into_iter().chain((!is_taken).then(|| arm.name.clone()))
 }
 
 /// A study's tables are removed whenever its settings change, so those that are there still hold.

@@ -32,6 +32,7 @@ pub(super) struct Choice {
     pub fatal: bool,
     /// Whether the value takes in pieces that are not seen yet.
     pub searched: bool,
+    pub excluded: bool,
 }
 
 impl Inspector {
@@ -55,6 +56,7 @@ impl Inspector {
             value: each.value,
             fatal: each.fatal,
             searched: each.searched,
+            excluded: each.excluded,
         });
 
         // A table is drawn as one input: the count of its active entries, with their mean weights.

@@ -136,3 +136,15 @@ fn a_study_in_format_1_still_reproduces() {
     fs::remove_file(sandbox.path("study/test_games.csv")).unwrap();
     sandbox.ok("reproduce study");
 }
+
+#[test]
+fn an_old_table_opens_whole_with_a_name_that_looks_guarded() {
+    let sandbox = Sandbox::new();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/study-v1");
+    for name in TABLES {
+        let text = fs::read_to_string(sample.join(name)).unwrap();
+        sandbox.write(&format!("study/{name}"), text.replace("neuro hidden=[2]", "'+hidden"));
+    }
+    let runs = evomino::StudyFiles::load(sandbox.path("study")).unwrap().tables().unwrap().runs;
+    assert_eq!(runs.columns().next().unwrap().1.len(), 4);
+}

@@ -215,6 +215,12 @@ fn a_shortlist_holds_the_best_drops_of_its_judge_and_the_player_takes_the_best_o
         let better = |best, other| if score(other) > score(best) { other } else { best };
         let Some(best) = kept.iter().copied().reduce(better) else { continue };
         assert_eq!(found.chosen, best);
+        let mut first: Vec<_> = found.ranked()[..kept.len()].iter().map(|it| it.made).collect();
+        first.retain(|made| kept.iter().all(|&it| judged[it].made != *made));
+        assert_eq!(first, [], "the list is ranked before the rest");
+        let is_listed =
+            |it: usize| judged[it].fatal || kept.contains(&it) != found.placements[it].excluded;
+        assert!((0..judged.len()).all(is_listed));
 
         // A learner is shown the same list.
         let picked = player.kernel().pick(&[position], &mut |scores| {

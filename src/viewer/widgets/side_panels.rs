@@ -68,8 +68,10 @@ fn moves(decision: &Decision, width: u16) -> Vec<Line<'static>> {
         let behind = match rank {
             _ if candidate.fatal => "fatal".fg(theme::ALERT),
             0 => "".into(),
-            // Its value is of another depth, and cannot be set against the best one.
-            _ if decision.choice().searched && !candidate.searched => "pruned".fg(theme::MUTED),
+            // Its value is of another depth, or had no say, and cannot be set against the best one.
+            _ if candidate.excluded || decision.choice().searched && !candidate.searched => {
+                "pruned".fg(theme::MUTED)
+            }
             _ => brief(decision.choice().value - candidate.value).fg(theme::MUTED),
         };
         let mark = if rank == 0 { '▸' } else { ' ' };
