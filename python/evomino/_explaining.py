@@ -25,8 +25,9 @@ class Explanation:
     Attributes:
         chosen: The row that is played.
         placements: A row per placement: its `turns` and `column`, which a skip lacks; whether it
-            is a `spin`; whether it is `fatal`; the scorer's `score`; its `value`, which takes
-            lookahead in; and its `cells` as (x, y), with y = 0 the floor.
+            is a `spin`; whether it is `fatal`; whether it is `excluded` by the shortlist or the
+            reaction time; the scorer's `score`; its `value`, which takes lookahead in; and its
+            `cells` as (x, y), with y = 0 the floor.
         features: The same rows, with a column per input. The values are not scaled.
         review: The text of `evomino explain`, whose columns and rows count from 1.
     """

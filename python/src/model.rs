@@ -197,6 +197,7 @@ struct PlacementRow {
     column: Option<u8>,
     spin: bool,
     fatal: bool,
+    excluded: bool,
 }
 
 impl PlacementRow {
@@ -207,6 +208,7 @@ impl PlacementRow {
             column: placement.map(|at| at.x()),
             spin: matches!(explained.made, Move::Spin(_)),
             fatal: explained.fatal,
+            excluded: explained.excluded,
         }
     }
 }
