@@ -127,10 +127,19 @@ impl LearningJob {
             false => game.play(kernel, round),
         };
         let tasks = Mutex::new(games.chunks_mut(MOVES_PER_TASK.div_ceil(settings.steps) as usize));
+        // Two threads work from opposite ends, so that most games stay in one core's cache.
+        let take = |from_back: bool| {
+            let mut tasks = tasks.lock().ok()?;
+            if from_back { tasks.next_back() } else { tasks.next() }
+        };
         let work = &|| {
+            let from_back = rayon_core::current_thread_index().is_some_and(|it| it % 2 == 1);
             let mut kernel = None;
-            while let Some(games) = tasks.lock().ok().and_then(|mut tasks| tasks.next()) {
-                let kernel = kernel.get_or_insert_with(|| player::compile(source, Level::in_use()));
+            while let Some(games) = take(from_back) {
+                let kernel = kernel.get_or_insert_with(|| {
+                    weights.prefetch();
+                    player::compile(source, Level::in_use())
+                });
                 games.iter_mut().for_each(|game| play(game, &mut **kernel));
             }
         };
@@ -169,7 +178,7 @@ impl Job for LearningJob {
         let (rounds, mut backups) = (settings.rounds(), 0);
         let mut stream =
             random::stream(random::derive(self.seed, Purpose::Optimizer, self.generation, 0));
-        let mut frozen = Arc::new(weights.clone());
+        let [mut frozen, mut next] = [(); 2].map(|()| Arc::new(weights.clone()));
         let (mut samples, mut loss, mut count) = (Vec::new(), 0.0, 0);
 
         // Each round's backups run beside the update of the round before, so no thread waits. The
@@ -180,26 +189,30 @@ impl Job for LearningJob {
             let progress = generations / settings.schedule as f64;
             let maturity = if warm { 1.0 } else { progress };
             let games = if round < rounds { &mut games[..] } else { &mut [] };
-            Arc::make_mut(&mut frozen).copy_from(&weights);
-            let rate = settings.rate_at(progress);
-            let update = Update {
-                weights: &mut weights,
-                squares: &mut squares,
-                feed,
-                samples: &samples,
-                rate,
-                contrast: settings.contrast as f32,
+            let learn = || {
+                let update = Update {
+                    weights: &mut weights,
+                    squares: &mut squares,
+                    feed,
+                    samples: &samples,
+                    rate: settings.rate_at(progress),
+                    contrast: settings.contrast as f32,
+                };
+                let lost = update.apply();
+                if progress < RECYCLING_SHARE {
+                    recycle_dead_units(start, &mut weights, &mut squares, &mut stream);
+                }
+                // Between rounds, this copy would keep every other thread waiting.
+                Arc::make_mut(&mut next).copy_from(&weights);
+                lost
             };
-            let (lost, fresh) =
-                rayon_core::join(|| update.apply(), || self.back_up(games, &frozen, maturity));
+            let (lost, fresh) = rayon_core::join(learn, || self.back_up(games, &frozen, maturity));
+            std::mem::swap(&mut frozen, &mut next);
             (loss, count, samples) = (loss + lost, count + samples.len(), fresh);
             let rivals = samples.iter().filter(|sample| sample.rival.is_some()).count();
             let made = games.len() as u64 * settings.steps + rivals as u64;
             backups += made;
             control.add_pieces(made);
-            if progress < RECYCLING_SHARE {
-                recycle_dead_units(start, &mut weights, &mut squares, &mut stream);
-            }
         }
 
         let (loss, flat) = (loss / count.max(1) as f64, weights.to_flat());

@@ -102,6 +102,13 @@ impl Transposed {
         self.shared.1.clone_from(&other.shared.1);
     }
 
+    /// Reads every row into this core's cache. Weights that a distant core has just written arrive
+    /// sooner in order than as the tables ask for them.
+    pub fn prefetch(&self) {
+        let rows = self.layers.iter().flat_map(|layer| &layer.planes).flatten();
+        std::hint::black_box(rows.fold(0, |bits, row| bits ^ row.0[0].to_bits()));
+    }
+
     /// The same shape, with `value` in every place.
     pub fn filled_with(&self, value: f32) -> Self {
         let mut filled = self.clone();
