@@ -116,8 +116,10 @@ fn a_large_model_is_compact_and_its_run_keeps_some_leaders() {
     assert!(model.to_json().len() < 6 * model.weights().len());
     assert_eq!(sandbox.column("run/leaders.csv", "generation"), ["1", "2", "4", "8"]);
     sandbox.ok("eval run --games 2 --generation 11");
-    // The one finalist is the leader of generation 1, 9 or 11.
-    let is_ninth = sandbox.read("run/summary.json").contains(r#""champion_generation": 9,"#);
+    // The checkpoint has the last leader, and the better of generations 1 and 9 as its one finalist.
+    let validated = sandbox.column("run/generations.csv", "validation_lines");
+    let [first, ninth] = [0, 8].map(|row| validated[row].parse::<f64>().unwrap());
+    let is_ninth = ninth >= first;
     let kept = format!("generations 1, 2, 4, 8, {}11", if is_ninth { "9, " } else { "" });
     sandbox.run("eval run --games 2 --generation 3").expect(2, &[&kept]);
 
