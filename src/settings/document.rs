@@ -78,7 +78,7 @@ impl Document {
 
     /// Applies a `--set dotted.key=value`.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
-        self.apply(&[Override::parse(assignment)?])
+        self.apply(&Override::parse(assignment)?)
     }
 
     /// Applies overrides in order, so that the last one of a key wins.

@@ -19,7 +19,7 @@ mod text;
 pub(crate) use document::{Document, Syntax};
 pub(crate) use names::{canonical, is_within, nearest, slug};
 pub(crate) use numbers::{doubt_about_count, with_plain_numbers};
-pub(crate) use overrides::Override;
+pub(crate) use overrides::{Override, leaves};
 pub(crate) use printed::{Cell, Printed};
 pub(crate) use text::read_text;
 

@@ -184,6 +184,16 @@ fn set_takes_toml_or_bare_words() {
 }
 
 #[test]
+fn a_table_in_a_set_changes_only_its_own_keys() {
+    let player = set(&["player={features=[holes]}"]).unwrap().player;
+    assert_eq!((player.features, player.hidden), (vec![Feature::Holes], vec![4]));
+    let player = set(&["player.features=holes", "player={hidden=[2]}"]).unwrap().player;
+    assert_eq!((player.features, player.hidden), (vec![Feature::Holes], vec![2]));
+    assert_eq!(set(&["player={}"]).unwrap().player.hidden, [0; 0]);
+    assert_refused(set(&["player={hiden=[2]}"]), "--set `player.hiden`: unknown key");
+}
+
+#[test]
 fn a_bad_set_is_blamed_on_set() {
     assert_refused(set(&["seed"]), "--set seed: expected key=value");
     assert_refused(set(&["player..hidden=1"]), "expected a dotted key");

@@ -107,7 +107,7 @@ impl StudyBuilder {
     /// `"game.height=8"`.
     pub fn set(mut self, assignment: &str) -> Self {
         match Override::parse(assignment) {
-            Ok(change) => self.overrides.push(change),
+            Ok(changes) => self.overrides.extend(changes),
             Err(error) => drop(self.fault.get_or_insert(error)),
         }
         self

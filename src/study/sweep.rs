@@ -10,7 +10,7 @@ use crate::{
     error::Invalid,
     experiment::{Experiment, PATHS},
     player::Model,
-    settings::{Override, canonical, is_within, with_plain_numbers},
+    settings::{Override, canonical, is_within, leaves, with_plain_numbers},
     store::present_key,
 };
 
@@ -45,25 +45,6 @@ pub(super) fn check_labels(swept: &Settings, later: &[Override]) -> Result<(), I
     let problem = "the arms are named after their values of this key; change the study's own file";
     let changed = swept.keys().find(|key| is_overridden(key, later));
     changed.map_or(Ok(()), |key| Err(Invalid::new(key, problem)))
-}
-
-/// Each value under its dotted key. A table counts as a value unless `is_nested` says so of its key.
-fn leaves<'a>(
-    settings: &'a Settings,
-    prefix: &str,
-    is_nested: fn(&str, &Settings) -> bool,
-) -> Vec<(String, &'a Value)> {
-    let mut found = Vec::new();
-    for (key, value) in settings {
-        let key = format!("{prefix}{key}");
-        match value {
-            Value::Object(table) if is_nested(&key, table) => {
-                found.extend(leaves(table, &format!("{key}."), is_nested));
-            }
-            _ => found.push((key, value)),
-        }
-    }
-    found
 }
 
 /// The settings as overrides. A path among them is relative to `folder`.

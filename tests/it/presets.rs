@@ -3,7 +3,8 @@
 use crate::sandbox::Sandbox;
 
 /// Shrinks the board and the counts, and leaves the player and the operators as they are.
-const SMALL_BUDGET: &str = "--no-plots --set game.height=7 --set fitness.games=2 --set fitness.max_pieces=200 \
+const SMALL_BUDGET: &str = "--no-plots --set game.height=7 --set fitness.games=2 \
+    --set fitness.max_pieces=200 --set champion={} \
     --set champion={validation_games=4,playoff_games=4,test_games=20,max_pieces=400}";
 
 #[test]
@@ -46,8 +47,8 @@ fn every_preset_that_learns_by_gradient_does_so_on_another_board() {
     for name in names.filter(|it| sandbox.json(&format!("presets {it}")).get("learning").is_some())
     {
         let small = "--set game.width=6 --set game.height=7 --set training.generations=10 \
-            --set learning.backups=3000 --set learning.schedule=10 \
-            --set learning.games=32 --set champion={validation_games=100,test_games=1}";
+            --set learning.backups=3000 --set learning.schedule=10 --set learning.games=32 \
+            --set champion={} --set champion={validation_games=100,test_games=1}";
         // A short game needs neither the patience nor the small steps of a record.
         let quick = "--no-plots --set player.search=0 --set learning.rate=0.0004 \
             --set learning.steps=1 --set fitness.games=4 --set game.level=0";

@@ -28,7 +28,7 @@ const SEARCHES: [&str; 10] = [
     "small.toml --set evolution.optimizer=map_elites --set player.lookahead=0",
     "small.toml --set evolution.optimizer=pbt --set evolution.population=3 \
      --set learning={backups=100,games=10,schedule=10} --set player.lookahead=0",
-    "small.toml --set evolution={optimizer=cr_fm_nes,leader=average} --set player.lookahead=0 \
+    "small.toml --set evolution={optimizer=cr_fm_nes,leader=average} \
      --set player={column_units=3,row_units=2,features=[holes,mine]} \
      --set player.formulas.mine=sum_cells(hole/row)",
 ];

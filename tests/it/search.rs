@@ -17,7 +17,7 @@ fn every_preset_runs_on_a_small_budget() {
     let sandbox = Sandbox::new();
     let small = "--set evolution.population=20 --set training.generations=2 --set stages=[] \
         --set fitness.games=1 --set fitness.max_pieces=40 --set fitness.states=10 \
-        --set champion={validation_games=1,test_games=2,max_pieces=40}";
+        --set champion={} --set champion={validation_games=1,test_games=2,max_pieces=40}";
     for preset in sandbox.json("presets").as_array().unwrap() {
         let name = preset["name"].as_str().unwrap();
         let learns = sandbox.json(&format!("presets {name}")).get("learning").is_some();
