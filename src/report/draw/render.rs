@@ -49,7 +49,8 @@ impl Picture {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, width / 2, height / 2);
         encoder.set_color(png::ColorType::Rgb);
-        encoder.set_filter(png::Filter::Up);
+        // The default level takes four times as long, for a file that is a fifth smaller.
+        encoder.set_deflate_compression(png::DeflateCompression::Level(1));
         let mut writer = encoder.write_header().map_err(failure)?;
         writer.write_image_data(&halve(&pixels, width as usize)).map_err(failure)?;
         writer.finish().map_err(failure)?;
@@ -155,20 +156,30 @@ fn path(points: &[Point]) -> Vec<(i32, i32)> {
 
 /// Averages each 2 x 2 block of an RGB image.
 fn halve(pixels: &[u8], width: usize) -> Vec<u8> {
-    let mut half = Vec::with_capacity(pixels.len() / 4);
-    for rows in pixels.chunks_exact(2 * 3 * width) {
-        let (upper, lower) = rows.split_at(3 * width);
-        for (upper, lower) in upper.as_chunks::<6>().0.iter().zip(lower.as_chunks::<6>().0) {
-            half.extend([0, 1, 2].map(|channel| {
-                let block =
-                    [upper[channel], upper[channel + 3], lower[channel], lower[channel + 3]];
-                (block.map(u16::from).iter().sum::<u16>() / 4) as u8
-            }));
-        }
+    let mut half = Vec::with_capacity(pixels.len() / 12);
+    for rows in pixels.as_chunks::<3>().0.chunks_exact(2 * width) {
+        let (upper, lower) = rows.as_chunks::<2>().0.split_at(width / 2);
+        half.extend(upper.iter().zip(lower).map(|(&[a, b], &[c, d])| {
+            let mean = |channel: usize| {
+                [a, b, c, d].iter().map(|it| u16::from(it[channel])).sum::<u16>() / 4
+            };
+            // Most of a figure is plain.
+            if [b, c, d] == [a; 3] { a } else { [0, 1, 2].map(|channel| mean(channel) as u8) }
+        }));
     }
-    half
+    half.into_flattened()
 }
 
 pub(super) fn failure(cause: impl std::fmt::Display) -> Error {
     Error::Failed(format!("cannot draw a figure: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn halving_averages_each_channel_of_each_block() {
+        let upper = [[9, 8, 7], [9, 8, 7], [0, 255, 4], [0, 255, 8]];
+        let lower = [[9, 8, 7], [9, 8, 7], [0, 255, 12], [100, 255, 16]];
+        assert_eq!(super::halve([upper, lower].concat().as_flattened(), 4), [9, 8, 7, 25, 255, 10]);
+    }
 }
