@@ -95,7 +95,7 @@ pub(super) fn weighted_sum(rows: ArrayView2<f64>, weights: &[f64]) -> Array1<f64
 
 /// The inner product, summed in order so that every CPU gives the same bits.
 pub(super) fn inner(a: ArrayView1<f64>, b: ArrayView1<f64>) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    (0..a.len()).map(|index| a[index] * b[index]).sum()
 }
 
 /// A share of a population as a number of members.

@@ -19,6 +19,14 @@ pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
     below + (above - below) * place.fract()
 }
 
+/// The same for a sample in any order, without the cost of sorting it.
+pub(crate) fn select_quantile(values: &mut [f64], share: f64) -> f64 {
+    let place = share * (values.len() - 1) as f64;
+    let (_, &mut below, rest) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let above = rest.iter().copied().reduce(f64::min).unwrap_or(below);
+    quantile(&[below, above], place.fract())
+}
+
 /// The median of a sample that is not empty, and its 95% interval if the sample is large enough.
 pub(crate) fn median(mut values: Vec<f64>) -> (f64, Option<[f64; 2]>) {
     values.sort_by(f64::total_cmp);
@@ -105,6 +113,16 @@ mod tests {
     fn intervals_match_newcombes_worked_examples() {
         for (hits, trials, expected) in [(81, 263, [2553.0, 3662.0]), (0, 20, [0.0, 1611.0])] {
             assert_eq!(share_interval(hits, trials).map(|end| (end * 1e4).round()), expected);
+        }
+    }
+
+    #[test]
+    fn selecting_a_quantile_gives_the_bits_that_sorting_does() {
+        let values = [0.3, -1.7, 0.3, 9.1, 2.2, -0.4, 5.0];
+        let mut sorted = values;
+        sorted.sort_by(f64::total_cmp);
+        for share in (0..=60).map(|step| f64::from(step) / 60.0) {
+            assert_eq!(select_quantile(&mut values.clone(), share), quantile(&sorted, share));
         }
     }
 

@@ -2,7 +2,9 @@
 
 use super::figure::{Figure, InterquartileMean, around};
 use crate::{
-    measure::stats::{normal_cdf, normal_quantile, quantile, standard_deviation, t_quantile},
+    measure::stats::{
+        normal_cdf, normal_quantile, select_quantile, standard_deviation, t_quantile,
+    },
     random,
 };
 
@@ -99,14 +101,14 @@ impl Bootstrap {
         // Every arm has the same stream, so resamples with the same index are not independent.
         let pairs = self.resampled.iter().zip(other.resampled.iter().rev());
         let mut differences: Vec<f64> = pairs.map(|(ours, theirs)| ours - theirs).collect();
-        differences.sort_by(f64::total_cmp);
 
         let observed = self.observed - other.observed;
-        let below = differences.partition_point(|&it| it < observed);
-        let up_to = differences.partition_point(|&it| it <= observed);
+        let below = differences.iter().filter(|&&it| it < observed).count();
+        let up_to = differences.iter().filter(|&&it| it <= observed).count();
         let share = (below + up_to) as f64 / (2 * RESAMPLES) as f64;
         let (bias, t) = (normal_quantile(share.clamp(0.01, 0.99)), t_quantile(0.975, degrees));
-        Some([-t, t].map(|side| libm::exp(quantile(&differences, normal_cdf(2.0 * bias + side)))))
+        let shares = [-t, t].map(|side| normal_cdf(2.0 * bias + side));
+        Some(shares.map(|share| libm::exp(select_quantile(&mut differences, share))))
     }
 }
 
