@@ -49,7 +49,6 @@ mod json;
 mod lanes;
 mod learn;
 mod measure;
-mod order;
 mod player;
 mod random;
 #[cfg(feature = "plots")]

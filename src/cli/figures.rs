@@ -3,7 +3,6 @@
 pub(super) use crate::report::wording::{counted, grouped as count};
 use crate::{
     Estimate, Experiment, Measurement, Rules, Scoring, experiment::Metric, measure::Statistic,
-    order::StableSort,
 };
 
 const LINES_PER_DEATH: &str = "Lines per death";
@@ -83,7 +82,7 @@ pub(super) fn of_test(test: &Measurement, experiment: &Experiment) -> Vec<(&'sta
         SCORE => rules.scoring != Scoring::Lines,
         _ => true,
     });
-    rows.stable_sort_by_key(|&(label, _)| label != SCORE || *metric != Metric::Score);
+    rows.sort_by_key(|&(label, _)| label != SCORE || *metric != Metric::Score);
     if let Metric::Formula(quantity) = metric {
         let value = number(quantity.of(test.statistics()));
         rows.insert(0, ("Metric", format!("{value}, for {}", quantity.label())));

@@ -1,7 +1,7 @@
 //! An explanation as text, within 100 columns.
 
 use super::output::table;
-use crate::{Board, ExplainedMove, Explanation, Model, order::StableSort, player::Reason};
+use crate::{Board, ExplainedMove, Explanation, Model, player::Reason};
 
 /// How many of the best placements are drawn.
 const DRAWN: usize = 3;
@@ -88,7 +88,7 @@ fn verdict(rank: usize, moves: usize, reasons: &[Reason], column: usize) -> Stri
         return "\nYour move is the one that this player makes.\n".into();
     }
     let mut costs: Vec<&Reason> = reasons.iter().filter(|it| it.effects[column] < 0.0).collect();
-    costs.stable_sort_by_float(|it| it.effects[column]);
+    costs.sort_by(|a, b| a.effects[column].total_cmp(&b.effects[column]));
     let names: Vec<String> =
         costs.iter().take(3).map(|it| format!("{:.NAME_WIDTH$}", it.name)).collect();
     let cause = if names.is_empty() {

@@ -1,6 +1,6 @@
 //! What passes between an optimizer and a run: members, their fitness, and the state of the search.
 
-use crate::{measure::Statistics, order::StableSort, scorer::Topology};
+use crate::{measure::Statistics, scorer::Topology};
 
 /// The members that an optimizer proposes. Each list has an entry for each member, or is empty.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -45,7 +45,7 @@ impl Fitness {
     /// Each member's rank by its standing, with 0 for the best. Tied members share a rank.
     pub fn ranks(&self) -> Vec<usize> {
         let mut sorted = self.standing.clone();
-        sorted.stable_sort_by(|a, b| b.total_cmp(a));
+        sorted.sort_by(|a, b| b.total_cmp(a));
         self.standing.iter().map(|own| sorted.partition_point(|other| other > own)).collect()
     }
 }

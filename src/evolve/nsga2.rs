@@ -12,7 +12,6 @@ use super::{
 use crate::{
     Result, codec,
     error::Invalid,
-    order::StableSort,
     random::{self, Stream},
 };
 
@@ -81,7 +80,7 @@ impl Nsga2 {
             members_in(self.settings.retest_share, self.population).min(self.population - 1);
         let mut better: Vec<usize> =
             (0..self.survivors.len().min(count.max(self.population / 2))).collect();
-        better.stable_sort_by_key(|&index| self.survivors[index].tests);
+        better.sort_by_key(|&index| self.survivors[index].tests);
         better.truncate(count);
         better
     }

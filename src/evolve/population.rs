@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::{Fitness, Generation};
 use crate::{
     Error, Result,
-    order::StableSort,
     random::{self, Stream},
 };
 
@@ -75,7 +74,7 @@ pub(super) fn check_generation(
 pub(crate) fn ranking(fitness: &[f64]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..fitness.len()).collect();
     // Adding zero turns -0.0 into 0.0, which `total_cmp` would otherwise tell apart.
-    order.stable_sort_by(|&a, &b| (fitness[b] + 0.0).total_cmp(&(fitness[a] + 0.0)));
+    order.sort_by(|&a, &b| (fitness[b] + 0.0).total_cmp(&(fitness[a] + 0.0)));
     order
 }
 

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::HashMap};
 
 use super::lines::{Fault, Line, is_number, is_word, weight};
-use crate::{features::Feature, order::StableSort, settings::Cell};
+use crate::{features::Feature, settings::Cell};
 
 /// Each set of weights, in the player's order.
 pub(super) type Records = Vec<Vec<f32>>;
@@ -101,7 +101,7 @@ impl Names {
             }
         }
         let mut others: Vec<_> = others.iter().map(|(name, _)| format!("`{name:.40}`")).collect();
-        others.stable_sort_by(Ord::cmp);
+        others.sort_by(Ord::cmp);
         others.dedup();
         notes.extend((!others.is_empty()).then(|| format!("left out {}", others.join(", "))));
         let record = |set: usize| columns.iter().map(|column| column[set]).collect();
@@ -148,7 +148,7 @@ impl Names {
         let features = || (0..heading.len()).filter(|&at| self.is_feature(&heading[at]));
         let mut columns: Vec<usize> =
             (0..heading.len()).filter(|&at| is_place(&heading[at])).collect();
-        columns.stable_sort_by_key(|&at| key(&heading[at])[1..].parse::<usize>().ok());
+        columns.sort_by_key(|&at| key(&heading[at])[1..].parse::<usize>().ok());
         if columns.len() < 2 {
             let column = |input: &String| features().find(|&at| key(&heading[at]) == key(input));
             columns = self.inputs.iter().filter_map(column).collect();

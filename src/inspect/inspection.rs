@@ -16,7 +16,6 @@ use crate::{
     features::SITES,
     game::Rules,
     measure::Evaluator,
-    order::StableSort,
     player::{LookaheadValue, Model, Output, PlayerSettings},
     scorer::{Activation, not_zero},
 };
@@ -114,7 +113,7 @@ impl Inspecting {
         )?;
         let linear_loss = losses.get(names.len()).copied();
         let mut importance: Vec<_> = names.into_iter().zip(losses).collect();
-        importance.stable_sort_by_float(|it| -it.1.share);
+        importance.sort_by(|a, b| b.1.share.total_cmp(&a.1.share));
         Ok(Inspection {
             rules,
             searches,

@@ -6,7 +6,6 @@ use super::sample::{Inputs, Sample};
 use crate::{
     features::{Place, Sketch},
     measure::stats,
-    order::StableSort,
     player::Model,
 };
 
@@ -78,7 +77,7 @@ pub(super) fn survey(model: &Model, sample: &Sample) -> Vec<TablePatterns> {
             })
         };
         let mut all: Vec<Pattern> = inputs.enumerate().filter_map(pattern).collect();
-        all.stable_sort_by_float(|it| -it.effect);
+        all.sort_by(|a, b| b.effect.total_cmp(&a.effect));
         let shown = SHOWN.min(all.len() / 2);
         let worst = all.iter().rev().take(shown).cloned().collect();
         all.truncate(shown);

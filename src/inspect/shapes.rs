@@ -8,7 +8,6 @@ use super::{
 };
 use crate::{
     features::{SITES, Sketch},
-    order::StableSort,
     player::Model,
     scorer::SharedUnit,
 };
@@ -53,7 +52,7 @@ fn strongest(model: &Model, unit: &SharedUnit, sample: &Sample) -> Vec<Pattern> 
         sketch: Sketch::of_site(&values, &model.game),
     };
     let mut all: Vec<Pattern> = tallies.into_iter().map(pattern).collect();
-    all.stable_sort_by_float(|it| -it.effect.abs());
+    all.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
     all.truncate(SHOWN);
     all
 }

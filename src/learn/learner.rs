@@ -133,7 +133,7 @@ impl LearningJob {
             if from_back { tasks.next_back() } else { tasks.next() }
         };
         let work = &|| {
-            let from_back = rayon_core::current_thread_index().is_some_and(|it| it % 2 == 1);
+            let from_back = rayon::current_thread_index().is_some_and(|it| it % 2 == 1);
             let mut kernel = None;
             while let Some(games) = take(from_back) {
                 let kernel = kernel.get_or_insert_with(|| {
@@ -143,8 +143,8 @@ impl LearningJob {
                 games.iter_mut().for_each(|game| play(game, &mut **kernel));
             }
         };
-        rayon_core::scope(|scope| {
-            (0..rayon_core::current_num_threads()).for_each(|_| scope.spawn(|_| work()));
+        rayon::scope(|scope| {
+            (0..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work()));
         });
         if settings.is_for_points() && rules.scoring == Scoring::BlockBattle {
             send_garbage(games, &scores, rules);
@@ -206,7 +206,7 @@ impl Job for LearningJob {
                 Arc::make_mut(&mut next).copy_from(&weights);
                 lost
             };
-            let (lost, fresh) = rayon_core::join(learn, || self.back_up(games, &frozen, maturity));
+            let (lost, fresh) = rayon::join(learn, || self.back_up(games, &frozen, maturity));
             std::mem::swap(&mut frozen, &mut next);
             (loss, count, samples) = (loss + lost, count + samples.len(), fresh);
             let rivals = samples.iter().filter(|sample| sample.rival.is_some()).count();

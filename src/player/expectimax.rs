@@ -5,10 +5,7 @@ use super::{
     kernel::{BestMove, Kernel, ScoredMove},
     points::MoveCost,
 };
-use crate::{
-    game::{Chance, Move, Position, Rules},
-    order::StableSort,
-};
+use crate::game::{Chance, Move, Position, Rules};
 
 /// How a line of play is expected to go.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -141,7 +138,7 @@ impl Expectimax {
             .filter(|(_, after)| after.is_some() || !self.avoid_fatal)
             .collect();
         // Adding zero turns -0.0 into 0.0, which `total_cmp` would otherwise tell apart.
-        moves.stable_sort_by(|a, b| (b.0 + 0.0).total_cmp(&(a.0 + 0.0)));
+        moves.sort_by(|a, b| (b.0 + 0.0).total_cmp(&(a.0 + 0.0)));
         let outlooks = moves.into_iter().take(self.beam).map(|(score, after)| match after {
             Some((made, after)) => {
                 self.follow((position, made, &after), score, |it| self.expect(kernel, it, unseen))

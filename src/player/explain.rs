@@ -7,7 +7,6 @@ use crate::{
     Error, Result,
     features::{Feature, Place},
     game::{Board, Game, Move, Piece, Position, Reach},
-    order::StableSort,
     scorer::float_of,
 };
 
@@ -25,8 +24,8 @@ impl Explanation {
     /// The one that is played, and then the others from best to worst.
     pub fn ranked(&self) -> Vec<&ExplainedMove> {
         let mut ranked: Vec<_> = self.placements.iter().enumerate().collect();
-        ranked.stable_sort_by_float(|(_, it)| -it.value);
-        ranked.stable_sort_by_key(|&(index, it)| {
+        ranked.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));
+        ranked.sort_by_key(|&(index, it)| {
             (index != self.chosen, !it.searched, it.fatal, it.excluded)
         });
         ranked.into_iter().map(|(_, placement)| placement).collect()

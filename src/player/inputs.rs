@@ -4,7 +4,6 @@ use super::{Inputs, PlayerSettings};
 use crate::{
     features::{Feature, Layout, Place, SITES, SiteInput},
     game::Rules,
-    order::StableSort,
     scorer::{DenseInput, Feed},
 };
 
@@ -15,7 +14,7 @@ impl PlayerSettings {
 
     pub(crate) fn feed(&self, rules: &Rules) -> Feed {
         let (mut feed, mut places) = (Feed::default(), self.layout(rules).places);
-        places.stable_sort_by_key(|place| place.values.start);
+        places.sort_by_key(|place| place.values.start);
         for Place { feature, inputs, values } in places {
             if feature.is_table() {
                 feed.slots += values.len();

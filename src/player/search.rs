@@ -6,10 +6,7 @@ use super::{
     kernel::{BestMove, Kernel, ScoredMove},
     points::MoveCost,
 };
-use crate::{
-    game::{Move, Position, Rules},
-    order::StableSort,
-};
+use crate::game::{Move, Position, Rules};
 
 /// It keeps its working memory, so that a move among seen pieces allocates nothing.
 pub(super) struct Search {
@@ -174,7 +171,7 @@ impl Search {
         };
         let mut beam: Vec<_> = self.candidates.iter().enumerate().map(with_after).collect();
         beam.retain(|(_, candidate, _)| candidate.standing == Standing::Safe);
-        beam.stable_sort_by(|a, b| (b.1.value + 0.0).total_cmp(&(a.1.value + 0.0)));
+        beam.sort_by(|a, b| (b.1.value + 0.0).total_cmp(&(a.1.value + 0.0)));
 
         let mut best: Option<(usize, Outlook)> = None;
         for (index, Candidate { made, score, .. }, after) in beam.into_iter().take(expectimax.beam)

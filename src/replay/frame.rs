@@ -5,7 +5,6 @@ use serde::Serialize;
 use super::{BoardView, Cell, Scene};
 use crate::{
     game::Placement,
-    order::StableSort,
     player::{ExplainedMove, Model, Player, Reason},
 };
 
@@ -68,7 +67,7 @@ fn places(picture: &BoardView, placement: Placement) -> Vec<usize> {
 
 fn why(model: &Model, best: &[&ExplainedMove]) -> Vec<Vec<String>> {
     let mut reasons = model.reasons(best);
-    reasons.stable_sort_by_float(|it| -it.weight());
+    reasons.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
     let shown = reasons.iter().take(REASONS).filter(|reason| reason.weight() > 0.0);
     [Reason::values_of(best)].into_iter().chain(shown.map(Reason::cells)).collect()
 }

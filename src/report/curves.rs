@@ -4,7 +4,6 @@ use super::draw::{Marker, Pen, Point, Series, Shape};
 use crate::{
     experiment::{Experiment, Metric},
     measure::{compare::Figure, stats::mean},
-    order::StableSort,
     train::GenerationRow,
 };
 
@@ -78,7 +77,7 @@ impl Stride {
 /// It is a bound if any figure up to the middle is one, since that may really lie above it.
 fn median(points: impl Iterator<Item = (f64, Figure)>) -> Option<(f64, Figure)> {
     let (places, mut figures): (Vec<f64>, Vec<Figure>) = points.unzip();
-    figures.stable_sort_by_float(|it| it.value);
+    figures.sort_by(|a, b| a.value.total_cmp(&b.value));
     let (lower, upper) = (figures.len().checked_sub(1)? / 2, figures.len() / 2);
     let value = figures[lower].value.midpoint(figures[upper].value);
     let is_bound = figures[..=upper].iter().any(|figure| figure.is_bound);

@@ -5,7 +5,7 @@ use super::{
     key::{edge_key, edge_pen, largest},
     weights::rounded_to_fit,
 };
-use crate::{order::StableSort, scorer::Graph};
+use crate::scorer::Graph;
 
 pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str) -> Picture {
     let (mut picture, columns) = (Picture::new(WIDTH, title, subtitle), graph.columns());
@@ -50,7 +50,7 @@ pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str
             links.push((weight, [rim(from, to, size), rim(to, from, radius)]));
         }
     }
-    links.stable_sort_by_float(|it| it.0.abs());
+    links.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
     let largest = largest(links.iter().map(|link| &link.0));
     for (weight, ends) in links {
         picture.line(&ends, edge_pen(f64::from(weight) / largest));

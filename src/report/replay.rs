@@ -7,7 +7,6 @@ use crate::{
     Result,
     experiment::Experiment,
     measure::JobControl,
-    order::StableSort,
     player::Model,
     random::Series,
     replay::{Entrant, Recording},
@@ -52,7 +51,7 @@ pub(super) fn of_study(files: &StudyFiles) -> Result<Option<Markup>> {
     let (mut entrants, mut pieces) = (Vec::new(), 0);
     for (arm, runs) in files.arms() {
         let mut runs: Vec<_> = runs.iter().collect();
-        runs.stable_sort_by_float(|it| it.figure().value);
+        runs.sort_by(|a, b| a.figure().value.total_cmp(&b.figure().value));
         let Some(run) = runs.get(runs.len().saturating_sub(1) / 2) else { continue };
         let champion = run.dir.as_ref().map(Model::load).transpose()?;
         entrants.extend(champion.map(|it| (format!("{}, seed {}", arm.name, run.seed), it)));

@@ -1,7 +1,5 @@
 //! Text in ASCII, where a font has no letters for it.
 
-use crate::order::StableSort;
-
 /// The characters that some files can show.
 pub(super) struct Alphabet {
     pub files: &'static str,
@@ -25,7 +23,7 @@ impl Alphabet {
     /// Says how the texts are transliterated, if any is.
     pub fn warning<'a>(&self, texts: impl IntoIterator<Item = &'a str>) -> Option<String> {
         let mut words: Vec<&str> = texts.into_iter().flat_map(|text| self.lacking(text)).collect();
-        words.stable_sort_by(Ord::cmp);
+        words.sort_by(Ord::cmp);
         words.dedup();
         let pair = |word: &&str| format!("`{word}` as `{}`", self.spell(word));
         let pairs = words.iter().map(pair).collect::<Vec<_>>().join(", ");

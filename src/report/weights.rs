@@ -8,10 +8,7 @@ use super::{
     key::{SIGNED, edge_key, edge_pen, largest, shade, shade_key},
     wording::rounded,
 };
-use crate::{
-    order::StableSort,
-    scorer::{Layer, Scorer},
-};
+use crate::scorer::{Layer, Scorer};
 
 /// A network with more inputs, units in a layer, or layers than this is a tangle as a diagram.
 const DIAGRAM_UNITS: usize = 12;
@@ -95,7 +92,7 @@ impl WeightPlot<'_> {
                 edges.extend(weights.map(|(i, &w)| (w, [node(column, i, layer.inputs), to])));
             }
         }
-        edges.stable_sort_by_float(|it| it.0.abs());
+        edges.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
         let largest = largest(edges.iter().map(|edge| &edge.0));
         for (weight, ends) in edges {
             picture.line(&ends, edge_pen(f64::from(weight) / largest));

@@ -16,7 +16,6 @@ use super::{
 use crate::{
     Error, Result,
     experiment::Experiment,
-    order::StableSort,
     settings::{Document, Syntax, read_text},
 };
 
@@ -116,7 +115,7 @@ fn names_in(dir: &Path) -> Result<Vec<String>> {
     let entries = fs::read_dir(dir).map_err(Error::io("list", dir))?;
     let mut names: Vec<String> =
         entries.flatten().map(|entry| entry.file_name().to_string_lossy().into()).collect();
-    names.stable_sort_by(Ord::cmp);
+    names.sort_by(Ord::cmp);
     Ok(names)
 }
 

@@ -6,7 +6,6 @@ use super::{Study, Trial};
 use crate::{
     Error, Result,
     experiment::{Experiment, OptimizerKind},
-    order::StableSort,
     store::{RunFiles, names::EXPERIMENT},
 };
 
@@ -72,7 +71,7 @@ impl Study {
             }
         }
         // Equal settings come first, then those that go further, and then equal names.
-        candidates.stable_sort_by(Ord::cmp);
+        candidates.sort_by(Ord::cmp);
         let mut heirs = vec![None; stored.arms.len()];
         for (.., old, new) in candidates {
             if heirs[old].is_none() && !heirs.contains(&Some(new)) {

@@ -10,7 +10,6 @@ use crate::{
     Error, Result,
     experiment::Metric,
     measure::Evaluator,
-    order::StableSort,
     store::{
         Difference, EVOLVED_AGAIN, Manifest, SHORT_CAP, first_difference,
         names::{EXPERIMENT, FINALS, LOGS, is_written},
@@ -98,7 +97,7 @@ impl Study {
         if self.references.iter().any(|name| EVOLVED_AGAIN.contains(&&*name.to_lowercase())) {
             faults.push("a reference model came from a run that diverged".into());
         }
-        faults.stable_sort_by(Ord::cmp);
+        faults.sort_by(Ord::cmp);
         faults.dedup();
         Some(faults)
     }

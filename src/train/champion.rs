@@ -8,7 +8,6 @@ use crate::{
     Result,
     experiment::{Experiment, Metric, UseSplitting},
     measure::{Estimate, Evaluator, Measurement, compare::Figure},
-    order::StableSort,
     player::Model,
     random::Series,
 };
@@ -73,7 +72,7 @@ pub(crate) fn select_champion(
     let mut finalists = training.finalists;
     if finalists.len() > 1 && settings.playoff_games > 0 {
         (context.notify)(Event::Playoff);
-        finalists.stable_sort_by_key(|finalist| finalist.generation);
+        finalists.sort_by_key(|finalist| finalist.generation);
         for mut finalist in std::mem::take(&mut finalists) {
             finalist.validation =
                 finalist.validation.with_playoff(&finalist.model, experiment, evaluator)?;

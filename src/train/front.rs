@@ -5,7 +5,6 @@ use crate::{
     evolve::{Elite, nsga2::dominates},
     experiment::Experiment,
     measure::{Evaluator, Statistics},
-    order::StableSort,
     player::Model,
     random::{self, Purpose},
 };
@@ -44,6 +43,6 @@ pub(crate) fn retested_front(
             front.push(FrontMember { objectives, model });
         }
     }
-    front.stable_sort_by_float(|it| it.objectives[0]);
+    front.sort_by(|a, b| a.objectives[0].total_cmp(&b.objectives[0]));
     Ok(front)
 }

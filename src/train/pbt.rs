@@ -15,7 +15,6 @@ use crate::{
     experiment::Experiment,
     learn::{Hyperparameters, LearningJob, PbtSettings},
     measure::stats,
-    order::StableSort,
     player::{Model, placements_in_backups},
     random::{self, Purpose, Series, Stream},
 };
@@ -136,7 +135,7 @@ impl Trainer for Pbt {
             weights.iter().map(|it| start.with_weights(it.clone())).collect::<Result<Vec<_>>>()?;
         let scores = contest.score(&members, context.evaluator)?;
         state.ranking = evolve::ranking(&scores.fitness.standing);
-        state.ranking.stable_sort_by_key(|&index| reports[index].divergence.is_some());
+        state.ranking.sort_by_key(|&index| reports[index].divergence.is_some());
         let leader = members[state.ranking[0]].clone();
         (state.leader, state.cap) = (leader.weights().into(), scores.next_cap(&contest));
 

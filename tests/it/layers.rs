@@ -8,7 +8,7 @@ use std::{
 
 /// Each line may import only from itself and from those before it.
 const LAYERS: &[&[&str]] = &[
-    &["error", "codec", "json", "order", "random"],
+    &["error", "codec", "json", "random"],
     &["settings"],
     &["formula"],
     &["lanes"],

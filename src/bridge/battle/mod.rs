@@ -9,7 +9,6 @@ use std::{collections::HashMap, str::FromStr};
 use crate::{
     Result,
     game::{Falling, Key, Move, Position, Rules},
-    order::StableSort,
     player::{Model, Player},
 };
 
@@ -113,7 +112,7 @@ impl Bot {
         let explanation = Player::new(&model).explain_position(&position);
         let mut moves = explanation.ranked();
         // A search does not see a solid row coming.
-        moves.stable_sort_by_key(|each| loses(each.made, &rules, position));
+        moves.sort_by_key(|each| loses(each.made, &rules, position));
         let mut replies = moves.into_iter().map(|each| words(each.made, &rules, &position));
         Ok(replies
             .find(|words| words.len() <= MAX_KEYS)

@@ -8,8 +8,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::order::StableSort;
-
 /// A challenger needs no more tests than this, however many the elite has had.
 pub(super) const ENOUGH_TESTS: u64 = 4;
 
@@ -69,7 +67,7 @@ impl Archive {
     pub fn doubtful(&self, count: usize) -> Vec<Place> {
         let [challengers, elites] = [&self.challengers, &self.elites].map(|entries| {
             let mut entries: Vec<_> = entries.iter().collect();
-            entries.stable_sort_by(|(_, a), (_, b)| {
+            entries.sort_by(|(_, a), (_, b)| {
                 a.tests.cmp(&b.tests).then(b.fitness.total_cmp(&a.fitness))
             });
             entries.into_iter().map(|(&cell, _)| cell)

@@ -19,7 +19,6 @@ use super::{
 use crate::{
     Result, codec,
     error::Invalid,
-    order::StableSort,
     random::{self, Stream},
 };
 
@@ -133,7 +132,7 @@ impl Optimizer for MapElites {
         }
         // An elite that has fallen or moved leaves its challenger a claim, so all are offered anew.
         entries.extend(std::mem::take(&mut self.archive.challengers).into_values());
-        entries.stable_sort_by_key(|entry| Reverse(entry.tests));
+        entries.sort_by_key(|entry| Reverse(entry.tests));
         for entry in entries {
             self.archive.offer(self.settings.cell_of(entry.behaviours), entry);
         }

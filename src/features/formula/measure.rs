@@ -14,7 +14,6 @@ use crate::{
     },
     formula::{Binary, Tree},
     lanes::{Bits, FloatPair, Int, Ints, Isa, Plane, compiled_for},
-    order::StableSort,
 };
 
 /// Measures one formula.
@@ -38,7 +37,7 @@ struct Boards<'a, B: Bits, const W: usize> {
 impl<S: Isa> FormulaMeter<S> {
     pub fn new(isa: S, FeatureFormula(tree): FeatureFormula) -> Self {
         let mut features = features_in(&tree);
-        features.stable_sort_by_key(|feature| feature.name());
+        features.sort_by_key(|feature| feature.name());
         features.dedup();
         Self {
             tree,

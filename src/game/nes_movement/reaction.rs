@@ -1,10 +1,7 @@
 //! A reaction time: a piece is moved blind to the preview at first, and then from where that left it.
 
 use super::{Descent, Plan};
-use crate::{
-    game::{Input, Key, Move, Position, Rules, placement_set::PlacementSet},
-    order::StableSort,
-};
+use crate::game::{Input, Key, Move, Position, Rules, placement_set::PlacementSet};
 
 impl Position {
     /// For each way to begin a move, which of its `moves` can still be made after the reaction time.
@@ -31,7 +28,7 @@ impl Position {
             }
         }
         openings.retain(|open| open.contains(&true));
-        openings.stable_sort_by(Ord::cmp);
+        openings.sort_by(Ord::cmp);
         openings.dedup();
         openings
     }

@@ -11,7 +11,7 @@ use crate::{Error, Result, error::Invalid};
 const MAX_THREADS: usize = 1024;
 
 /// The cores of this machine.
-pub(super) struct Threads(rayon_core::ThreadPool);
+pub(super) struct Threads(rayon::ThreadPool);
 
 impl Threads {
     /// `None` takes a thread for each core.
@@ -19,7 +19,7 @@ impl Threads {
         let threads =
             threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         Invalid::unless_in("threads", threads, 1..=MAX_THREADS)?;
-        let pool = rayon_core::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map(Self)
             .map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))
     }

@@ -13,7 +13,6 @@ use crate::{
     Result,
     game::Game,
     measure::{Job, JobControl},
-    order::StableSort,
     player::{Model, Player},
     random::{self, Series, Stream},
 };
@@ -127,7 +126,7 @@ fn resample(
         (index, libm::exp(-TILT * f64::from(value).clamp(0.0, 500.0)))
     };
     let mut favours: Vec<(usize, f64)> = values.iter().enumerate().map(favour).collect();
-    favours.stable_sort_by_float(|it| it.1);
+    favours.sort_by(|a, b| a.1.total_cmp(&b.1));
     let mean: f64 = favours.iter().map(|&(index, favour)| weights[index] * favour).sum();
     favours.iter_mut().for_each(|(_, favour)| *favour += CALM_SHARE * mean);
     let total: f64 = favours.iter().map(|&(index, favour)| weights[index] * favour).sum();

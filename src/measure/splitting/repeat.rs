@@ -15,7 +15,6 @@ use crate::{
         Job, JobControl,
         jobs::schedule::{self, GAMES_AT_ONCE, GameSchedule},
     },
-    order::StableSort,
     player::{Model, Player},
     random::{self, Purpose, Series, Stream},
 };
@@ -96,7 +95,7 @@ fn repeat(
         }
         // Trials count in the order they began, or quick ones would be favoured. Leaving out the
         // last success, which ended the stage, makes the share unbiased.
-        reached.stable_sort_by_key(|&(trial, _)| trial);
+        reached.sort_by_key(|&(trial, _)| trial);
         repeat.death_chance *= (states - 1) as f64 / reached[states - 1].0 as f64;
         pool = reached.into_iter().take(states - 1).map(|(_, game)| game).collect();
     }

@@ -11,7 +11,6 @@ pub(crate) use self::{
     ratio::Sample,
 };
 use super::stats::{normal_cdf, normal_quantile};
-use crate::order::StableSort;
 
 /// The most that the chance of naming any false winner may be, over all the pairs of a study.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
@@ -163,7 +162,7 @@ fn orderings_by_points(m: usize, n: usize) -> Vec<i128> {
 /// Holm's step-down correction, in the order given.
 fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.stable_sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let mut adjusted = vec![0.0; order.len()];
     let mut highest: f64 = 0.0;
     for (rank, &index) in order.iter().enumerate() {

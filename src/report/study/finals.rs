@@ -5,7 +5,6 @@ use super::style::{
 };
 use crate::{
     measure::{Ending, GameRecord},
-    order::StableSort,
     report::{
         curves::BOUNDS_NOTE,
         draw::{
@@ -26,7 +25,7 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
         Picture::new(WIDTH, &format!("{}: the champions", study.name), &subtitle(study));
     // The highest first, so that no line runs through a label.
     let mut references = comparison.references.clone();
-    references.stable_sort_by_float(|it| -it.figure);
+    references.sort_by(|a, b| b.figure.total_cmp(&a.figure));
     let heading = picture.extend(15.0 * references.len() as f64);
     let area = picture.extend((400.0 / arms.len() as f64).clamp(30.0, 64.0) * arms.len() as f64);
     picture.extend(RowFrame::FOOT);

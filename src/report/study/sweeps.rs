@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::style::{EDGE_NOTE, Style, WIDEST_INTERVAL, held_ends, reference_lines, subtitle};
 use crate::{
     measure::compare::Figure,
-    order::StableSort,
     report::{
         curves,
         draw::{Chart, Panel, Pen, Series, Shape, Spacing},
@@ -57,7 +56,7 @@ fn draw(study: &Study, comparison: &Comparison, factor: &Factor, style: &Style) 
     }
     let bounds = curves::bounds_note(lines.values().flat_map(|line| &line.1));
     for (pen, mut points) in lines.into_values().filter(|_| is_numeric) {
-        points.stable_sort_by_float(|it| it.0);
+        points.sort_by(|a, b| a.0.total_cmp(&b.0));
         series.push(Series::new("", curves::line(&points), Pen { width: 1.25, ..pen }));
     }
     series.extend(reference_lines(&comparison.references));

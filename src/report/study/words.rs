@@ -2,7 +2,6 @@
 
 use crate::{
     measure::compare::{Finding, MAX_SEEDS},
-    order::StableSort,
     report::{
         TextTable,
         wording::{capitalised, rounded, span},
@@ -147,7 +146,7 @@ fn findings(comparison: &Comparison) -> Vec<String> {
 /// The ratio comes first, and then what the test makes of it.
 fn sentence(pair: &Verdict, unit: &str, played: usize) -> String {
     let mut sides = [(&pair.a, pair.probability_a_beats_b), (&pair.b, pair.probability_b_beats_a)];
-    sides.stable_sort_by_float(|it| -it.1);
+    sides.sort_by(|a, b| b.1.total_cmp(&a.1));
     let [(ahead, chance), (behind, _)] = sides;
     let evidence = format!(
         "wins {} of the pairings of their runs (p {})",

@@ -16,7 +16,6 @@ use super::{
     panel,
     weights::{fitted, name_width},
 };
-use crate::order::StableSort;
 use crate::viewer::{
     figures::{brief, scale_of},
     inspector::{Decision, Wiring},
@@ -92,7 +91,7 @@ fn links(
         })
         .collect();
     // A character has one colour, and the last link through it decides.
-    links.stable_sort_by_float(|it| it.2.flow.abs());
+    links.sort_by(|a, b| a.2.flow.abs().total_cmp(&b.2.flow.abs()));
     let width = links.first().map_or(0, |(from, to, _)| to.0 - from.0);
     let legible = usize::from(width.min(ROOM_PER_LINK) * grid.inner.height / ROOM_PER_LINK);
     for (from, to, link) in links.split_off(links.len().saturating_sub(legible.max(4))) {

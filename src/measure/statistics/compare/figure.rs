@@ -2,10 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{
-    measure::stats::{mean, standard_deviation, t_quantile},
-    order::StableSort,
-};
+use crate::measure::stats::{mean, standard_deviation, t_quantile};
 
 /// What one run achieved. Higher is better.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -51,7 +48,7 @@ impl InterquartileMean {
     /// `None` without figures.
     pub fn of(figures: &[Figure]) -> Option<Self> {
         let mut sorted = figures.to_vec();
-        sorted.stable_sort_by_float(|it| it.value);
+        sorted.sort_by(|a, b| a.value.total_cmp(&b.value));
         let trimmed = sorted.len() / 4;
         let (counted, _) = sorted.split_at(sorted.len() - trimmed);
         // A bound in the top quarter does no harm: it would stay there however high it really is.
