@@ -28,7 +28,7 @@ pub(crate) use self::{
     implied::SUGGESTED,
     limits::MAX_INTEGER,
     presets::{PRESETS, preset_hint, preset_text},
-    settings::{FORMAT, StageSettings},
+    settings::{FORMAT, Past, StageSettings},
     teacher::Teacher,
 };
 pub use self::{extension::Extension, settings::Experiment};

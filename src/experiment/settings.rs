@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Of experiment files, and of the CSV files beside one.
-pub(crate) const FORMAT: u32 = 2;
+pub(crate) const FORMAT: u32 = 3;
 
 /// What to evolve and how. Equal experiments give byte-identical results.
 ///
@@ -70,8 +70,22 @@ pub(crate) struct Origin {
     pub implied: Vec<&'static str>,
     /// The keys that are still a preset's, of those that yield to a user's choice of another.
     pub suggested: Vec<&'static str>,
-    /// If they were stored in an earlier format, the faults of its time that bear on them.
-    pub faults: Option<Vec<String>>,
+    /// There if they were stored in an earlier format.
+    pub past: Option<Past>,
+}
+
+/// What is known of results that an earlier version began. Only `store` looks inside.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Past {
+    /// The format of the settings then. A manifest that names none is of a run of the first.
+    #[serde(default = "first_format")]
+    pub first_format: u32,
+    /// The faults of that time that bear on the results.
+    pub faults: Vec<String>,
+}
+
+fn first_format() -> u32 {
+    1
 }
 
 impl PartialEq for Experiment {
@@ -157,6 +171,12 @@ impl Experiment {
             settings.player.lookahead = stage.lookahead.unwrap_or(self.player.lookahead);
         }
         settings
+    }
+
+    /// Every stage in which members play for their fitness, the main one last.
+    pub(crate) fn contests(&self) -> impl Iterator<Item = StageSettings> {
+        let count = if self.has_members() { self.stages.len() + 1 } else { 0 };
+        (1..=count).map(|stage| self.stage(stage))
     }
 
     /// A network that learns to survive gives risks. A linear scorer does not, for want of a bias.

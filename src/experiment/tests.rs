@@ -31,7 +31,7 @@ fn only_the_optimizer_in_use_has_a_table() {
 
 #[test]
 fn generations_may_be_unlimited_and_do_not_name_the_folder() {
-    let endless = Experiment::from_toml("[evolution]\ngenerations = ' Unlimited'").unwrap();
+    let endless = Experiment::from_toml("[training]\ngenerations = ' Unlimited'").unwrap();
     assert_eq!(endless.training.generations, None);
     assert_eq!(Experiment::from_toml(&endless.to_toml().unwrap()).unwrap(), endless);
 

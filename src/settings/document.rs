@@ -141,8 +141,27 @@ impl Document {
 
     /// Gives the settings their type. An error names the source, the key and what would be valid.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        self.typed().map_err(|invalid| self.blame(invalid))
+    }
+
+    /// The word "none" stands for no value, unless its key takes it as a name or a choice.
+    fn typed<T: DeserializeOwned>(&self) -> Result<T, Invalid> {
         let root = Node { value: &self.tree, key: Key::Root, overrides: &self.overrides };
-        root.read(PhantomData).map_err(|fault| self.blame(fault.into()))
+        let refusal = match root.read(PhantomData) {
+            Ok(settings) => return Ok(settings),
+            Err(fault) => Invalid::from(fault),
+        };
+        if !self.says(&refusal.key, "none") {
+            return Err(refusal);
+        }
+        let mut without = self.clone();
+        without.put(&steps(&refusal.key), Value::Null).map_err(|_| refusal.clone())?;
+        without.typed().map_err(|next| if next.key == refusal.key { refusal } else { next })
+    }
+
+    /// Whether the value at a dotted key is this word, however it is spelt.
+    pub fn says(&self, key: &str, word: &str) -> bool {
+        self.get(key).and_then(Value::as_str).is_some_and(|found| canonical(found) == word)
     }
 
     /// The error for a bad setting, which names the file or the `--set` that gave it.

@@ -54,16 +54,6 @@ impl Override {
         self.steps.join(".")
     }
 
-    /// Removes a dotted key from the table that this sets, if it is one of that table's own.
-    pub fn take(&mut self, key: &str) -> Option<Value> {
-        let (_, name) = key.rsplit_once('.').filter(|(table, _)| *table == self.key())?;
-        self.value.as_object_mut()?.shift_remove(name)
-    }
-
-    pub fn is_true(&self) -> bool {
-        self.value == true
-    }
-
     /// The same value for another key.
     pub fn for_key(&self, key: &str) -> Self {
         Self { steps: steps(key), ..self.clone() }

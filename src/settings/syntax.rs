@@ -227,8 +227,8 @@ fn split_at_commas(text: &str) -> Vec<&str> {
         match (quote, c) {
             (Some(open), _) => quote = Some(open).filter(|&open| open != c),
             (None, '"' | '\'') => quote = Some(c),
-            (None, '[' | '{') => depth += 1,
-            (None, ']' | '}') => depth -= 1,
+            (None, '[' | '{' | '(') => depth += 1,
+            (None, ']' | '}' | ')') => depth -= 1,
             (None, _) => return c == ',' && depth == 0,
         }
         false

@@ -48,7 +48,7 @@ impl Experiment {
         let (mut document, origin) = (Document::of(self, &self.name)?, self.origin.clone());
         origin.implied.iter().for_each(|key| drop(document.remove(key)));
         let mut changed = Self::resolve_with(document, origin.suggested, Path::new(""), overrides)?;
-        (changed.origin.empty_file, changed.origin.faults) = (origin.empty_file, origin.faults);
+        (changed.origin.empty_file, changed.origin.past) = (origin.empty_file, origin.past);
         Ok(changed)
     }
 
@@ -106,7 +106,7 @@ impl Experiment {
         folder: &Path,
         overrides: &[Override],
     ) -> Result<Self> {
-        let overrides = &migration::present_overrides(overrides);
+        migration::check_overrides(overrides)?;
         let find = |source: &Path, folder: &Path| find_model(source, folder, None, &[]);
         migration::read_experiment(document, |document| {
             Self::from_document(document, suggested, folder, overrides, find)

@@ -11,7 +11,11 @@ use super::{
     names::{MANIFEST, RESULTS, is_written},
     tables,
 };
-use crate::{Result, experiment::Experiment, json, lanes, settings};
+use crate::{
+    Result,
+    experiment::{Experiment, Past},
+    json, lanes, settings,
+};
 
 const FORMAT: u32 = 1;
 const MAX_BYTES: u64 = 1 << 20;
@@ -31,10 +35,9 @@ pub(crate) struct Manifest {
     /// Summed over the times that the run was started and ended cleanly.
     pub seconds: f64,
     pub(super) files: BTreeMap<String, Mark>,
-    /// If the run was begun in an earlier format, the faults of that time that bear on it. They are
-    /// kept here, since extending the run rewrites its settings.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub faults: Option<Vec<String>>,
+    /// There if the run was begun in an earlier format, since extending it rewrites its settings.
+    #[serde(flatten)]
+    pub past: Option<Past>,
 }
 
 impl Manifest {
@@ -45,9 +48,10 @@ impl Manifest {
         serde_json::from_str(&text).unwrap_or_default()
     }
 
-    /// The `faults` of the run in `dir`, whether or not its settings have been rewritten.
-    pub fn faults_in(dir: &Path) -> Option<Vec<String>> {
-        Self::read(dir).faults.or_else(|| stored_experiment(dir).ok()?.origin.faults)
+    /// The `past` of the run in `dir`, whether or not its settings have been rewritten.
+    pub fn past_of(dir: &Path) -> Option<Past> {
+        let of_settings = stored_experiment(dir).ok().and_then(|settings| settings.origin.past);
+        Self::read(dir).past.into_iter().chain(of_settings).reduce(Past::joined)
     }
 
     /// Writes the manifest, with checksums if the run has finished.

@@ -1,21 +1,19 @@
-//! From what earlier versions stored, and from the spellings of their manuals, to the present format.
-//! Nothing outside this folder knows that there were others.
+//! From what earlier versions stored to the present format. Nothing outside this folder knows that
+//! there were others.
 
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
+use super::faults::GROWING_WEIGHTS;
 use crate::{
     Result,
     error::Invalid,
-    experiment::{Experiment, FORMAT, Metric, ObjectiveKind, OptimizerKind, UseSplitting},
-    game::Scoring,
-    measure::{Quantity, Statistic, least_cap},
-    player::{LookaheadValue, Output},
+    experiment::{Experiment, FORMAT, OptimizerKind, Past},
+    game::{Rules, Scoring},
+    player::{Output, PlayerSettings, shares_vectors},
     settings::{Document, Override, canonical, is_within},
     train::GenerationRow,
 };
-
-/// The last version that had the faults of format 1.
-const LAST_OF_FORMAT_1: &str = "0.2.0";
 
 /// Each key of format 1 that has moved, and where it is now. They apply in this order.
 const MOVED: [(&str, &str); 9] = [
@@ -33,8 +31,9 @@ const MOVED: [(&str, &str); 9] = [
 /// The switches of format 1 that turned a fault off, as it now always is.
 const FIXED_SCALE: &str = "evolution.cma_es.fixed_scale";
 const OWN_LEVELS: &str = "fitness.own_levels";
+const ALWAYS_ON: &str = "this is now always true, since false gave wrong results; remove it";
 
-/// The present name of a dotted key.
+/// The present name of a dotted key, such as one that labels a stored study's arms.
 pub(crate) fn present_key(key: &str) -> String {
     MOVED.iter().fold(key.into(), |key: String, (old, new)| match is_within(&key, old) {
         true => format!("{new}{}", &key[old.len()..]),
@@ -42,31 +41,72 @@ pub(crate) fn present_key(key: &str) -> String {
     })
 }
 
-/// Overrides under their present names. A switch that is now always on needs none.
-pub(crate) fn present_overrides(overrides: &[Override]) -> Vec<Override> {
-    let is_moot = |it: &Override| [FIXED_SCALE, OWN_LEVELS].contains(&&*it.key()) && it.is_true();
-    let mut present = Vec::new();
-    for change in overrides.iter().filter(|it| !is_moot(it)) {
-        // A whole table may hold keys that have moved out of it.
-        let mut change = change.for_key(&present_key(&change.key()));
-        let moved = MOVED.map(|(old, new)| Some(Override::new(new, change.take(old)?)));
-        present.push(change);
-        present.extend(moved.into_iter().flatten());
+/// Refuses a key that only format 1 had, and says what has become of it.
+fn check_key(key: &str) -> Result<(), Invalid> {
+    match present_key(key) {
+        _ if key == FIXED_SCALE || key.ends_with(".own_levels") => {
+            Err(Invalid::new(key, ALWAYS_ON))
+        }
+        present if present != key => Err(Invalid::new(key, format!("this is now `{present}`"))),
+        _ => Ok(()),
     }
-    present
+}
+
+pub(super) fn check_overrides(overrides: &[Override]) -> Result<()> {
+    Ok(overrides.iter().try_for_each(|change| check_key(&change.key()))?)
+}
+
+/// The format that a document names, which it then has no more: it names the present one.
+fn take_format(document: &mut Document) -> Result<Option<u32>> {
+    let Some(format) = document.get("format").and_then(Value::as_u64) else { return Ok(None) };
+    if !(1..=FORMAT.into()).contains(&format) {
+        let problem = format!("this version reads up to format {FORMAT}, not {format}");
+        return Err(document.blame(Invalid::new("format", problem)));
+    }
+    document.set_value("format", FORMAT.into())?;
+    Ok(Some(format as u32))
 }
 
 /// Brings an experiment's `document` to the present format, and has `read` parse it. One that names
-/// no format keeps today's defaults.
+/// no format may have the keys of any, and keeps today's defaults.
 pub(super) fn read_experiment(
     mut document: Document,
     read: impl FnOnce(Document) -> Result<Experiment>,
 ) -> Result<Experiment> {
     // First, since a later format may have keys that this one would call misspelt.
-    let format = document.get("format").and_then(Value::as_u64).unwrap_or(FORMAT.into());
-    if !(1..=FORMAT.into()).contains(&format) {
-        let problem = format!("this version reads up to format {FORMAT}, not {format}");
-        return Err(document.blame(Invalid::new("format", problem)));
+    let format = take_format(&mut document)?;
+    let had_fixed_scale = document.get(FIXED_SCALE) == Some(&true.into());
+    move_keys(&mut document, format)?;
+    let Some(format) = format.filter(|&format| format < FORMAT) else { return read(document) };
+    if format == 1 {
+        fill_defaults_of_format_1(&mut document)?;
+    }
+    make_settings_of_format_2_true(&mut document)?;
+
+    let mut experiment = read(document)?;
+    let mut past = Past::of(&experiment, format);
+    if format == 1 {
+        if let Some(spread) = &mut experiment.training.hidden_spread {
+            *spread = 0.0;
+            experiment.origin.implied.retain(|&key| key != "training.hidden_spread");
+        }
+        if experiment.evolution.optimizer == OptimizerKind::CmaEs && !had_fixed_scale {
+            past.add(GROWING_WEIGHTS);
+        }
+    }
+    experiment.origin.past = Some(past);
+    Ok(experiment)
+}
+
+/// Gives the keys of format 1 their present names, or refuses them in a later `format`.
+fn move_keys(document: &mut Document, format: Option<u32>) -> Result<()> {
+    let stages = document.get("stages").and_then(Value::as_array).map_or(0, Vec::len);
+    let in_stages = (0..stages).map(|stage| format!("stages.{stage}.own_levels"));
+    let switches: Vec<_> = in_stages.chain([FIXED_SCALE, OWN_LEVELS].map(String::from)).collect();
+    if format > Some(1) {
+        let old = switches.iter().map(String::as_str).chain(MOVED.map(|(old, _)| old));
+        let checked = old.filter(|key| document.get(key).is_some()).try_for_each(check_key);
+        return checked.map_err(|invalid| document.blame(invalid));
     }
     for (old, new) in MOVED {
         let Some(value) = document.remove(old) else { continue };
@@ -76,107 +116,101 @@ pub(super) fn read_experiment(
         }
         document.set_value(new, value)?;
     }
-    let had_fixed_scale = document.get(FIXED_SCALE) == Some(&true.into());
-    let stages = document.get("stages").and_then(Value::as_array).map_or(0, Vec::len);
-    let switches = (0..stages).map(|stage| format!("stages.{stage}.own_levels"));
-    for key in switches.chain([FIXED_SCALE, OWN_LEVELS].map(String::from)) {
-        if document.remove(&key).is_some_and(|on| on != true) && format != 1 {
-            let problem = "this is now always true, since false gave wrong results; remove it";
-            return Err(document.blame(Invalid::new(key, problem)));
+    for key in switches {
+        if document.remove(&key).is_some_and(|on| on != true) && format.is_none() {
+            return Err(document.blame(Invalid::new(key, ALWAYS_ON)));
         }
     }
-    if format != 1 {
-        return read(document);
-    }
-
-    fill_defaults_of_format_1(&mut document)?;
-    let mut experiment = read(document)?;
-    if let Some(spread) = &mut experiment.training.hidden_spread {
-        *spread = 0.0;
-        experiment.origin.implied.retain(|&key| key != "training.hidden_spread");
-    }
-    experiment.origin.faults = Some(faults(&experiment, had_fixed_scale));
-    Ok(experiment)
+    Ok(())
 }
 
-fn is_word(document: &Document, key: &str, word: &str) -> bool {
-    document.get(key).and_then(Value::as_str).is_some_and(|found| canonical(found) == word)
+fn learns(document: &Document) -> bool {
+    document.get("learning").is_some()
+        || ["learning", "pbt"].iter().any(|name| document.says("evolution.optimizer", name))
 }
 
 fn fill_defaults_of_format_1(document: &mut Document) -> Result<()> {
-    let learns = ["learning", "pbt"].iter().any(|it| is_word(document, "evolution.optimizer", it));
     let defaults = [
         ("player.inputs", json!("raw"), true),
         ("training.generations", json!(10), true),
         ("evolution.leader", json!("best"), true),
         ("champion.metric", json!("lines_per_death"), true),
         ("champion.max_pieces", json!(50_000), true),
-        ("learning.schedule", json!(10), learns),
-        ("game.max_score", json!(Scoring::MAXOUT), is_word(document, "game.scoring", "nes")),
+        ("learning.schedule", json!(10), learns(document)),
+        ("game.max_score", json!(Scoring::MAXOUT), document.says("game.scoring", "nes")),
     ];
     for (key, value, applies) in defaults {
         if applies && document.get(key).is_none() {
             document.set_value(key, value)?;
         }
     }
-    document.set_value("format", FORMAT.into())
+    Ok(())
 }
 
-/// The faults of format 1 that the results of these settings may rest on.
-fn faults(experiment: &Experiment, had_fixed_scale: bool) -> Vec<String> {
-    let Experiment { evolution, champion, player, .. } = experiment;
-    let stages = || (1..=experiment.stages.len() + 1).map(|it| experiment.stage(it).fitness);
-    let splits = experiment.has_members()
-        && stages().any(|fitness| fitness.objective == ObjectiveKind::Splitting);
-    let has_short_fitness = experiment.has_members()
-        && stages().any(|it| it.start_pieces.min(it.max_pieces) < it.least_cap(&experiment.game));
-    let has_short_target = experiment.training.target.is_some()
-        && champion.metric == Metric::LinesPerDeath
-        && champion.max_pieces < least_cap(&experiment.game);
-    let sums_values = experiment.trained_player().output == Output::Value
-        && player.looks_further()
-        && player.lookahead_value == LookaheadValue::Summed;
-    let is_of_moves =
-        |it: &Quantity| it.uses(Statistic::StackHeight) || it.uses(Statistic::HolesMade);
-    let averages_moves = experiment.fitness.games + experiment.fitness.second_round_games() > 1
-        && evolution.grid().is_some_and(|grid| grid.behaviours.iter().any(is_of_moves));
-    let faults = [
-        (
-            evolution.optimizer == OptimizerKind::CmaEs
-                && (!had_fixed_scale || experiment.genome().scalable.len() > 1),
-            "CMA-ES let the weights grow without end",
-        ),
-        (splits, "splitting could rank a safe member below worse ones"),
-        (splits || champion.splitting != UseSplitting::Never, "splitting's estimates ran high"),
-        (has_short_fitness || has_short_target, SHORT_CAP),
-        (averages_moves, "stack height and holes made were averaged over moves, not games"),
-        (
-            experiment.game.has_levels() && experiment.game.level > 25,
-            "the first level lasted too long",
-        ),
-        (sums_values, "lookahead counted a learned value twice"),
-        (
-            evolution.optimizer == OptimizerKind::Custom && stages().any(|it| it.contenders > 0.0),
-            "a custom optimizer was told shifted fitness",
-        ),
-    ];
-    faults.into_iter().filter(|(applies, _)| *applies).map(|(_, fault)| fault.into()).collect()
+/// Format 2 stored some settings that its runs did not follow.
+fn make_settings_of_format_2_true(document: &mut Document) -> Result<()> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Tables {
+        game: Rules,
+        player: PlayerSettings,
+    }
+    if learns(document) {
+        document.remove("player.output");
+    }
+    if document.get("player.shortlist").is_some() {
+        let Tables { game, mut player } = document.parse()?;
+        if document.says("learning.objective", "points") {
+            player.output = Output::LostPoints;
+        }
+        if !shares_vectors(&game, &player) {
+            document.set_value("player.shortlist", 0.into())?;
+        }
+    }
+    Ok(())
 }
 
-/// The built-in models whose weights have been replaced since format 1.
-pub(crate) const EVOLVED_AGAIN: [&str; 4] = ["evomino-10", "evomino-20", "nes", "block-battle"];
-pub(crate) const SHORT_CAP: &str = "a short cap made lines per death too high";
+/// Brings a study's own keys to the present format. Its experiments name their own formats.
+pub(crate) fn migrate_study(document: &mut Document) -> Result<()> {
+    let format = take_format(document)?;
+    if format == Some(1) && document.get("metric").is_none() {
+        document.set_value("metric", "lines_per_death".into())?;
+    }
+    let arms = document.get("arms").and_then(Value::as_array).map_or(0, Vec::len);
+    let in_arms = (0..arms).map(|arm| format!("arms.{arm}.set"));
+    for key in in_arms.chain(["set", "sweep"].map(String::from)).filter(|_| format <= Some(1)) {
+        if let Some(Value::Object(settings)) = document.get(&key)
+            && let Some(present) = with_present_keys(settings)
+        {
+            document.set_value(&key, present.into())?;
+        }
+    }
+    Ok(())
+}
 
-/// What to say of a run or a study that was stored under these faults, if there are any.
-pub(crate) fn faults_in_words(faults: &[String]) -> Option<String> {
-    let count = if faults.len() == 1 { "a fault that has" } else { "faults that have" };
-    (!faults.is_empty()).then(|| {
-        format!(
-            "it was played with {count} been fixed since ({}), and version {LAST_OF_FORMAT_1} \
-             reproduces what was played then",
-            faults.join("; ")
-        )
-    })
+/// A study's table of overrides in the same order, if any of its keys is an old one.
+fn with_present_keys(settings: &Map<String, Value>) -> Option<Map<String, Value>> {
+    fn entries<'a>(prefix: &str, table: &'a Map<String, Value>) -> Vec<(String, &'a Value)> {
+        let old_keys = || MOVED.iter().map(|&(old, _)| old).chain([FIXED_SCALE, OWN_LEVELS]);
+        let mut found = Vec::new();
+        for (name, value) in table {
+            let key = format!("{prefix}{}", canonical(name));
+            let present = present_key(&key);
+            let holds_old = old_keys().any(|old| old != present && is_within(old, &present));
+            match value {
+                Value::Object(inner) if holds_old => {
+                    found.extend(entries(&format!("{key}."), inner))
+                }
+                _ => found.push((key, value)),
+            }
+        }
+        found
+    }
+    let mut entries = entries("", settings);
+    entries.iter().find(|(key, _)| check_key(key).is_err())?;
+    entries
+        .retain(|(key, value)| !([FIXED_SCALE, OWN_LEVELS].contains(&&**key) && **value == true));
+    Some(entries.into_iter().map(|(key, value)| (present_key(&key), value.clone())).collect())
 }
 
 /// Withholds a stored figure that the cap was too short to know.
@@ -188,7 +222,7 @@ pub(crate) fn migrate_row(row: &mut GenerationRow, experiment: &Experiment) {
 
 /// A champion that was learned did not always say so, and lookahead then counted its value twice.
 pub(super) fn migrate_champion(champion: &mut Document, experiment: &Experiment) -> Result<()> {
-    if experiment.learns() && champion.get("player.output").is_none() {
+    if champion.get("player.output").is_none() {
         champion.set_value("player.output", json!(experiment.trained_player().output))?;
     }
     Ok(())

@@ -8,6 +8,7 @@ mod atomic;
 mod checkpoint;
 mod checkpoint_v1;
 mod experiments;
+mod faults;
 mod figures;
 mod files;
 mod folder;
@@ -30,12 +31,13 @@ mod tables;
 pub(crate) use self::{
     archive::{ArchiveRow, read_archive},
     atomic::{rename, write_atomic},
+    faults::StudyFacts,
     figures::{FIGURE_FORMATS, PLAIN, RUN_FIGURES},
     files::read_members,
     folder::{Folder, FolderKind, stored_experiment},
     front::read_front,
     manifest::Manifest,
-    migration::{EVOLVED_AGAIN, SHORT_CAP, migrate_row, present_key, present_overrides},
+    migration::{migrate_row, migrate_study, present_key},
     reproduce::{first_difference, reproduce},
     run::Run,
     tables::{from_csv, read_clean},

@@ -12,11 +12,10 @@ use super::{
     Run, folder,
     integrity::CheckedFolder,
     manifest::Manifest,
-    migration::faults_in_words,
     names::{FINALS, GENERATIONS, LOGS, SUMMARY, is_written},
     tables,
 };
-use crate::{Error, Result, evolve::Optimizer, json, train::Context};
+use crate::{Error, Result, evolve::Optimizer, experiment::Past, json, train::Context};
 
 /// What came of running a stored run again.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -99,67 +98,63 @@ pub(crate) fn reproduce(
     if finished { run.complete(context) } else { run.train(context) }?;
 
     files.retain(|name| is_written(name, &experiment));
-    let faults = Manifest::faults_in(dir);
-    let difference = first_difference(dir, scratch.path(), &files, finished, faults.as_deref())?;
+    let past = Manifest::past_of(dir);
+    let difference = first_difference(dir, scratch.path(), &files, finished, past.as_ref())?;
     Ok(Reproduction { files, difference })
 }
 
 /// Compares the clean forms of some files in two folders. Unless they are `finished`, the stored
-/// ones may go on for longer. If they are of an earlier format, which had these `faults`, only the
+/// ones may go on for longer. If they have a `past` in an earlier version, only the
 /// values that they hold are compared.
 pub(crate) fn first_difference(
     stored: &Path,
     fresh: &Path,
     files: &[&'static str],
     finished: bool,
-    faults: Option<&[String]>,
+    past: Option<&Past>,
 ) -> Result<Option<Difference>> {
     // A missing file reads as empty, and so differs at its first line.
     let read =
         |path: PathBuf| if path.exists() { tables::read_clean(&path) } else { Ok(String::new()) };
     for &file in files {
         let (mut stored, mut fresh) = (read(stored.join(file))?, read(fresh.join(file))?);
-        if faults.is_some() && !stored.is_empty() {
+        if let Some(past) = past.filter(|_| !stored.is_empty()) {
             (stored, fresh) =
-                (values_in(&stored, &stored, file)?, values_in(&fresh, &stored, file)?);
+                (values_in(&stored, &stored, file, past)?, values_in(&fresh, &stored, file, past)?);
         }
         let limit = if finished { usize::MAX } else { fresh.lines().count() };
         if let Some(difference) = compare(file, &stored, &fresh, limit) {
-            return Ok(Some(Difference { cause: faults.and_then(faults_in_words), ..difference }));
+            return Ok(Some(Difference { cause: past.and_then(Past::in_words), ..difference }));
         }
     }
     Ok(None)
 }
 
-/// The `text` of a file, cut down to the columns or keys of an `older` one. Lines per death are left
-/// out: they follow from lines and deaths, and may now be withheld. So are the two statistics
-/// that are now averaged over games.
-fn values_in(text: &str, older: &str, file: &str) -> Result<String> {
-    fn is_compared(name: &str) -> bool {
-        !["format", "description", "stack_height", "holes_made"].contains(&name)
-            && !name.contains("lines_per_death")
-    }
-    fn cut(value: &Value, older: &Value) -> Value {
+/// The `text` of a file, cut down to those columns or keys of an `older` one that are comparable.
+fn values_in(text: &str, older: &str, file: &str, past: &Past) -> Result<String> {
+    fn cut(value: &Value, older: &Value, past: &Past) -> Value {
         match (value, older) {
             (Value::Object(_), Value::Object(keys)) => {
-                let kept = keys.iter().filter(|(key, _)| is_compared(key));
-                kept.map(|(key, older)| (key.clone(), cut(&value[key], older))).collect()
+                let kept = keys.iter().filter(|(key, _)| past.is_comparable(key));
+                kept.map(|(key, older)| (key.clone(), cut(&value[key], older, past))).collect()
             }
-            (Value::Array(items), _) => {
-                items.iter().enumerate().map(|(index, item)| cut(item, &older[index])).collect()
-            }
+            (Value::Array(items), _) => items
+                .iter()
+                .enumerate()
+                .map(|(index, item)| cut(item, &older[index], past))
+                .collect(),
             _ => value.clone(),
         }
     }
     if file.ends_with(".csv") {
         let names = older.lines().next().unwrap_or_default().split(',');
-        let header = names.filter(|name| is_compared(name)).collect::<Vec<_>>().join(",");
+        let header = names.filter(|name| past.is_comparable(name)).collect::<Vec<_>>().join(",");
         return Ok(
             String::from_utf8_lossy(&tables::select_columns(text.as_bytes(), &header)?).into()
         );
     }
     match [text, older].map(serde_json::from_str::<Value>) {
-        [Ok(value), Ok(older)] => json::pretty(&cut(&value, &older)),
+        [Ok(value), Ok(older)] => json::pretty(&cut(&value, &older, past)),
         _ => Ok(text.into()),
     }
 }

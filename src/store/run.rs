@@ -10,7 +10,6 @@ use super::{
     integrity::CheckedFolder,
     journal::{self, Journal},
     manifest::Manifest,
-    migration::faults_in_words,
     names::{ARCHIVE, CHAMPION, EXPERIMENT, FINALS, FRONT, GAMES, SUMMARY, is_written},
     summary::RunSummary,
     tables,
@@ -18,7 +17,7 @@ use super::{
 use crate::{
     Error, Result,
     evolve::Optimizer,
-    experiment::{Experiment, Extension, OptimizerKind},
+    experiment::{Experiment, Extension, OptimizerKind, Past},
     json,
     settings::Override,
     train::{self, Context, Event, Stop, Trainer, Training},
@@ -132,8 +131,8 @@ impl Run {
             self.trainer.restore(&checkpoint.trainer)?;
         }
         // A run that starts over keeps nothing of an earlier version's.
-        manifest.faults = recovered.as_ref().and_then(|_| Manifest::faults_in(&folder.dir));
-        if let Some(faults) = manifest.faults.as_deref().and_then(faults_in_words) {
+        manifest.past = recovered.as_ref().and_then(|_| Manifest::past_of(&folder.dir));
+        if let Some(faults) = manifest.past.as_ref().and_then(Past::in_words) {
             let warning = format!("the run goes on with the right behaviour, though {faults}");
             (context.notify)(Event::Warning(&warning));
         }

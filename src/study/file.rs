@@ -18,7 +18,7 @@ use crate::{
     experiment::{Experiment, FORMAT, MAX_INTEGER, Metric},
     measure::compare::MAX_SEEDS,
     settings::{self, Document, Override, Syntax},
-    store::present_overrides,
+    store::migrate_study,
 };
 
 const MAX_NAME: usize = 200;
@@ -139,8 +139,7 @@ impl Study {
         overrides: &[Override],
     ) -> Result<Self> {
         // Before anything else, since a later format may have keys that this one would refuse.
-        let format = document.get("format").and_then(Value::as_u64).unwrap_or(FORMAT.into());
-        check_format(format).map_err(|invalid| document.blame(invalid))?;
+        migrate_study(&mut document)?;
         let overrides = take_own(&mut document, overrides)?;
         let file: StudyFile = document.parse()?;
         let blame = |invalid| document.blame(invalid);
@@ -181,7 +180,7 @@ impl Study {
 
 impl StudyFile {
     pub fn check(&self, arms: usize) -> Result<(), Invalid> {
-        check_format(self.format.into())?;
+        Invalid::unless_in("format", self.format, FORMAT..=FORMAT)?;
         Invalid::unless_in("seeds", self.seeds, 1..=MAX_SEEDS)?;
         Invalid::unless_in("first_seed", self.first_seed, 0..=MAX_INTEGER - MAX_SEEDS as u64)?;
         Invalid::unless_in("budget", self.budget.unwrap_or(1), 1..=MAX_INTEGER)?;
@@ -217,8 +216,7 @@ impl StudyFile {
         check_arms(&arms)?;
         arms.iter_mut().for_each(|arm| arm.experiment.seed = self.first_seed);
         let pairs = self.pairs_of(&arms)?;
-        let usual = (self.format == 1).then_some(Metric::LinesPerDeath);
-        let metric = metric_of(self.metric.clone().or(usual), &arms, &pairs)?;
+        let metric = metric_of(self.metric.clone(), &arms, &pairs)?;
         let Self { description, seeds, first_seed, references, .. } = self;
         let study = Study { name, description, seeds, first_seed, metric, arms, pairs, references };
         for name in &study.references {
@@ -288,15 +286,6 @@ impl ArmEntry {
     }
 }
 
-fn check_format(format: u64) -> Result<(), Invalid> {
-    let problem = format!("this version reads up to format {FORMAT}, not {format}");
-    if (1..=FORMAT.into()).contains(&format) {
-        Ok(())
-    } else {
-        Err(Invalid::new("format", problem))
-    }
-}
-
 fn check_name(key: &str, name: &str) -> Result<(), Invalid> {
     if name.trim().is_empty() || name.contains(char::is_control) || name.chars().count() > MAX_NAME
     {
@@ -320,5 +309,5 @@ pub(super) fn take_own(document: &mut Document, overrides: &[Override]) -> Resul
             _ => rest.push(change.clone()),
         }
     }
-    Ok(present_overrides(&rest))
+    Ok(rest)
 }

@@ -8,10 +8,10 @@ use super::{
 };
 use crate::{
     Error, Result,
-    experiment::Metric,
+    experiment::{Metric, Past},
     measure::Evaluator,
     store::{
-        Difference, EVOLVED_AGAIN, Manifest, SHORT_CAP, first_difference,
+        Difference, Manifest, StudyFacts, first_difference,
         names::{EXPERIMENT, FINALS, LOGS, is_written},
     },
     train::Context,
@@ -58,8 +58,8 @@ impl Study {
             let settings = if stored.is_stored() { &[][..] } else { &[EXPERIMENT] };
             let mut files = [settings, &LOGS, &FINALS].concat();
             files.retain(|name| is_written(name, &fresh.experiment));
-            let faults = Manifest::faults_in(&stored.dir);
-            let found = first_difference(&stored.dir, &fresh.dir, &files, true, faults.as_deref())?;
+            let past = Manifest::past_of(&stored.dir);
+            let found = first_difference(&stored.dir, &fresh.dir, &files, true, past.as_ref())?;
             if let Some(first) = found {
                 return Ok(StudyReproduction { runs, difference: Some((stored.dir, first)) });
             }
@@ -77,28 +77,21 @@ impl Study {
             names.retain(|&name| name != TEST_GAMES || dir.join(name).exists());
             names.extend(self.references.first().map(|_| REFERENCES));
             difference =
-                first_difference(dir, scratch.path(), &names, true, self.faults(dir).as_deref())?;
+                first_difference(dir, scratch.path(), &names, true, self.past(dir).as_ref())?;
         }
         Ok(StudyReproduction { runs, difference: difference.map(|first| (dir.into(), first)) })
     }
 
-    /// If the study in `dir` was begun in an earlier format, the faults that its tables may rest on.
-    fn faults(&self, dir: &Path) -> Option<Vec<String>> {
-        let of_arms = self.arms.iter().filter_map(|arm| arm.experiment.origin.faults.clone());
-        let of_runs = self.trials(dir).filter_map(|trial| Manifest::faults_in(&trial.dir));
-        let mut faults = of_arms.chain(of_runs).reduce(|a, b| [a, b].concat())?;
+    /// What the tables in `dir` may rest on, if an earlier version began the study.
+    fn past(&self, dir: &Path) -> Option<Past> {
+        let of_arms = self.arms.iter().filter_map(|arm| arm.experiment.origin.past.clone());
+        let of_runs = self.trials(dir).filter_map(|trial| Manifest::past_of(&trial.dir));
+        let past = of_arms.chain(of_runs).reduce(Past::joined)?;
         let files = StudyFiles::load(dir).ok()?;
-        if self.metric == Metric::LinesPerDeath && files.has_withheld_figures() {
-            faults.push(SHORT_CAP.into());
-        }
-        if !self.pairs.iter().all(|&pair| self.has_one_cap(pair)) {
-            faults.push("arms were judged under different caps".into());
-        }
-        if self.references.iter().any(|name| EVOLVED_AGAIN.contains(&&*name.to_lowercase())) {
-            faults.push("a reference model came from a run that diverged".into());
-        }
-        faults.sort_by(Ord::cmp);
-        faults.dedup();
-        Some(faults)
+        Some(past.of_study(&StudyFacts {
+            withholds_figures: self.metric == Metric::LinesPerDeath && files.has_withheld_figures(),
+            has_one_cap: self.pairs.iter().all(|&pair| self.has_one_cap(pair)),
+            references: &self.references,
+        }))
     }
 }

@@ -37,13 +37,13 @@ impl SweepPoint {
 }
 
 fn is_overridden(key: &str, later: &[Override]) -> bool {
-    later.iter().any(|change| is_within(&present_key(&canonical(key)), &change.key()))
+    later.iter().any(|change| is_within(&canonical(key), &change.key()))
 }
 
 /// Refuses to change a value that a stored arm is named after.
 pub(super) fn check_labels(swept: &Settings, later: &[Override]) -> Result<(), Invalid> {
     let problem = "the arms are named after their values of this key; change the study's own file";
-    let changed = swept.keys().find(|key| is_overridden(key, later));
+    let changed = swept.keys().find(|key| is_overridden(&present_key(key), later));
     changed.map_or(Ok(()), |key| Err(Invalid::new(key, problem)))
 }
 
@@ -55,7 +55,7 @@ pub(super) fn overrides_in(settings: &Settings, folder: &Path) -> Result<Vec<Ove
 
 fn override_of(key: &str, value: &Value, folder: &Path) -> Result<Override, Invalid> {
     let path = value.as_str().map(|path| folder.join(path.trim()));
-    let value = match (present_key(&canonical(key)).as_str(), path) {
+    let value = match (canonical(key).as_str(), path) {
         ("seed", _) => {
             return Err(Invalid::new(key, "a study has `seeds` and `first_seed` for this"));
         }
@@ -83,7 +83,7 @@ pub(super) fn sweep_points(
     // In a sweep, a table under the key of a setting holds labelled values.
     let mut keys = leaves(sweep, "", |key, table| match &*canonical(key) {
         "stages" => table.keys().all(|key| key.starts_with(|it: char| it.is_ascii_digit())),
-        key => Experiment::has_table(&present_key(key)),
+        key => Experiment::has_table(key),
     });
     keys.retain(|(key, _)| !is_overridden(key, later));
     let mut points = vec![SweepPoint::default()];

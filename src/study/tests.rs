@@ -64,7 +64,7 @@ fn an_experiment_can_face_itself() {
 #[test]
 fn faults_name_the_file_and_the_key() {
     for (head, tail, expected) in [
-        ("format = 3\nnovelty = 1", "", "`format`: this version reads up to format 2, not 3"),
+        ("format = 4\nnovelty = 1", "", "`format`: this version reads up to format 3, not 4"),
         ("seedz = 3", "", "`seeds`"),
         ("seeds = 0", "", "`seeds`: 0 is not in 1 to 1000"),
         ("metric = 'scor'", "", "`score`"),

@@ -20,7 +20,7 @@ fn a_bad_experiment_names_the_file_the_key_and_the_remedy() {
         ("player.hidden = [1e9]", ["`player.hidden", "1000000000"]),
         ("fitness.games = -1", ["fitness.games", "-1"]),
         ("champion.validation_precision = 0", ["champion.validation_precision", "nearest"]),
-        ("format = 3\nnew_key = 1", ["`format`", "up to format 2"]),
+        ("format = 4\nnew_key = 1", ["`format`", "up to format 3"]),
         ("seed = 1\n[game", ["line 2", "bad.toml"]),
     ] {
         sandbox.write("bad.toml", text);

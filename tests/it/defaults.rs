@@ -53,26 +53,49 @@ fn a_key_that_is_left_out_follows_the_others() {
 }
 
 #[test]
-fn old_spellings_mean_what_they_did() {
+fn old_spellings_open_in_old_files_and_elsewhere_name_the_new() {
     let old = "[evolution]\noptimizer = 'learning'\ngenerations = 4\nmax_pieces = 900\n\
         [evolution.learning]\ntarget = 'reward'";
     let new = "training = { generations = 4, budget = 900 }\nlearning.objective = 'reward'";
     let [old, new] = [old, new].map(|text| Experiment::from_toml(text).unwrap());
     assert_eq!(old, new);
-    assert_eq!(
-        changed(old, &["evolution.learning.rate=0.1", "fitness.own_levels=true"]),
-        changed(new, &["learning.rate=0.1"])
-    );
+    for (change, advice) in [
+        ("evolution.learning.cap=9", "`learning.max_value`"),
+        ("evolution={generations=2}", "`training.generations`"),
+        ("fitness.own_levels=true", "remove it"),
+    ] {
+        let error = new.clone().set(&[change]).unwrap_err().to_string();
+        assert!(error.contains(advice), "{error}");
+    }
     for (text, problem) in [
         (
             "evolution.generations = 4\ntraining.generations = 5",
             "old name of `training.generations`",
         ),
         ("evolution = { optimizer = 'cma_es', cma_es.fixed_scale = false }", "now always true"),
+        ("format = 2\nevolution.max_pieces = 4", "`training.budget`"),
     ] {
         let error = Experiment::from_toml(text).unwrap_err().to_string();
         assert!(error.contains(problem), "{error}");
     }
+}
+
+#[test]
+fn a_study_file_may_have_old_keys_unless_it_names_a_later_format() {
+    let sandbox = Sandbox::new();
+    let study = |text: String| {
+        sandbox.write("mine.toml", text + "\n[[arms]]\nexperiment = 'learn'");
+        StudyBuilder::default().source(sandbox.path("mine.toml")).build()
+    };
+    let old = "set.evolution = { max_pieces = 900, learning.cap = 9 }\n\
+        sweep = { evolution.generations = [2, 3], game.height = [6, 7] }";
+    let new = "set = { training.budget = 900, learning.max_value = 9 }\n\
+        sweep = { training.generations = [2, 3], game.height = [6, 7] }";
+    assert_eq!(study(old.into()).unwrap(), study(new.into()).unwrap());
+    let in_file = study(format!("format = 2\n{old}")).unwrap_err().to_string();
+    assert!(in_file.contains("`training.budget`"), "{in_file}");
+    let swept = StudyBuilder::default().source("linear").sweep("evolution.target", [1, 2]).build();
+    assert!(swept.unwrap_err().to_string().contains("`training.target`"));
 }
 
 #[test]
@@ -113,7 +136,7 @@ fn a_study_gives_a_warning_of_its_runs_once() {
 fn an_overridden_key_is_not_swept() {
     let swept = || {
         let study = StudyBuilder::default().source("linear").source("neuro");
-        study.sweep("evolution.generations", [2, 3]).set("training.generations=4")
+        study.sweep("training.generations", [2, 3]).set("training.generations=4")
     };
     let study = swept().seeds(1).build().unwrap();
     assert!(study.runs() == 2 && !study.to_toml().unwrap().contains("generations="));

@@ -8,13 +8,16 @@ use evomino::Options;
 use crate::{library::Climber, sandbox::Sandbox};
 
 /// Between them, they have every built-in optimizer and every objective. Each has the fault that
-/// its results rest on, if there is one.
-const RUNS: [(&str, Option<&str>); 14] = [
+/// its results rest on, if there is one, with the version that reproduces them.
+const RUNS: &[(&str, Option<(&str, &str)>)] = &[
     ("runs-v1/ga-score", None),
     ("runs-v1/ga-wins", None),
     ("runs-v1/cross-entropy-lines", None),
-    ("runs-v1/cma-es-lines-per-death", Some("a short cap made lines per death too high")),
-    ("runs-v1/cma-es-splitting", Some("CMA-ES let the weights grow")),
+    (
+        "runs-v1/cma-es-lines-per-death",
+        Some(("a short cap made lines per death too high", "0.2.0")),
+    ),
+    ("runs-v1/cma-es-splitting", Some(("CMA-ES let the weights grow", "0.2.0"))),
     // Checkpoints of format 2. The champions of `learning` and `neat` are models of format 2 as well.
     ("runs-v2/cma-es", None),
     ("runs-v2/learning", None),
@@ -26,6 +29,13 @@ const RUNS: [(&str, Option<&str>); 14] = [
     ("runs-v3/columns", None),
     ("runs-v3/nsga2", None),
     ("runs-v3/points", None),
+    // Settings that format 2 stored falsely, or that a new run would now read otherwise or refuse.
+    ("runs-0.3.0/idle-shortlist", None),
+    ("runs-0.3.0/learning", None),
+    ("runs-0.3.0/start", None),
+    ("runs-0.3.0/no-levels", None),
+    ("runs-0.3.0/ended-in-stage", None),
+    ("runs-0.3.0/spent-in-stage", None),
 ];
 
 /// Leaves a folder as if its run had been killed after the last checkpoint but one.
@@ -50,7 +60,7 @@ fn assert_same_play(sandbox: &Sandbox) {
 
 #[test]
 fn stored_runs_open_and_resume_and_either_reproduce_or_name_their_fault() {
-    for (name, fault) in RUNS {
+    for &(name, fault) in RUNS {
         let sandbox = Sandbox::new();
         for dir in ["old", "stopped"] {
             sandbox.copy_sample(name, dir);
@@ -61,18 +71,19 @@ fn stored_runs_open_and_resume_and_either_reproduce_or_name_their_fault() {
         unfinish(&sandbox, "stopped");
         let resumed =
             sandbox.run("resume stopped --no-plots").expect(0, &["Continuing after generation"]);
-        let Some(fault) = fault else {
+        let Some((fault, version)) = fault else {
             sandbox.ok("reproduce old");
             sandbox.ok("reproduce stopped");
             assert_same_play(&sandbox);
             continue;
         };
+        let version = &format!("version {version} reproduces");
         resumed.expect(0, &["goes on with the right behaviour", fault]);
-        sandbox.run("reproduce old").expect(1, &[fault, "version 0.2.0 reproduces"]);
+        sandbox.run("reproduce old").expect(1, &[fault, version]);
         // This rewrites the settings in the present format.
         sandbox.ok(&format!("resume old --generations {}", sandbox.generations("old") + 1));
         sandbox.ok("plot old");
-        sandbox.run("reproduce old").expect(1, &[fault, "version 0.2.0 reproduces"]);
+        sandbox.run("reproduce old").expect(1, &[fault, version]);
     }
 }
 
@@ -106,4 +117,32 @@ fn a_study_of_format_2_opens_and_reproduces() {
     sandbox.copy_sample("study-v2", "study");
     sandbox.ok("plot study");
     assert_eq!(sandbox.json("reproduce study")["runs"], 4);
+}
+
+#[test]
+fn a_study_of_version_0_3_0_opens_reproduces_and_grows() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_sample("study-0.3.0", "study");
+    let before = sandbox.column("study/runs.csv", "mean_lines");
+    sandbox.ok("plot study");
+    assert_eq!(sandbox.json("reproduce study")["runs"], 4);
+    sandbox.ok("compare study --out study --seeds 3 --no-plots");
+    let after = sandbox.column("study/runs.csv", "mean_lines");
+    assert_eq!([&after[..2], &after[3..5]].concat(), before);
+    assert_eq!(sandbox.json("reproduce study")["runs"], 6);
+}
+
+#[test]
+fn a_run_of_format_2_goes_on_with_true_settings() {
+    for (name, key, value) in
+        [("idle-shortlist", "shortlist", None), ("learning", "output", Some("log_risk"))]
+    {
+        let sandbox = Sandbox::new();
+        sandbox.copy_sample(&format!("runs-0.3.0/{name}"), "old");
+        sandbox.ok("resume old --generations 4 --no-plots");
+        let stored: toml::Table = sandbox.read("old/experiment.toml").parse().unwrap();
+        assert_eq!(stored["format"].as_integer(), Some(3));
+        assert_eq!(stored["player"].get(key).map(|found| found.as_str().unwrap()), value);
+        sandbox.ok("reproduce old");
+    }
 }

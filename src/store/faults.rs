@@ -1,0 +1,173 @@
+//! The faults that results of earlier versions may rest on, and the version that reproduces each.
+//!
+//! A fix that changes results gets an entry in [`FAULTS`], and nothing else.
+
+use crate::{
+    experiment::{Experiment, Metric, ObjectiveKind, OptimizerKind, Past, UseSplitting},
+    measure::{Quantity, Statistic, least_cap},
+    player::{LookaheadValue, Output},
+};
+
+/// The last version that stored each format of experiments, from format 1 on.
+const LAST_VERSIONS: [&str; 2] = ["0.2.0", "0.3.0"];
+
+struct Fault {
+    /// The last format of experiments that was played with it.
+    last_format: u32,
+    /// Manifests store these, so they never change.
+    words: &'static str,
+    /// Whether the results of these settings may rest on it.
+    applies: fn(&Experiment) -> bool,
+}
+
+const FAULTS: &[Fault] = &[
+    Fault {
+        last_format: 1,
+        words: GROWING_WEIGHTS,
+        applies: |run| {
+            run.evolution.optimizer == OptimizerKind::CmaEs && run.genome().scalable.len() > 1
+        },
+    },
+    Fault {
+        last_format: 1,
+        words: "splitting could rank a safe member below worse ones",
+        applies: trains_by_splitting,
+    },
+    Fault {
+        last_format: 1,
+        words: "splitting's estimates ran high",
+        applies: |run| trains_by_splitting(run) || run.champion.splitting != UseSplitting::Never,
+    },
+    Fault { last_format: 1, words: SHORT_CAP, applies: has_short_cap },
+    Fault {
+        last_format: 1,
+        words: "stack height and holes made were averaged over moves, not games",
+        applies: averages_moves,
+    },
+    Fault {
+        last_format: 1,
+        words: "the first level lasted too long",
+        applies: |run| run.game.has_levels() && run.game.level > 25,
+    },
+    Fault {
+        last_format: 1,
+        words: "lookahead counted a learned value twice",
+        applies: |run| {
+            let player = run.trained_player();
+            player.output == Output::Value
+                && player.looks_further()
+                && player.lookahead_value == LookaheadValue::Summed
+        },
+    },
+    Fault {
+        last_format: 1,
+        words: "a custom optimizer was told shifted fitness",
+        applies: |run| {
+            run.evolution.optimizer == OptimizerKind::Custom
+                && run.contests().any(|stage| stage.fitness.contenders > 0.0)
+        },
+    },
+];
+
+pub(super) const GROWING_WEIGHTS: &str = "CMA-ES let the weights grow without end";
+const SHORT_CAP: &str = "a short cap made lines per death too high";
+/// The built-in models whose weights have been replaced since format 1.
+const EVOLVED_AGAIN: [&str; 4] = ["evomino-10", "evomino-20", "nes", "block-battle"];
+
+fn trains_by_splitting(run: &Experiment) -> bool {
+    run.contests().any(|stage| stage.fitness.objective == ObjectiveKind::Splitting)
+}
+
+fn has_short_cap(run: &Experiment) -> bool {
+    let in_fitness = run
+        .contests()
+        .map(|stage| stage.fitness)
+        .any(|fitness| fitness.start_pieces.min(fitness.max_pieces) < fitness.least_cap(&run.game));
+    let in_target = run.training.target.is_some()
+        && run.champion.metric == Metric::LinesPerDeath
+        && run.champion.max_pieces < least_cap(&run.game);
+    in_fitness || in_target
+}
+
+fn averages_moves(run: &Experiment) -> bool {
+    let is_of_moves = |behaviour: &Quantity| {
+        behaviour.uses(Statistic::StackHeight) || behaviour.uses(Statistic::HolesMade)
+    };
+    run.fitness.games + run.fitness.second_round_games() > 1
+        && run.evolution.grid().is_some_and(|grid| grid.behaviours.iter().any(is_of_moves))
+}
+
+/// What a study's tables may rest on, beside the faults of its runs.
+pub(crate) struct StudyFacts<'a> {
+    /// Whether its metric is lines per death, and a cap now hides some of those.
+    pub withholds_figures: bool,
+    pub has_one_cap: bool,
+    pub references: &'a [String],
+}
+
+impl Past {
+    /// That of settings which were stored in an earlier `format`.
+    pub(super) fn of(experiment: &Experiment, format: u32) -> Self {
+        let found = FAULTS
+            .iter()
+            .filter(|fault| format <= fault.last_format && (fault.applies)(experiment));
+        Self { first_format: format, faults: found.map(|fault| fault.words.into()).collect() }
+    }
+
+    /// That of a result which rests on both.
+    pub(crate) fn joined(mut self, other: Self) -> Self {
+        self.first_format = self.first_format.min(other.first_format);
+        other.faults.iter().for_each(|fault| self.add(fault));
+        self
+    }
+
+    pub(super) fn add(&mut self, fault: &str) {
+        if !self.faults.iter().any(|known| known == fault) {
+            self.faults.push(fault.into());
+        }
+    }
+
+    /// That of a study's tables, given this one of its runs.
+    pub(crate) fn of_study(mut self, study: &StudyFacts) -> Self {
+        let is_replaced = |name: &String| EVOLVED_AGAIN.contains(&&*name.to_lowercase());
+        let of_format_1 = [
+            (study.withholds_figures, SHORT_CAP),
+            (!study.has_one_cap, "arms were judged under different caps"),
+            (
+                study.references.iter().any(is_replaced),
+                "a reference model came from a run that diverged",
+            ),
+        ];
+        for (applies, fault) in of_format_1 {
+            if applies && self.first_format == 1 {
+                self.add(fault);
+            }
+        }
+        self
+    }
+
+    /// What to say of a run or a study that was stored under these faults, if there are any.
+    pub(super) fn in_words(&self) -> Option<String> {
+        let last_format = |words: &String| {
+            FAULTS.iter().find(|fault| fault.words == words).map_or(1, |fault| fault.last_format)
+        };
+        let version = LAST_VERSIONS[self.faults.iter().map(last_format).min()? as usize - 1];
+        let count = if self.faults.len() == 1 { "a fault that has" } else { "faults that have" };
+        Some(format!(
+            "it was played with {count} been fixed since ({}), and version {version} reproduces \
+             what was played then",
+            self.faults.join("; ")
+        ))
+    }
+
+    /// Whether a column or a key of a stored file should still be what it was.
+    pub(super) fn is_comparable(&self, name: &str) -> bool {
+        // A shortlist that did not act is now stored as none.
+        let is_label = ["format", "description", "shortlist"].contains(&name);
+        // Lines per death follow from lines and deaths, and may now be withheld. The two others
+        // are now averaged over games.
+        let is_redefined =
+            name.contains("lines_per_death") || ["stack_height", "holes_made"].contains(&name);
+        !(is_label || self.first_format == 1 && is_redefined)
+    }
+}
