@@ -6,6 +6,7 @@
 //! | Build a player, and ask it for a move | [`PlayerSettings`], [`Model`], [`Player`] |
 //! | Measure a player | [`evaluate`], [`estimate`], [`versus`] |
 //! | Train a player in a folder | [`Experiment`], [`run`], [`resume`], [`reproduce`] |
+//! | Train in memory, a generation at a time | [`MemoryRun`] |
 //! | Search in your own way | [`Optimizer`] in the [`Options`], or [`fitness`] |
 //! | Judge methods over many seeds | [`StudyBuilder`], [`compare`] |
 //!
@@ -66,11 +67,11 @@ mod viewer;
 #[cfg(feature = "plots")]
 pub use api::plot;
 pub use api::{
-    Options, compare, estimate, estimate_guided, evaluate, extend_study, fitness, observe,
-    reproduce, reproduce_study, resume, run, signature, versus,
+    MemoryRun, Options, compare, estimate, estimate_guided, evaluate, extend_study, fitness,
+    observe, reproduce, reproduce_study, resume, run, signature, versus,
 };
 pub use error::{Error, Result};
-pub use evolve::{Fitness, Generation, Optimizer, Progress};
+pub use evolve::{Elite, Fitness, Generation, Optimizer, Progress};
 pub use experiment::{Experiment, Extension};
 pub use features::{Feature, Measured};
 pub use game::{
@@ -90,7 +91,7 @@ pub use study::{
     Comparison, Study, StudyBuilder, StudyEvent, StudyFiles, StudyReproduction, StudyTables, Trial,
     Verdict,
 };
-pub use train::{Event, GenerationRow};
+pub use train::{Event, FrontMember, GenerationRow, RunResult};
 
 // What only the Python package needs. It is built with this crate, so these may change.
 #[doc(hidden)]

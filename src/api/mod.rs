@@ -2,6 +2,7 @@
 //! package do their work through it.
 
 mod measuring;
+mod memory_run;
 mod options;
 mod owner;
 #[cfg(feature = "plots")]
@@ -15,6 +16,7 @@ mod studies;
 
 pub use self::{
     measuring::{estimate, estimate_guided, evaluate, fitness, observe, versus, work},
+    memory_run::MemoryRun,
     options::Options,
     owner::check_export,
     runs::{reproduce, resume, run},

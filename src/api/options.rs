@@ -27,8 +27,20 @@ pub struct Options<'a> {
 type Listener<'a> = Box<dyn Fn(Event) + 'a>;
 type StudyListener<'a> = Box<dyn FnMut(StudyEvent) + 'a>;
 
+/// Where a run plays, and who hears of it.
+pub(super) struct Host<'a> {
+    evaluator: Evaluator,
+    listener: Listener<'a>,
+}
+
+impl Host<'_> {
+    pub fn context(&self) -> Context<'_> {
+        Context { evaluator: &self.evaluator, notify: &self.listener }
+    }
+}
+
 impl<'a> Options<'a> {
-    /// Plays on so many threads, instead of one per core.
+    /// Plays on so many threads, instead of one per core. A single thread is the caller's own.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads), ..self }
     }
@@ -94,9 +106,20 @@ impl<'a> Options<'a> {
         self,
         job: impl FnOnce(Option<Box<dyn Optimizer>>, Context) -> Result<T>,
     ) -> Result<T> {
-        let evaluator = &self.evaluator()?;
-        let notify = &self.listener.unwrap_or_else(|| Box::new(|_| {}));
-        job(self.optimizer, Context { evaluator, notify })
+        let (custom, host) = self.into_parts()?;
+        job(custom, host.context())
+    }
+
+    /// What one run needs: the caller's own optimizer, if there is one, and a host.
+    pub(super) fn into_parts(self) -> Result<(Option<Box<dyn Optimizer>>, Host<'a>)> {
+        let evaluator = self.evaluator()?;
+        let listener = self.listener.unwrap_or_else(|| Box::new(|_| {}));
+        Ok((self.optimizer, Host { evaluator, listener }))
+    }
+
+    /// Starts no thread, unless some were asked for.
+    pub(super) fn on_caller_by_default(self) -> Self {
+        Self { threads: self.threads.or(Some(1)), ..self }
     }
 
     /// Does the work of a study.

@@ -12,7 +12,7 @@ use crate::{
     player::{Inputs, Model, Player, PlayerSettings},
     random,
     scorer::Activation,
-    train::{self, Context, Training},
+    train::{Context, Training},
 };
 
 /// A piece of fixed work, and what came of it.
@@ -200,7 +200,7 @@ fn search(evaluator: &Evaluator) -> Result<Vec<u8>> {
 fn learning(evaluator: &Evaluator) -> Result<Vec<u8>> {
     let experiment = Experiment::from_toml(LEARNING)?;
     let context = Context { evaluator, notify: &|_| {} };
-    let leader = train::trainer_for(&experiment, None)?.step(1, context)?.leader;
+    let leader = Training::new(&experiment, None, None)?.step(context)?.leader;
     encode((leader.weights(), evaluator.run_one(EnsembleJob::new(&leader, &leader, 1.0, 0))?))
 }
 
@@ -209,10 +209,10 @@ fn training(evaluator: &Evaluator, settings: &str) -> Result<Vec<u8>> {
     let mut experiment = Experiment::from_toml(settings)?;
     experiment.set(&["game.height=6", "player.lookahead=0", "evolution.population=12"])?;
     let (context, mut found) = (Context { evaluator, notify: &|_| {} }, Vec::new());
-    let (mut trainer, mut training) = (train::trainer_for(&experiment, None)?, Training::default());
-    while training.stop(&experiment).is_none() {
-        let step = training.advance(&experiment, trainer.as_mut(), context)?;
-        found.extend(encode((step.row.mean_fitness, step.pieces, step.leader.weights()))?);
+    let mut training = Training::new(&experiment, None, None)?;
+    while training.stop().is_none() {
+        let report = training.step(context)?;
+        found.extend(encode((report.row.mean_fitness, report.pieces, report.leader.weights()))?);
     }
     Ok(found)
 }

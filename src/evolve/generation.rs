@@ -67,13 +67,17 @@ pub struct Progress {
 }
 
 /// A member that a method keeps, such as the best of a cell.
-#[derive(Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Elite {
-    /// Counted from 0, along each behaviour.
+    /// Its cell, counted from 0 along each behaviour.
     pub cell: [usize; 2],
-    /// This and the fitness are means over its tests.
+    /// Its mean behaviours over its tests.
     pub behaviours: [f64; 2],
+    /// Its mean fitness over its tests.
     pub fitness: f64,
+    /// How many generations it has played in.
     pub tests: u64,
+    /// Its weights, which [`Experiment::model`](crate::Experiment::model) makes a player of.
     pub weights: Vec<f32>,
 }

@@ -39,13 +39,12 @@ macro_rules! with_methods {
 
 pub(crate) use with_methods;
 
+pub use self::{
+    generation::{Elite, Fitness, Generation, Progress},
+    optimizer::Optimizer,
+};
 pub(crate) use self::{
-    generation::Elite,
     genome::Genome,
     method::{Method, Traits},
     population::{diversity, ranking},
-};
-pub use self::{
-    generation::{Fitness, Generation, Progress},
-    optimizer::Optimizer,
 };

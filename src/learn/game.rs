@@ -51,8 +51,8 @@ pub(super) struct TrainingGame {
 
 /// A training game between two generations. Its counters are left out, since they change no move. Where
 /// they do, under the objective "points", games are not saved.
-#[derive(Serialize, Deserialize)]
-pub(super) struct SavedGame {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SavedGame {
     board: String,
     streak: Streak,
     memory: Memory,

@@ -1,7 +1,8 @@
 //! One generation of learning, as a job: rounds of backups, each followed by its update.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -10,11 +11,12 @@ use super::{
     game::{Sample, SavedGame, TrainingGame, keep_high},
     gradient::Update,
     points::send_garbage,
+    saved::{PerWeight, SavedLearner},
     start::{FIRST_SQUARE, first_weights, recycle_dead_units},
     value::Valuation,
 };
 use crate::{
-    Error, Result, codec,
+    Result,
     game::Scoring,
     lanes::Level,
     measure::{Job, JobControl},
@@ -29,7 +31,7 @@ const RECYCLING_SHARE: f64 = 0.8;
 const MOVES_PER_TASK: u64 = 8;
 
 /// A round is too short to send to another machine, so a whole generation is one job. It spreads
-/// its rounds over the threads of the pool that it runs on.
+/// its rounds over the threads of the pool that it runs on, if it runs on one.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct LearningJob {
     /// The rules, the player and the starting weights, which may all be zero.
@@ -38,15 +40,13 @@ pub(crate) struct LearningJob {
     pub seed: u64,
     pub generation: u64,
     /// What the last generation left. The first has none.
-    pub state: Vec<u8>,
+    pub learner: Option<SavedLearner>,
 }
 
 /// What came of a generation.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct LearningReport {
-    pub state: Vec<u8>,
-    /// In the order of a model's.
-    pub weights: Vec<f32>,
+    pub learner: SavedLearner,
     pub backups: u64,
     /// The mean Huber loss of the samples, each before its update.
     pub loss: f64,
@@ -54,42 +54,42 @@ pub(crate) struct LearningReport {
     pub divergence: Option<String>,
 }
 
-/// Checkpoints store this, so a change needs a new checkpoint format.
-#[derive(Serialize, Deserialize)]
-struct State {
-    weights: Transposed,
-    squares: Transposed,
-    /// Whether the starting weights were values already, so that the cap has no need to grow.
-    warm: bool,
-    games: Vec<SavedGame>,
+impl LearningReport {
+    /// In the order of a model's.
+    pub fn weights(&self) -> Vec<f32> {
+        self.learner.weights.values.clone()
+    }
 }
 
-impl State {
-    /// The weights and the squares of any shared units follow the rest.
-    fn to_bytes(&self) -> Result<Vec<u8>> {
-        let shared = self.weights.shared.1.iter().chain(&self.squares.shared.1);
-        Ok(codec::encode(self)?.into_iter().chain(shared.flat_map(|it| it.to_le_bytes())).collect())
-    }
+/// A learner as a generation begins.
+struct Learner {
+    weights: Transposed,
+    squares: Transposed,
+    /// See [`SavedLearner::warm`].
+    warm: bool,
+    games: Vec<TrainingGame>,
+}
 
-    fn from_bytes(bytes: &[u8], model: &Model) -> Result<Self> {
-        let shape = model.scorer.architecture().shared;
-        let (rest, shared) = bytes.split_at(bytes.len().saturating_sub(8 * shape.weight_count()));
-        let (mut state, mut floats): (Self, _) =
-            (codec::decode(rest)?, shared.as_chunks().0.iter());
-        for part in [&mut state.weights, &mut state.squares] {
-            let own = floats.by_ref().take(shape.weight_count());
-            part.shared = (shape, own.map(|&bytes| f32::from_le_bytes(bytes)).collect());
-        }
-        Ok(state)
-    }
+/// Outside a pool, rayon would start threads of its own, which a caller may not have or want.
+fn is_in_pool() -> bool {
+    rayon::current_thread_index().is_some()
 }
 
 impl LearningJob {
-    fn first_state(&self) -> State {
+    fn learner(&self) -> Result<Learner> {
+        if let Some(saved) = &self.learner {
+            return Ok(Learner {
+                weights: saved.weights.laid_out(&self.start, 0.0)?,
+                squares: saved.squares.laid_out(&self.start, FIRST_SQUARE)?,
+                warm: saved.warm,
+                games: self.games(saved.games.clone())?,
+            });
+        }
         let cap = self.settings.cap_at(&self.start.game, 1.0);
         let mut stream = random::stream(Series::LEARNERS.seed(self.seed, 0));
         let (weights, warm) = first_weights(&self.start, cap, &mut stream);
-        State { squares: weights.filled_with(FIRST_SQUARE), weights, warm, games: Vec::new() }
+        let squares = weights.filled_with(FIRST_SQUARE);
+        Ok(Learner { weights, squares, warm, games: self.games(Vec::new())? })
     }
 
     /// Each game has a new stream in each generation, so that none needs saving.
@@ -126,26 +126,21 @@ impl LearningJob {
             }),
             false => game.play(kernel, round),
         };
-        let tasks = Mutex::new(games.chunks_mut(MOVES_PER_TASK.div_ceil(settings.steps) as usize));
-        // Two threads work from opposite ends, so that most games stay in one core's cache.
-        let take = |from_back: bool| {
-            let mut tasks = tasks.lock().ok()?;
-            if from_back { tasks.next_back() } else { tasks.next() }
+        // A thread compiles its kernel when it gets its first games, which it may never do.
+        let play_all = |kernel: &mut Option<Box<dyn Kernel>>, games: &mut [TrainingGame]| {
+            let kernel = kernel.get_or_insert_with(|| {
+                weights.prefetch();
+                player::compile(source, Level::in_use())
+            });
+            games.iter_mut().for_each(|game| play(game, &mut **kernel));
         };
-        let work = &|| {
-            let from_back = rayon::current_thread_index().is_some_and(|it| it % 2 == 1);
-            let mut kernel = None;
-            while let Some(games) = take(from_back) {
-                let kernel = kernel.get_or_insert_with(|| {
-                    weights.prefetch();
-                    player::compile(source, Level::in_use())
-                });
-                games.iter_mut().for_each(|game| play(game, &mut **kernel));
-            }
-        };
-        rayon::scope(|scope| {
-            (0..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work()));
-        });
+        if is_in_pool() {
+            // A bridge makes one kernel for each thread, where a split slice would make one for each part.
+            let tasks = games.chunks_mut(MOVES_PER_TASK.div_ceil(settings.steps) as usize);
+            tasks.par_bridge().for_each_init(|| None, play_all);
+        } else {
+            play_all(&mut None, games);
+        }
         if settings.is_for_points() && rules.scoring == Scoring::BlockBattle {
             send_garbage(games, &scores, rules);
         }
@@ -166,15 +161,8 @@ impl Job for LearningJob {
 
     fn run(&self, control: &JobControl) -> Result<LearningReport> {
         let Self { start, settings, .. } = self;
-        let State { mut weights, mut squares, warm, games } = if self.state.is_empty() {
-            self.first_state()
-        } else {
-            State::from_bytes(&self.state, start)?
-        };
-        if weights.to_flat().len() != start.weights().len() {
-            return Err(Error::Input("the saved learner does not fit these settings".into()));
-        }
-        let (mut games, feed) = (self.games(games)?, &start.player.feed(&start.game));
+        let Learner { mut weights, mut squares, warm, mut games } = self.learner()?;
+        let feed = &start.player.feed(&start.game);
         let (rounds, mut backups) = (settings.rounds(), 0);
         let mut stream =
             random::stream(random::derive(self.seed, Purpose::Optimizer, self.generation, 0));
@@ -189,7 +177,7 @@ impl Job for LearningJob {
             let progress = generations / settings.schedule as f64;
             let maturity = if warm { 1.0 } else { progress };
             let games = if round < rounds { &mut games[..] } else { &mut [] };
-            let learn = || {
+            let mut learn = || {
                 let update = Update {
                     weights: &mut weights,
                     squares: &mut squares,
@@ -206,7 +194,9 @@ impl Job for LearningJob {
                 Arc::make_mut(&mut next).copy_from(&weights);
                 lost
             };
-            let (lost, fresh) = rayon::join(learn, || self.back_up(games, &frozen, maturity));
+            let mut back_up = || self.back_up(games, &frozen, maturity);
+            let (lost, fresh) =
+                if is_in_pool() { rayon::join(learn, back_up) } else { (learn(), back_up()) };
             std::mem::swap(&mut frozen, &mut next);
             (loss, count, samples) = (loss + lost, count + samples.len(), fresh);
             let rivals = samples.iter().filter(|sample| sample.rival.is_some()).count();
@@ -215,25 +205,27 @@ impl Job for LearningJob {
             control.add_pieces(made);
         }
 
-        let (loss, flat) = (loss / count.max(1) as f64, weights.to_flat());
+        let loss = loss / count.max(1) as f64;
+        let (weights, squares) = (PerWeight::of(&weights), PerWeight::of(&squares));
         let cap = settings.cap_at(&start.game, 1.0);
-        let divergence = if !loss.is_finite() || !flat.iter().all(|weight| weight.is_finite()) {
-            Some("its weights are no longer finite".into())
-        } else if loss > cap {
-            Some(format!(
-                "its values are off by {loss:.1e} on average, and none should pass {cap:.0}"
-            ))
-        } else if games.len() >= 32 && !games.iter().any(|game| game.discerned) {
-            Some("it gives every move the same value".into())
-        } else {
-            None
-        };
+        let divergence =
+            if !loss.is_finite() || !weights.values.iter().all(|weight| weight.is_finite()) {
+                Some("its weights are no longer finite".into())
+            } else if loss > cap {
+                Some(format!(
+                    "its values are off by {loss:.1e} on average, and none should pass {cap:.0}"
+                ))
+            } else if games.len() >= 32 && !games.iter().any(|game| game.discerned) {
+                Some("it gives every move the same value".into())
+            } else {
+                None
+            };
         let games = games
             .into_iter()
             .filter(|_| !settings.is_for_points())
             .map(TrainingGame::save)
             .collect();
-        let state = State { weights, squares, warm, games }.to_bytes()?;
-        Ok(LearningReport { state, weights: flat, backups, loss, divergence })
+        let learner = SavedLearner { weights, squares, warm, games };
+        Ok(LearningReport { learner, backups, loss, divergence })
     }
 }

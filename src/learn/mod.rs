@@ -10,6 +10,7 @@ mod learner;
 mod pbt;
 mod points;
 mod regret;
+mod saved;
 mod settings;
 mod shared;
 mod start;
@@ -18,8 +19,10 @@ mod tests;
 mod value;
 
 pub(crate) use self::{
-    learner::{LearningJob, LearningReport},
+    game::SavedGame,
+    learner::LearningJob,
     pbt::{Hyperparameters, PbtSettings},
     regret::RegretJob,
+    saved::{PerWeight, SavedLearner},
     settings::LearningSettings,
 };

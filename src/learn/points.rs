@@ -208,9 +208,9 @@ mod tests {
             games: 64,
             ..Default::default()
         };
-        let job = LearningJob { start, settings, seed: 1, generation: 1, state: Vec::new() };
+        let job = LearningJob { start, settings, seed: 1, generation: 1, learner: None };
         let model =
-            job.start.with_weights(job.run(&JobControl::default()).unwrap().weights).unwrap();
+            job.start.with_weights(job.run(&JobControl::default()).unwrap().weights()).unwrap();
 
         let mut player = Player::new(&model);
         let score = |seed| {

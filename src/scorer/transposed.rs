@@ -3,37 +3,33 @@
 //! An active input then adds one row to a layer, as in a chess engine's NNUE, and an idle one costs
 //! nothing. Tables are scored in this form, and gradients are applied to it.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Activation, Architecture, Graph, Layer, Scorer, Shared};
 
-/// The units in a [`Row`]. Checkpoints store whole rows.
+/// The units in a [`Row`].
 pub(crate) const ROW_UNITS: usize = 16;
 
 /// The weights of one input in up to sixteen units: one line of the cache.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[repr(align(64))]
 pub(crate) struct Row(pub [f32; ROW_UNITS]);
 
 /// In every matrix and on the linear path, place 0 holds zeros and stands for no input. The inputs
 /// are at 1 and up, and the bias is last.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Transposed {
     pub activation: Activation,
     /// The hidden layers and the output layer. A linear scorer has none.
     pub layers: Vec<Matrix>,
     /// Empty without a linear path. Its bias is zero in a [`Scorer`], since it changes no move.
     pub linear: Vec<f32>,
-    /// A graph has no rows, and stays as it is. It is never learned, and so never saved.
-    #[serde(skip)]
+    /// A graph has no rows, and stays as it is. It is never learned.
     pub graph: Option<Graph>,
-    /// The shared units' weights stay in their order too, and are saved apart.
-    #[serde(skip)]
+    /// The shared units' weights stay in their order too.
     pub shared: (Shared, Vec<f32>),
 }
 
 /// One layer.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Matrix {
     pub units: usize,
     /// For each sixteen units, a row for each place. The last is padded with units of zero weight.

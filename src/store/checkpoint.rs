@@ -8,33 +8,33 @@ use super::{
     checkpoint_v1, folder,
     log::Mark,
     names::{CHECKPOINT, PREVIOUS_CHECKPOINT},
+    old_trainers,
 };
 use crate::{
     Result, codec,
     experiment::Experiment,
     player::Model,
     settings::Document,
-    train::{Finalist, Training, Validation},
+    train::{Finalist, RunState, SavedTrainer, Snapshot, Validation},
 };
 
 const TAG: &[u8; 8] = b"evomino\0";
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 const MAX_BYTES: u64 = 1 << 30;
 
 /// All that a run needs to go on after a generation.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Checkpoint {
+pub(crate) struct Checkpoint {
     pub experiment: Experiment,
-    pub training: Training,
-    pub trainer: Vec<u8>,
+    pub snapshot: Snapshot,
     /// How far each of the logs had come.
-    pub logs: [Mark; 3],
+    pub(super) logs: [Mark; 3],
 }
 
 /// A checkpoint as it is encoded. Settings and models are in their own files' formats, so that a
-/// new key or scorer leaves this one as it is.
+/// new key or scorer leaves this one as it is. Earlier formats differ in the two parameters.
 #[derive(Serialize, Deserialize)]
-struct Stored<V = Validation> {
+struct Stored<V = Totals, T = SavedTrainer> {
     settings: String,
     generations: u64,
     pieces: u64,
@@ -44,18 +44,44 @@ struct Stored<V = Validation> {
     leader: Option<usize>,
     validated: Option<StoredFinalist<V>>,
     finalists: Vec<StoredFinalist<V>>,
-    trainer: Vec<u8>,
+    trainer: T,
     logs: [Mark; 3],
 }
 
-/// The generation, the model and its result.
-type StoredFinalist<V> = (u64, usize, V);
+#[derive(Serialize, Deserialize)]
+struct StoredFinalist<V> {
+    generation: u64,
+    model: usize,
+    validation: V,
+}
+
+/// A [`Validation`] as it is encoded.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Totals {
+    games: u64,
+    deaths: u64,
+    lines: u64,
+    score: u64,
+    estimate: Option<f64>,
+    metric: Option<f64>,
+}
+
+impl From<Validation> for Totals {
+    fn from(Validation { games, deaths, lines, score, estimate, metric }: Validation) -> Self {
+        Self { games, deaths, lines, score, estimate, metric }
+    }
+}
+
+impl From<Totals> for Validation {
+    fn from(Totals { games, deaths, lines, score, estimate, metric }: Totals) -> Self {
+        Self { games, deaths, lines, score, estimate, metric }
+    }
+}
 
 impl Checkpoint {
-    /// The state before the first generation.
-    pub fn at_start(experiment: &Experiment) -> Self {
-        let (training, trainer, logs) = Default::default();
-        Self { experiment: experiment.clone(), training, trainer, logs }
+    /// That of a run without logs.
+    pub fn new(experiment: &Experiment, snapshot: Snapshot) -> Self {
+        Self { experiment: experiment.clone(), snapshot, logs: Default::default() }
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
@@ -78,16 +104,18 @@ impl Checkpoint {
         Self::from_bytes(&fs::read(path).map_err(unreadable)?)
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
+    /// The error says what is wrong with the bytes.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
         let damaged = |how: &str| format!("is damaged ({how})");
         let rest = bytes.strip_prefix(TAG).ok_or_else(|| damaged("it has no header"))?;
         let (format, rest) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
         let (checksum, body) =
             rest.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
-        let decode = match u32::from_le_bytes(*format) {
+        let decode: fn(_) -> _ = match u32::from_le_bytes(*format) {
             1 => Self::from_format_1,
-            2 => Self::from_stored::<checkpoint_v1::Totals>,
-            FORMAT => Self::from_stored::<Validation>,
+            2 => |body| Self::decode::<checkpoint_v1::Totals, _>(body, old_trainers::unversioned),
+            3 => |body| Self::decode::<Totals, _>(body, old_trainers::unversioned),
+            FORMAT => |body| Self::decode::<Totals, _>(body, |trainer, _| trainer),
             other => {
                 return Err(format!("has format {other}, and this version reads up to {FORMAT}"));
             }
@@ -99,8 +127,8 @@ impl Checkpoint {
     }
 
     fn to_stored(&self) -> Result<Stored> {
-        let Training { generations, pieces, placements, leader, validated, finalists } =
-            &self.training;
+        let RunState { generations, pieces, placements, leader, validated, finalists } =
+            &self.snapshot.state;
         let mut models: Vec<String> = Vec::new();
         let mut index_of = |model: &Model| {
             let file = model.to_json();
@@ -110,7 +138,11 @@ impl Checkpoint {
             })
         };
         let leader = leader.as_ref().map(&mut index_of);
-        let mut store = |it: &Finalist| (it.generation, index_of(&it.model), it.validation);
+        let mut store = |finalist: &Finalist| StoredFinalist {
+            generation: finalist.generation,
+            model: index_of(&finalist.model),
+            validation: finalist.validation.into(),
+        };
         Ok(Stored {
             settings: self.experiment.identity()?,
             generations: *generations,
@@ -120,23 +152,26 @@ impl Checkpoint {
             validated: validated.as_ref().map(&mut store),
             finalists: finalists.iter().map(store).collect(),
             models,
-            trainer: self.trainer.clone(),
+            trainer: self.snapshot.trainer.clone(),
             logs: self.logs,
         })
     }
 
-    fn from_stored<V: DeserializeOwned + Copy + Into<Validation>>(body: &[u8]) -> Result<Self> {
-        let stored: Stored<V> = codec::decode(body)?;
+    fn decode<V: DeserializeOwned + Copy + Into<Validation>, T: DeserializeOwned>(
+        body: &[u8],
+        versioned: fn(T, &Experiment) -> SavedTrainer,
+    ) -> Result<Self> {
+        let stored: Stored<V, T> = codec::decode(body)?;
         let experiment = read_settings(&stored.settings)?;
         // The rules and the player are the experiment's, which may have been migrated.
         let model = |index: usize| {
-            let model = Model::from_json(stored.models.get(index).map_or("", |it| it))?;
+            let model = Model::from_json(stored.models.get(index).map_or("", String::as_str))?;
             experiment.first_model()?.with_graph(&model.player.graph, model.weights().into())
         };
-        let finalist = |&(generation, index, totals): &StoredFinalist<V>| {
-            model(index).map(|model| Finalist { generation, model, validation: totals.into() })
+        let finalist = |&StoredFinalist::<V> { generation, model: index, validation }| {
+            model(index).map(|model| Finalist { generation, model, validation: validation.into() })
         };
-        let training = Training {
+        let state = RunState {
             generations: stored.generations,
             pieces: stored.pieces,
             placements: stored.placements,
@@ -144,16 +179,16 @@ impl Checkpoint {
             validated: stored.validated.as_ref().map(finalist).transpose()?,
             finalists: stored.finalists.iter().map(finalist).collect::<Result<_>>()?,
         };
-        let Stored { trainer, logs, .. } = stored;
-        Ok(Self { experiment, training, trainer, logs })
+        let trainer = old_trainers::upgraded(versioned(stored.trainer, &experiment), &experiment)?;
+        Ok(Self { experiment, snapshot: Snapshot { state, trainer }, logs: stored.logs })
     }
 
     fn from_format_1(body: &[u8]) -> Result<Self> {
         let old: checkpoint_v1::Checkpoint = codec::decode(body)?;
         let (experiment, logs) =
             (read_settings(&old.settings)?, [old.logs[0], old.logs[1], Mark::default()]);
-        let (training, trainer) = old.upgrade(&experiment)?;
-        Ok(Self { experiment, training, trainer, logs })
+        let snapshot = old.upgrade(&experiment)?;
+        Ok(Self { experiment, snapshot, logs })
     }
 }
 
@@ -164,17 +199,22 @@ fn read_settings(toml: &str) -> Result<Experiment> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::train::TrainerKind;
 
     #[test]
     fn any_changed_byte_and_any_cut_is_noticed() {
         let experiment = Experiment::from_toml("training.generations = 'unlimited'").unwrap();
         let model = experiment.model(vec![0.5; 29]).unwrap();
         let finalist = Finalist { generation: 2, model, validation: Validation::default() };
-        let mut checkpoint =
-            Checkpoint { trainer: vec![1, 2, 3], ..Checkpoint::at_start(&experiment) };
-        checkpoint.training.leader = Some(experiment.model(vec![-1.0; 29]).unwrap());
-        checkpoint.training.validated = Some(finalist.clone());
-        checkpoint.training.finalists.push(finalist);
+        let state = RunState {
+            leader: Some(experiment.model(vec![-1.0; 29]).unwrap()),
+            validated: Some(finalist.clone()),
+            finalists: vec![finalist],
+            ..RunState::default()
+        };
+        let trainer =
+            SavedTrainer { kind: TrainerKind::Evolution, version: 1, bytes: vec![1, 2, 3] };
+        let checkpoint = Checkpoint::new(&experiment, Snapshot { state, trainer });
         let bytes = checkpoint.to_bytes().unwrap();
         assert_eq!(Checkpoint::from_bytes(&bytes), Ok(checkpoint));
         for index in 0..bytes.len() {

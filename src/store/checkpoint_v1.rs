@@ -4,9 +4,9 @@ use serde::Deserialize;
 
 use super::log::Mark;
 use crate::{
-    Result, codec,
+    Result,
     experiment::Experiment,
-    train::{self, EvolutionState, Training, Validation},
+    train::{self, EvolutionState, Genotype, RunState, SavedTrainer, Snapshot, Validation},
 };
 
 #[derive(Deserialize)]
@@ -46,14 +46,13 @@ impl From<Totals> for Validation {
 }
 
 impl Checkpoint {
-    /// The state of the loop, and that of the trainer.
-    pub fn upgrade(self, experiment: &Experiment) -> Result<(Training, Vec<u8>)> {
+    pub fn upgrade(self, experiment: &Experiment) -> Result<Snapshot> {
         let Self { generations, pieces, cap, leader, optimizer, .. } = self;
         let finalist = |Finalist { generation, weights, validation }| {
             let validation = validation.into();
             experiment.model(weights).map(|model| train::Finalist { generation, model, validation })
         };
-        let training = Training {
+        let state = RunState {
             generations,
             pieces,
             placements: 0,
@@ -61,9 +60,8 @@ impl Checkpoint {
             validated: self.validated.map(finalist).transpose()?,
             finalists: self.finalists.into_iter().map(finalist).collect::<Result<_>>()?,
         };
-        Ok((
-            training,
-            codec::encode(&EvolutionState { cap, leader: Some((Vec::new(), leader)), optimizer })?,
-        ))
+        let leader = Some(Genotype { topology: Vec::new(), weights: leader });
+        let trainer = SavedTrainer::of(&EvolutionState { cap, leader, optimizer })?;
+        Ok(Snapshot { state, trainer })
     }
 }

@@ -12,14 +12,14 @@ use super::{
     Folder, Table, atomic,
     checkpoint::Checkpoint,
     leaders,
-    log::Log,
+    log::{Log, Mark},
     names::{CHECKPOINT, EXPERIMENT, GENERATIONS, LOGS, MEMBERS, PREVIOUS_CHECKPOINT, is_written},
     tables,
 };
 use crate::{
     Error, Result,
     experiment::Experiment,
-    train::{Context, Event, Step, Training},
+    train::{Context, Event, GenerationReport, Snapshot},
 };
 
 /// Work between two checkpoints lasts this many times as long as saving one, so that very short
@@ -89,56 +89,58 @@ pub(super) fn recover(
 
 pub(super) struct Journal<'a> {
     folder: &'a Folder,
+    experiment: Experiment,
     /// In the order of [`LOGS`]. A run that keeps no members lacks the last.
     logs: Vec<Log>,
     /// Of the generations and of the members, once they have one. A log keeps the columns that it
     /// began with.
     headers: [Option<String>; 2],
-    /// As of the last recorded generation.
-    latest: Checkpoint,
-    saved: bool,
+    /// That of the last recorded generation, until it is on disk.
+    unsaved: Option<Checkpoint>,
     next_save: Instant,
 }
 
 impl<'a> Journal<'a> {
-    pub fn open(folder: &'a Folder, latest: Checkpoint) -> Result<Self> {
-        let kept = LOGS.iter().filter(|name| is_written(name, &latest.experiment));
-        let logs = kept.zip(latest.logs).map(|(name, mark)| Log::open(folder.path(name), mark));
+    /// Cuts the logs back to their `marks`.
+    pub fn open(folder: &'a Folder, experiment: &Experiment, marks: [Mark; 3]) -> Result<Self> {
+        let kept = LOGS.iter().filter(|name| is_written(name, experiment));
+        let logs = kept.zip(marks).map(|(name, mark)| Log::open(folder.path(name), mark));
         let logs = logs.collect::<Result<_>>()?;
         let headers = [GENERATIONS, MEMBERS]
             .map(|name| tables::read(&folder.path(name)).ok()?.lines().next().map(String::from));
-        Ok(Self { folder, logs, headers, latest, saved: true, next_save: Instant::now() })
+        let experiment = experiment.clone();
+        Ok(Self { folder, experiment, logs, headers, unsaved: None, next_save: Instant::now() })
     }
 
-    pub fn record(&mut self, step: &Step, training: &Training, trainer: Vec<u8>) -> Result<()> {
-        let generation = step.row.generation;
+    fn marks(&self) -> [Mark; 3] {
+        std::array::from_fn(|index| self.logs.get(index).map_or(Mark::default(), |log| log.mark))
+    }
+
+    pub fn record(&mut self, report: &GenerationReport, snapshot: Snapshot) -> Result<()> {
+        let (generation, before) = (report.row.generation, self.marks());
         let texts = [
-            under(&mut self.headers[0], tables::to_csv([&step.row], true)?)?,
-            leaders::row(&self.latest.experiment, generation, &step.leader)?,
-            under(&mut self.headers[1], Table::of(&step.member_rows)?.to_csv()?)?,
+            under(&mut self.headers[0], tables::to_csv([&report.row], true)?)?,
+            leaders::row(&self.experiment, generation, &report.leader)?,
+            under(&mut self.headers[1], Table::of(&report.member_rows)?.to_csv()?)?,
         ];
         // The generation's row goes last, so that whoever reads it can also read the rest.
         let appended =
             self.logs.iter_mut().zip(&texts).rev().try_for_each(|(log, text)| log.append(text));
         if appended.is_err() {
-            self.logs.iter_mut().zip(self.latest.logs).for_each(|(log, mark)| log.roll_back(mark));
+            self.logs.iter_mut().zip(before).for_each(|(log, mark)| log.roll_back(mark));
             return appended;
         }
-        self.latest.training.clone_from(training);
-        self.latest.trainer = trainer;
-        self.latest.logs.iter_mut().zip(&self.logs).for_each(|(mark, log)| *mark = log.mark);
-        self.saved = false;
+        self.unsaved =
+            Some(Checkpoint { logs: self.marks(), ..Checkpoint::new(&self.experiment, snapshot) });
         if Instant::now() >= self.next_save { self.save() } else { Ok(()) }
     }
 
     /// Puts the last recorded generation beyond the reach of a crash.
     pub fn save(&mut self) -> Result<()> {
-        if self.saved {
-            return Ok(());
-        }
+        let Some(checkpoint) = &self.unsaved else { return Ok(()) };
         let began = Instant::now();
         self.logs.iter().try_for_each(Log::sync)?;
-        let (path, bytes) = (self.folder.path(CHECKPOINT), self.latest.to_bytes()?);
+        let (path, bytes) = (self.folder.path(CHECKPOINT), checkpoint.to_bytes()?);
         let rotate = || {
             let draft = atomic::draft(&path, &bytes)?;
             if path.exists() {
@@ -147,7 +149,7 @@ impl<'a> Journal<'a> {
             atomic::rename(&draft, &path)
         };
         rotate().map_err(Error::io("write", &path))?;
-        self.saved = true;
+        self.unsaved = None;
         self.next_save = Instant::now() + (began.elapsed() * WORK_PER_SAVE).min(LONGEST_UNSAVED);
         Ok(())
     }

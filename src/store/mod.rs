@@ -22,6 +22,7 @@ mod manifest;
 mod migration;
 mod models;
 pub(crate) mod names;
+mod old_trainers;
 mod reproduce;
 mod run;
 mod summary;
@@ -31,6 +32,7 @@ mod tables;
 pub(crate) use self::{
     archive::{ArchiveRow, read_archive},
     atomic::{rename, write_atomic},
+    checkpoint::Checkpoint,
     faults::StudyFacts,
     figures::{FIGURE_FORMATS, PLAIN, RUN_FIGURES},
     files::read_members,
@@ -39,7 +41,7 @@ pub(crate) use self::{
     manifest::Manifest,
     migration::{migrate_row, migrate_study, present_key},
     reproduce::{first_difference, reproduce},
-    run::Run,
+    run::{Run, first_other_setting},
     tables::{from_csv, read_clean},
 };
 pub use self::{

@@ -142,7 +142,7 @@ fn leader(dir: &Path, generation: Option<u64>) -> Result<Model> {
 /// The last leader and the finalists, by generation.
 fn leaders_in_checkpoint(dir: &Path) -> HashMap<u64, Model> {
     let training =
-        Checkpoint::newest(dir).map(|checkpoint| checkpoint.training).unwrap_or_default();
+        Checkpoint::newest(dir).map(|checkpoint| checkpoint.snapshot.state).unwrap_or_default();
     let finalists = training.finalists.into_iter().map(|it| (it.generation, it.model));
     finalists.chain(training.leader.map(|leader| (training.generations, leader))).collect()
 }

@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Error, Result,
-    experiment::Experiment,
     measure::{Estimate, Summary},
     settings,
-    train::{Champion, Stop, Training, Validation},
+    train::{Finalist, RunResult, Stop, Training, Validation},
 };
 
 /// Format 2 only added keys.
@@ -39,27 +38,26 @@ pub(super) struct FinalistResult {
 }
 
 impl RunSummary {
-    pub fn new(
-        experiment: &Experiment,
-        training: &Training,
-        stopped_by: Stop,
-        champion: &Champion,
-    ) -> Self {
-        let finalists = champion.finalists.iter();
+    pub fn new(training: &Training, stopped_by: Stop, result: &RunResult) -> Self {
+        let (experiment, state) = (training.experiment(), training.state());
+        let finalists = result.finalists.iter();
         Self {
             format: FORMAT,
             name: experiment.name.clone(),
             seed: experiment.seed,
-            generations: training.generations,
+            generations: state.generations,
             stopped_by,
-            training_pieces: training.pieces,
-            champion_generation: champion.generation,
+            training_pieces: state.pieces,
+            champion_generation: result.champion_generation,
             finalists: finalists
-                .map(|it| FinalistResult { generation: it.generation, validation: it.validation })
+                .map(|&Finalist { generation, validation, .. }| FinalistResult {
+                    generation,
+                    validation,
+                })
                 .collect(),
-            test: champion.test.games.summary.clone(),
-            estimate: champion.test.estimate.clone(),
-            wins: champion.test.wins,
+            test: result.test.summary.clone(),
+            estimate: result.estimate.clone(),
+            wins: result.wins,
         }
     }
 

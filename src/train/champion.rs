@@ -1,9 +1,6 @@
-//! The end of a run: the playoff and the test.
+//! The test of a champion, or of any player that is judged like one.
 
-use super::{
-    Context, Event, Finalist, Training,
-    validation::{admit, share_won},
-};
+use super::validation::share_won;
 use crate::{
     Result,
     experiment::{Experiment, Metric, UseSplitting},
@@ -14,15 +11,6 @@ use crate::{
 
 /// With fewer deaths, the 95% interval of lines per death spans more than a factor of about 2.5.
 const ENOUGH_DEATHS: u64 = 20;
-
-/// The leader that did best on validation seeds, and how it did on test seeds.
-pub(crate) struct Champion {
-    pub model: Model,
-    pub generation: u64,
-    /// After the playoff, the champion first.
-    pub finalists: Vec<Finalist>,
-    pub test: Test,
-}
 
 /// How a player did on test seeds.
 pub(crate) struct Test {
@@ -57,34 +45,6 @@ impl Experiment {
         let description = format!("The leader of generation {generation}, seed {}.", self.seed);
         leader.named(&self.name, &description)
     }
-}
-
-/// Holds the playoff, and tests its winner. `training` is a copy that no checkpoint sees, so a run
-/// that is extended later goes on as if this had never happened.
-pub(crate) fn select_champion(
-    experiment: &Experiment,
-    mut training: Training,
-    context: Context,
-) -> Result<Champion> {
-    let (settings, evaluator) = (&experiment.champion, context.evaluator);
-    training.validate(experiment, context)?;
-
-    let mut finalists = training.finalists;
-    if finalists.len() > 1 && settings.playoff_games > 0 {
-        (context.notify)(Event::Playoff);
-        finalists.sort_by_key(|finalist| finalist.generation);
-        for mut finalist in std::mem::take(&mut finalists) {
-            finalist.validation =
-                finalist.validation.with_playoff(&finalist.model, experiment, evaluator)?;
-            admit(&mut finalists, finalist, experiment);
-        }
-    }
-    let generation = finalists[0].generation;
-    let model = experiment.label(finalists[0].model.clone(), generation);
-
-    (context.notify)(Event::Testing);
-    let test = test_player(&model, experiment, evaluator)?;
-    Ok(Champion { model, generation, finalists, test })
 }
 
 /// Plays the experiment's test games, and estimates by splitting if its settings call for that.

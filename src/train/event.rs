@@ -7,7 +7,7 @@ use crate::{experiment::Experiment, measure::Evaluator, player::Model};
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub enum Event<'a> {
-    /// The folder is open, and work begins.
+    /// The run is open, and work begins.
     #[non_exhaustive]
     Started {
         /// The settings in force.
@@ -31,7 +31,7 @@ pub enum Event<'a> {
     },
     /// The generation's leader is about to play its validation games.
     Validating,
-    /// A generation has ended, and its row is written.
+    /// A generation has ended. If the run has a folder, its row is written.
     #[non_exhaustive]
     Finished {
         /// Its statistics.

@@ -2,14 +2,12 @@
 
 use std::mem;
 
-use serde::{Deserialize, Serialize};
-
 use super::{
-    Context, Event, GenerationRow, MemberRow, Trainer, cautions::Cautions, scoring::Contest,
-    trainer::Step,
+    Context, Event, EvolutionState, GenerationReport, GenerationRow, Genotype, MemberRow,
+    SavedTrainer, Trainer, cautions::Cautions, scoring::Contest,
 };
 use crate::{
-    Error, Result, codec,
+    Error, Result,
     evolve::{self, Elite, Fitness, Generation, Optimizer, Progress},
     experiment::{Experiment, Leader, StageSettings},
     measure::stats,
@@ -29,17 +27,6 @@ pub(super) struct Evolution {
     cap: u64,
     leader: Option<Genotype>,
     cautions: Cautions,
-}
-
-/// A member's own topology, if it has one, and its weights.
-pub(crate) type Genotype = (Topology, Vec<f32>);
-
-/// What [`Evolution`] saves. A change needs a new checkpoint format.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct EvolutionState {
-    pub cap: u64,
-    pub leader: Option<Genotype>,
-    pub optimizer: Vec<u8>,
 }
 
 impl Evolution {
@@ -94,7 +81,7 @@ impl Evolution {
 }
 
 impl Trainer for Evolution {
-    fn step(&mut self, generation: u64, context: Context) -> Result<Step> {
+    fn step(&mut self, generation: u64, context: Context) -> Result<GenerationReport> {
         let Self { experiment, optimizer, .. } = self;
         let (stage, seed) = (experiment.stage_of(generation), experiment.seed);
         let StageSettings { rules, player, fitness: settings } = experiment.stage(stage);
@@ -115,13 +102,15 @@ impl Trainer for Evolution {
         if count > most {
             return Err(misbehaved(&format!("gave {count} members, but the limit is {most}")));
         }
-        let genotype = |index: usize| {
-            (asked.topologies.get(index).cloned().unwrap_or_default(), asked.weights[index].clone())
+        let genotype = |index: usize| Genotype {
+            topology: asked.topologies.get(index).cloned().unwrap_or_default(),
+            weights: asked.weights[index].clone(),
         };
+        let plain = |weights| Genotype { topology: Topology::new(), weights };
         let blank = Model::new(rules, player, vec![0.0; experiment.weight_count()])?;
         let model =
-            |(topology, weights): Genotype| blank.with_graph(&topology, weights).map_err(unusable);
-        let start = || Some((Topology::new(), experiment.training.start_weights.clone()?));
+            |Genotype { topology, weights }| blank.with_graph(&topology, weights).map_err(unusable);
+        let start = || experiment.training.start_weights.clone().map(plain);
         let guide = &model(self.leader.clone().or_else(start).unwrap_or_else(|| genotype(0)))?;
         let members = (0..count).map(genotype).map(model).collect::<Result<Vec<_>>>()?;
 
@@ -136,22 +125,23 @@ impl Trainer for Evolution {
         let fitness = &scores.fitness;
         let progress = optimizer.tell_generation(&asked, fitness)?;
 
-        let (topology, mut weights) = match experiment.evolution.leader {
+        let Genotype { topology, mut weights } = match experiment.evolution.leader {
             Leader::Best if !traits.chooses_leader => {
                 genotype(evolve::ranking(&fitness.standing)[0])
             }
-            _ => (Topology::new(), optimizer.mean().ok_or_else(|| misbehaved("has no mean"))?),
+            _ => plain(optimizer.mean().ok_or_else(|| misbehaved("has no mean"))?),
         };
         if experiment.evolution.leader == Leader::Average && !traits.chooses_leader {
             let share = AVERAGE_SPEED / (generation as f32 + AVERAGE_SPEED - 1.0);
-            for (weight, earlier) in weights.iter_mut().zip(self.leader.iter().flat_map(|it| &it.1))
+            for (weight, earlier) in
+                weights.iter_mut().zip(self.leader.iter().flat_map(|last| &last.weights))
             {
                 *weight = earlier + share * (*weight - earlier);
             }
         }
         let leader =
             experiment.first_model()?.with_graph(&topology, weights.clone()).map_err(unusable)?;
-        (self.leader, self.cap) = (Some((topology, weights)), scores.next_cap(&contest));
+        (self.leader, self.cap) = (Some(Genotype { topology, weights }), scores.next_cap(&contest));
 
         let row =
             self.describe(&asked, &progress, GenerationRow { max_pieces: cap, ..scores.row() });
@@ -162,7 +152,7 @@ impl Trainer for Evolution {
         self.cautions.warnings.extend(progress.warnings);
         let member_rows = if keeps { member_rows(generation, &asked, fitness) } else { Vec::new() };
         let warnings = mem::take(&mut self.cautions.warnings);
-        Ok(Step {
+        Ok(GenerationReport {
             leader,
             members: members.len(),
             pieces: fitness.pieces,
@@ -177,13 +167,13 @@ impl Trainer for Evolution {
         self.optimizer.archive()
     }
 
-    fn save(&self) -> Result<Vec<u8>> {
+    fn save(&self) -> Result<SavedTrainer> {
         let (cap, leader) = (self.cap, self.leader.clone());
-        codec::encode(&EvolutionState { cap, leader, optimizer: self.optimizer.save()? })
+        SavedTrainer::of(&EvolutionState { cap, leader, optimizer: self.optimizer.save()? })
     }
 
-    fn restore(&mut self, state: &[u8]) -> Result<()> {
-        let EvolutionState { cap, leader, optimizer } = codec::decode(state)?;
+    fn restore(&mut self, saved: &SavedTrainer) -> Result<()> {
+        let EvolutionState { cap, leader, optimizer } = saved.read()?;
         (self.cap, self.leader) = (cap, leader);
         self.optimizer.restore(&optimizer)
     }

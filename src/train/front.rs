@@ -10,8 +10,12 @@ use crate::{
 };
 
 /// A player that no other beats in every objective.
-pub(crate) struct FrontMember {
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct FrontMember {
+    /// Its result in each of `fitness.objective`, on validation seeds.
     pub objectives: Vec<f64>,
+    /// The player.
     pub model: Model,
 }
 

@@ -1,12 +1,14 @@
 //! Value learning as a trainer. Its one member is the leader of every generation.
 
-use std::{mem, slice};
+use std::slice;
 
-use super::{Context, Event, GenerationRow, Trainer, trainer::Step};
+use super::{
+    Context, Event, GenerationReport, GenerationRow, LearningState, SavedTrainer, Trainer,
+};
 use crate::{
     Error, Result,
     experiment::Experiment,
-    learn::{LearningJob, LearningReport, LearningSettings},
+    learn::{LearningJob, LearningSettings},
     player::{Model, placements_in_backups},
     random::{self, Purpose},
 };
@@ -17,7 +19,7 @@ pub(super) struct Learning {
     seed: u64,
     /// The cap on a game that someone watches.
     max_pieces: u64,
-    state: Vec<u8>,
+    state: LearningState,
     /// The last leader, or the start. Only shown, so it is not saved.
     member: Model,
 }
@@ -31,23 +33,26 @@ impl Learning {
             settings: experiment.learning.clone().unwrap_or_default(),
             seed: experiment.seed,
             max_pieces: experiment.champion.max_pieces,
-            state: Vec::new(),
+            state: LearningState::default(),
         })
     }
 }
 
 impl Trainer for Learning {
-    fn step(&mut self, generation: u64, context: Context) -> Result<Step> {
+    fn step(&mut self, generation: u64, context: Context) -> Result<GenerationReport> {
         let (seed, max_pieces) = (self.seed, self.max_pieces);
         let members = slice::from_ref(&self.member);
         let seeds = &[random::derive(seed, Purpose::Training, generation, 0)];
         (context.notify)(Event::Playing { generation, members, seeds, max_pieces });
 
-        let (start, settings, state) =
-            (self.start.clone(), self.settings.clone(), mem::take(&mut self.state));
-        let LearningReport { state, weights, backups, loss, divergence } =
-            context.evaluator.run_one(LearningJob { start, settings, seed, generation, state })?;
-        if let Some(symptom) = divergence {
+        let report = context.evaluator.run_one(LearningJob {
+            start: self.start.clone(),
+            settings: self.settings.clone(),
+            seed,
+            generation,
+            learner: self.state.learner.take(),
+        })?;
+        if let Some(symptom) = report.divergence {
             let kept = match generation - 1 {
                 0 => String::new(),
                 done => format!(
@@ -60,25 +65,26 @@ impl Trainer for Learning {
                  `learning.rate`, or widen `player.hidden`{kept}"
             )));
         }
-        (self.state, self.member) = (state, self.start.with_weights(weights)?);
-        let row = GenerationRow { loss: Some(loss), ..GenerationRow::without_fitness() };
-        Ok(Step {
+        self.member = self.start.with_weights(report.weights())?;
+        self.state.learner = Some(report.learner);
+        let row = GenerationRow { loss: Some(report.loss), ..GenerationRow::without_fitness() };
+        Ok(GenerationReport {
             leader: self.member.clone(),
             members: 1,
-            pieces: backups,
-            placements: placements_in_backups(&self.start.game, backups),
+            pieces: report.backups,
+            placements: placements_in_backups(&self.start.game, report.backups),
             row,
             member_rows: Vec::new(),
             warnings: Vec::new(),
         })
     }
 
-    fn save(&self) -> Result<Vec<u8>> {
-        Ok(self.state.clone())
+    fn save(&self) -> Result<SavedTrainer> {
+        SavedTrainer::of(&self.state)
     }
 
-    fn restore(&mut self, state: &[u8]) -> Result<()> {
-        self.state = state.into();
+    fn restore(&mut self, saved: &SavedTrainer) -> Result<()> {
+        self.state = saved.read()?;
         Ok(())
     }
 }

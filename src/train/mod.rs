@@ -1,10 +1,12 @@
 //! Training: trainers, objectives, the generation loop, validation and the champion.
 //!
-//! A [`Trainer`] gives a leader each generation. `training` validates the leaders, whichever
-//! trainer they come from, and `champion` chooses among them at the end. Nothing here knows a file.
+//! A [`Trainer`] gives a leader each generation. A [`Training`] validates the leaders, whichever
+//! trainer they come from, and its `conclusion` chooses the champion. Nothing here knows a file, a
+//! clock or a thread.
 
 mod cautions;
 mod champion;
+mod conclusion;
 mod event;
 mod evolution;
 mod front;
@@ -13,7 +15,9 @@ mod members;
 mod objective;
 mod pbt;
 mod row;
+mod saved;
 mod scoring;
+mod state;
 mod trainer;
 mod trainers;
 mod training;
@@ -21,17 +25,19 @@ mod validation;
 mod worker;
 
 pub(crate) use self::{
-    champion::{Champion, Test, select_champion, test_player},
+    champion::{Test, test_player},
     event::Context,
-    evolution::EvolutionState,
-    front::{FrontMember, retested_front},
     members::MemberRow,
     objective::Objective,
+    saved::{
+        EvolutionState, Genotype, LearningState, PbtMember, PbtState, SavedTrainer, TrainerKind,
+    },
     scoring::fitness_of,
-    trainer::{Step, Trainer},
+    state::RunState,
+    trainer::{GenerationReport, Trainer},
     trainers::trainer_for,
-    training::{Stop, Training},
+    training::{Snapshot, Stop, Training},
     validation::{Finalist, Validation},
     worker::answer,
 };
-pub use self::{event::Event, row::GenerationRow};
+pub use self::{conclusion::RunResult, event::Event, front::FrontMember, row::GenerationRow};

@@ -4,16 +4,14 @@
 
 use std::mem;
 
-use serde::{Deserialize, Serialize};
-
 use super::{
-    Context, Event, GenerationRow, MemberRow, Trainer, cautions::Cautions, scoring::Contest,
-    trainer::Step,
+    Context, Event, GenerationReport, GenerationRow, MemberRow, PbtMember, PbtState, SavedTrainer,
+    Trainer, cautions::Cautions, scoring::Contest,
 };
 use crate::{
-    Error, Result, codec, evolve,
+    Error, Result, evolve,
     experiment::Experiment,
-    learn::{Hyperparameters, LearningJob, PbtSettings},
+    learn::{LearningJob, PbtSettings},
     measure::stats,
     player::{Model, placements_in_backups},
     random::{self, Purpose, Series, Stream},
@@ -23,25 +21,8 @@ pub(super) struct Pbt {
     experiment: Experiment,
     settings: PbtSettings,
     start: Model,
-    state: State,
+    state: PbtState,
     cautions: Cautions,
-}
-
-/// A change needs a new checkpoint format.
-#[derive(Default, Serialize, Deserialize)]
-struct State {
-    members: Vec<Member>,
-    /// Of the last generation: the members from best to worst, and the leader's weights.
-    ranking: Vec<usize>,
-    leader: Vec<f32>,
-    cap: u64,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Member {
-    settings: Hyperparameters,
-    /// The learner's. It is empty at the start, and once learning has diverged.
-    state: Vec<u8>,
 }
 
 impl Pbt {
@@ -50,7 +31,7 @@ impl Pbt {
         Ok(Self {
             experiment: experiment.clone(),
             settings: experiment.evolution.pbt.clone().unwrap_or_default(),
-            state: State { leader: start.weights().into(), ..State::default() },
+            state: PbtState { leader: start.weights().into(), ..PbtState::default() },
             start,
             cautions: Cautions::default(),
         })
@@ -58,35 +39,35 @@ impl Pbt {
 
     /// Makes this generation's members, and returns the one that each continues.
     fn select(&mut self, stream: &mut Stream) -> Vec<Option<usize>> {
-        let (State { members, ranking, .. }, evolution) =
+        let (PbtState { members, ranking, .. }, evolution) =
             (&mut self.state, &self.experiment.evolution);
         if members.is_empty() {
             let base = &self.experiment.learning.clone().unwrap_or_default();
-            let first = |_| Member {
+            let first = |_| PbtMember {
                 settings: self.settings.first(base, &self.start.game, stream),
-                state: Vec::new(),
+                learner: None,
             };
             members.extend((0..evolution.population).map(first));
             return vec![None; members.len()];
         }
-        let sound = members.iter().filter(|member| !member.state.is_empty()).count();
+        let sound = members.iter().filter(|member| member.learner.is_some()).count();
         let count = self.settings.replaced(members.len());
         let kept = if count == 0 { members.len() } else { sound.min(members.len() - count) };
         let goes_on =
-            |(index, member): (usize, &Member)| (!member.state.is_empty()).then_some(index);
+            |(index, member): (usize, &PbtMember)| member.learner.is_some().then_some(index);
         let mut parents: Vec<_> = members.iter().enumerate().map(goes_on).collect();
         for &weak in &ranking[kept..] {
             let strong = ranking[random::below(stream, count.min(sound))];
             let settings = self.settings.perturbed(members[strong].settings, stream);
             (members[weak], parents[weak]) =
-                (Member { settings, ..members[strong].clone() }, Some(strong));
+                (PbtMember { settings, ..members[strong].clone() }, Some(strong));
         }
         parents
     }
 }
 
 impl Trainer for Pbt {
-    fn step(&mut self, generation: u64, context: Context) -> Result<Step> {
+    fn step(&mut self, generation: u64, context: Context) -> Result<GenerationReport> {
         let seed = self.experiment.seed;
         let parents = self.select(&mut random::stream(random::derive(
             seed,
@@ -108,31 +89,30 @@ impl Trainer for Pbt {
             settings: member.settings.applied_to(base),
             seed: Series::LEARNERS.seed(seed, number),
             generation,
-            state: mem::take(&mut member.state),
+            learner: member.learner.take(),
         });
-        let mut reports = context.evaluator.run(&jobs.collect::<Vec<_>>())?;
+        let reports = context.evaluator.run(&jobs.collect::<Vec<_>>())?;
         if reports.iter().all(|report| report.divergence.is_some()) {
             return Err(Error::Failed(format!(
                 "every member's learning diverged in generation {generation}; lower \
                  `learning.rate`. The generations before are kept"
             )));
         }
-        for ((number, member), report) in (1..).zip(&mut state.members).zip(&mut reports) {
-            match &report.divergence {
-                None => member.state = mem::take(&mut report.state),
-                Some(symptom) => {
-                    report.weights.fill(0.0);
-                    cautions.warnings.push(format!(
-                        "the learning of member {number} diverged in generation {generation}: {symptom}; it loses its weights"
-                    ));
-                }
+        let mut weights = Vec::new();
+        for ((number, member), report) in (1..).zip(&mut state.members).zip(&reports) {
+            if let Some(symptom) = &report.divergence {
+                weights.push(vec![0.0; start.weights().len()]);
+                cautions.warnings.push(format!(
+                    "the learning of member {number} diverged in generation {generation}: {symptom}; it loses its weights"
+                ));
+            } else {
+                weights.push(report.weights());
+                member.learner = Some(report.learner.clone());
             }
         }
 
-        let weights: Vec<_> =
-            reports.iter_mut().map(|report| mem::take(&mut report.weights)).collect();
-        let members =
-            weights.iter().map(|it| start.with_weights(it.clone())).collect::<Result<Vec<_>>>()?;
+        let members = weights.iter().map(|weights| start.with_weights(weights.clone()));
+        let members = members.collect::<Result<Vec<_>>>()?;
         let scores = contest.score(&members, context.evaluator)?;
         state.ranking = evolve::ranking(&scores.fitness.standing);
         state.ranking.sort_by_key(|&index| reports[index].divergence.is_some());
@@ -149,7 +129,7 @@ impl Trainer for Pbt {
         };
         cautions.check_bounds(1, scores.bounds);
         cautions.check_cap(1, settings, &row);
-        let member_row = |(index, member): (usize, &Member)| MemberRow {
+        let member_row = |(index, member): (usize, &PbtMember)| MemberRow {
             rank: state.ranking.iter().position(|&it| it == index).map(|rank| rank + 1),
             loss: Some(reports[index].loss),
             rate: Some(member.settings.rate),
@@ -158,7 +138,7 @@ impl Trainer for Pbt {
             ..MemberRow::new(generation, index, parents[index].as_slice(), &scores.fitness, index)
         };
         let backups = reports.iter().map(|report| report.backups).sum();
-        Ok(Step {
+        Ok(GenerationReport {
             leader,
             members: members.len(),
             pieces: scores.fitness.pieces + backups,
@@ -170,12 +150,12 @@ impl Trainer for Pbt {
         })
     }
 
-    fn save(&self) -> Result<Vec<u8>> {
-        codec::encode(&self.state)
+    fn save(&self) -> Result<SavedTrainer> {
+        SavedTrainer::of(&self.state)
     }
 
-    fn restore(&mut self, state: &[u8]) -> Result<()> {
-        self.state = codec::decode(state)?;
+    fn restore(&mut self, saved: &SavedTrainer) -> Result<()> {
+        self.state = saved.read()?;
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! What every way of training has in common.
 
-use super::{Context, GenerationRow, MemberRow};
+use super::{Context, Event, GenerationRow, MemberRow, SavedTrainer};
 use crate::{Result, evolve::Elite, player::Model};
 
 /// Improves a player, a generation at a time. Validation, the champion, checkpoints, plots and
@@ -8,7 +8,7 @@ use crate::{Result, evolve::Elite, player::Model};
 pub(crate) trait Trainer {
     /// Trains for one generation, counted from 1. All randomness must derive from the experiment's
     /// seed and `generation`. After an error the trainer is of no further use.
-    fn step(&mut self, generation: u64, context: Context) -> Result<Step>;
+    fn step(&mut self, generation: u64, context: Context) -> Result<GenerationReport>;
 
     /// The players that it keeps side by side, each the best of its kind.
     fn archive(&self) -> Vec<Elite> {
@@ -16,14 +16,14 @@ pub(crate) trait Trainer {
     }
 
     /// All that one generation hands to the next, for a checkpoint.
-    fn save(&self) -> Result<Vec<u8>>;
+    fn save(&self) -> Result<SavedTrainer>;
 
     /// Continues exactly where a trainer of the same experiment was saved.
-    fn restore(&mut self, state: &[u8]) -> Result<()>;
+    fn restore(&mut self, saved: &SavedTrainer) -> Result<()>;
 }
 
 /// What came of one generation.
-pub(crate) struct Step {
+pub(crate) struct GenerationReport {
     /// The player that stands for the generation, under the main rules.
     pub leader: Model,
     /// How many players were trained.
@@ -37,4 +37,12 @@ pub(crate) struct Step {
     /// Empty unless the run keeps its members.
     pub member_rows: Vec<MemberRow>,
     pub warnings: Vec<String>,
+}
+
+impl GenerationReport {
+    /// Tells the listener that the generation has ended.
+    pub fn announce(&self, context: Context) {
+        (context.notify)(Event::Finished { row: &self.row, leader: &self.leader });
+        self.warnings.iter().for_each(|warning| (context.notify)(Event::Warning(warning)));
+    }
 }

@@ -1,28 +1,32 @@
-//! The generation loop's one step, and what it keeps from one generation to the next.
+//! A run in memory: the one generation loop, which knows no file, clock or thread.
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Context, Event, Trainer,
-    trainer::Step,
-    validation::{Finalist, Validation, admit},
+    Context, Event, GenerationReport, RunResult, RunState, SavedTrainer, Trainer, conclusion,
+    trainer_for,
 };
-use crate::{Result, experiment::Experiment, player::Model};
+use crate::{
+    Error, Result,
+    evolve::Optimizer,
+    experiment::{Experiment, OptimizerKind},
+    settings::Override,
+};
 
-/// How far a run has come, whatever its trainer. Its size does not grow with the run.
-#[derive(Debug, Clone, Default, PartialEq)]
+/// An experiment on its way from the first generation to a champion.
 pub(crate) struct Training {
-    /// How many are finished.
-    pub generations: u64,
-    pub pieces: u64,
-    /// Counted only under a budget of them.
-    pub placements: u64,
-    /// That of the last generation.
-    pub leader: Option<Model>,
-    /// The leader that was validated last.
-    pub validated: Option<Finalist>,
-    /// The best leaders so far, the best first.
-    pub finalists: Vec<Finalist>,
+    experiment: Experiment,
+    trainer: Box<dyn Trainer>,
+    state: RunState,
+    /// A generation that fails leaves the trainer half way through it.
+    is_broken: bool,
+}
+
+/// All that a run needs to go on after a generation, but for its experiment.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Snapshot {
+    pub state: RunState,
+    pub trainer: SavedTrainer,
 }
 
 /// Why a run has no more generations. Of several reasons, the first here is given.
@@ -36,70 +40,120 @@ pub(crate) enum Stop {
 }
 
 impl Training {
-    pub fn stop(&self, experiment: &Experiment) -> Option<Stop> {
-        let settings = &experiment.training;
+    /// `custom` takes the place of the experiment's optimizer. A run that goes on from an `earlier`
+    /// experiment keeps what was implied for that one's length.
+    pub fn new(
+        experiment: &Experiment,
+        custom: Option<Box<dyn Optimizer>>,
+        earlier: Option<&Experiment>,
+    ) -> Result<Self> {
+        let mut experiment = experiment.clone();
+        if custom.is_some() {
+            let kind = OptimizerKind::Custom.to_string();
+            experiment = experiment.with(&[Override::new("evolution.optimizer", kind)])?;
+        }
+        if let Some(earlier) = earlier {
+            experiment = experiment.continuing(earlier);
+        }
+        experiment.check()?;
+        let trainer = trainer_for(&experiment, custom)?;
+        Ok(Self { experiment, trainer, state: RunState::default(), is_broken: false })
+    }
+
+    /// The settings in force.
+    pub fn experiment(&self) -> &Experiment {
+        &self.experiment
+    }
+
+    pub fn state(&self) -> &RunState {
+        &self.state
+    }
+
+    /// `None` while there are generations left.
+    pub fn stop(&self) -> Option<Stop> {
+        let (settings, state) = (&self.experiment.training, &self.state);
         let result =
-            self.validated.as_ref().map(|leader| leader.validation.result(experiment).value);
+            state.validated.as_ref().map(|leader| leader.validation.result(&self.experiment).value);
         if settings.target.zip(result).is_some_and(|(target, result)| result >= target) {
             Some(Stop::Target)
-        } else if settings.budget.is_some_and(|budget| self.pieces >= budget) {
+        } else if settings.budget.is_some_and(|budget| state.pieces >= budget) {
             Some(Stop::Budget)
-        } else if settings.placement_budget.is_some_and(|budget| self.placements >= budget) {
+        } else if settings.placement_budget.is_some_and(|budget| state.placements >= budget) {
             Some(Stop::PlacementBudget)
-        } else if settings.generations.is_some_and(|limit| self.generations >= limit) {
+        } else if settings.generations.is_some_and(|limit| state.generations >= limit) {
             Some(Stop::Generations)
         } else {
             None
         }
     }
 
-    /// Trains the next generation, and validates its leader if that is due. The row is complete.
-    /// After an error, neither this state nor the trainer is of use.
-    pub fn advance(
-        &mut self,
-        experiment: &Experiment,
-        trainer: &mut dyn Trainer,
-        context: Context,
-    ) -> Result<Step> {
-        let generation = self.generations + 1;
-        let mut step = trainer.step(generation, context)?;
-        self.generations = generation;
-        self.pieces += step.pieces;
-        self.leader = Some(step.leader.clone());
+    /// Trains one more generation, and validates its leader if that is due.
+    pub fn step(&mut self, context: Context) -> Result<GenerationReport> {
+        self.check_whole()?;
+        context.evaluator.control.check()?;
+        let report = self.train_and_validate(context);
+        self.is_broken = report.is_err();
+        report
+    }
 
-        let row = &mut step.row;
-        (row.generation, row.stage, row.pieces) =
-            (generation, experiment.stage_of(generation), self.pieces);
+    fn train_and_validate(&mut self, context: Context) -> Result<GenerationReport> {
+        let Self { experiment, trainer, state, .. } = self;
+        let generation = state.generations + 1;
+        let mut report = trainer.step(generation, context)?;
+        state.generations = generation;
+        state.pieces += report.pieces;
+        state.leader = Some(report.leader.clone());
+
+        let row = &mut report.row;
+        row.generation = generation;
+        row.stage = experiment.stage_of(generation);
+        row.pieces = state.pieces;
         if experiment.training.placement_budget.is_some() {
-            self.placements = self.placements.saturating_add(step.placements);
-            row.placements = Some(self.placements);
+            state.placements = state.placements.saturating_add(report.placements);
+            row.placements = Some(state.placements);
         }
         if experiment.champion.validates(generation)
-            && let Some(validation) = self.validate(experiment, context)?
+            && let Some(validation) = state.validate_leader(experiment, context)?
         {
             row.set_validation(validation, experiment);
         }
-        Ok(step)
+        Ok(report)
     }
 
-    /// Validates the last leader, unless its result is known, and offers it a finalist's place.
-    pub(super) fn validate(
-        &mut self,
-        experiment: &Experiment,
-        context: Context,
-    ) -> Result<Option<Validation>> {
-        let Some(model) = self.leader.clone() else { return Ok(None) };
-        let mut known = self.validated.iter().chain(&self.finalists);
-        let validation = match known.find(|earlier| earlier.model == model) {
-            Some(earlier) => earlier.validation,
-            None => {
-                (context.notify)(Event::Validating);
-                Validation::of(&model, experiment, context.evaluator)?
-            }
-        };
-        let leader = Finalist { generation: self.generations, model, validation };
-        admit(&mut self.finalists, leader.clone(), experiment);
-        self.validated = Some(leader);
-        Ok(Some(validation))
+    pub fn save(&self) -> Result<Snapshot> {
+        self.check_whole()?;
+        Ok(Snapshot { state: self.state.clone(), trainer: self.trainer.save()? })
+    }
+
+    /// Goes on exactly where a run of the same experiment was saved.
+    pub fn restore(&mut self, snapshot: Snapshot) -> Result<()> {
+        self.trainer.restore(&snapshot.trainer)?;
+        self.state = snapshot.state;
+        Ok(())
+    }
+
+    /// Chooses and tests the champion of the generations so far. The run can go on afterwards as if
+    /// this had never happened.
+    pub fn finish(&self, context: Context) -> Result<RunResult> {
+        self.check_whole()?;
+        if self.state.generations == 0 {
+            return Err(Error::Input("a run has no champion before its first generation".into()));
+        }
+        conclusion::conclude(&self.experiment, self.state.clone(), self.trainer.archive(), context)
+    }
+
+    /// Tells the listener that work begins.
+    pub fn announce(&self, context: Context) {
+        let (experiment, generations) = (&self.experiment, self.state.generations);
+        (context.notify)(Event::Started { experiment, generations });
+    }
+
+    fn check_whole(&self) -> Result<()> {
+        if self.is_broken {
+            let problem = "this run failed or was stopped in the middle of a generation; restore \
+                           it from what it last saved";
+            return Err(Error::Failed(problem.into()));
+        }
+        Ok(())
     }
 }

@@ -11,6 +11,7 @@ mod folders;
 mod goals;
 mod growing;
 mod import;
+mod in_memory;
 mod inspect;
 mod layers;
 mod learning;

@@ -29,6 +29,10 @@ const RUNS: &[(&str, Option<(&str, &str)>)] = &[
     ("runs-v3/columns", None),
     ("runs-v3/nsga2", None),
     ("runs-v3/points", None),
+    ("runs-v3/openai-es", None),
+    // Their learners' column units were stored apart from the rest.
+    ("runs-v3/column-learner", None),
+    ("runs-v3/pbt", None),
     // Settings that format 2 stored falsely, or that a new run would now read otherwise or refuse.
     ("runs-0.3.0/idle-shortlist", None),
     ("runs-0.3.0/learning", None),

@@ -3,7 +3,7 @@
 use crate::{
     experiment::{Experiment, PRESETS},
     measure::{Evaluator, JobControl},
-    train::{self, Context, GenerationRow, Training},
+    train::{Context, GenerationRow, Training},
 };
 
 const TINY: &str = "
@@ -59,17 +59,19 @@ fn tiny(settings: &[&str]) -> Experiment {
 fn results(experiment: &Experiment) -> String {
     let evaluator = &Evaluator::on_threads(Some(1), JobControl::default()).unwrap();
     let context = Context { evaluator, notify: &|_| {} };
-    let mut trainer = train::trainer_for(experiment, None).unwrap();
-    let (mut training, mut found) = (Training::default(), String::new());
-    while training.stop(experiment).is_none() {
-        let step = training.advance(experiment, trainer.as_mut(), context).unwrap();
+    let (mut training, mut found) = (Training::new(experiment, None, None).unwrap(), String::new());
+    while training.stop().is_none() {
+        let step = training.step(context).unwrap();
         let row = GenerationRow { max_pieces: 0, ..step.row };
         found += &format!("{row:?} {:?}\n", step.leader.weights());
     }
-    let champion = train::select_champion(experiment, training, context).unwrap();
-    let (validation, games) = (champion.finalists[0].validation, champion.test.games.games());
+    let champion = training.finish(context).unwrap();
+    let (validation, games) = (champion.finalists[0].validation, champion.test.games());
     found
-        + &format!("{} {validation:?} {games:?} {:?}", champion.generation, champion.test.estimate)
+        + &format!(
+            "{} {validation:?} {games:?} {:?}",
+            champion.champion_generation, champion.estimate
+        )
 }
 
 #[test]

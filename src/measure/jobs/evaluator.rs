@@ -12,14 +12,20 @@ pub(crate) struct Evaluator {
 }
 
 enum Executor {
+    /// The thread that asks, which is all that some platforms have.
+    Caller,
     Threads(Threads),
     Cluster(Cluster),
 }
 
 impl Evaluator {
-    /// `None` takes a thread for each core.
+    /// `None` takes a thread for each core. A single thread is the caller's own.
     pub fn on_threads(threads: Option<usize>, control: JobControl) -> Result<Self> {
-        Ok(Self { executor: Executor::Threads(Threads::new(threads)?), control })
+        let executor = match threads.unwrap_or_else(Threads::cores) {
+            1 => Executor::Caller,
+            count => Executor::Threads(Threads::new(count)?),
+        };
+        Ok(Self { executor, control })
     }
 
     pub fn on_cluster(remote: Arc<dyn Remote>, control: JobControl) -> Self {
@@ -29,9 +35,21 @@ impl Evaluator {
     /// The outcome of each job, in the order of the jobs.
     pub fn run<J: Job>(&self, jobs: &[J]) -> Result<Vec<J::Outcome>> {
         match &self.executor {
+            Executor::Caller => self.run_in_turn(jobs),
             Executor::Threads(threads) => threads.execute(jobs, &self.control),
             Executor::Cluster(cluster) => cluster.execute(jobs, &self.control),
         }
+    }
+
+    fn run_in_turn<J: Job>(&self, jobs: &[J]) -> Result<Vec<J::Outcome>> {
+        self.control.start_batch(jobs.len());
+        let run = |job: &J| {
+            self.control.check()?;
+            let outcome = job.run(&self.control);
+            self.control.finish_job();
+            outcome
+        };
+        jobs.iter().map(run).collect()
     }
 
     pub fn run_one<J: Job>(&self, job: J) -> Result<J::Outcome> {
@@ -41,6 +59,7 @@ impl Evaluator {
     /// How many jobs can run at once. It decides how finely work is cut, and never a result.
     pub fn workers(&self) -> usize {
         match &self.executor {
+            Executor::Caller => 1,
             Executor::Threads(threads) => threads.workers(),
             Executor::Cluster(cluster) => cluster.workers(),
         }
@@ -49,7 +68,7 @@ impl Evaluator {
     /// How many of a study's runs it takes to keep the workers busy.
     pub fn runs_at_once(&self) -> usize {
         match &self.executor {
-            Executor::Threads(_) => 1,
+            Executor::Caller | Executor::Threads(_) => 1,
             Executor::Cluster(cluster) => cluster.runs_at_once(),
         }
     }

@@ -14,10 +14,12 @@ const MAX_THREADS: usize = 1024;
 pub(super) struct Threads(rayon::ThreadPool);
 
 impl Threads {
-    /// `None` takes a thread for each core.
-    pub fn new(threads: Option<usize>) -> Result<Self> {
-        let threads =
-            threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+    /// How many there are, or 1 where the platform cannot say.
+    pub fn cores() -> usize {
+        std::thread::available_parallelism().map_or(1, usize::from)
+    }
+
+    pub fn new(threads: usize) -> Result<Self> {
         Invalid::unless_in("threads", threads, 1..=MAX_THREADS)?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         pool.map(Self)
