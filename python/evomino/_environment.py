@@ -74,6 +74,14 @@ class Environment:
         return self._game.fatal()
 
     @property
+    def allowed(self) -> NDArray[np.bool_]:
+        """Whether the engine's player would choose among each placement, as in Gymnasium's mask.
+
+        It keeps to `player.shortlist` and `player.avoid_fatal`. `step` takes the others too.
+        """
+        return self._game.allowed()
+
+    @property
     def is_over(self) -> bool:
         """Whether the game has ended. There is no cap."""
         return len(self.fatal) == 0

@@ -17,6 +17,7 @@ from ._settings import Settings
 RENDER_MODES = ["ansi", "rgb_array"]
 # The engine measures in 16 bits.
 _LARGEST_FEATURE = 2**15 - 1
+_LARGEST_FORMULA = 1e30
 # Tucks and spins have no small bound, but games stay far below this many for each drop.
 _PLACEMENTS_PER_DROP = 4
 
@@ -47,7 +48,7 @@ class Episodes:
         self._games = _native.Games(model._handle, actions, [None] * games)
 
         parts: dict[str, spaces.Space[Any]] = {
-            "features": spaces.Box(0, _LARGEST_FEATURE, (actions, len(self.inputs)), np.float32),
+            "features": spaces.Box(*_input_range(model), (actions, len(self.inputs)), np.float32),
             "boards": spaces.Box(0, 1, (actions, *self._board), np.int8),
         }
         self.observation_space = parts.get(observation, spaces.Dict(parts))
@@ -72,9 +73,9 @@ class Episodes:
                 f"expected a whole number as the action of each of {len(idle)} games, not "
                 f"{actions.dtype} of shape {actions.shape}"
             )
-        result = self._games.step(actions.astype(np.int64, copy=False), idle, self._rewards_score)
+        rewards, ended = self._games.step(np.asarray(actions, np.int64), idle, self._rewards_score)
         self._was_masked = ~(idle | self.masks[np.arange(len(idle)), np.where(idle, 0, actions)])
-        return result
+        return rewards, ended | self._was_masked
 
     def observe(self) -> tuple[Any, dict[str, Any]]:
         """The observations and the information, with a first axis of games."""
@@ -101,6 +102,16 @@ class Episodes:
             return picture(board, self._games.piece_cells(index))
         lines = self._games.tally()[0][index]
         return f"{rows_of(board)}\npiece {piece}, next {preview}, {lines} lines\n"
+
+
+def _input_range(model: Model) -> tuple[float, float]:
+    """The least and the most that a scorer's input can be."""
+    player = model.player
+    if player.get("formulas", {}).keys() & player["features"]:
+        return -_LARGEST_FORMULA, _LARGEST_FORMULA
+    # The catalogue's features are counts. The inputs of column and row units are always centred.
+    is_centred = player["inputs"] == "centred" or model._handle.shared()
+    return -_LARGEST_FEATURE if is_centred else 0, _LARGEST_FEATURE
 
 
 def one_of(batch: Any, index: int) -> Any:

@@ -83,7 +83,8 @@ class Model:
     def to_onnx(self, path: Source) -> None:
         """Write `score` as an ONNX model, from `inputs` to `scores`. It needs `evomino[onnx]`.
 
-        Its metadata has `inputs`, `game` and `player`, each as JSON.
+        A network that has `player.preview` gives `scores_by_preview` too, as a second output.
+        The metadata has `inputs`, `game` and `player`, each as JSON.
         """
         try:
             from ._onnx import export
@@ -103,10 +104,22 @@ class Model:
 
         The last axis holds the inputs, and any others stay as they are. There is no lookahead.
         """
+        rows = self._rows(inputs)
+        return self._handle.scores(rows.ravel()).reshape(rows.shape[:-1])
+
+    def scores_by_preview(self, inputs: ArrayLike) -> NDArray[np.float32]:
+        """The seven outputs of a network that has `player.preview`. `score` is their mean.
+
+        The last axis has one for each piece that may be next, in the order of "IJLOSTZ".
+        """
+        rows = self._rows(inputs)
+        return self._handle.scores_by_preview(rows.ravel()).reshape(*rows.shape[:-1], 7)
+
+    def _rows(self, inputs: ArrayLike) -> NDArray[np.float32]:
         rows, count = float_array(inputs), self._handle.input_count()
         if rows.shape[-1:] != (count,):
             raise ValueError(f"`inputs`: expected rows of {count}, not the shape {rows.shape}")
-        return self._handle.scores(rows.ravel()).reshape(rows.shape[:-1])
+        return rows
 
     @property
     def layers(self) -> list[Layer]:

@@ -44,7 +44,7 @@ def export(
     player: dict[str, Any],
     metadata: dict[str, str],
 ) -> ModelProto:
-    """A model from `inputs`, with a row per placement, to `scores`."""
+    """A model from `inputs`, with a row per placement, to `scores` and any `scores_by_preview`."""
     graph, activation, end = _Nodes(), player["activation"].title(), layers[0].weights.shape[1]
     values = ordinary = graph.part("inputs", 0, end)
     for layer in layers[:-1]:
@@ -65,17 +65,19 @@ def export(
         terms = graph.add("Mul", terms, graph.part(by_site, count, count + 1))
         total = graph.add("ReduceSum", terms, np.array([1], np.int64), keepdims=0)
         score = graph.add("Add", score, total)
-    # A network that uses the preview has an output for each piece.
     graph.add("ReduceMean", score, axes=[1], keepdims=0)
     graph.nodes[-1].output[0] = "scores"
-
-    shapes = {"inputs": ["placements", end], "scores": ["placements"]}
-    inputs, scores = (
+    shapes: dict[str, list[str | int]] = {"inputs": ["placements", end], "scores": ["placements"]}
+    if player.get("preview"):
+        graph.add("Identity", score)
+        graph.nodes[-1].output[0] = "scores_by_preview"
+        shapes["scores_by_preview"] = ["placements", len(layers[-1].biases)]
+    inputs, *results = (
         helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
         for name, shape in shapes.items()
     )
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "scorer", [inputs], [scores], graph.constants),
+        helper.make_graph(graph.nodes, "scorer", [inputs], results, graph.constants),
         opset_imports=[helper.make_opsetid("", _OPSET)],
         ir_version=_IR_VERSION,
         producer_name="evomino",

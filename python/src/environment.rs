@@ -69,6 +69,10 @@ impl Environment {
         PyArray1::from_slice(py, &self.moves.fatal)
     }
 
+    fn allowed<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
+        self.observer.allowed(&self.moves).into_pyarray(py)
+    }
+
     /// The height and the width.
     fn size(&self) -> (usize, usize) {
         (self.game.board().height().into(), self.game.board().width().into())

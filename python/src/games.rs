@@ -1,6 +1,6 @@
 //! Games that are stepped together, for Gymnasium. Every array is flat, with the games end to end.
 
-use evomino::{Game, MoveInputs};
+use evomino::Game;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyType};
 
@@ -27,21 +27,6 @@ pub struct Games {
 impl Games {
     fn area(&self) -> usize {
         usize::from(self.observer.rules().width) * usize::from(self.observer.rules().height)
-    }
-
-    /// The moves that the engine's player would choose among. A game that is over keeps its first
-    /// action, so that no policy has to choose among none.
-    fn mask(&self, moves: &MoveInputs) -> Vec<bool> {
-        let mut mask = vec![false; moves.fatal.len()];
-        let games = mask.chunks_mut(self.actions).zip(moves.fatal.chunks(self.actions));
-        for ((mask, fatal), &count) in games.zip(&moves.counts) {
-            let avoids =
-                self.observer.model.player().avoid_fatal && fatal[..count].contains(&false);
-            for (allowed, &fatal) in mask[..count.max(1)].iter_mut().zip(fatal) {
-                *allowed = !(avoids & fatal);
-            }
-        }
-        mask
     }
 }
 
@@ -89,10 +74,14 @@ impl Games {
         Ok((rewards.into_pyarray(py), ended.into_pyarray(py)))
     }
 
-    /// The inputs of each action, and its mask.
+    /// The inputs of each action, and its mask. A game that is over keeps its first action, so that
+    /// no policy has to choose among none.
     fn moves<'py>(&self, py: Python<'py>) -> PyResult<(Array<'py, f32>, Array<'py, bool>)> {
         let moves = self.observer.moves(&self.games, self.actions).map_err(raise)?;
-        let mask = self.mask(&moves);
+        let mut mask = self.observer.allowed(&moves);
+        for (mask, &count) in mask.chunks_mut(self.actions).zip(&moves.counts) {
+            mask[0] |= count == 0;
+        }
         Ok((moves.inputs.into_pyarray(py), mask.into_pyarray(py)))
     }
 

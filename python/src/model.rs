@@ -79,6 +79,15 @@ impl Model {
         Ok(PyArray1::from_vec(py, self.0.scores(inputs.as_slice()?).map_err(raise)?))
     }
 
+    /// Seven for each row.
+    fn scores_by_preview<'py>(
+        &self,
+        py: Python<'py>,
+        inputs: PyReadonlyArray1<f32>,
+    ) -> PyResult<Floats<'py>> {
+        Ok(PyArray1::from_vec(py, self.0.scores_by_preview(inputs.as_slice()?).map_err(raise)?))
+    }
+
     fn to_json(&self) -> String {
         self.0.to_json()
     }

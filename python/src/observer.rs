@@ -7,7 +7,7 @@ use evomino::{Board, Game, Model, MoveInputs, Player, Result, Rules};
 /// A model's rules and features. Clones share their working memory, so a copy costs little.
 #[derive(Clone)]
 pub struct Observer {
-    /// Linear and blank, since neither the weights nor a search changes a feature.
+    /// Linear and blank, since neither the weights nor a search changes a feature or the shortlist.
     pub model: Model,
     player: Arc<Mutex<Player>>,
 }
@@ -24,6 +24,19 @@ impl Observer {
 
     pub fn moves(&self, games: &[Game], rows: usize) -> Result<MoveInputs> {
         self.player.lock().unwrap_or_else(PoisonError::into_inner).move_inputs(games, rows)
+    }
+
+    /// For each row, whether it is a move that the engine's player would choose among.
+    pub fn allowed(&self, moves: &MoveInputs) -> Vec<bool> {
+        let mut allowed = vec![false; moves.fatal.len()];
+        for (game, &count) in moves.counts.iter().enumerate() {
+            let first = game * (allowed.len() / moves.counts.len());
+            let open = (first..first + count).filter(|&row| !moves.excluded[row]);
+            let avoids_fatal =
+                self.model.player().avoid_fatal && open.clone().any(|row| !moves.fatal[row]);
+            open.for_each(|row| allowed[row] = !(avoids_fatal && moves.fatal[row]));
+        }
+        allowed
     }
 
     pub fn rules(&self) -> &Rules {

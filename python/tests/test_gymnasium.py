@@ -3,6 +3,7 @@
 import copy
 import pickle
 import sys
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -12,9 +13,11 @@ from gymnasium.vector import AutoresetMode
 
 import evomino
 from evomino import Environment, Model
+from support import command_json
 
 ID = "evomino/Tetris-v0"
 LOW = {"game.height": 6}
+PRESETS = sorted(path.stem for path in (Path(__file__).parents[2] / "experiments").glob("*.toml"))
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -32,8 +35,61 @@ def test_the_checker_finds_nothing(options):
     check_env(gymnasium.make(ID, **options).unwrapped)
 
 
-def test_greedy_play_under_the_mask_repeats_the_games_of_the_engine():
-    model = Model("dellacherie", set=LOW)
+def assert_random_play_stays_in_the_space(**options):
+    check_env(gymnasium.make(ID, **options).unwrapped)
+    envs, random = gymnasium.make_vec(ID, 4, **options), np.random.default_rng(0)
+    features, info = envs.reset(seed=0)
+    for _ in range(40):
+        assert features in envs.observation_space
+        mask = info["action_mask"]
+        features, *_, info = envs.step((mask * random.random(mask.shape)).argmax(axis=1))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_stays_in_its_space(preset):
+    assert_random_play_stays_in_the_space(source=preset)
+
+
+@pytest.mark.parametrize(
+    "formula", ["-holes", "max_height ^ 9", "9 ^ 99", "-(9 ^ 99)", "1 / holes"]
+)
+@pytest.mark.parametrize("inputs", ["raw", "centred"])
+def test_any_formula_stays_in_its_space(formula, inputs):
+    player = {"features": ["holes", "mine"], "formulas": {"mine": formula}, "inputs": inputs}
+    assert_random_play_stays_in_the_space(source="linear", set={"player": player})
+
+
+@pytest.mark.parametrize(
+    "player", [{"inputs": "centred"}, {"inputs": "raw", "column_units": 1}, {"inputs": "scaled"}]
+)
+def test_the_whole_catalogue_stays_in_its_space(player):
+    names = [feature["name"] for feature in command_json("features")]
+    settings = {"player": player | {"features": names}}
+    assert_random_play_stays_in_the_space(source="linear", set=settings)
+
+
+def test_the_mask_keeps_to_the_shortlist_and_another_action_ends_the_episode():
+    env, plain = gymnasium.make(ID, source="learn"), Environment("learn")
+    mask = env.reset(options={"game_seed": 0})[1]["action_mask"]
+    assert mask.sum() == 6
+    assert np.array_equal(np.flatnonzero(mask), np.flatnonzero(plain.allowed))
+    assert not plain.fatal.any()
+    _, _, terminated, _, info = env.step(plain.allowed.argmin())
+    assert (terminated, info["masked_action"]) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("dellacherie", {}),
+        ("neural-8", {"player.shortlist": 6}),
+        ("lee", {"player": {"shortlist": 2, "lookahead": 0}}),
+        ("lee", {"player": {"shortlist": 2, "lookahead": 0, "avoid_fatal": False}}),
+        ("lee", {"player": {"shortlist": 2, "lookahead": 0}, "game.scoring": "block_battle"}),
+    ],
+)
+def test_greedy_play_under_the_mask_repeats_the_games_of_the_engine(name, settings):
+    model = Model(name, set=LOW | settings)
     games = evomino.evaluate(model, games=20).table
     envs = gymnasium.make_vec(ID, len(games), source=model, reward="score")
     features, info = envs.reset(options={"game_seed": games.seed})

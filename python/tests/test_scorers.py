@@ -68,6 +68,31 @@ def test_score_and_onnxruntime_give_the_kernels_scores(model):
     np.testing.assert_allclose(session.run(["scores"], {"inputs": inputs})[0], scores, **CLOSE)
 
 
+def test_each_of_seven_outputs_is_the_kernels_score_with_that_preview():
+    model = randomized(hidden=[4, 3], preview=True)
+    environment = Environment(model)
+    environment.step(0)
+    board, piece, inputs = environment.board, environment.piece, environment.features
+    scores = [
+        evomino.explain(model, board, piece, next=letter).placements.score for letter in "IJLOSTZ"
+    ]
+    model.to_onnx("model.onnx")
+    mean, seven = onnxruntime.InferenceSession("model.onnx").run(None, {"inputs": inputs})
+    np.testing.assert_allclose(seven.T, scores, **CLOSE)
+    np.testing.assert_allclose(model.scores_by_preview(inputs).T, scores, **CLOSE)
+    np.testing.assert_allclose(mean, np.mean(scores, axis=0), **CLOSE)
+
+
+def test_the_nes_network_exports_its_seven_outputs():
+    model = Model("neural-nes")
+    inputs = Environment(model).features
+    model.to_onnx("model.onnx")
+    [seven] = onnxruntime.InferenceSession("model.onnx").run(
+        ["scores_by_preview"], {"inputs": inputs}
+    )
+    np.testing.assert_allclose(seven, model.scores_by_preview(inputs), **CLOSE)
+
+
 def test_layers_come_back_in_as_the_same_model(model):
     if "graph" in model.player:
         assert [layer.weights.shape[1] - 9 for layer in model.layers] == [*range(len(model.layers))]
@@ -96,6 +121,7 @@ def test_a_network_from_elsewhere_scores_as_it_did_there():
         (lambda: Model("lee").score([[0, 0, np.nan, 0]]), "input 2 of row 0 is not finite"),
         (lambda: Model.from_layers([(np.ones((5, 3)), np.ones(3))]), r"shape \(units, 5\)"),
         (lambda: Model.from_layers([(np.ones((3, 5)), np.ones(3))]), "the last must have one"),
+        (lambda: Model("lee").scores_by_preview([[0] * 4]), "`player.preview`"),
         (lambda: Model.from_layers([]), "the last must have one"),
         (lambda: Model.from_layers([([[np.inf] * 5], [0])]), "is not finite"),
         (lambda: Model.from_layers(Model("neuro").layers, skip=[1]), "expected 5 weights"),

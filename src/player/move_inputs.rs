@@ -1,6 +1,6 @@
 //! What a scorer would get for every move of many games, for a learner that chooses by itself.
 
-use super::Player;
+use super::{Model, Player};
 use crate::{Error, Result, game::Game};
 
 /// The most inputs in one [`MoveInputs`]: 4 GB.
@@ -17,6 +17,8 @@ pub struct MoveInputs {
     pub inputs: Vec<f32>,
     /// Whether the move overflows the board: by game, then by row.
     pub fatal: Vec<bool>,
+    /// Whether the move is [excluded](super::ExplainedMove::excluded): by game, then by row.
+    pub excluded: Vec<bool>,
 }
 
 impl Player {
@@ -63,25 +65,56 @@ impl Player {
                 *fatal = overflows != 0;
             }
         });
-        match counts.iter().find(|&&count| count > rows) {
-            Some(count) => Err(Error::Input(format!(
+        if let Some(count) = counts.iter().find(|&&count| count > rows) {
+            return Err(Error::Input(format!(
                 "a piece has {count} placements, and there is room for only {rows}"
-            ))),
-            None => Ok(MoveInputs { counts, inputs, fatal }),
+            )));
         }
+
+        let mut excluded = vec![false; all_rows];
+        // Weighing is slow beside measuring, and most players exclude nothing.
+        if settings.shortlist > 0 || (rules.delays_reaction() && self.sees_preview()) {
+            for (&game, position) in playing.iter().zip(positions) {
+                self.search.weigh(&mut *self.kernel, position);
+                for (row, candidate) in (game * rows..).zip(self.search.candidates()) {
+                    excluded[row] = candidate.is_excluded();
+                }
+            }
+        }
+        Ok(MoveInputs { counts, inputs, fatal, excluded })
+    }
+}
+
+impl Model {
+    /// For each row of `inputs`, the seven outputs of a network that has
+    /// [`preview`](crate::PlayerSettings::preview), in the order of
+    /// [`Piece::ALL`](crate::Piece::ALL). [`Self::scores`] gives their mean.
+    pub fn scores_by_preview(&self, inputs: &[f32]) -> Result<Vec<f32>> {
+        if !self.player().preview {
+            return Err(Error::Input("without `player.preview`, a scorer has one output".into()));
+        }
+        // It refuses inputs that are not whole rows of finite numbers.
+        self.scores(inputs)?;
+        Ok(self.scorer.all_outputs(inputs))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::player::Model;
 
     #[test]
     fn many_games_at_once_give_what_explain_gives_for_each() {
         const ROWS: usize = 100;
-        for name in ["dt-20", "neuro", "neural-8", "nes", "block-battle"] {
-            let model = Model::builtin(name).unwrap();
+        for (name, setting) in [
+            ("dt-20", None),
+            ("neuro", None),
+            ("neural-8", Some("player.shortlist=6")),
+            ("nes", Some("game.reaction_frames=18")),
+            ("block-battle", None),
+        ] {
+            let mut model = Model::builtin(name).unwrap();
+            model.set(setting.as_slice()).unwrap();
             let (mut player, width) = (Player::new(&model), model.input_names().len());
             let mut games: Vec<_> = (0..20).map(|seed| Game::start(model.rules(), seed)).collect();
             while games.iter().any(|game| !game.is_over()) {
@@ -92,6 +125,7 @@ mod tests {
                     for (row, explained) in (index * ROWS..).zip(&moves) {
                         let inputs = &found.inputs[row * width..][..width];
                         assert!(inputs == explained.inputs && found.fatal[row] == explained.fatal);
+                        assert_eq!(found.excluded[row], explained.excluded);
                         let score = model.scores(inputs).unwrap()[0];
                         assert!((score - explained.score).abs() <= 1e-4 * score.abs().max(1.0));
                     }

@@ -178,6 +178,19 @@ impl Scorer {
         inputs.chunks(self.architecture().all_inputs()).filter_map(score).collect()
     }
 
+    /// Every output of a network of layers, for each row of inputs. [`Self::scores`] has their mean.
+    pub fn all_outputs(&self, inputs: &[f32]) -> Vec<f32> {
+        let (forward, mut units, mut outputs) = (self.forward(), Vec::new(), Vec::new());
+        let last = self.layers().pop().expect("a network has layers");
+        for row in inputs.chunks(self.architecture().all_inputs()) {
+            forward(&not_zero(row).collect::<Vec<_>>(), &mut units);
+            units.pop();
+            let hidden = &units[units.len() - last.inputs..];
+            outputs.extend(last.units().map(|unit| weighted_sum(unit.bias, unit.weights, hidden)));
+        }
+        outputs
+    }
+
     /// Whether the score of these inputs is past `limit` in size, or a sum on the way overflows.
     pub fn exceeds(&self, limit: f32, inputs: &[f32]) -> bool {
         let outputs = self.activations(inputs);
