@@ -147,7 +147,7 @@ impl RunFiles {
                 _ => {}
             }
         }
-        Table::of(rows)
+        Ok(Table::of(rows)?.with_own_headings())
     }
 
     /// All that the champion's test found.

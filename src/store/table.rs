@@ -52,6 +52,14 @@ impl Table {
         Ok(Self { columns })
     }
 
+    /// A table that was read from a file, under the headings that it had before they were guarded.
+    pub(super) fn with_own_headings(mut self) -> Self {
+        for (heading, _) in &mut self.columns {
+            *heading = Cell::unguarded(heading).into();
+        }
+        self
+    }
+
     /// Each column's heading and cells. A table without rows has no columns.
     pub fn columns(&self) -> impl Iterator<Item = (&str, &[Cell])> {
         self.columns.iter().map(|(heading, cells)| (heading.as_str(), cells.as_slice()))
@@ -89,6 +97,11 @@ impl Cell {
         format!("{}{text}", if is_formula { "'" } else { "" })
     }
 
+    /// The text that [`Self::guarded`] was given.
+    fn unguarded(text: &str) -> &str {
+        text.strip_prefix('\'').filter(|own| Self::guarded(own) == text).unwrap_or(text)
+    }
+
     fn inert(&self) -> Self {
         if let Self::Text(text) = self { Self::Text(Self::guarded(text)) } else { self.clone() }
     }
@@ -110,7 +123,9 @@ mod tests {
 
     #[test]
     fn the_guard_keeps_names_apart() {
-        let guarded = ["+hidden", "'+hidden", "''+hidden", "'tis"].map(Cell::guarded);
+        let names = ["+hidden", "'+hidden", "''+hidden", "'tis"];
+        let guarded = names.map(Cell::guarded);
         assert_eq!(guarded, ["'+hidden", "''+hidden", "'''+hidden", "'tis"]);
+        assert_eq!(guarded.each_ref().map(|text| Cell::unguarded(text)), names);
     }
 }
