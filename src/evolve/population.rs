@@ -102,7 +102,8 @@ pub(super) fn members_in(share: f64, population: usize) -> usize {
     (share * population as f64).round() as usize
 }
 
-/// A standard normal draw. Rounding to `f32` hides the last bits of the platform's logarithm.
+/// A standard normal draw. `rand_distr` takes `exp` and `ln` from the platform, whatever its
+/// features. Rounding to `f32` hides their last bits, in all but about one draw in 10^13.
 pub(super) fn normal(stream: &mut Stream) -> f64 {
     f64::from(Distribution::<f32>::sample(&StandardNormal, stream))
 }
@@ -128,5 +129,20 @@ pub(crate) fn diversity(members: &[Vec<f32>]) -> f64 {
         0.0
     } else {
         ((0..weights).map(variance).sum::<f64>() / weights as f64).sqrt()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The signature's work has no draw from the tail, where the platform's logarithm is used.
+    #[test]
+    fn normal_draws_have_the_same_bits_on_this_platform() {
+        let mut stream = crate::random::stream(1);
+        let draws: Vec<f64> = (0..4_000_000).map(|_| normal(&mut stream)).collect();
+        assert!(draws.iter().filter(|draw| draw.abs() > 3.7).count() > 500);
+        let bytes: Vec<u8> = draws.into_iter().flat_map(f64::to_le_bytes).collect();
+        assert_eq!(crc32fast::hash(&bytes), 0x87cfed69);
     }
 }
