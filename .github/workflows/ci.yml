@@ -11,9 +11,13 @@ permissions:
 jobs:
   checks:
     runs-on: ubuntu-latest
+    # Debian, since Ubuntu's chromium is a snap.
+    container:
+      image: rust:1.95-bookworm
+      # Reaps the processes that the tests kill.
+      options: --init
     steps:
       - uses: actions/checkout@v4
-      - run: rustup default 1.95
       - run: .ci/run
 
   # The tests include the signature, and the stored runs, which must give the same bytes here.
