@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Real
-from typing import cast
+from typing import Never, cast
 
 from . import _native
 from ._arguments import Source, optional_count
@@ -17,6 +17,8 @@ from ._hooks import Callback, Hooks, Optimizers
 from ._optimizer import OptimizerSource
 from ._settings import Converter, Settings
 from ._workers import AnyExecutor
+
+_RENAMED = {"max_pieces": "budget", "max_placements": "placement_budget"}
 
 
 def run(
@@ -106,26 +108,30 @@ def resume(
     folder: Source,
     *,
     generations: int | None = None,
-    max_pieces: int | None = None,
-    max_placements: int | None = None,
+    budget: int | None = None,
+    placement_budget: int | None = None,
     target: float | None = None,
     optimizer: Optimizers | None = None,
     callback: Callback | None = None,
     threads: int | None = None,
     executor: AnyExecutor | None = None,
     progress: bool = True,
+    **unknown: Never,
 ) -> Run | Study:
     """Continue a stopped run or study, or make it end after `generations` in all.
 
-    `max_pieces` and `max_placements` raise a spent budget, and `target` a met target. The results
+    `budget` and `placement_budget` raise a spent budget, and `target` a met target. The results
     are byte-identical to those of one that was never stopped. If it was made with your own
     `optimizer`, pass a new one of the same kind, or for several arms a dict from each one's name.
     The rest is as in `run`.
     """
+    for keyword in unknown:
+        advice = f"; it is now `{_RENAMED[keyword]}`" if keyword in _RENAMED else ""
+        raise TypeError(f"resume() got an unexpected keyword argument {keyword!r}{advice}")
     limits = (
         optional_count("generations", generations),
-        optional_count("max_pieces", max_pieces),
-        optional_count("max_placements", max_placements),
+        optional_count("budget", budget),
+        optional_count("placement_budget", placement_budget),
     )
     if isinstance(target, bool) or not isinstance(target, Real | None):
         raise TypeError(f"`target`: expected a number, not {target!r}")

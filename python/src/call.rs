@@ -141,13 +141,13 @@ impl Call {
         py: Python,
         dir: PathBuf,
         generations: Option<u64>,
-        max_pieces: Option<u64>,
-        max_placements: Option<u64>,
+        budget: Option<u64>,
+        placement_budget: Option<u64>,
         target: Option<f64>,
     ) -> PyResult<()> {
         let mut limits = Extension::default();
-        (limits.generations, limits.max_pieces, limits.target) = (generations, max_pieces, target);
-        limits.max_placements = max_placements;
+        (limits.generations, limits.budget, limits.target) = (generations, budget, target);
+        limits.placement_budget = placement_budget;
         self.watch(py, |options| {
             if evomino::Study::is_in(&dir) {
                 evomino::extend_study(dir, limits, options).map(drop)

@@ -82,15 +82,9 @@ impl<'a> Options<'a> {
         Self { study_listener: Some(Box::new(listener)), ..self }
     }
 
-    /// Reports progress to `control`, and stops when it says so. It replaces [`Self::stopper`].
-    #[doc(hidden)]
+    /// Reports progress to `control`, and stops when it says so. Keep a clone of it to do either.
     pub fn control(self, control: JobControl) -> Self {
         Self { control, ..self }
-    }
-
-    /// A handle that watches and stops the job that these options are given to.
-    pub fn stopper(&self) -> JobControl {
-        self.control.clone()
     }
 
     pub(super) fn evaluator(&self) -> Result<Evaluator> {

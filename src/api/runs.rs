@@ -46,16 +46,16 @@ pub(super) fn shortfall(run: &RunFiles, extension: Extension) -> Option<String> 
     let stop = run.stopped_by?;
     let (is_set, cause, key) = match stop {
         Stop::Target => (extension.target.is_some(), "its target is met", "target"),
-        Stop::Budget => (extension.max_pieces.is_some(), "its budget is spent", "budget"),
+        Stop::Budget => (extension.budget.is_some(), "its budget is spent", "budget"),
         Stop::PlacementBudget => {
-            let is_set = extension.max_placements.is_some();
+            let is_set = extension.placement_budget.is_some();
             (is_set, "its budget is spent", "placement_budget")
         }
         Stop::Generations => (extension.generations.is_some(), "that is its last", "generations"),
     };
     let wanted_more = extension.generations.is_some_and(|asked| asked > played)
-        || extension.max_pieces.is_some_and(|asked| asked > run.training_pieces())
-        || extension.max_placements > run.training_placements()
+        || extension.budget.is_some_and(|asked| asked > run.training_pieces())
+        || extension.placement_budget > run.training_placements()
         || extension.target.is_some();
     (wanted_more && !is_set).then(|| {
         format!(

@@ -1,6 +1,6 @@
 //! `evomino resume`.
 
-use std::path::PathBuf;
+use std::{convert::Infallible, path::PathBuf};
 
 use super::{
     args::{Plots, Work, setting},
@@ -27,28 +27,36 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
     generations: Option<u64>,
     /// Raise the budget of training pieces, training.budget, to this many in all
-    #[arg(long = "budget", alias = "max-pieces", value_name = "N", value_parser = setting::<u64>)]
-    max_pieces: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = setting::<u64>)]
+    budget: Option<u64>,
     /// Raise the budget of placements scored, training.placement_budget, to this many in all
-    #[arg(long = "placement-budget", alias = "max-placements", value_name = "N",
-        value_parser = setting::<u64>)]
-    max_placements: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = setting::<u64>)]
+    placement_budget: Option<u64>,
     /// Raise the validation result that ends the run, training.target, to this
     #[arg(long, value_name = "RESULT", value_parser = setting::<f64>)]
     target: Option<f64>,
     /// Show the run live in the terminal; results do not depend on it
     #[arg(long, conflicts_with = "json")]
     watch: bool,
+    #[arg(long, hide = true, value_name = "N", value_parser = renamed("--budget"))]
+    max_pieces: Option<Infallible>,
+    #[arg(long, hide = true, value_name = "N", value_parser = renamed("--placement-budget"))]
+    max_placements: Option<Infallible>,
     #[command(flatten)]
     plots: Plots,
     #[command(flatten)]
     work: Work,
 }
 
+/// Refuses any value of a flag that has a new name.
+fn renamed(name: &'static str) -> impl Fn(&str) -> Result<Infallible, String> + Clone {
+    move |_| Err(format!("this flag is now {name}"))
+}
+
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let Self { generations, max_pieces, max_placements, target, .. } = self;
-        let extension = Extension { generations, max_pieces, max_placements, target };
+        let Self { generations, budget, placement_budget, target, .. } = self;
+        let extension = Extension { generations, budget, placement_budget, target };
         if Study::is_in(&self.dir) {
             if self.watch {
                 return Err(Error::Input("--watch shows one run, not a comparison".into()));

@@ -10,9 +10,9 @@ pub struct Extension {
     /// The generations in all.
     pub generations: Option<u64>,
     /// The budget of training pieces. It can only be raised.
-    pub max_pieces: Option<u64>,
+    pub budget: Option<u64>,
     /// The budget of placements scored. It can only be raised.
-    pub max_placements: Option<u64>,
+    pub placement_budget: Option<u64>,
     /// The validation result that ends a run. It can only be raised.
     pub target: Option<f64>,
 }
@@ -27,8 +27,8 @@ impl Extension {
     pub(crate) fn apply(self, stored: &Experiment) -> Result<Experiment> {
         let overrides = [
             self.generations.map(|count| Override::new("training.generations", count)),
-            self.max_pieces.map(|budget| Override::new("training.budget", budget)),
-            self.max_placements.map(|budget| Override::new("training.placement_budget", budget)),
+            self.budget.map(|budget| Override::new("training.budget", budget)),
+            self.placement_budget.map(|budget| Override::new("training.placement_budget", budget)),
             self.target.map(|target| Override::new("training.target", target)),
         ];
         let extended = stored.with(&overrides.into_iter().flatten().collect::<Vec<_>>())?;

@@ -34,7 +34,7 @@ fn a_raised_limit_gives_the_bytes_of_a_straight_run() {
 fn a_limit_that_another_hides_is_warned_of() {
     let sandbox = Sandbox::new();
     sandbox.ok("run small.toml --set training.budget=400 --out run");
-    sandbox.run("resume run --max-pieces 1e9").expect(0, &["generation 5", "resume --generations"]);
+    sandbox.run("resume run --budget 1e9").expect(0, &["generation 5", "resume --generations"]);
     sandbox.run("resume run --target 5").expect(2, &["`training.target`", "has none"]);
 }
 
@@ -59,10 +59,17 @@ fn the_budget_of_a_study_can_be_raised() {
     sandbox.ok("compare pair.toml --set budget=300 --out raised");
     let says = ["its budget is spent", "4 of the 4 runs"];
     sandbox.run("resume raised --generations 40 --quiet").expect(0, &says);
-    sandbox.ok("resume raised --max-pieces 1500");
+    sandbox.ok("resume raised --budget 1500");
     for name in ["study.toml", "runs.csv", "verdicts.csv", "comparison.json"] {
         let [straight, raised] = ["straight", "raised"].map(|dir| format!("{dir}/{name}"));
         assert_eq!(sandbox.read(&straight), sandbox.read(&raised));
     }
     sandbox.run("compare pair.toml --set budget=300 --out raised").expect(2, &["another study"]);
+}
+
+#[test]
+fn an_old_flag_is_refused_with_its_new_name() {
+    let sandbox = Sandbox::new();
+    sandbox.run("resume run --max-pieces 9").expect(2, &["now --budget"]);
+    sandbox.run("resume run --max-placements 9").expect(2, &["now --placement-budget"]);
 }

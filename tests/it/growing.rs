@@ -50,7 +50,7 @@ fn a_budget_of_placements_charges_for_lookahead_and_can_be_raised() {
     sandbox.ok("run budget.toml --set training.placement_budget=4e5 --out straight");
     sandbox.ok("run budget.toml --set training.placement_budget=1 --out pieced");
     assert!(
-        sandbox.ok("resume pieced --max-placements 4e5").stdout.contains("budget of placements")
+        sandbox.ok("resume pieced --placement-budget 4e5").stdout.contains("budget of placements")
     );
     sandbox.assert_same_results("straight", "pieced");
 }

@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use evomino::{Error, Event, Experiment, GenerationRow, MemoryRun, Options, RunFiles, RunResult};
+use evomino::{
+    Error, Event, Experiment, GenerationRow, JobControl, MemoryRun, Options, RunFiles, RunResult,
+};
 
 use crate::{library::Climber, sandbox::Sandbox};
 
@@ -110,9 +112,8 @@ fn it_goes_further_under_a_longer_experiment_and_refuses_any_other() {
 
 #[test]
 fn half_a_generation_is_never_saved() {
-    let options = Options::default();
-    let control = options.stopper();
-    let options = options.on_event(|event| {
+    let control = JobControl::default();
+    let options = Options::default().control(control.clone()).on_event(|event| {
         if matches!(event, Event::Playing { generation: 2, .. }) {
             control.stop();
         }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use evomino::{Error, Event, Experiment, Model, Optimizer, Options, Result, RunFiles};
+use evomino::{Error, Event, Experiment, JobControl, Model, Optimizer, Options, Result, RunFiles};
 
 use crate::sandbox::{SMALL, Sandbox};
 
@@ -54,12 +54,12 @@ fn your_own_optimizer_runs_stops_resumes_and_reproduces() {
     let climbing = || Options::default().threads(2).optimizer(Box::new(Climber(vec![0.0; 5])));
 
     let (options, heard) = (climbing(), RefCell::new(Vec::new()));
-    let stopper = options.stopper();
-    let options = options.on_event(|event| {
+    let control = JobControl::default();
+    let options = options.control(control.clone()).on_event(|event| {
         if let Event::Playing { generation, members, .. } = event {
             heard.borrow_mut().push(members.len());
             if generation == 3 {
-                stopper.stop();
+                control.stop();
             }
         }
     });

@@ -1,0 +1,26 @@
+"""Raising a spent budget."""
+
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+import evomino
+
+
+def test_a_raised_budget_takes_a_run_further(tmp_path: Path) -> None:
+    settings = {"game.height": 6, "evolution.population": 8, "training.budget": 1}
+    run = evomino.run("linear", out=tmp_path, set=settings, plots=False, progress=False)
+    assert len(run.generations) == 1
+    longer = evomino.resume(tmp_path, budget=10**9, generations=2, progress=False)
+    assert isinstance(longer, evomino.Run)
+    assert len(longer.generations) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("max_pieces", "budget"), ("max_placements", "placement_budget")]
+)
+def test_an_old_keyword_is_refused_with_its_new_name(tmp_path: Path, old: str, new: str) -> None:
+    keywords: dict[str, Any] = {old: 9}
+    with pytest.raises(TypeError, match=f"`{new}`"):
+        evomino.resume(tmp_path, **keywords)
