@@ -42,6 +42,14 @@ pub fn outcomes<'py>(py: Python<'py>, fitness: &Fitness) -> PyResult<Bound<'py, 
 }
 
 impl Optimizer for Adapter {
+    fn ask(&mut self, seed: u64) -> Vec<Vec<f32>> {
+        self.ask_generation(seed).weights
+    }
+
+    fn tell(&mut self, members: &[Vec<f32>], fitness: &[f64]) -> Result<()> {
+        self.tell_generation(&Generation::new(members.into()), &Fitness::new(fitness)).map(drop)
+    }
+
     fn ask_generation(&mut self, seed: u64) -> Generation {
         let members = self.run(move |it| {
             let weights = it.call_method1("ask", (seed,))?.extract::<PyReadonlyArray2<f32>>()?;

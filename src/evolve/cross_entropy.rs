@@ -5,7 +5,7 @@ use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fitness, Generation, Genome, Method, Optimizer, Progress, Traits,
+    Fitness, Generation, Genome, Method, Progress, Search, Traits,
     genome::to_weight,
     population::{Ranked, ensure_state_fits, members_in, normal, weighted_sum},
 };
@@ -39,7 +39,7 @@ impl Method for CrossEntropySettings {
         Invalid::unless_in("noise_decay", self.noise_decay, 0.0..=1e10)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
         let variance = Array1::from_elem(genome.len(), self.variance);
         Box::new(CrossEntropy {
             settings: self.clone(),
@@ -68,8 +68,8 @@ struct State {
     variance: Array1<f64>,
 }
 
-impl Optimizer for CrossEntropy {
-    fn ask(&mut self, seed: u64) -> Vec<Vec<f32>> {
+impl Search for CrossEntropy {
+    fn ask(&mut self, seed: u64) -> Generation {
         let State { generation, mean, variance } = &self.state;
         let mut stream = random::stream(seed);
         let draws = std::iter::repeat_with(|| {
@@ -78,10 +78,10 @@ impl Optimizer for CrossEntropy {
             mean.iter().zip(variance).map(draw).map(to_weight).collect()
         });
         let start = self.start.clone().filter(|_| *generation == 0);
-        start.into_iter().chain(draws).take(self.population).collect()
+        Generation::new(start.into_iter().chain(draws).take(self.population).collect())
     }
 
-    fn tell_generation(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
+    fn tell(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
         let Self { settings, population, state, .. } = self;
         let ranked = Ranked::new(members, fitness, (*population, state.mean.len()))?;
         let elites = members_in(settings.elite_share, *population).max(1);

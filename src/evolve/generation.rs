@@ -42,6 +42,12 @@ pub struct Fitness {
 }
 
 impl Fitness {
+    /// That of members which were measured once, in one objective.
+    pub fn new(values: &[f64]) -> Self {
+        let objectives = values.iter().map(|&value| vec![value]).collect();
+        Self { values: values.into(), standing: values.into(), objectives, ..Self::default() }
+    }
+
     /// Each member's rank by its standing, with 0 for the best. Tied members share a rank.
     pub fn ranks(&self) -> Vec<usize> {
         let mut sorted = self.standing.clone();

@@ -1,6 +1,6 @@
 //! What an experiment needs to know about a built-in optimizer.
 
-use super::{Genome, Optimizer};
+use super::{Genome, Search};
 use crate::error::Invalid;
 
 /// The settings of a built-in optimizer, which are its table in `[evolution]`.
@@ -9,7 +9,7 @@ pub(crate) trait Method {
     fn check(&self, population: usize, genome: &Genome) -> Result<(), Invalid>;
 
     /// The optimizer for settings that passed [`Self::check`].
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer>;
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search>;
 
     fn traits(&self) -> Traits {
         Traits::default()
@@ -19,15 +19,15 @@ pub(crate) trait Method {
 /// What sets a method apart from a plain genetic algorithm.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Traits {
-    /// Its [`Optimizer::mean`] leads, unless `evolution.leader` says otherwise.
+    /// Its [`Search::mean`] leads, unless `evolution.leader` says otherwise.
     pub has_mean: bool,
-    /// What [`Optimizer::mean`] gives always leads.
+    /// What [`Search::mean`] gives always leads.
     pub chooses_leader: bool,
     /// It compares members of different generations, so it has a fixed cap and no stages.
     pub has_fixed_task: bool,
     /// It is always told the members' behaviours, so they must play games in the simulator.
     pub needs_behaviours: bool,
-    /// It has several objectives, and its [`Optimizer::archive`] holds the candidates for a front.
+    /// It has several objectives, and its [`Search::archive`] holds the candidates for a front.
     pub has_front: bool,
     /// It starts from a linear player, and gives each member a graph of its own.
     pub grows_graphs: bool,

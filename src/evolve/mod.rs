@@ -8,6 +8,7 @@ mod population;
 #[cfg(test)]
 mod problems;
 mod scale;
+mod search;
 #[cfg(test)]
 mod tests;
 
@@ -47,4 +48,5 @@ pub(crate) use self::{
     genome::Genome,
     method::{Method, Traits},
     population::{diversity, ranking},
+    search::{Custom, Search},
 };

@@ -6,7 +6,7 @@ use std::iter;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Elite, Fitness, Generation, Genome, Method, Optimizer, Progress, Traits,
+    Elite, Fitness, Generation, Genome, Method, Progress, Search, Traits,
     population::{check_generation, ensure_state_fits, members_in, ranking, symmetric_unit},
 };
 use crate::{
@@ -46,7 +46,7 @@ impl Method for Nsga2Settings {
         Invalid::unless_in("retest_share", self.retest_share, 0.0..=0.9)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
         let clamp = genome.centre().iter().fold(self.clamp, |most, it| most.max(it.abs()));
         let (settings, genome) = (Self { clamp, ..*self }, genome.clone());
         Box::new(Nsga2 { settings, population, genome, survivors: Vec::new() })
@@ -151,19 +151,22 @@ fn room(front: &[Member]) -> Vec<f64> {
     room
 }
 
-impl Optimizer for Nsga2 {
-    fn ask(&mut self, seed: u64) -> Vec<Vec<f32>> {
+impl Search for Nsga2 {
+    fn ask(&mut self, seed: u64) -> Generation {
         let stream = &mut random::stream(seed);
         if self.survivors.is_empty() {
             let mut weight = || (self.settings.clamp * symmetric_unit(stream)) as f32;
             let draws = iter::repeat_with(|| (0..self.genome.len()).map(|_| weight()).collect());
-            return self.genome.start().into_iter().chain(draws).take(self.population).collect();
+            let founders = self.genome.start().into_iter().chain(draws);
+            return Generation::new(founders.take(self.population).collect());
         }
         let again = self.doubtful().into_iter().map(|index| self.survivors[index].weights.clone());
-        again.chain(iter::repeat_with(|| self.child(stream))).take(self.population).collect()
+        Generation::new(
+            again.chain(iter::repeat_with(|| self.child(stream))).take(self.population).collect(),
+        )
     }
 
-    fn tell_generation(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
+    fn tell(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
         check_generation(&members.weights, &fitness.values, (self.population, self.genome.len()))?;
         let mut tested = members.weights.iter().zip(&fitness.objectives);
         for (index, (_, objectives)) in self.doubtful().into_iter().zip(&mut tested) {
@@ -235,12 +238,12 @@ mod tests {
                 let settings = Nsga2Settings { retest_share: 0.0, ..Default::default() };
                 let mut search = settings.build(100, &genome(&[30]));
                 for generation in 0..200 {
-                    let members = search.ask_generation(1000 * seed + generation);
+                    let members = search.ask(1000 * seed + generation);
                     let gains = |it: &Vec<f32>| zdt(it, has_gaps).map(|cost| -cost).to_vec();
                     let objectives = members.weights.iter().map(gains).collect();
                     let fitness =
                         Fitness { values: vec![0.0; 100], objectives, ..Default::default() };
-                    search.tell_generation(&members, &fitness).unwrap();
+                    search.tell(&members, &fitness).unwrap();
                 }
                 hypervolume(search.archive().iter().map(|it| zdt(&it.weights, has_gaps)).collect())
             };

@@ -1,25 +1,32 @@
-//! The ask/tell trait that every optimizer implements.
+//! The ask/tell trait that the caller's own optimizer implements.
 
-use super::generation::{Elite, Fitness, Generation, Progress};
-use crate::{Error, Result};
+use super::generation::{Fitness, Generation, Progress};
+use crate::Result;
 
 /// A search over weight vectors. Each generation, the caller asks for members, measures them and
 /// tells the optimizer how they did.
 ///
-/// A run calls [`Self::ask_generation`] and [`Self::tell_generation`]. An optimizer that deals only
-/// in weights and measured fitness implements their short forms, [`Self::ask`] and [`Self::tell`].
+/// One that needs more than weights and measured fitness also overrides [`Self::ask_generation`] or
+/// [`Self::tell_generation`], which a run then calls in place of the short form.
+///
+/// An optimizer without `ask` and `tell` does not compile:
+///
+/// ```compile_fail,E0046
+/// struct Idle;
+///
+/// impl evomino::Optimizer for Idle {
+///     fn save(&self) -> evomino::Result<Vec<u8>> { Ok(Vec::new()) }
+///     fn restore(&mut self, _: &[u8]) -> evomino::Result<()> { Ok(()) }
+/// }
+/// ```
 pub trait Optimizer: Send {
     /// Proposes a weight vector for each member. Runs are reproducible only if `seed` is the sole
     /// source of randomness.
-    fn ask(&mut self, _seed: u64) -> Vec<Vec<f32>> {
-        Vec::new()
-    }
+    fn ask(&mut self, seed: u64) -> Vec<Vec<f32>>;
 
     /// Learns from the members last asked for. `fitness[i]` is what was measured of `members[i]`,
     /// and higher is better.
-    fn tell(&mut self, _members: &[Vec<f32>], _fitness: &[f64]) -> Result<()> {
-        Err(Error::Failed("the optimizer implements neither `tell` nor `tell_generation`".into()))
-    }
+    fn tell(&mut self, members: &[Vec<f32>], fitness: &[f64]) -> Result<()>;
 
     /// Like [`Self::ask`], but it can also name the members' parents, and ask for their behaviours.
     fn ask_generation(&mut self, seed: u64) -> Generation {
@@ -39,7 +46,7 @@ pub trait Optimizer: Send {
         None
     }
 
-    /// Is given the weights of `evolution.start`, if the experiment has any, before anything else
+    /// Is given the weights of `training.start`, if the experiment has any, before anything else
     /// is called. Returns whether the search will begin from them; if not, the run warns.
     fn start_from(&mut self, _weights: &[f32]) -> bool {
         false
@@ -52,12 +59,6 @@ pub trait Optimizer: Send {
     /// A run plots it.
     fn step_size(&self) -> Option<f64> {
         None
-    }
-
-    /// The members that a built-in method keeps side by side. Only its settings can name their cells.
-    #[doc(hidden)]
-    fn archive(&self) -> Vec<Elite> {
-        Vec::new()
     }
 
     /// Everything learned so far, for a checkpoint.

@@ -26,27 +26,26 @@ pub(super) fn genome(sizes: &[usize]) -> Genome {
 /// The fitness of members that played one round.
 pub(super) fn measured(values: &[f64]) -> Fitness {
     let behaviours = vec![Statistics::default(); values.len()];
-    let objectives = values.iter().map(|&value| vec![value]).collect();
-    Fitness { values: values.into(), standing: values.into(), objectives, behaviours, pieces: 0 }
+    Fitness { behaviours, ..Fitness::new(values) }
 }
 
 pub(super) fn tell(
-    optimizer: &mut dyn Optimizer,
+    optimizer: &mut dyn Search,
     members: &[Vec<f32>],
     fitness: &[f64],
 ) -> Result<Progress> {
-    optimizer.tell_generation(&Generation::new(members.into()), &measured(fitness))
+    optimizer.tell(&Generation::new(members.into()), &measured(fitness))
 }
 
 /// Runs one generation and returns its members.
 pub(super) fn step(
-    optimizer: &mut dyn Optimizer,
+    optimizer: &mut dyn Search,
     seed: u64,
     mut fitness: impl FnMut(&[f32]) -> f64,
 ) -> Vec<Vec<f32>> {
-    let members = optimizer.ask_generation(seed);
+    let members = optimizer.ask(seed);
     let values: Vec<f64> = members.weights.iter().map(|member| fitness(member)).collect();
-    optimizer.tell_generation(&members, &measured(&values)).unwrap();
+    optimizer.tell(&members, &measured(&values)).unwrap();
     members.weights
 }
 
@@ -66,7 +65,7 @@ fn every_method() -> Vec<Box<dyn Method>> {
 }
 
 /// Those that breed or draw plain weights, with settings that suit [`hill`].
-fn hill_climbers(population: usize, genome: &Genome) -> [Box<dyn Optimizer>; 5] {
+fn hill_climbers(population: usize, genome: &Genome) -> [Box<dyn Search>; 5] {
     let diagonal = CmaEsSettings { covariance: Covariance::Diagonal, ..Default::default() };
     let cross_entropy = CrossEntropySettings { variance: 1.0, noise: 0.001, ..Default::default() };
     [
@@ -150,7 +149,7 @@ fn weights_stay_in_range_whatever_the_fitness() {
 #[test]
 fn a_malformed_generation_is_an_error() {
     for mut optimizer in hill_climbers(3, &genome(&[2])) {
-        let members = optimizer.ask_generation(0).weights;
+        let members = optimizer.ask(0).weights;
         assert!(tell(optimizer.as_mut(), &members, &[1.0, f64::NAN, 2.0]).is_err());
         assert!(tell(optimizer.as_mut(), &members, &[1.0, 2.0]).is_err());
         assert!(tell(optimizer.as_mut(), &vec![vec![0.0]; 3], &[1.0, 2.0, 3.0]).is_err());
@@ -184,10 +183,7 @@ fn cross_entropy_fits_the_elites_and_adds_fading_noise() {
     for variance in [5.0, 2.0, 1.0] {
         tell(optimizer.as_mut(), &members, &fitness).unwrap();
         assert_eq!(optimizer.mean(), Some(vec![2.0]));
-        assert!(
-            (diversity(&optimizer.ask_generation(0).weights) / f64::sqrt(variance) - 1.0).abs()
-                < 0.04
-        );
+        assert!((diversity(&optimizer.ask(0).weights) / f64::sqrt(variance) - 1.0).abs() < 0.04);
     }
 }
 
@@ -204,6 +200,9 @@ fn tied_members_count_alike() {
 fn the_short_form_of_tell_gets_what_was_measured() {
     struct Listener(Vec<f64>);
     impl Optimizer for Listener {
+        fn ask(&mut self, _: u64) -> Vec<Vec<f32>> {
+            Vec::new()
+        }
         fn tell(&mut self, _: &[Vec<f32>], fitness: &[f64]) -> Result<()> {
             self.0 = fitness.into();
             Ok(())

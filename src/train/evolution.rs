@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    evolve::{self, Elite, Fitness, Generation, Optimizer, Progress},
+    evolve::{self, Custom, Elite, Fitness, Generation, Optimizer, Progress, Search},
     experiment::{Experiment, Leader, StageSettings},
     measure::stats,
     player::Model,
@@ -22,7 +22,7 @@ const AVERAGE_SPEED: f32 = 10.0;
 
 pub(super) struct Evolution {
     experiment: Experiment,
-    optimizer: Box<dyn Optimizer>,
+    optimizer: Box<dyn Search>,
     /// The cap as grown so far.
     cap: u64,
     leader: Option<Genotype>,
@@ -30,7 +30,7 @@ pub(super) struct Evolution {
 }
 
 impl Evolution {
-    pub fn new(experiment: &Experiment, optimizer: Box<dyn Optimizer>) -> Self {
+    pub fn new(experiment: &Experiment, optimizer: Box<dyn Search>) -> Self {
         let is_fixed = experiment.evolution.traits().has_fixed_task;
         let cap = if is_fixed { experiment.fitness.max_pieces } else { 0 };
         Self {
@@ -46,7 +46,7 @@ impl Evolution {
     pub fn with_custom(experiment: &Experiment, mut optimizer: Box<dyn Optimizer>) -> Self {
         let start = experiment.genome().start();
         let is_ignored = start.is_some_and(|start| !optimizer.start_from(&start));
-        let mut evolution = Self::new(experiment, optimizer);
+        let mut evolution = Self::new(experiment, Box::new(Custom(optimizer)));
         if is_ignored {
             let warning = "`training.start` does not reach this optimizer, since it does not \
                            implement `start_from`";
@@ -93,8 +93,7 @@ impl Trainer for Evolution {
         if stage != experiment.stage_of(generation - 1) {
             optimizer.begin_stage();
         }
-        let asked =
-            optimizer.ask_generation(random::derive(seed, Purpose::Optimizer, generation, 0));
+        let asked = optimizer.ask(random::derive(seed, Purpose::Optimizer, generation, 0));
         if asked.weights.is_empty() {
             return Err(misbehaved("gave no members"));
         }
@@ -123,7 +122,7 @@ impl Trainer for Evolution {
         (context.notify)(Event::Playing { generation, members: &members, seeds, max_pieces: cap });
         let scores = contest.score(&members, context.evaluator)?;
         let fitness = &scores.fitness;
-        let progress = optimizer.tell_generation(&asked, fitness)?;
+        let progress = optimizer.tell(&asked, fitness)?;
 
         let Genotype { topology, mut weights } = match experiment.evolution.leader {
             Leader::Best if !traits.chooses_leader => {

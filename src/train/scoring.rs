@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     GenerationRow,
-    objective::{Objective, Outcome, Round},
+    objective::{ContestRound, MemberTotals, Objective},
 };
 use crate::{
     Error, Result,
@@ -22,9 +22,9 @@ pub(super) struct Contest<'a> {
     pub seed: u64,
     pub generation: u64,
     pub cap: u64,
-    /// See [`Round::guide`].
+    /// See [`ContestRound::guide`].
     pub guide: &'a Model,
-    /// See [`Round::follows`].
+    /// See [`ContestRound::follows`].
     pub follows: bool,
 }
 
@@ -70,43 +70,43 @@ impl Contest<'_> {
 
     pub fn score(&self, members: &[Model], evaluator: &Evaluator) -> Result<Scores> {
         let FitnessSettings { games, contenders, contender_games, .. } = *self.settings;
-        let fitness_of = |outcomes: &[Outcome]| -> Vec<f64> {
-            outcomes.iter().map(|outcome| self.objective.fitness(outcome)[0]).collect()
+        let fitness_of = |all_totals: &[MemberTotals]| -> Vec<f64> {
+            all_totals.iter().map(|totals| self.objective.fitness(totals)[0]).collect()
         };
-        let play = |members: &[Model], indices, outcomes: &mut [Outcome]| {
+        let play = |members: &[Model], indices, all_totals: &mut [MemberTotals]| {
             let Self { cap, guide, follows, .. } = *self;
-            let round = Round { members, seeds: &self.seeds(indices), cap, guide, follows };
-            self.objective.play(&round, evaluator, outcomes)
+            let round = ContestRound { members, seeds: &self.seeds(indices), cap, guide, follows };
+            self.objective.play(&round, evaluator, all_totals)
         };
-        let mut outcomes = vec![Outcome::default(); members.len()];
-        play(members, 0..games, &mut outcomes)?;
-        let capped: u64 = outcomes.iter().map(|outcome| outcome.capped).sum();
+        let mut all_totals = vec![MemberTotals::default(); members.len()];
+        play(members, 0..games, &mut all_totals)?;
+        let capped: u64 = all_totals.iter().map(|totals| totals.capped).sum();
 
-        let mut order = ranking(&fitness_of(&outcomes));
+        let mut order = ranking(&fitness_of(&all_totals));
         if contenders > 0.0 {
             order.truncate(((contenders * members.len() as f64).round() as usize).max(1));
             let models: Vec<Model> = order.iter().map(|&index| members[index].clone()).collect();
-            let mut pooled: Vec<Outcome> =
-                order.iter().map(|&index| outcomes[index].clone()).collect();
+            let mut pooled: Vec<MemberTotals> =
+                order.iter().map(|&index| all_totals[index].clone()).collect();
             play(&models, games..games + contender_games, &mut pooled)?;
-            order.iter().zip(pooled).for_each(|(&index, outcome)| outcomes[index] = outcome);
+            order.iter().zip(pooled).for_each(|(&index, totals)| all_totals[index] = totals);
         }
 
-        let objectives: Vec<_> = outcomes.iter().map(|it| self.objective.fitness(it)).collect();
+        let objectives: Vec<_> = all_totals.iter().map(|it| self.objective.fitness(it)).collect();
         let values: Vec<f64> = objectives.iter().map(|all| all[0]).collect();
-        let followed = outcomes.iter().filter(|_| self.follows);
+        let followed = all_totals.iter().filter(|_| self.follows);
         Ok(Scores {
             fitness: Fitness {
                 standing: contenders_first(&values, &order),
                 values,
                 objectives,
                 behaviours: followed
-                    .map(|outcome| Statistics::of(&outcome.records, &self.guide.game))
+                    .map(|totals| Statistics::of(&totals.records, &self.guide.game))
                     .collect(),
-                pieces: outcomes.iter().map(|outcome| outcome.pieces).sum(),
+                pieces: all_totals.iter().map(|totals| totals.pieces).sum(),
             },
             capped_share: capped as f64 / (games * members.len() as u64) as f64,
-            bounds: outcomes.iter().filter(|outcome| outcome.is_bound).count(),
+            bounds: all_totals.iter().filter(|totals| totals.is_bound).count(),
         })
     }
 }

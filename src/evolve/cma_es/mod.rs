@@ -15,7 +15,7 @@ pub(crate) use shape::Covariance;
 use shape::Shape;
 
 use super::{
-    Fitness, Generation, Genome, Method, Optimizer, Progress, Traits,
+    Fitness, Generation, Genome, Method, Progress, Search, Traits,
     genome::{MAX_SIGMA, MAX_WEIGHT, MIN_SIGMA, to_weight},
     population::{Ranked, ensure_state_fits, inner, normal, weighted_sum},
     scale::Scale,
@@ -59,7 +59,7 @@ impl Method for CmaEsSettings {
         self.scales.iter().try_for_each(|&scale| Invalid::unless_in("scales", scale, 1e-6..=1e6))
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
         let n = genome.len();
         Box::new(CmaEs {
             population,
@@ -209,14 +209,14 @@ impl CmaEs {
     }
 }
 
-impl Optimizer for CmaEs {
-    fn ask(&mut self, seed: u64) -> Vec<Vec<f32>> {
+impl Search for CmaEs {
+    fn ask(&mut self, seed: u64) -> Generation {
         self.seed = seed;
         let member = |step| self.point_at(step).into_iter().map(to_weight).collect();
-        self.draws().into_iter().map(member).collect()
+        Generation::new(self.draws().into_iter().map(member).collect())
     }
 
-    fn tell_generation(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
+    fn tell(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
         let ranked = Ranked::new(members, fitness, (self.population, self.scales.len()))?;
         self.state = self.next_state(&ranked)?;
         Ok(Progress::default())

@@ -107,5 +107,5 @@ fn a_reward_for_the_size_of_units_does_not_stretch_the_search() {
         step(&mut *optimizer, seed, |it| it.chunks(5).map(aim).sum::<f32>().into());
     }
     assert!(optimizer.mean().unwrap().chunks(5).all(|part| aim(part) > 0.99));
-    assert!(diversity(&optimizer.ask_generation(100).weights) < 0.1);
+    assert!(diversity(&optimizer.ask(100).weights) < 0.1);
 }

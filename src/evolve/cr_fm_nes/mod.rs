@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use shape::Shape;
 
 use super::{
-    Fitness, Generation, Genome, Method, Optimizer, Progress, Traits,
+    Fitness, Generation, Genome, Method, Progress, Search, Traits,
     genome::{MAX_SIGMA, MAX_WEIGHT, MIN_SIGMA, to_weight},
     population::{Ranked, ensure_state_fits, inner, normal, weighted_sum},
     scale::Scale,
@@ -44,7 +44,7 @@ impl Method for CrFmNesSettings {
         Invalid::unless_in("sigma", self.sigma, MIN_SIGMA..=MAX_SIGMA)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
         let n = genome.len();
         Box::new(CrFmNes {
             has_start: genome.start().is_some(),
@@ -148,8 +148,8 @@ impl CrFmNes {
     }
 }
 
-impl Optimizer for CrFmNes {
-    fn ask(&mut self, seed: u64) -> Vec<Vec<f32>> {
+impl Search for CrFmNes {
+    fn ask(&mut self, seed: u64) -> Generation {
         self.seed = seed;
         let State { mean, sigma, .. } = &self.state;
         // Members do not go outwards. They would gain by it, and the shape would stretch that way
@@ -157,10 +157,10 @@ impl Optimizer for CrFmNes {
         let member = |step| {
             (mean + self.scale.sideways(mean, step) * *sigma).into_iter().map(to_weight).collect()
         };
-        self.draws().into_iter().map(member).collect()
+        Generation::new(self.draws().into_iter().map(member).collect())
     }
 
-    fn tell_generation(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
+    fn tell(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
         let ranked =
             Ranked::new(members, fitness, (self.rates.population(), self.state.mean.len()))?;
         self.state = self.next_state(&ranked);

@@ -13,7 +13,7 @@ pub(crate) use settings::{Crossover, GaSettings, Mutation, Selection};
 use settings::{Init, MutationUnit, Segment};
 
 use super::{
-    Fitness, Generation, Genome, Method, Optimizer, Progress,
+    Fitness, Generation, Genome, Method, Progress, Search,
     genome::{MAX_WEIGHT, to_weight},
     population::{Ranked, ensure_state_fits, members_in, normal, symmetric_unit},
 };
@@ -28,7 +28,7 @@ impl Method for GaSettings {
         self.check_values(population, genome)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
         Box::new(Ga::new(self, population, genome))
     }
 }
@@ -166,8 +166,8 @@ impl Ga {
     }
 }
 
-impl Optimizer for Ga {
-    fn ask_generation(&mut self, seed: u64) -> Generation {
+impl Search for Ga {
+    fn ask(&mut self, seed: u64) -> Generation {
         let mut stream = random::stream(seed);
         match &self.parents {
             None => Generation::new(self.first_generation(&mut stream)),
@@ -175,7 +175,7 @@ impl Optimizer for Ga {
         }
     }
 
-    fn tell_generation(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
+    fn tell(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
         self.parents = Some(Ranked::new(members, fitness, self.shape())?);
         Ok(Progress::default())
     }

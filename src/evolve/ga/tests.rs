@@ -23,7 +23,7 @@ fn children(settings: GaSettings, genome: &Genome) -> Vec<Vec<f32>> {
     let settings = GaSettings { elites: 0, selection: Selection::TournamentPair, ..settings };
     let mut ga = settings.build(2, genome);
     tell(&mut *ga, &[vec![0.0; genome.len()], vec![1.0; genome.len()]], &[1.0, 3.0]).unwrap();
-    (0..5000).flat_map(|seed| ga.ask_generation(seed).weights).collect()
+    (0..5000).flat_map(|seed| ga.ask(seed).weights).collect()
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn every_selection_copes_with_flat_and_negative_fitness() {
             assert!((0..200).map(|_| pool.parents(&mut stream)).all(|[a, b]| a != b));
             let mut ga = settings.build(4, &genome(&[3]));
             for seed in 0..20 {
-                let members = ga.ask_generation(seed).weights;
+                let members = ga.ask(seed).weights;
                 tell(&mut *ga, &members, &fitness).unwrap();
             }
         }
@@ -88,7 +88,7 @@ fn the_best_members_survive_unchanged() {
         let mut ga = settings.build(10, &genome(&[5]));
         let mut old = step(&mut *ga, 0, hill);
         old.sort_by(|a, b| hill(b).total_cmp(&hill(a)));
-        let new = ga.ask_generation(1).weights;
+        let new = ga.ask(1).weights;
         assert_eq!(new[..survivors], old[..survivors]);
         assert!(new[survivors..].iter().all(|child| !old.contains(child)));
     }

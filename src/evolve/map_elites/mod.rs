@@ -12,7 +12,7 @@ use archive::{Archive, ENOUGH_TESTS, Entry, Place};
 pub(crate) use settings::MapElitesSettings;
 
 use super::{
-    Elite, Fitness, Generation, Genome, Method, Optimizer, Progress, Traits,
+    Elite, Fitness, Generation, Genome, Method, Progress, Search, Traits,
     genome::to_weight,
     population::{check_generation, ensure_state_fits, members_in, normal},
 };
@@ -27,7 +27,7 @@ impl Method for MapElitesSettings {
         self.check_values(genome)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
         let (settings, genome) = (self.clone(), genome.clone());
         Box::new(MapElites {
             settings,
@@ -107,8 +107,8 @@ impl MapElites {
     }
 }
 
-impl Optimizer for MapElites {
-    fn ask_generation(&mut self, seed: u64) -> Generation {
+impl Search for MapElites {
+    fn ask(&mut self, seed: u64) -> Generation {
         let stream = &mut random::stream(seed);
         let (weights, parents) = if self.archive.elites.is_empty() {
             (self.founders(stream), Vec::new())
@@ -118,7 +118,7 @@ impl Optimizer for MapElites {
         Generation { parents, ..Generation::new(weights) }
     }
 
-    fn tell_generation(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
+    fn tell(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
         check_generation(&members.weights, &fitness.values, (self.population, self.genome.len()))?;
         let behaviours: Vec<_> =
             fitness.behaviours.iter().map(|member| self.settings.point_of(member)).collect();

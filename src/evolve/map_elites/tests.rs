@@ -22,12 +22,12 @@ fn search(
         ..Statistics::default()
     };
     for seed in 0..generations {
-        let members = optimizer.ask_generation(seed);
+        let members = optimizer.ask(seed);
         let results = members.weights.iter().map(|it| measure(it));
         let (values, behaviours): (Vec<_>, _) =
             results.map(|(value, point)| (value, along_axes(point.map(Some)))).unzip();
         let fitness = Fitness { behaviours, ..measured(&values) };
-        progress = optimizer.tell_generation(&members, &fitness).unwrap();
+        progress = optimizer.tell(&members, &fitness).unwrap();
     }
     (optimizer.archive(), progress)
 }

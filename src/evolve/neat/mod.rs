@@ -15,7 +15,7 @@ pub(crate) use settings::NeatSettings;
 use species::Speciation;
 
 use super::{
-    Fitness, Generation, Genome, Method, Optimizer, Progress, Traits,
+    Fitness, Generation, Genome, Method, Progress, Search, Traits,
     genome::to_weight,
     population::{ensure_state_fits, ranking, symmetric_unit},
 };
@@ -35,7 +35,7 @@ impl Method for NeatSettings {
         self.check_values(population)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
         let state = State {
             ranked: Vec::new(),
             fitness: Vec::new(),
@@ -135,8 +135,8 @@ impl Neat {
     }
 }
 
-impl Optimizer for Neat {
-    fn ask_generation(&mut self, seed: u64) -> Generation {
+impl Search for Neat {
+    fn ask(&mut self, seed: u64) -> Generation {
         let stream = &mut random::stream(seed);
         let members = if self.state.ranked.is_empty() {
             self.founders(stream)
@@ -151,7 +151,7 @@ impl Optimizer for Neat {
         Generation { topologies, parents, species, ..Generation::new(weights) }
     }
 
-    fn tell_generation(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
+    fn tell(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
         let standing = &fitness.standing;
         let (order, state) = (ranking(standing), &mut self.state);
         state.ranked = order.iter().map(|&member| self.asked[member].clone()).collect();

@@ -28,7 +28,7 @@ fn errors(topology: &[Vec<usize>], weights: &[f32]) -> [f32; 4] {
 fn solve_xor(seed: u64) -> Option<(usize, usize)> {
     let mut neat = NeatSettings::default().build(150, &genome(&[2]));
     for generation in 0..1000 {
-        let members = neat.ask_generation(seed << 32 | generation as u64);
+        let members = neat.ask(seed << 32 | generation as u64);
         let graphs = members.topologies.iter().zip(&members.weights);
         let errors: Vec<_> = graphs.map(|(topology, weights)| errors(topology, weights)).collect();
         if let Some(index) = errors.iter().position(|it| it.iter().all(|&error| error < 0.5)) {
@@ -36,7 +36,7 @@ fn solve_xor(seed: u64) -> Option<(usize, usize)> {
         }
         let rest = errors.iter().map(|it| 4.0 - f64::from(it.iter().sum::<f32>()));
         let fitness = &rest.map(|rest| rest * rest).collect::<Vec<_>>();
-        neat.tell_generation(&members, &measured(fitness)).unwrap();
+        neat.tell(&members, &measured(fitness)).unwrap();
     }
     None
 }
@@ -62,17 +62,17 @@ fn fast_growth_keeps_graphs_sound_and_a_restored_search_continues_bit_for_bit() 
         for seed in 0..40 {
             let mut restored = settings.build(30, &genome(&[3]));
             restored.restore(&neat.save().unwrap()).unwrap();
-            let members = neat.ask_generation(seed);
+            let members = neat.ask(seed);
             assert_eq!(
                 (members.weights.len(), &members.weights),
-                (30, &restored.ask_generation(seed).weights)
+                (30, &restored.ask(seed).weights)
             );
             for (topology, weights) in members.topologies.iter().zip(&members.weights) {
                 assert_eq!(check_topology(topology, 3), Ok(()));
                 assert_eq!(topology.iter().map(|it| it.len() + 1).sum::<usize>(), weights.len());
             }
             let fitness = &members.weights.iter().map(fitness).collect::<Vec<_>>();
-            neat.tell_generation(&members, &measured(fitness)).unwrap();
+            neat.tell(&members, &measured(fitness)).unwrap();
         }
         assert!(settings.build(30, &genome(&[4])).restore(&neat.save().unwrap()).is_err());
     }

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fitness, Generation, Genome, Method, Optimizer, Progress, Traits,
+    Fitness, Generation, Genome, Method, Progress, Search, Traits,
     genome::{MAX_WEIGHT, to_weight},
     population::{check_generation, ensure_state_fits, normal, ranking},
 };
@@ -52,7 +52,7 @@ impl Method for OpenAiEsSettings {
         Invalid::unless_in("init_scale", self.init_scale, 0.0..=1e5)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Optimizer> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
         let zeros = vec![0.0; genome.len()];
         Box::new(OpenAiEs {
             settings: self.clone(),
@@ -97,8 +97,8 @@ fn centred_ranks(fitness: &[f64]) -> Vec<f64> {
     ranks
 }
 
-impl Optimizer for OpenAiEs {
-    fn ask(&mut self, seed: u64) -> Vec<Vec<f32>> {
+impl Search for OpenAiEs {
+    fn ask(&mut self, seed: u64) -> Generation {
         let (sigma, mut stream) = (self.settings.sigma, random::stream(seed));
         if self.state.generation == 0 && !self.has_start {
             let scale = self.settings.init_scale;
@@ -112,10 +112,10 @@ impl Optimizer for OpenAiEs {
             let (plus, minus) = self.state.mean.iter().map(mirrored).unzip();
             [plus, minus]
         };
-        (0..self.population / 2).flat_map(pair).collect()
+        Generation::new((0..self.population / 2).flat_map(pair).collect())
     }
 
-    fn tell_generation(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
+    fn tell(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
         let OpenAiEsSettings { sigma, rate, rate_decay, weight_decay, .. } = self.settings;
         let State { generation, mean, moments: [first, second] } = &mut self.state;
         let (members, fitness) = (&members.weights, &fitness.standing);

@@ -11,12 +11,17 @@ pub(crate) trait Objective {
     /// The unit of its fitness, for an axis or a heading.
     fn label(&self) -> String;
 
-    /// Measures a round, and adds to each member's outcome.
-    fn play(&self, round: &Round, evaluator: &Evaluator, outcomes: &mut [Outcome]) -> Result<()>;
+    /// Measures a round, and adds to each member's totals.
+    fn play(
+        &self,
+        round: &ContestRound,
+        evaluator: &Evaluator,
+        all_totals: &mut [MemberTotals],
+    ) -> Result<()>;
 
     /// A value for each objective. Higher is better.
-    fn fitness(&self, outcome: &Outcome) -> Vec<f64> {
-        vec![outcome.sum / outcome.games as f64]
+    fn fitness(&self, totals: &MemberTotals) -> Vec<f64> {
+        vec![totals.sum / totals.games as f64]
     }
 
     /// Whether the cap on a game's pieces applies.
@@ -31,7 +36,7 @@ pub(crate) trait Objective {
 }
 
 /// Members, and the conditions that they all meet.
-pub(crate) struct Round<'a> {
+pub(crate) struct ContestRound<'a> {
     pub members: &'a [Model],
     /// One for each game, match or estimate.
     pub seeds: &'a [u64],
@@ -44,7 +49,7 @@ pub(crate) struct Round<'a> {
 
 /// What one member did, over all its rounds.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Outcome {
+pub(crate) struct MemberTotals {
     /// Of the objective's own figure.
     pub sum: f64,
     pub games: u64,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Round;
+use super::ContestRound;
 use crate::{
     Error, Result,
     bridge::{Cartridge, Emulator, NesGame},
@@ -12,7 +12,7 @@ use crate::{
 
 /// Each member's games.
 pub(super) fn play(
-    round: &Round,
+    round: &ContestRound,
     rom: &Cartridge,
     evaluator: &Evaluator,
 ) -> Result<Vec<Vec<GameRecord>>> {

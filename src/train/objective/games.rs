@@ -1,6 +1,6 @@
 //! Fitness from ordinary games, in the simulator or on a cartridge.
 
-use super::{Objective, Outcome, Round, emulated};
+use super::{ContestRound, MemberTotals, Objective, emulated};
 use crate::{
     Result,
     bridge::Cartridge,
@@ -19,22 +19,27 @@ impl Objective for Games {
         self.quantities[0].label()
     }
 
-    fn play(&self, round: &Round, evaluator: &Evaluator, outcomes: &mut [Outcome]) -> Result<()> {
+    fn play(
+        &self,
+        round: &ContestRound,
+        evaluator: &Evaluator,
+        all_totals: &mut [MemberTotals],
+    ) -> Result<()> {
         let follows = round.follows || self.quantities.iter().any(Quantity::needs_moves);
         let played = match &self.rom {
             Some(rom) => emulated::play(round, rom, evaluator)?,
             None => evaluator.follow_each(round.members, round.seeds, round.cap, follows)?,
         };
-        for (games, outcome) in played.into_iter().zip(outcomes) {
-            outcome.capped += Summary::capped(&games);
-            outcome.pieces += games.iter().map(|game| game.pieces).sum::<u64>();
-            outcome.records.extend(games);
+        for (games, totals) in played.into_iter().zip(all_totals) {
+            totals.capped += Summary::capped(&games);
+            totals.pieces += games.iter().map(|game| game.pieces).sum::<u64>();
+            totals.records.extend(games);
         }
         Ok(())
     }
 
-    fn fitness(&self, outcome: &Outcome) -> Vec<f64> {
-        let statistics = Statistics::of(&outcome.records, &self.rules);
+    fn fitness(&self, totals: &MemberTotals) -> Vec<f64> {
+        let statistics = Statistics::of(&totals.records, &self.rules);
         self.quantities.iter().map(|quantity| quantity.of(&statistics)).collect()
     }
 
@@ -64,6 +69,6 @@ mod tests {
         .unzip();
         let quantities = texts.into_iter().map(|it| it.to_owned().try_into().unwrap()).collect();
         let games = Games { quantities, rules: Rules::default(), rom: None };
-        assert_eq!(games.fitness(&Outcome { records, ..Outcome::default() }), expected);
+        assert_eq!(games.fitness(&MemberTotals { records, ..MemberTotals::default() }), expected);
     }
 }

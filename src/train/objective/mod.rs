@@ -9,6 +9,6 @@ mod splitting;
 mod wins;
 
 pub(crate) use self::{
-    contract::{Objective, Outcome, Round},
+    contract::{ContestRound, MemberTotals, Objective},
     emulated::EmulatedJob,
 };

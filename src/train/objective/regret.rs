@@ -1,6 +1,6 @@
 //! Fitness from a teacher, who judges the members' moves on positions of its own.
 
-use super::{Objective, Outcome, Round};
+use super::{ContestRound, MemberTotals, Objective};
 use crate::{Error, Result, experiment::Teacher, learn::RegretJob, measure::Evaluator};
 
 /// Checked settings have a teacher.
@@ -11,7 +11,12 @@ impl Objective for Regret {
         "minus the regret per move".into()
     }
 
-    fn play(&self, round: &Round, evaluator: &Evaluator, outcomes: &mut [Outcome]) -> Result<()> {
+    fn play(
+        &self,
+        round: &ContestRound,
+        evaluator: &Evaluator,
+        all_totals: &mut [MemberTotals],
+    ) -> Result<()> {
         let missing = || Error::Input("the objective \"regret\" needs a `teacher`".into());
         let teacher = self.0.as_ref().ok_or_else(missing)?.under(round.guide.game)?;
         let job =
@@ -19,17 +24,17 @@ impl Objective for Regret {
         for (positions, regrets) in
             evaluator.run(&round.seeds.iter().map(job).collect::<Vec<_>>())?
         {
-            for (outcome, regret) in outcomes.iter_mut().zip(regrets) {
-                outcome.sum -= regret;
-                outcome.games += 1;
-                outcome.pieces += positions;
+            for (totals, regret) in all_totals.iter_mut().zip(regrets) {
+                totals.sum -= regret;
+                totals.games += 1;
+                totals.pieces += positions;
             }
         }
         Ok(())
     }
 
-    fn fitness(&self, outcome: &Outcome) -> Vec<f64> {
-        vec![outcome.sum / outcome.pieces.max(1) as f64]
+    fn fitness(&self, totals: &MemberTotals) -> Vec<f64> {
+        vec![totals.sum / totals.pieces.max(1) as f64]
     }
 
     fn is_capped(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Fitness from multilevel splitting, for members that almost never die.
 
-use super::{Objective, Outcome, Round};
+use super::{ContestRound, MemberTotals, Objective};
 use crate::{
     Result,
     measure::{Danger, Evaluator},
@@ -17,16 +17,21 @@ impl Objective for Splitting {
         "log10 lines per game".into()
     }
 
-    fn play(&self, round: &Round, evaluator: &Evaluator, outcomes: &mut [Outcome]) -> Result<()> {
+    fn play(
+        &self,
+        round: &ContestRound,
+        evaluator: &Evaluator,
+        all_totals: &mut [MemberTotals],
+    ) -> Result<()> {
         let Self { danger, states } = *self;
         for &seed in round.seeds {
             let estimates =
                 evaluator.rough_estimates(round.members, round.guide, danger, states, seed)?;
-            for (outcome, rough) in outcomes.iter_mut().zip(estimates) {
-                outcome.sum += rough.log10_lines;
-                outcome.games += 1;
-                outcome.is_bound |= !rough.complete;
-                outcome.pieces += rough.pieces;
+            for (totals, rough) in all_totals.iter_mut().zip(estimates) {
+                totals.sum += rough.log10_lines;
+                totals.games += 1;
+                totals.is_bound |= !rough.complete;
+                totals.pieces += rough.pieces;
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Fitness from matches against the last leader.
 
-use super::{Objective, Outcome, Round};
+use super::{ContestRound, MemberTotals, Objective};
 use crate::{Result, measure::Evaluator};
 
 pub(super) struct Wins;
@@ -10,14 +10,19 @@ impl Objective for Wins {
         "share won against the last leader".into()
     }
 
-    fn play(&self, round: &Round, evaluator: &Evaluator, outcomes: &mut [Outcome]) -> Result<()> {
+    fn play(
+        &self,
+        round: &ContestRound,
+        evaluator: &Evaluator,
+        all_totals: &mut [MemberTotals],
+    ) -> Result<()> {
         let played = evaluator.matches(round.members, round.guide, round.seeds, round.cap)?;
-        for (matches, outcome) in played.iter().zip(outcomes) {
+        for (matches, totals) in played.iter().zip(all_totals) {
             for record in matches {
-                outcome.sum += record.credit();
-                outcome.games += 1;
-                outcome.capped += u64::from(record.verdict.is_none());
-                outcome.pieces += 2 * record.rounds;
+                totals.sum += record.credit();
+                totals.games += 1;
+                totals.capped += u64::from(record.verdict.is_none());
+                totals.pieces += 2 * record.rounds;
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Cuts each round of jobs into tasks, and puts the answers back in order.
+//! Cuts each batch of jobs into tasks, and puts the answers back in order.
 
 use std::{
     collections::HashMap,
@@ -28,15 +28,15 @@ const MAX_RUNS_AT_ONCE: usize = 64;
 /// Runs jobs on a [`Remote`].
 pub(crate) struct Cluster {
     remote: Arc<dyn Remote>,
-    /// How many rounds are under way, each from its own run.
-    rounds: AtomicUsize,
-    /// The throughput of each run's last round of about the same size. Size is what tells a generation's
+    /// How many batches are under way, each from its own run.
+    batches: AtomicUsize,
+    /// The throughput of each run's last batch of about the same size. Size is what tells a generation's
     /// many short games from a validation's few long ones.
     throughputs: Mutex<HashMap<(ThreadId, u32), Throughput>>,
 }
 
 /// Some jobs of any kind.
-struct Round<'a> {
+struct Batch<'a> {
     jobs: usize,
     /// Makes the task for a range of them.
     pack: &'a dyn Fn(Range<usize>) -> Result<Vec<u8>>,
@@ -48,7 +48,7 @@ type Unpack<'a> = &'a mut dyn FnMut(Range<usize>, &[u8]) -> Result<(u64, f64)>;
 
 impl Cluster {
     pub fn new(remote: Arc<dyn Remote>) -> Self {
-        Self { remote, rounds: AtomicUsize::new(0), throughputs: Mutex::default() }
+        Self { remote, batches: AtomicUsize::new(0), throughputs: Mutex::default() }
     }
 
     pub fn execute<J: Job>(&self, jobs: &[J], control: &JobControl) -> Result<Vec<J::Outcome>> {
@@ -61,19 +61,19 @@ impl Cluster {
             Ok((answer.pieces, answer.seconds))
         };
         let pack = &|range| task::pack::<J>(&jobs[range]);
-        self.run(Round { jobs: jobs.len(), pack, unpack }, control)?;
+        self.run(Batch { jobs: jobs.len(), pack, unpack }, control)?;
         let outcomes = outcomes.into_iter().collect::<Option<_>>();
         outcomes.ok_or_else(|| Error::Failed("a job was never answered".into()))
     }
 
-    fn run(&self, round: Round, control: &JobControl) -> Result<()> {
+    fn run(&self, batch: Batch, control: &JobControl) -> Result<()> {
         let throughputs = || self.throughputs.lock().unwrap_or_else(PoisonError::into_inner);
-        let kind = (thread::current().id(), round.jobs.max(1).ilog2());
+        let kind = (thread::current().id(), batch.jobs.max(1).ilog2());
         let earlier = throughputs().get(&kind).copied().unwrap_or_default();
-        control.start_batch(round.jobs);
-        self.rounds.fetch_add(1, Relaxed);
-        let throughput = self.deal_out(round, earlier, control);
-        self.rounds.fetch_sub(1, Relaxed);
+        control.start_batch(batch.jobs);
+        self.batches.fetch_add(1, Relaxed);
+        let throughput = self.deal_out(batch, earlier, control);
+        self.batches.fetch_sub(1, Relaxed);
         throughputs().insert(kind, throughput?);
         Ok(())
     }
@@ -81,21 +81,21 @@ impl Cluster {
     /// Returns the throughput at which the answers came.
     fn deal_out(
         &self,
-        round: Round,
+        batch: Batch,
         earlier: Throughput,
         control: &JobControl,
     ) -> Result<Throughput> {
-        let (Round { jobs, pack, unpack }, (sender, answers)) = (round, mpsc::channel());
+        let (Batch { jobs, pack, unpack }, (sender, answers)) = (batch, mpsc::channel());
         let mut tickets = HashMap::new();
         let (mut sent, mut throughput) = (0, Throughput::default());
         while throughput.jobs < jobs {
             control.check()?;
-            let slots = self.workers().div_ceil(self.rounds.load(Relaxed));
+            let slots = self.workers().div_ceil(self.batches.load(Relaxed));
             if sent < jobs && tickets.len() < TASKS_PER_SLOT * slots {
                 let size = throughput.or(earlier).task_size(jobs - sent, jobs, slots);
                 let (range, sender) = (sent..sent + size, sender.clone());
                 let task = pack(range.clone())?;
-                // No one listens once the round has been given up.
+                // No one listens once the batch has been given up.
                 let reply = move |answer| drop(sender.send((range.clone(), answer)));
                 tickets.insert(sent, self.remote.submit(task, Box::new(reply))?);
                 sent += size;
