@@ -17,7 +17,7 @@ use crate::{
 pub(crate) use crate::{
     bridge::{Bot, Cartridge, Emulator, NesGame},
     experiment::{Extension, PRESETS, preset_text},
-    import::{Choices, Product, import},
+    import::{Choices, Product, Weighted, import},
     store::write_atomic,
 };
 

@@ -5,25 +5,32 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::{
     args::{Format, setting, warn_about},
     destination::Destination,
+    figures::{counted, number},
     output,
 };
 use crate::{
-    Error, Experiment, Result,
-    api::tools::{Choices, Product, import},
+    Error, Evaluation, Experiment, Measurement, Model, Options, Result,
+    api::tools::{Choices, Product, Weighted, import},
     experiment::PATHS,
     json,
     settings::{Document, Override, Syntax},
 };
 
+/// Enough games to tell a player from a misreading, in a moment.
+const TRIAL: Evaluation = Evaluation { games: 5, max_pieces: 500, ..Evaluation::DEFAULT };
+/// Of a feature's weights, so many are printed.
+const MOST_WEIGHTS: usize = 12;
+
 /// Turn another program's weights into a model, or its settings into an experiment
 ///
 /// The content tells the format: a feature file of mdptetris, Tetro's weights.txt or
 /// properties.txt, Hard Drop's aiscores.txt, or plain weights, as a list or a row for each member.
+/// It shows the weight that each feature got, and the result of a few games.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -51,6 +58,57 @@ pub(super) struct Args {
     format: Format,
 }
 
+#[derive(Serialize)]
+struct Report<'a> {
+    format: crate::import::Format,
+    kind: &'a str,
+    out: &'a str,
+    notes: &'a [String],
+    #[serde(flatten)]
+    understood: Option<Understood>,
+}
+
+/// What a model turned out to be.
+#[derive(Serialize)]
+struct Understood {
+    features: Vec<Weighted>,
+    games: Measurement,
+}
+
+impl Understood {
+    fn of(model: &Model) -> Result<Self> {
+        let games = crate::evaluate(model, &TRIAL, Options::default())?;
+        Ok(Self { features: Weighted::all_of(model), games })
+    }
+
+    /// Whether it died in every game before it had cleared as many lines as the board is high.
+    fn is_hopeless(&self, model: &Model) -> bool {
+        self.games.deaths() == TRIAL.games && self.games.mean_lines() < model.rules().height.into()
+    }
+
+    fn in_words(&self, model: &Model) -> String {
+        let row = |Weighted { feature, weights }: &Weighted| {
+            let mut words: Vec<_> = weights.iter().take(MOST_WEIGHTS).map(f32::to_string).collect();
+            let more = weights.len() - words.len();
+            words.extend((more > 0).then(|| format!("and {more} more")));
+            vec![format!("  {feature}"), words.join(", ")]
+        };
+        let is_linear = model.weights().len() == model.input_count();
+        let heading = if is_linear { "Weight" } else { "Weights in the first layer" };
+        let heading = vec!["  Feature".into(), heading.into()];
+        format!(
+            "\n{}\nIn {} of at most {} pieces, it cleared {} lines a game, and {} died.\n{}; {}\n\n",
+            output::table([heading].into_iter().chain(self.features.iter().map(row))),
+            counted(TRIAL.games, "game"),
+            TRIAL.max_pieces,
+            number(self.games.mean_lines()),
+            self.games.deaths(),
+            model.rules(),
+            model.player(),
+        )
+    }
+}
+
 impl Args {
     pub fn execute(self) -> Result<()> {
         let preset =
@@ -66,20 +124,29 @@ impl Args {
             },
         };
         self.write(&text)?;
+        if !self.format.json {
+            imported.notes.iter().for_each(|note| output::note(&format!("note: {note}")));
+        }
+        let (mut understood, mut words) = (None, String::new());
         if let Product::Model(model) = &imported.product {
             warn_about(model, &self.file, &self.set)?;
+            let found = understood.insert(Understood::of(model)?);
+            words = found.in_words(model);
+            if found.is_hopeless(model) {
+                output::note(
+                    "warning: this player dies at once; check the order and the signs of its weights",
+                );
+            }
         }
 
         if self.format.json {
-            let (out, notes) = (self.out.to_string_lossy(), imported.notes);
-            let summary =
-                json!({"format": imported.format, "kind": kind, "out": out, "notes": notes});
-            return output::print_json(&summary);
+            let (format, out, notes) =
+                (imported.format, &self.out.to_string_lossy(), &imported.notes);
+            return output::print_json(&Report { format, kind, out, notes, understood });
         }
-        imported.notes.iter().for_each(|note| output::note(&format!("note: {note}")));
         let (source, out) = (imported.format.description(), output::quoted(&self.out));
         output::print(&format!(
-            "Read {source} and wrote the {kind} {out}.\nNext: evomino {command} {out}"
+            "Read {source} and wrote the {kind} {out}.\n{words}Next: evomino {command} {out}"
         ))
     }
 

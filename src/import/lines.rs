@@ -36,8 +36,23 @@ pub(super) fn printed<'a>(lines: &[Line<'a>]) -> Result<Printed<'a>, Fault> {
     Printed::read(lines.iter().map(|line| (line.number, line.text)), is_number).map_err(Fault)
 }
 
-pub(super) fn weight(cell: &Cell) -> Result<f32, Fault> {
-    Line::of(cell).number_in(cell.text)
+/// One set of weights, in the player's order.
+pub(super) struct Record {
+    /// Where the file has it: its line, and any name.
+    pub origin: String,
+    pub weights: Vec<f32>,
+}
+
+impl Record {
+    pub fn of<'a>(
+        name: &str,
+        values: impl Iterator<Item = Line<'a>> + Clone,
+    ) -> Result<Self, Fault> {
+        let line = values.clone().map(|value| value.number).min().unwrap_or(1);
+        let name = if name.is_empty() { String::new() } else { format!("`{name:.40}` on ") };
+        let weights = values.map(|value| value.number_in(value.text)).collect::<Result<_, _>>()?;
+        Ok(Self { origin: format!("{name}line {line}"), weights })
+    }
 }
 
 /// A number, with a true minus sign as papers print it, or a type's suffix as in `0.5f`.
@@ -74,7 +89,7 @@ impl<'a> Line<'a> {
 
     /// The numbers on a line that has nothing else.
     pub fn numbers(&self) -> Result<Vec<f32>, Fault> {
-        printed(&[*self])?.cells.iter().map(weight).collect()
+        printed(&[*self])?.cells.iter().map(|cell| self.number_in(cell.text)).collect()
     }
 
     /// What parts the columns under this heading, unless it is spaces.
@@ -83,8 +98,8 @@ impl<'a> Line<'a> {
     }
 
     /// The fields of this line, as a row of the table under `heading`.
-    pub fn fields(&self, heading: &Line) -> Vec<String> {
-        let bare = |field: &str| field.trim().trim_matches('"').to_owned();
+    pub fn fields(&self, heading: &Line) -> Vec<&'a str> {
+        let bare = |field: &'a str| field.trim().trim_matches('"');
         let Some(separator) = heading.separator() else {
             return self.text.split_whitespace().map(bare).collect();
         };

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    lines::{Fault, Line, printed, record_index},
-    named::{Names, Records},
-    unnamed,
+    entries::{self, Entry},
+    lines::{Fault, Line, Record, is_number, printed, record_index},
+    named,
+    names::Names,
+    unnamed::{self, Row},
 };
 use crate::{
     experiment::Experiment,
@@ -49,53 +51,74 @@ pub(super) fn read(
         return Err(Fault(problem.into()));
     }
     let names = Names { inputs: player.input_names(&game), weights: player.weight_count(&game) };
-    let mut records = records(lines, &names, notes)?;
-    let count = records.len();
-    if count == 0 {
-        return Err(Fault("the table has no rows".into()));
-    } else if count > 1 {
-        let record = record.ok_or_else(|| {
-            Fault(format!(
-                "there are {count} sets of weights, and nothing says which is best; add --record \
-                 N, from 1 to {count}"
-            ))
-        })?;
-        notes.push(format!("took record {record} of {count}"));
-    }
-    let mut weights = records.swap_remove(record_index(record.unwrap_or(1), count)?);
-    // The preset's signs say nothing about other features or units.
+    let printed = printed(lines)?;
+    let table = if printed.has_lists() { None } else { entries::of_table(lines, &names)? };
+    let has_places = table.iter().flatten().filter_map(Entry::place).count() > 1;
+    let records = match table {
+        Some(columns) if has_places => named::by_place(columns, &names)?,
+        table => {
+            let entries = table.unwrap_or_else(|| entries::of_cells(&printed.cells, &names));
+            let is_named = |entry: &Entry| {
+                names.feature(&entry.name).is_some() && is_number(entry.values[0].text)
+            };
+            let has_list = Row::lists(&printed).iter().any(|list| list.is_the_weights(&names));
+            match entries.iter().any(is_named) && !has_list {
+                true => named::by_feature(&entries, &names, notes)?,
+                false => unnamed::read(&printed, &names, notes)?,
+            }
+        }
+    };
+    let mut weights = choose(records, record, notes)?;
+    // The preset's signs say nothing about other features or units, and a run's table has its own.
     let is_alike =
         (&player.features, &player.hidden) == (&preset.player.features, &preset.player.hidden);
-    if is_alike && weights.len() == preset.weight_count() {
-        apply_signs(&mut weights, preset, preset.genome().groups, notes);
+    if is_alike && weights.len() == preset.weight_count() && !has_places {
+        apply_signs(&mut weights, preset, notes);
     }
     Ok(Model::new(game, player, weights)?)
 }
 
-/// Names decide where there are any, and otherwise the order does.
-fn records(lines: &[Line], names: &Names, notes: &mut Vec<String>) -> Result<Records, Fault> {
-    let printed = printed(lines)?;
-    if let Some(records) = names.pairs(&printed.cells, notes)? {
-        return Ok(records);
+/// The weights of record number `wanted`, or of the only one.
+fn choose(
+    mut records: Vec<Record>,
+    wanted: Option<usize>,
+    notes: &mut Vec<String>,
+) -> Result<Vec<f32>, Fault> {
+    const LISTED: usize = 3;
+    let count = records.len();
+    if count > 1 && wanted.is_none() {
+        let first = records.iter().take(LISTED).zip(1..);
+        let first = first.map(|(record, number)| format!("{number} is {}", record.origin));
+        return Err(Fault(format!(
+            "there are {count} sets of weights, and nothing says which is best; add --record N, \
+             from 1 to {count} ({}{})",
+            first.collect::<Vec<_>>().join(", "),
+            if count > LISTED { ", ..." } else { "" }
+        )));
     }
-    if let Some(records) = names.table(lines)? {
-        return Ok(records);
-    }
-    names.check_order(&printed.cells)?;
-    unnamed::read(&printed, names, notes)
+    let index = record_index(wanted.unwrap_or(1), count)?;
+    let Record { origin, weights } = records.swap_remove(index);
+    notes.extend((count > 1).then(|| format!("took record {} of {count}: {origin}", index + 1)));
+    Ok(weights)
 }
 
-/// A system with fixed signs publishes sizes. Read as signed, they would reward holes.
-fn apply_signs(
-    weights: &mut [f32],
-    preset: &Experiment,
-    groups: Vec<std::ops::Range<usize>>,
-    notes: &mut Vec<String>,
-) {
+/// The sign of each feature, if the preset's system keeps only the sizes of its weights.
+fn fixed_signs(preset: &Experiment) -> Option<&[i8]> {
+    // Lee's code subtracts all but the lines, though its evolution binds no weight to a sign.
+    const LEE_SIGNS: [i8; 4] = [-1, 1, -1, -1];
+    let lee = Model::builtin("lee").filter(|_| preset.name() == "lee");
+    let is_lee = lee.is_some_and(|lee| lee.player().features == preset.player.features)
+        && preset.player.hidden.is_empty();
     let ga = preset.evolution.ga.as_ref().filter(|ga| ga.keep_signs && ga.signs.contains(&-1));
-    let Some(ga) = ga.filter(|_| weights.iter().all(|&weight| weight >= 0.0)) else { return };
-    for (group, _) in groups.into_iter().zip(&ga.signs).filter(|(_, sign)| **sign < 0) {
+    ga.map(|ga| &ga.signs[..]).or(is_lee.then_some(&LEE_SIGNS))
+}
+
+/// Read as signed, sizes would reward holes.
+fn apply_signs(weights: &mut [f32], preset: &Experiment, notes: &mut Vec<String>) {
+    let are_sizes = weights.iter().all(|&weight| weight >= 0.0);
+    let Some(signs) = fixed_signs(preset).filter(|_| are_sizes) else { return };
+    for (group, _) in preset.genome().groups.into_iter().zip(signs).filter(|(_, sign)| **sign < 0) {
         weights[group].iter_mut().for_each(|weight| *weight = 0.0 - *weight);
     }
-    notes.push(format!("no weight was negative, so they took the preset's signs, {:?}", ga.signs));
+    notes.push(format!("no weight was negative, so they took the system's signs, {signs:?}"));
 }

@@ -1,10 +1,13 @@
 //! Other programs' weights and settings, as models and experiments. The content tells the format.
 
+mod entries;
 mod hard_drop;
 mod lines;
 mod list;
 mod mdptetris;
 mod named;
+mod names;
+mod shown;
 mod tetro_log;
 mod tetro_properties;
 mod unnamed;
@@ -13,6 +16,7 @@ use std::path::Path;
 
 use lines::{Fault, Line};
 use serde::Serialize;
+pub(crate) use shown::Weighted;
 
 use crate::{
     Error, Result,

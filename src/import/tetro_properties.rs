@@ -49,7 +49,8 @@ pub(super) fn read(
         )));
     }
     ga.parent_share = parents as f64 / members as f64;
-    ga.mutation_rate = rate.map_or(ga.mutation_rate, |(_, rate)| rate);
+    let rate = rate.map_or(ga.mutation_rate, |(_, rate)| rate);
+    ga.mutation_rate = rate;
 
     experiment.check().map_err(|invalid| {
         let source = KEYS.iter().zip(given).find(|((_, setting), _)| *setting == invalid.key);
@@ -60,6 +61,11 @@ pub(super) fn read(
             _ => Fault(invalid.to_string()),
         }
     })?;
+    let Experiment { game, .. } = &experiment;
+    notes.push(format!(
+        "read a board of {}x{}, with {members} members, {parents} parents and a mutation rate of {rate}",
+        game.width, game.height
+    ));
     Ok(experiment)
 }
 

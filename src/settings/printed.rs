@@ -29,7 +29,8 @@ impl Cell<'_> {
 /// A text, cut into cells.
 pub(crate) struct Printed<'a> {
     pub cells: Vec<Cell<'a>>,
-    lists: Vec<Range<usize>>,
+    /// Where each list is among the cells.
+    pub lists: Vec<Range<usize>>,
     is_value: fn(&str) -> bool,
 }
 

@@ -12,6 +12,7 @@ mod goals;
 mod growing;
 mod import;
 mod in_memory;
+mod import_shown;
 mod inspect;
 mod layers;
 mod learning;
