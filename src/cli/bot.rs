@@ -46,7 +46,9 @@ impl Args {
             > 0
         {
             if let Some(answer) = bot.hear(&String::from_utf8_lossy(&line)) {
-                output::print(&answer.moves)?;
+                if !output::offer(&answer.moves)? {
+                    break;
+                }
                 answer
                     .problem
                     .iter()

@@ -88,7 +88,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             let _ = usage.print();
             return BAD_INPUT;
         }
-        Err(help) => help.print().map_err(output::stdout_failed),
+        Err(help) => output::was_read(help.print()).map(drop),
     };
     let Err(error) = outcome else { return 0 };
     let status = match error {

@@ -15,10 +15,15 @@ pub(super) const FAILED: u8 = 1;
 pub(super) const BAD_INPUT: u8 = 2;
 pub(super) const INTERRUPTED: u8 = 130;
 
-/// Prints a result, ending it with one line break.
+/// Prints a result, ending it with one line break. The command goes on if no one reads it.
 pub(super) fn print(text: &str) -> Result<()> {
+    offer(text).map(drop)
+}
+
+/// Prints as [`print`] does, and tells whether anyone still reads.
+pub(super) fn offer(text: &str) -> Result<bool> {
     let mut out = io::stdout().lock();
-    writeln!(out, "{}", text.trim_end()).and_then(|()| out.flush()).map_err(stdout_failed)
+    was_read(writeln!(out, "{}", text.trim_end()).and_then(|()| out.flush()))
 }
 
 pub(super) fn print_json(value: &dyn Serialize) -> Result<()> {
@@ -36,8 +41,13 @@ pub(super) fn print_list(entries: Vec<(String, String)>, as_json: bool) -> Resul
     }
 }
 
-pub(super) fn stdout_failed(cause: io::Error) -> Error {
-    Error::Failed(format!("cannot write to standard output: {cause}"))
+/// Judges a write to standard output. A reader such as `head` may leave when it has had enough.
+pub(super) fn was_read(written: io::Result<()>) -> Result<bool> {
+    match written {
+        Ok(()) => Ok(true),
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(cause) => Err(Error::Failed(format!("cannot write to standard output: {cause}"))),
+    }
 }
 
 /// Prints a line for whoever is watching. If no one is, the work goes on.

@@ -89,12 +89,17 @@ fn a_run_does_not_go_on_from_edited_files() {
 }
 
 #[test]
-fn a_closed_pipe_is_an_error_and_loses_nothing() {
+fn a_closed_pipe_ends_quietly_and_loses_nothing() {
     let sandbox = Sandbox::new();
     let closed = || io::pipe().unwrap().1;
-    for line in ["run small.toml --out run", "features", "--help"] {
+    for line in [
+        "run small.toml --out run --quiet",
+        "features",
+        "--help",
+        "eval lee --games 1 --max-pieces 9",
+    ] {
         let outcome: Outcome = sandbox.command(line).stdout(closed()).output().unwrap().into();
-        outcome.expect(1, &["cannot write to standard output"]);
+        assert!(!outcome.expect(0, &[]).stderr.contains("error"), "{line}");
     }
     let unwatched = sandbox.command("run small.toml --out unwatched").stderr(closed()).output();
     Outcome::from(unwatched.unwrap()).expect(0, &[]);
