@@ -101,6 +101,6 @@ pub use api::Shown;
 pub use scorer::DenseLayers;
 #[doc(hidden)]
 pub use {
-    api::{check_export, work},
+    api::{cap_of_run, check_export, work},
     measure::{Remote, Reply, Ticket},
 };

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from . import _native
 from ._arguments import Source, count, optional_count
 from ._call import long_call
 from ._model import Model
@@ -23,10 +24,11 @@ _Result = TypeVar("_Result", "Measurement", "Estimate", "Standings")
 class Measurement:
     """What a player's games say about it. Each `_ci` is a 95% interval, as (low, high).
 
-    The means count a capped game as it stood. `lines_per_death` is all lines over all deaths. With
-    no deaths, or a cap too short to know it, it is None and its interval ends at infinity. With too
-    few games, the median score has None for an interval. `statistics` has every statistic by
-    name, such as `tetris_share`. `table` has a row per game, as `games.csv` does.
+    The means count a capped game as it stood. A mean that is only the cap is a lower bound, and its
+    interval runs from it to infinity. `lines_per_death` is all lines over all deaths. With no
+    deaths, or a cap too short to know it, it is None and its interval ends at infinity. With too
+    few games, the median score has None for an interval. `statistics` has every statistic by name,
+    such as `tetris_share`. `table` has a row per game, as `games.csv` does.
     """
 
     games: int
@@ -100,7 +102,7 @@ def evaluate(
     *,
     games: int = 100,
     seed: int = 1,
-    max_pieces: int = 100_000,
+    max_pieces: int | None = None,
     set: Settings | None = None,
     threads: int | None = None,
     executor: AnyExecutor | None = None,
@@ -108,10 +110,14 @@ def evaluate(
 ) -> Measurement:
     """Measure a player by playing games of at most `max_pieces`, like `evomino eval`.
 
+    The cap is 100,000 by default, or the run's own if `model` is a run for points, or its folder.
     `model` and `set` are as `Model` takes them. The games' seeds derive from `seed`, and no run
     trains on them. See `help(evomino)` for `threads`, `executor` and `progress`.
     """
     handle = Model(model, set=set)._handle
+    if max_pieces is None:
+        own = None if isinstance(model, Model) else _native.cap_of_run(model)
+        max_pieces = own or 100_000
     counts = count("games", games), count("seed", seed), count("max_pieces", max_pieces)
     with long_call(threads, executor, progress) as call:
         return result_of(Measurement, call.evaluate(handle, *counts))

@@ -34,6 +34,11 @@ fn signature(py: Python) -> PyResult<String> {
 }
 
 #[pyfunction]
+fn cap_of_run(source: std::path::PathBuf) -> Option<u64> {
+    evomino::cap_of_run(&source)
+}
+
+#[pyfunction]
 fn changed_files(folder: std::path::PathBuf) -> Vec<String> {
     evomino::changed_files(folder)
 }
@@ -48,7 +53,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         call::Call,
-        changed_files, check_export,
+        cap_of_run, changed_files, check_export,
         environment::Environment,
         experiment::{Experiment, Study},
         folders::{is_study, read_run, read_study},

@@ -1,6 +1,8 @@
 //! Measuring players, and members for an optimizer that runs its own loop.
 
-use super::Options;
+use std::path::Path;
+
+use super::{Options, tools::task_of};
 use crate::{
     Result,
     evolve::Fitness,
@@ -14,6 +16,11 @@ use crate::{
 /// Measures a player under its own rules.
 pub fn evaluate(model: &Model, evaluation: &Evaluation, options: Options) -> Result<Measurement> {
     evaluation.play(model, &options.evaluator()?)
+}
+
+/// The cap that `evomino eval` gives to a model from this source, if it is of a run for points.
+pub fn cap_of_run(source: &Path) -> Option<u64> {
+    task_of(source).map(|(_, cap)| cap)
 }
 
 /// Estimates a player's lines per game by multilevel splitting, which works even if it almost

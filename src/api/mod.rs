@@ -15,7 +15,7 @@ mod speed;
 mod studies;
 
 pub use self::{
-    measuring::{estimate, estimate_guided, evaluate, fitness, observe, versus, work},
+    measuring::{cap_of_run, estimate, estimate_guided, evaluate, fitness, observe, versus, work},
     memory_run::MemoryRun,
     options::Options,
     owner::check_export,

@@ -12,6 +12,7 @@ use crate::{
     Result,
     experiment::Experiment,
     inspect::{Inspecting, Inspection},
+    measure::Quantity,
     player::Model,
 };
 pub(crate) use crate::{
@@ -29,9 +30,14 @@ pub(crate) fn inspect(
     settings: &Inspecting,
     options: Options,
 ) -> Result<Inspection> {
-    let mut folders = source.into_iter().flat_map(|source| source.ancestors().take(2));
-    let task = folders.find_map(|dir| Experiment::stored(dir).ok()).and_then(|run| run.task());
-    settings.inspect(model, task, &options.evaluator()?)
+    settings.inspect(model, source.and_then(task_of), &options.evaluator()?)
+}
+
+/// The metric and the cap of the run that a model comes from, unless its goal is to last.
+pub(super) fn task_of(source: &Path) -> Option<(Quantity, u64)> {
+    let is_builtin = !source.exists() && Model::builtin(&source.to_string_lossy()).is_some();
+    let mut folders = source.ancestors().take(2).filter(|_| !is_builtin);
+    folders.find_map(|dir| Experiment::stored(dir).ok())?.task()
 }
 
 /// Plays a game in the emulator. `on_piece` sees it after each piece.

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Danger, Estimate, Evaluation, GameRecord, Measurement, Model, Options, PlayerSettings, Result,
-    Rules, Splitting, Table, measure::Summary,
+    Rules, Splitting, Table, cap_of_run, measure::Summary,
 };
 
 /// Measure players, by playing games or by splitting
@@ -37,7 +37,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = setting::<u64>,
         default_value_t = Evaluation::DEFAULT.seed)]
     seed: u64,
-    /// The cap on each game [default: 100000]; with --splitting, begin no further repeats after this
+    /// The cap on each game [default: 100000, or that of a run for points]; with --splitting, begin no further repeats after this
     /// many pieces, though a pilot run and 16 repeats are always played [default: 1e10]
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
     max_pieces: Option<u64>,
@@ -90,7 +90,10 @@ impl Args {
     }
 
     fn play(&self, models: &[Model]) -> Result<()> {
-        let max_pieces = self.max_pieces.unwrap_or(Evaluation::DEFAULT.max_pieces);
+        // Models that stand side by side must play the same games, so there is one cap for all.
+        let caps_of_runs = self.models.iter().filter_map(|source| cap_of_run(source));
+        let task_cap = self.max_pieces.or_else(|| caps_of_runs.max());
+        let max_pieces = task_cap.unwrap_or(Evaluation::DEFAULT.max_pieces);
         let evaluation = Evaluation { games: self.games, seed: self.seed, max_pieces };
         evaluation.check().map_err(blame_option)?;
         let csv = self.csv.as_deref().map(|path| Destination::check("--csv", path, &self.models));
@@ -102,11 +105,11 @@ impl Args {
         let written = csv.map(|csv| csv.write(games_csv(&results)?));
 
         let (games, cap) = (counted(self.games, "game"), count(max_pieces));
-        let heading = format!("{games} of at most {cap} pieces");
+        let whose = if task_cap == self.max_pieces { "" } else { " (the run's cap)" };
+        let heading = format!("{games} of at most {cap} pieces{whose}");
         self.print(&heading, &results, figures::of_games)?;
         for Measured { model, result, rules, .. } in &results {
-            // A cap that was asked for is the length of the task.
-            if Summary::cap_hides_result(result.games()) && self.max_pieces.is_none() {
+            if Summary::cap_hides_result(result.games()) && task_cap.is_none() {
                 let splitting = if rules.is_steady() { "use --splitting, or " } else { "" };
                 output::note(&format!(
                     "warning: {} of {games} of {model} reached the cap, which hides how good it is; \

@@ -2,7 +2,8 @@
 
 pub(super) use crate::report::wording::{counted, grouped as count};
 use crate::{
-    Estimate, Experiment, Measurement, Rules, Scoring, experiment::Metric, measure::Statistic,
+    Ending, Estimate, Experiment, Measurement, Rules, Scoring, experiment::Metric,
+    measure::Statistic, report::wording::BY_ZERO,
 };
 
 const LINES_PER_DEATH: &str = "Lines per death";
@@ -14,7 +15,7 @@ pub(super) fn number(value: f64) -> String {
     match value.abs() {
         size if size < 10.0 => format!("{value:.2}"),
         size if size < 1000.0 => format!("{value:.1}"),
-        size if size < 1e15 => {
+        size if size < 1e12 => {
             format!("{}{}", if value < 0.0 { "-" } else { "" }, count(size.round() as u64))
         }
         _ => format!("{value:.2e}"),
@@ -31,6 +32,7 @@ pub(super) fn of_games(games: &Measurement, rules: &Rules) -> Vec<(&'static str,
     let figure = |statistic: Statistic| {
         let value = games.statistics().get(statistic).filter(|_| statistic.applies_to(rules))?;
         Some(match (statistic, games.interval(statistic)) {
+            _ if games.is_bound(statistic) => format!("at least {} (the cap)", number(value)),
             (Statistic::TetrisShare | Statistic::Maxouts, Some(ends)) => share(value, ends),
             (Statistic::HolesMade, Some([low, high])) => {
                 format!("{value:.4} ({low:.4} to {high:.4})")
@@ -47,13 +49,17 @@ pub(super) fn of_games(games: &Measurement, rules: &Rules) -> Vec<(&'static str,
     // In a game that ends by its rules, the score matters more than survival.
     let (endless, finite) = (rules.is_steady(), |it| figure(it).filter(|_| !rules.is_steady()));
     let deaths = format!("{} in {}", count(summary.deaths), counted(summary.games, "game"));
+    let is_longest_cut = (games.games().iter())
+        .any(|game| game.lines == summary.max_lines && game.ended == Ending::Capped);
+    let longest = counted(summary.max_lines, "line");
+    let longest = if is_longest_cut { format!("at least {longest} (the cap)") } else { longest };
     let rows = [
         (LINES_PER_DEATH, endless.then(|| figure(Statistic::LinesPerDeath).unwrap_or_else(bound))),
         ("Lines per game", figure(Statistic::Lines)),
         ("Moves per game", finite(Statistic::Pieces)),
         (SCORE, figure(Statistic::Score)),
         ("Median score", finite(Statistic::MedianScore)),
-        ("Longest game", Some(counted(summary.max_lines, "line"))),
+        ("Longest game", Some(longest)),
         ("Deaths", Some(deaths)),
         ("Maxouts", figure(Statistic::Maxouts)),
         ("Transition score", figure(Statistic::TransitionScore)),
@@ -85,7 +91,10 @@ pub(super) fn of_test(test: &Measurement, experiment: &Experiment) -> Vec<(&'sta
     rows.sort_by_key(|&(label, _)| label != SCORE || *metric != Metric::Score);
     if let Metric::Formula(quantity) = metric {
         let value = number(quantity.of(test.statistics()));
-        rows.insert(0, ("Metric", format!("{value}, for {}", quantity.label())));
+        let is_bound = quantity.as_statistic().is_some_and(|statistic| test.is_bound(statistic));
+        let bound = if is_bound { "at least " } else { "" };
+        let caveat = if quantity.divides_by_zero(test.statistics()) { BY_ZERO } else { "" };
+        rows.insert(0, ("Metric", format!("{bound}{value}, for {}{caveat}", quantity.label())));
     }
     rows
 }

@@ -12,7 +12,7 @@ mod tests;
 mod tokens;
 mod tree;
 
-pub(crate) use fitness::Formula;
+pub(crate) use fitness::{Formula, NEAR_ZERO};
 pub(crate) use mistake::Mistake;
 pub(crate) use parser::{Word, parse};
 pub(crate) use tree::{Binary, LARGEST, Tree, Unary};

@@ -30,7 +30,7 @@ fn formulas_are_read_as_people_type_them() {
 
 #[test]
 fn no_value_is_nan_or_infinite() {
-    for text in ["1 / 0", "0 / 0", "0 ^ -1", "(-8) ^ 0.5", "sqrt(-1)", "-0", "9^999 - 9^999"] {
+    for text in ["0 / 0", "(-8) ^ 0.5", "sqrt(-1)", "-0", "9^999 - 9^999"] {
         assert_eq!(value(text).to_bits(), 0, "{text}");
     }
     assert_eq!(value("-1e30 * 1e30"), -LARGEST);
@@ -38,6 +38,42 @@ fn no_value_is_nan_or_infinite() {
     assert!((value("ln(0)") + 69.08).abs() < 0.01);
     let score = Formula::over("score", &NAMES).unwrap();
     assert_eq!([score.value(|_| f64::NAN), score.value(|_| f64::INFINITY)], [0.0, LARGEST]);
+}
+
+#[test]
+fn dividing_by_zero_outranks_any_other_divisor_and_keeps_the_order_of_numerators() {
+    for text in ["score / deaths", "score * deaths^-1", "score * deaths^-0.1", "score * deaths^-2"]
+    {
+        let formula = Formula::over(text, &NAMES).unwrap();
+        let of = |score: f64, deaths: f64| formula.value(|index| [score, deaths][index]);
+        let rising = [
+            of(-2.0, 0.0),
+            of(-1e5, 1e-6),
+            of(0.0, 0.0),
+            of(1e5, 1e-6),
+            of(2.0, 0.0),
+            of(3.0, 0.0),
+        ];
+        assert!(rising.is_sorted_by(|a, b| a < b), "{text}: {rising:?}");
+    }
+    assert_eq!(["3 / 0", "0 ^ -1", "-3 / 0", "1e30 / 0"].map(value), [3e12, 1e12, -3e12, LARGEST]);
+}
+
+#[test]
+fn a_formula_knows_whether_it_divides_by_zero() {
+    for (text, may, does) in [
+        ("score / deaths", true, true),
+        ("1 + sqrt(deaths ^ -2)", true, true),
+        ("min(score / deaths, 1000)", true, false),
+        ("holes_made / deaths", true, false),
+        ("score / (1 - deaths)", true, false),
+        ("score / (2 * deaths + 0.1) / max(holes_made, 1) / -3", false, false),
+        ("score ^ 2 * (1 + deaths) ^ -1 / sqrt(1 + deaths ^ 2)", false, false),
+    ] {
+        let formula = Formula::over(text, &NAMES).unwrap();
+        assert_eq!(formula.may_divide_by_zero(|_| 0.0), may, "{text}");
+        assert_eq!(formula.divides_by_zero(|index| [5.0, 0.0, 0.0][index]), does, "{text}");
+    }
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub(crate) enum Binary {
 }
 
 /// Adding zero turns -0 into 0, which would otherwise rank and print differently.
-fn finite(value: f64) -> f64 {
+pub(super) fn finite(value: f64) -> f64 {
     if value.is_nan() { 0.0 } else { value.clamp(-LARGEST, LARGEST) + 0.0 }
 }
 
@@ -86,16 +86,6 @@ impl<V> Tree<V> {
 
     pub fn binary(operator: Binary, a: Self, b: Self) -> Self {
         Self::Binary(operator, Box::new(a), Box::new(b))
-    }
-
-    /// The value, given each variable's. A variable that is NaN counts as 0.
-    pub fn value(&self, variable: &impl Fn(&V) -> f64) -> f64 {
-        match self {
-            Self::Number(number) => *number,
-            Self::Variable(name) => finite(variable(name)),
-            Self::Unary(operator, x) => operator.of(x.value(variable)),
-            Self::Binary(operator, a, b) => operator.of(a.value(variable), b.value(variable)),
-        }
     }
 
     /// Every use of a variable, from left to right.

@@ -13,7 +13,7 @@ use crate::{
     experiment::Metric,
     experiment::OptimizerKind,
     inspect::{Inspecting, Inspection},
-    measure::{Evaluator, JobControl, Summary},
+    measure::{Evaluator, JobControl, Statistic, Summary},
     player::Model,
     store::{
         self, RunFiles,
@@ -148,13 +148,21 @@ pub(super) fn verdict(run: &RunFiles) -> String {
         && !settings.metric.is_survival()
     {
         return format!(
-            "The champion gets {} for {}, in {} that played no part in choosing it.",
+            "The champion gets {} for {}{}, in {} that played no part in choosing it.",
             rounded(quantity.of(test.statistics())),
             quantity.label(),
+            if quantity.divides_by_zero(test.statistics()) { wording::BY_ZERO } else { "" },
             counted(test.summary.games, "test game")
         );
     }
     if !run.experiment.game.is_steady() || !settings.metric.is_survival() {
+        if Statistic::Score.is_bound(&run.games, &run.experiment.game) {
+            return format!(
+                "The champion scores at least {} a game: the cap stopped it in {}.",
+                rounded(test.mean_score),
+                counted(test.games, "test game")
+            );
+        }
         let median = run.test().map_or(0.0, |test| test.median_score());
         return format!(
             "The champion scores {} a game (95% interval {}), with a median of {}, in {}.",

@@ -2,13 +2,10 @@
 
 use super::{
     TextTable,
-    wording::{capitalised, rounded, span},
+    wording::{capitalised, figure, span},
 };
 use crate::{
-    measure::{
-        Statistic, Statistics,
-        compare::{Figure, InterquartileMean},
-    },
+    measure::{Statistic, compare::InterquartileMean},
     store::RunFiles,
     study::StudyFiles,
 };
@@ -22,7 +19,7 @@ pub(super) fn of_run(run: &RunFiles) -> Option<TextTable> {
         let value = test.statistics().get(it).filter(|_| it.applies_to(&run.experiment.game))?;
         Some(vec![
             capitalised(it.label()),
-            rounded(value),
+            figure(value, test.is_bound(it)),
             test.interval(it).map_or("-".into(), span),
         ])
     };
@@ -36,18 +33,14 @@ pub(super) fn of_study(files: &StudyFiles) -> Option<TextTable> {
     if files.runs.len() > MOST_ARMS || !files.has_games() {
         return None;
     }
-    let arms = files.arms().map(|(arm, runs)| {
-        let rules = arm.experiment.game;
-        (rules, runs.iter().map(|run| Statistics::of(&run.games, &rules)).collect::<Vec<_>>())
-    });
-    let arms: Vec<_> = arms.collect();
     let row = |&it: &Statistic| {
-        let cells = arms.iter().map(|(rules, runs)| {
-            let figures = runs.iter().map(|run| run.get(it).map(Figure::measured));
+        let cells = files.arms().map(|(arm, runs)| {
+            let rules = &arm.experiment.game;
+            let figures = runs.iter().map(|run| it.figure(&run.games, rules));
             let figures = figures.collect::<Option<Vec<_>>>().filter(|_| it.applies_to(rules))?;
             let mean = InterquartileMean::of(&figures)?;
             let interval = mean.interval.map(|ends| format!(" ({})", span(ends)));
-            Some(rounded(mean.value) + &interval.unwrap_or_default())
+            Some(figure(mean.value, mean.is_bound) + &interval.unwrap_or_default())
         });
         let cells: Vec<Option<String>> = cells.collect();
         cells.iter().any(Option::is_some).then(|| {

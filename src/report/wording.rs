@@ -6,6 +6,9 @@ use indicatif::HumanCount;
 
 use crate::experiment::Experiment;
 
+/// Follows the name of a formula whose value is huge for that reason.
+pub(crate) const BY_ZERO: &str = " (it divides by 0, so the figure only ranks)";
+
 /// Three significant digits: "0.0312", "15,300", "31.4 million".
 pub(crate) fn rounded(value: f64) -> String {
     let sign = if value < 0.0 { "−" } else { "" };
@@ -22,6 +25,11 @@ pub(crate) fn rounded(value: f64) -> String {
         _ => scientific,
     };
     format!("{sign}{text}")
+}
+
+/// "15,300", or "at least 15,300" for a lower bound.
+pub(super) fn figure(value: f64, is_bound: bool) -> String {
+    format!("{}{}", if is_bound { "at least " } else { "" }, rounded(value))
 }
 
 /// "1,234,567".

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Reference, RunResult, Study, StudyFiles, settings::Arm};
+use super::{Censor, Reference, RunResult, Study, StudyFiles, settings::Arm};
 use crate::{
     experiment::Metric,
     measure::{
@@ -14,8 +14,6 @@ use crate::{
 const FORMAT: u32 = 1;
 /// Training efforts within this factor of each other count as equal.
 const EQUAL_EFFORT: f64 = 1.25;
-/// With fewer deaths, the interval of a run's lines per death spans a factor of over 7.
-const FEW_DEATHS: u64 = 5;
 
 /// What a study's runs show. It serializes to `comparison.json`.
 #[derive(Debug, Serialize)]
@@ -82,6 +80,9 @@ pub struct Verdict {
     /// Whether the cap limits either arm's result, and so may hide a difference.
     #[serde(skip)]
     pub(crate) is_capped: bool,
+    /// Why some of their runs have only a bound, if any has.
+    #[serde(skip)]
+    pub(crate) censor: Censor,
 }
 
 impl StudyFiles {
@@ -122,12 +123,13 @@ impl StudyFiles {
                 ratio_ci: ratio.and_then(|it| it.interval),
                 is_capped: study.metric.is_survival()
                     && pair.iter().any(|&arm| self.is_capped(arm)),
+                censor: self.censor(pair),
                 bounds: means.map(|mean| mean.is_some_and(|it| it.is_bound)),
             }
         });
         let mut warnings = [self.changes.clone(), study.warnings()].concat();
-        warnings.extend(self.effort_warning(&arms).into_iter().chain(self.few_deaths_warning()));
-        warnings.extend(self.cap_warning());
+        warnings.extend(self.effort_warning(&arms));
+        warnings.extend(self.limit_warnings());
         Comparison {
             format: FORMAT,
             name: study.name.clone(),
@@ -157,45 +159,6 @@ impl StudyFiles {
             mean_training_placements: mean(|run| run.row.training_placements),
             figures,
         }
-    }
-
-    /// A cap limits a mean. Lines per death are right under it, or else only a bound.
-    fn is_capped(&self, arm: usize) -> bool {
-        self.study.metric != Metric::LinesPerDeath
-            && self.runs[arm].iter().any(RunResult::is_capped)
-    }
-
-    fn cap_warning(&self) -> Option<String> {
-        if self.study.metric == Metric::LinesPerDeath && self.has_withheld_figures() {
-            let advice = "Raise champion.max_pieces, or set champion.splitting=auto.";
-            return Some(format!(
-                "The cap is too short to know the lines per death, so some runs have only a bound. {advice}"
-            ));
-        }
-        let capped = self.study.arms.iter().enumerate().filter(|&(arm, _)| self.is_capped(arm));
-        let names: Vec<&str> = capped.map(|(_, arm)| arm.name.as_str()).collect();
-        (!names.is_empty() && self.study.metric.is_survival()).then(|| {
-            format!(
-                "Many test games of {} reached the cap, which limits the {} and can hide a \
-                 difference. Raise champion.max_pieces, or judge by lines_per_death.",
-                names.join(", "),
-                self.study.metric.label()
-            )
-        })
-    }
-
-    fn few_deaths_warning(&self) -> Option<String> {
-        let runs = || self.runs.iter().flatten();
-        let is_vague =
-            |run: &&RunResult| run.row.splitting_estimate.is_none() && run.row.deaths < FEW_DEATHS;
-        let (vague, all) = (runs().filter(is_vague).count(), runs().count());
-        (vague > 0 && self.study.metric == Metric::LinesPerDeath).then(|| {
-            format!(
-                "In {vague} of {all} runs, fewer than {FEW_DEATHS} test games died, so the figure \
-                 is rough or only a bound. Set champion.splitting=auto, or raise \
-                 champion.test_games and champion.max_pieces."
-            )
-        })
     }
 
     fn effort_warning(&self, arms: &[ArmResult]) -> Option<String> {

@@ -7,6 +7,7 @@ mod figures;
 mod file;
 mod folder;
 mod growing;
+mod limits;
 mod one_test;
 mod pairs;
 mod play;
@@ -34,6 +35,7 @@ pub(crate) use self::{
     factors::Factor,
     figures::{holds_results, home_of_figures, sweep_figure},
     folder::StudyRun,
+    limits::Censor,
     play::{Finish, MakeOptimizer, Optimizers, play_trials},
     references::{REFERENCES, Reference},
     results::RunResult,

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Error, Result,
     experiment::{Experiment, Metric},
-    measure::{GameRecord, Summary, compare::Figure, knows_lines_per_death},
+    measure::{GameRecord, compare::Figure, knows_lines_per_death},
     store::{self, Cell, RunFiles, names::EXPERIMENT},
     train::GenerationRow,
 };
@@ -57,7 +57,7 @@ pub(crate) struct RunRow {
     generations: usize,
     pub training_pieces: u64,
     champion_generation: Option<u64>,
-    test_games: u64,
+    pub test_games: u64,
     pub deaths: u64,
     mean_lines: f64,
     mean_score: f64,
@@ -97,6 +97,9 @@ impl RunResult {
     /// A run from a study's tables, without the figures that its cap was too short to know.
     fn migrated(mut self, experiment: &Experiment, metric: &Metric) -> Self {
         self.generations.iter_mut().for_each(|row| store::migrate_row(row, experiment));
+        let statistic = metric.quantity().and_then(|quantity| quantity.as_statistic());
+        self.row.is_bound |= !self.games.is_empty()
+            && statistic.is_some_and(|statistic| statistic.is_bound(&self.games, &experiment.game));
         if !self.knows_lines_per_death(experiment) {
             let row = &mut self.row;
             row.lines_per_death = None;
@@ -111,14 +114,6 @@ impl RunResult {
         let RunRow { test_games, deaths, mean_lines, .. } = self.row;
         let lines = (mean_lines * test_games as f64).round() as u64;
         knows_lines_per_death(&experiment.game, test_games, deaths, lines)
-    }
-
-    /// Whether over a tenth of the test games reached the cap.
-    pub fn is_capped(&self) -> bool {
-        Summary::too_many_capped(
-            self.row.test_games,
-            self.row.test_games.saturating_sub(self.row.deaths),
-        )
     }
 
     pub fn figure(&self) -> Figure {

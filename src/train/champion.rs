@@ -27,13 +27,16 @@ impl Test {
             Some(estimate) => (Some(estimate.mean_lines), estimate.mean_lines_ci),
             None => (games.lines_per_death, games.lines_per_death_ci),
         };
+        let statistic = metric.quantity().and_then(|quantity| quantity.as_statistic());
+        let is_bound = statistic.is_some_and(|statistic| self.games.is_bound(statistic));
+        let of_games = |value| Figure { value, is_bound };
         match metric {
             Metric::LinesPerDeath => {
                 high.and(lines).map_or(Figure::at_least(low), Figure::measured)
             }
-            Metric::Lines => Figure::measured(games.mean_lines),
-            Metric::Score => Figure::measured(games.mean_score),
-            Metric::Formula(quantity) => Figure::measured(quantity.of(self.games.statistics())),
+            Metric::Lines => of_games(games.mean_lines),
+            Metric::Score => of_games(games.mean_score),
+            Metric::Formula(quantity) => of_games(quantity.of(self.games.statistics())),
             Metric::Wins => self.wins.map_or(Figure::at_least(0.0), Figure::measured),
         }
     }

@@ -40,7 +40,17 @@ impl Validation {
         evaluator: &Evaluator,
     ) -> Result<Self> {
         let settings = &experiment.champion;
-        self.add_round(1, settings.playoff_games, settings.precision, model, experiment, evaluator)
+        let (games, precision) = (settings.playoff_games, settings.precision);
+        let mut pooled = self.add_round(1, games, precision, model, experiment, evaluator)?;
+        // In a mean of the two rounds, one without a death would hide all those of the other.
+        if let Metric::Formula(quantity) = &settings.metric
+            && quantity.may_divide_by_zero()
+        {
+            let seeds = [seeds_of(0, self.games, experiment), seeds_of(1, games, experiment)];
+            let both = evaluator.measure(model, &seeds.concat(), settings.max_pieces)?;
+            pooled.metric = Some(quantity.of(both.statistics()));
+        }
+        Ok(pooled)
     }
 
     fn add_round(
@@ -53,7 +63,7 @@ impl Validation {
         evaluator: &Evaluator,
     ) -> Result<Self> {
         let settings = &experiment.champion;
-        let seeds = random::seeds(experiment.seed, Purpose::Validation, round, 0..games);
+        let seeds = seeds_of(round, games, experiment);
         let metric = &settings.metric;
         let follows = metric.quantity().is_some_and(|it| it.needs_moves());
         let models = std::slice::from_ref(model);
@@ -125,6 +135,10 @@ impl Validation {
     pub fn never_died(&self) -> bool {
         self.estimate.is_none() && self.deaths == 0
     }
+}
+
+fn seeds_of(round: u64, games: u64, experiment: &Experiment) -> Vec<u64> {
+    random::seeds(experiment.seed, Purpose::Validation, round, 0..games)
 }
 
 /// Of a match on each seed against `champion.opponent`. A draw is half a win.

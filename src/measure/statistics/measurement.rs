@@ -19,6 +19,11 @@ impl Serialize for Measurement {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let interval = |&it: &Statistic| (it.name().to_owned(), json!(self.interval(it)));
         let mut figures = json!(self.summary);
+        // JSON has null for an infinite end.
+        figures["mean_lines_ci"] = json!(self.mean_lines_ci());
+        if self.is_bound(Statistic::Score) {
+            figures["mean_score_ci"] = json!([self.mean_score(), f64::INFINITY]);
+        }
         figures["mean_pieces"] = json!(self.statistics.pieces);
         figures["median_score"] = json!(self.statistics.median_score);
         let ends = self.interval(Statistic::MedianScore);
@@ -50,6 +55,11 @@ impl Measurement {
         statistic.interval(&self.games, &self.rules)
     }
 
+    /// Whether the statistic is only the cap.
+    pub(crate) fn is_bound(&self, statistic: Statistic) -> bool {
+        statistic.is_bound(&self.games, &self.rules)
+    }
+
     /// The record of each game.
     pub fn games(&self) -> &[GameRecord] {
         &self.games
@@ -70,9 +80,10 @@ impl Measurement {
         self.summary.mean_lines
     }
 
-    /// The 95% interval of the mean lines.
+    /// The 95% interval of the mean lines. If every game reached the cap, the mean is only a lower
+    /// bound, and this runs from it to infinity.
     pub fn mean_lines_ci(&self) -> [f64; 2] {
-        self.summary.mean_lines_ci
+        self.interval(Statistic::Lines).unwrap_or([self.mean_lines(), f64::INFINITY])
     }
 
     /// The mean score of the games as played.

@@ -58,10 +58,17 @@ impl Quantity {
 
     /// It is always finite. A statistic that the games do not have counts as 0.
     pub fn of(&self, statistics: &Statistics) -> f64 {
-        self.0.value(|index| match Statistic::ALL[index] {
-            Statistic::LinesPerDeath => statistics.lines_per_life,
-            statistic => statistics.get(statistic).unwrap_or(0.0),
-        })
+        self.0.value(|index| variable(statistics, index))
+    }
+
+    /// Whether its value for these games is huge only because a divisor is 0.
+    pub fn divides_by_zero(&self, statistics: &Statistics) -> bool {
+        self.0.divides_by_zero(|index| variable(statistics, index))
+    }
+
+    /// Whether any games could give it a divisor of 0.
+    pub fn may_divide_by_zero(&self) -> bool {
+        self.0.may_divide_by_zero(|index| f64::from(Statistic::ALL[index] == Statistic::Pieces))
     }
 
     /// For an axis or a heading, on one short line.
@@ -74,5 +81,12 @@ impl Quantity {
             None if text.chars().count() <= LONGEST => text,
             None => text.chars().take(LONGEST - 1).chain(['…']).collect(),
         }
+    }
+}
+
+fn variable(statistics: &Statistics, index: usize) -> f64 {
+    match Statistic::ALL[index] {
+        Statistic::LinesPerDeath => statistics.lines_per_life,
+        statistic => statistics.get(statistic).unwrap_or(0.0),
     }
 }

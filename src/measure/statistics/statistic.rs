@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use super::{
-    Ending, GameRecord, Summary, knows_lines_per_death,
+    Ending, GameRecord, Summary,
+    compare::Figure,
+    knows_lines_per_death,
     stats::{mean, median, share_interval, standard_deviation, t_quantile},
 };
 use crate::game::{Rules, Scoring};
@@ -141,9 +143,29 @@ impl Statistic {
         }
     }
 
-    /// Its 95% interval, if there are games enough.
+    /// Whether it tells only how long the cap let these games go on, and so is a lower bound.
+    pub fn is_bound(self, games: &[GameRecord], rules: &Rules) -> bool {
+        let (capped, all) = (Summary::capped(games), games.len() as u64);
+        // Points of any other kind tell players apart under one cap.
+        let scores_lines = rules.scoring == Scoring::Lines
+            && games.iter().all(|game| game.score < rules.score_limit());
+        match self {
+            Self::Pieces | Self::Lines => capped == all,
+            Self::Score => scores_lines && capped == all,
+            Self::MedianScore => scores_lines && 2 * capped > all,
+            _ => false,
+        }
+    }
+
+    /// Its value as a study takes it, if the games tell it.
+    pub fn figure(self, games: &[GameRecord], rules: &Rules) -> Option<Figure> {
+        Some(Figure { value: self.of(games, rules)?, is_bound: self.is_bound(games, rules) })
+    }
+
+    /// Its 95% interval, if there are games enough and it is more than a bound.
     pub fn interval(self, games: &[GameRecord], rules: &Rules) -> Option<[f64; 2]> {
-        let (value, values) = (self.of(games, rules)?, self.values(games));
+        let value = self.figure(games, rules).filter(|figure| !figure.is_bound)?.value;
+        let values = self.values(games);
         let around = |errors: &[f64], most: f64| {
             let count = errors.len() as f64;
             let error = standard_deviation(errors) / count.sqrt();

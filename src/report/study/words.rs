@@ -4,9 +4,9 @@ use crate::{
     measure::compare::{Finding, MAX_SEEDS},
     report::{
         TextTable,
-        wording::{capitalised, rounded, span},
+        wording::{capitalised, figure, rounded, span},
     },
-    study::{ArmResult, Comparison, Reference, Study, Verdict},
+    study::{ArmResult, Censor, Comparison, Reference, Study, Verdict},
 };
 
 /// With more pairs than this, the inconclusive ones are left to the table.
@@ -47,10 +47,6 @@ pub(crate) fn arms_table(comparison: &Comparison) -> TextTable {
     }
 }
 
-fn figure(value: f64, is_bound: bool) -> String {
-    format!("{}{}", if is_bound { "at least " } else { "" }, rounded(value))
-}
-
 /// Both tables, each as a `tabular`.
 pub(crate) fn latex_tables(comparison: &Comparison) -> String {
     let has_evidence = !comparison.verdicts.is_empty() && comparison.seeds > 1;
@@ -72,7 +68,10 @@ fn all_pairs(comparison: &Comparison) -> TextTable {
         let outcome = match (pair.finding, pair.seeds_to_settle) {
             (Finding::FirstWins, _) => "A".into(),
             (Finding::SecondWins, _) => "B".into(),
-            (Finding::HiddenByBounds, _) => "hidden by the cap".into(),
+            (Finding::HiddenByBounds, _) => match pair.censor {
+                Censor::LineLimit => "hidden by game.max_lines".into(),
+                Censor::NoDeaths | Censor::Cap => "hidden by the cap".into(),
+            },
             (_, Some(seeds)) => {
                 format!("inconclusive; needs {}", more_seeds(seeds, comparison.seeds))
             }
@@ -169,9 +168,12 @@ fn sentence(pair: &Verdict, unit: &str, played: usize) -> String {
             format!("{ahead} beats {behind}: it {evidence}.")
         }
         (Finding::HiddenByBounds, _) => {
-            "That is inconclusive: too many champions never died in their test games, \
-             so only lower bounds are known."
-                .into()
+            let cause = match pair.censor {
+                Censor::LineLimit => "`game.max_lines` ends test games before they die",
+                Censor::NoDeaths => "too many champions never died in their test games",
+                Censor::Cap => "the cap stopped too many test games",
+            };
+            format!("That is inconclusive: {cause}, so only lower bounds are known.")
         }
         (_, Some(seeds)) => format!(
             "{} {ahead} {evidence}. If that lead is real, showing it would take about {}.",

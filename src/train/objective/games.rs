@@ -63,7 +63,7 @@ mod tests {
             ("Lines-Per-Death", 45.0),
             ("pieces", 9.0),
             ("median_score - 300 * deaths", 3900.0),
-            ("lines / maxouts", 0.0),
+            ("lines / maxouts", 3e13),
         ]
         .into_iter()
         .unzip();
