@@ -67,10 +67,18 @@ const FAULTS: &[Fault] = &[
                 && run.contests().any(|stage| stage.fitness.contenders > 0.0)
         },
     },
+    Fault {
+        last_format: 2,
+        words: "a formula that divided by 0 gave 0",
+        applies: may_divide_by_zero,
+    },
+    // Only a study's tables rest on this one.
+    Fault { last_format: 2, words: CAP_AS_RESULT, applies: |_| false },
 ];
 
 pub(super) const GROWING_WEIGHTS: &str = "CMA-ES let the weights grow without end";
 const SHORT_CAP: &str = "a short cap made lines per death too high";
+const CAP_AS_RESULT: &str = "a figure that was only the cap counted as measured";
 /// The built-in models whose weights have been replaced since format 1.
 const EVOLVED_AGAIN: [&str; 4] = ["evomino-10", "evomino-20", "nes", "block-battle"];
 
@@ -89,6 +97,13 @@ fn has_short_cap(run: &Experiment) -> bool {
     in_fitness || in_target
 }
 
+fn may_divide_by_zero(run: &Experiment) -> bool {
+    let objectives = run.contests().flat_map(|stage| stage.fitness.objective.quantities().to_vec());
+    let behaviours = run.evolution.grid().into_iter().flat_map(|grid| grid.behaviours.to_vec());
+    let mut formulas = objectives.chain(behaviours).chain(run.champion.metric.quantity());
+    formulas.any(|formula| formula.may_divide_by_zero())
+}
+
 fn averages_moves(run: &Experiment) -> bool {
     let is_of_moves = |behaviour: &Quantity| {
         behaviour.uses(Statistic::StackHeight) || behaviour.uses(Statistic::HolesMade)
@@ -101,6 +116,8 @@ fn averages_moves(run: &Experiment) -> bool {
 pub(crate) struct StudyFacts<'a> {
     /// Whether its metric is lines per death, and a cap now hides some of those.
     pub withholds_figures: bool,
+    /// Whether some result may be only the cap.
+    pub has_capped_figures: bool,
     pub has_one_cap: bool,
     pub references: &'a [String],
 }
@@ -142,6 +159,9 @@ impl Past {
             if applies && self.first_format == 1 {
                 self.add(fault);
             }
+        }
+        if study.has_capped_figures && self.first_format <= 2 {
+            self.add(CAP_AS_RESULT);
         }
         self
     }

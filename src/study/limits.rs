@@ -5,7 +5,7 @@ use crate::{
     experiment::Metric,
     formula::NEAR_ZERO,
     game::Rules,
-    measure::{Ending, Statistics, Summary},
+    measure::{Ending, GameRecord, Statistics, Summary},
 };
 
 /// With fewer deaths, the interval of a run's lines per death spans a factor of over 7.
@@ -59,6 +59,20 @@ impl StudyFiles {
         let causes: Vec<Censor> = pair.iter().flat_map(of_arm).collect();
         let mut weightiest_first = [Censor::LineLimit, Censor::Cap].into_iter();
         weightiest_first.find(|cause| causes.contains(cause)).unwrap_or(Censor::NoDeaths)
+    }
+
+    /// Whether the result of some run or reference may be only the cap.
+    pub(super) fn has_capped_figures(&self) -> bool {
+        let Some(statistic) = self.study.metric.quantity().and_then(|it| it.as_statistic()) else {
+            return false;
+        };
+        // The games of a reference are not kept, nor always those of a published study.
+        let all_capped = [GameRecord::default()];
+        let is_capped = |(run, rules): (&RunResult, &Rules)| {
+            let may_be = !self.references.is_empty() || run.row.deaths == 0;
+            may_be && statistic.is_bound(&all_capped, rules)
+        };
+        self.ruled_runs().any(is_capped)
     }
 
     /// A cap limits a mean. Lines per death are right under it, or else only a bound.

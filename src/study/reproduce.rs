@@ -90,6 +90,7 @@ impl Study {
         let files = StudyFiles::load(dir).ok()?;
         Some(past.of_study(&StudyFacts {
             withholds_figures: self.metric == Metric::LinesPerDeath && files.has_withheld_figures(),
+            has_capped_figures: files.has_capped_figures(),
             has_one_cap: self.pairs.iter().all(|&pair| self.has_one_cap(pair)),
             references: &self.references,
         }))

@@ -118,3 +118,11 @@ fn a_limit_on_the_lines_is_named_where_it_is_the_cause() {
     let text = sandbox.ok(&format!("{line}=lines")).stdout;
     assert!(!text.contains("reached the cap"), "{text}");
 }
+
+#[test]
+fn a_stored_run_that_divided_by_zero_resumes_and_names_its_version() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_sample("runs-0.3.0/lines-over-deaths", "old");
+    sandbox.run("reproduce old").expect(1, &["divided by 0", "version 0.3.0 reproduces"]);
+    sandbox.ok("resume old --generations 4");
+}

@@ -78,10 +78,12 @@ fn an_import_shows_each_weight_and_how_the_player_does() {
     let sandbox = with_samples();
     let line =
         |record| format!("import log-with-scores.txt --preset lee --record {record} --out m.json");
-    let scores = sandbox.run(&line(1)).expect(0, &["`scores` on line 1", "warning"]);
+    let scores = sandbox.run(&line(1)).expect(0, &["`scores` on line 1"]);
     let words: Vec<_> = scores.stdout.split_whitespace().collect();
     assert!(words.windows(2).any(|pair| pair == ["lines_cleared", "950"]), "{}", scores.stdout);
     assert!(!sandbox.ok(&line(2)).stderr.contains("warning"));
+    let loves_holes = "import sizes-without-signs.txt --preset genetic-tetris --out m.json";
+    sandbox.run(loves_holes).expect(0, &["warning"]);
 
     let played = sandbox.json(&line(2))["games"].take();
     assert_eq!(played["lines"], sandbox.json("eval m.json --games 5 --max-pieces 500")["lines"]);
