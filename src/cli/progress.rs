@@ -14,7 +14,10 @@ use super::{
     figures::{count, counted, number},
     output::{note, quoted},
 };
-use crate::{Event, Experiment, GenerationRow, JobControl, experiment::OptimizerKind};
+use crate::{
+    Event, Experiment, GenerationRow, JobControl,
+    experiment::{Method, OptimizerKind},
+};
 
 const TEMPLATE: &str = "{spinner} {prefix} [{bar:24}] {elapsed}  {wide_msg}";
 
@@ -99,15 +102,17 @@ impl Progress {
     }
 
     fn introduce(&self, experiment: &Experiment, generations: u64) {
-        let Experiment { name, seed, game, evolution, .. } = experiment;
+        let Experiment { name, seed, game, method, .. } = experiment;
         let weights = counted(experiment.weight_count() as u64, "weight");
-        let population = evolution.population;
-        let method = match evolution.optimizer {
-            OptimizerKind::Learning => format!("{weights}, learned by gradient"),
-            OptimizerKind::Neat => {
+        let method = match (method.kind(), method.population()) {
+            (OptimizerKind::Learning, _) => format!("{weights}, learned by gradient"),
+            (_, None) => format!("members of {weights}, by a custom optimizer"),
+            (OptimizerKind::Neat, Some(population)) => {
                 format!("{population} graphs, which neat grows from single units")
             }
-            optimizer => format!("{population} members of {weights}, by {optimizer}"),
+            (optimizer, Some(population)) => {
+                format!("{population} members of {weights}, by {optimizer}")
+            }
         };
         self.say(&format!("{name}, seed {seed}: {method}"));
         self.say(&format!("Rules: {game}"));
@@ -120,7 +125,7 @@ impl Progress {
     fn report(&self, experiment: &Experiment, row: &GenerationRow) {
         let (settings, objective) = (&experiment.champion, experiment.objective(row.stage));
         let mut columns = vec![("generation", 10, row.generation.to_string())];
-        let loss = row.loss.filter(|_| !experiment.has_members());
+        let loss = row.loss.filter(|_| matches!(experiment.method, Method::Learn(_)));
         if let Some(loss) = loss {
             columns.push(("loss", 11, format!("{loss:.5}")));
         } else {

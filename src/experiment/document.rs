@@ -2,98 +2,247 @@
 
 use std::path::Path;
 
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::{Experiment, SUGGESTED, Teacher, training::UNLIMITED};
+use super::{
+    Experiment, Teacher,
+    implied::{SUGGESTED, imply},
+    limits::MAX_INTEGER,
+    manner::Manner,
+    origin::{IMPLIED_KEYS, INPUTS, OPTIMIZER, Origin, Record},
+    pointless,
+    training::UNLIMITED,
+};
 use crate::{
-    Error, Result,
+    Result,
     error::Invalid,
-    player::Model,
+    game::Rules,
+    player::{Model, PlayerSettings},
     settings::{Document, Override, canonical, is_within},
 };
 
 /// The keys that may hold a path.
-pub(crate) const PATHS: [&str; 3] = ["rom", "teacher", "training.start"];
+pub(crate) const PATHS: [&str; 3] = ["rom", "teacher", START];
+const START: &str = "training.start";
+const START_WEIGHTS: &str = "training.start_weights";
 
-impl Experiment {
-    /// Reads a document of the present format. `suggested` are those of the [`SUGGESTED`] keys that
-    /// come from a preset. `folder` is what a path in the document is relative to. `find_model` is
-    /// given `training.start` or `teacher`, and the folder that it is relative to.
-    pub(crate) fn from_document(
-        mut document: Document,
-        mut suggested: Vec<&'static str>,
-        folder: &Path,
-        overrides: &[Override],
-        find_model: impl Fn(&Path, &Path) -> Result<Model>,
-    ) -> Result<Self> {
-        let is_set = |key: &str| overrides.iter().any(|change| is_within(key, &change.key()));
-        for (key, causes) in SUGGESTED {
-            if causes.iter().any(|cause| is_set(cause)) && suggested.contains(&key) {
-                document.remove(key);
-            }
+/// Who wrote a document.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Author {
+    User,
+    /// Some of its keys are only [`SUGGESTED`].
+    Preset,
+    /// A run or a study that has begun. Unless it is changed, it opens even if it is [`pointless`].
+    Store,
+}
+
+/// How to read a document of the present format.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading<'a> {
+    pub author: Author,
+    /// What a path in the document is relative to.
+    pub folder: &'a Path,
+    pub overrides: &'a [Override],
+    /// Is given `training.start` or `teacher`, and the folder that it is relative to.
+    pub find_model: &'a dyn Fn(&Path, &Path) -> Result<Model>,
+}
+
+impl Reading<'_> {
+    pub fn read(self, mut document: Document) -> Result<Experiment> {
+        let record = Record::take_from(&mut document)?;
+        let record = record.unwrap_or_else(|| self.record_of_plain(&document));
+        self.read_recorded(document, &record)
+    }
+
+    /// Reads an experiment's own settings again, to apply the overrides to them.
+    pub fn change(self, experiment: &Experiment) -> Result<Experiment> {
+        let document = as_written(experiment)?;
+        let record = experiment.origin.record(&document);
+        let mut changed = self.read_recorded(document, &record)?;
+        let Origin { empty_file, past, implied, .. } = experiment.origin.clone();
+        // These are no more stored than they were.
+        let fresh = changed.origin.implied_earlier.extract_if(.., |key| implied.contains(key));
+        changed.origin.implied.extend(fresh);
+        changed.origin = Origin { empty_file, past, ..changed.origin };
+        Ok(changed)
+    }
+
+    fn record_of_plain(self, document: &Document) -> Record {
+        let left_out = IMPLIED_KEYS.into_iter().filter(|key| document.get(key).is_none());
+        let suggested = SUGGESTED.iter().map(|&(key, _)| key);
+        let suggested =
+            suggested.filter(|key| self.author == Author::Preset && document.get(key).is_some());
+        Record {
+            implied: left_out.map(String::from).collect(),
+            suggested: suggested.map(String::from).collect(),
+            ..Record::default()
         }
-        suggested.retain(|key| !is_set(key) && document.get(key).is_some());
+    }
 
-        // An override that picks another optimizer or start retires what went with the old one.
+    fn read_recorded(self, original: Document, record: &Record) -> Result<Experiment> {
+        let mut overridden = original.clone();
+        overridden.apply(self.overrides)?;
+        let is_new = |key: &str| overridden.get(key) != original.get(key);
+        let folder_of = |key: &str| if is_new(key) { Path::new("") } else { self.folder };
+
+        // 1. Stored values stand as long as nothing changes. Otherwise the implied ones follow.
+        let (mut origin, yielded) = self.origin_of(record, &overridden);
+        let is_changed = !yielded.is_empty() || !overridden.has_values_of(&original);
+        let mut document = original.clone();
+        if is_changed {
+            let following = record.implied.iter().map(String::as_str).chain(yielded);
+            following.for_each(|key| drop(document.remove(key)));
+        }
+        if is_new(START) || is_new(START_WEIGHTS) {
+            document.remove(START_WEIGHTS);
+            origin.start = None;
+        }
+        self.apply_overrides(&mut document, &mut origin)?;
+
+        // 2. The values get their types, and the files that they name are read.
+        let mut experiment = parse(&document)?;
+        let blame = |invalid| document.blame(invalid);
+        let blame_on = |key, cause: &dyn ToString| blame(Invalid::new(key, cause.to_string()));
+        // The stored settings must name the same file from any folder.
+        let rom = experiment.rom.map(|rom| rom.anchored(folder_of("rom"))).transpose();
+        experiment.rom = rom.map_err(|cause| blame_on("rom", &cause))?;
+        if let Some(path) = experiment.teacher.as_ref().and_then(Teacher::path) {
+            let teacher = (self.find_model)(Path::new(path), folder_of("teacher"));
+            experiment.teacher =
+                Some(Teacher::of(&teacher.map_err(|cause| blame_on("teacher", &cause))?));
+        }
+        let start = match (&experiment.training.start, &experiment.training.start_weights) {
+            (Some(name), None) => {
+                let model = (self.find_model)(Path::new(name.trim()), folder_of(START));
+                let model = model.map_err(|cause| blame_on(START, &cause))?;
+                origin.start = Some(Manner::of(model.player()));
+                Some(model)
+            }
+            (None, Some(weights)) if is_changed && origin.start.is_some() => {
+                Some(stored_start(&original, weights)?)
+            }
+            _ => None,
+        };
+
+        // 3. What was left out follows from the rest, whose board must be a valid one for that.
+        experiment.game.check().map_err(|invalid| blame(invalid.within("game")))?;
+        experiment.origin = origin;
+        for key in experiment.origin.implied.clone() {
+            imply(&mut experiment, key);
+        }
+
+        // 4. The start becomes weights for the experiment's own player.
+        if let Some(start) = start {
+            (experiment.training.start, experiment.training.start_weights) = (None, None);
+            let Experiment { game, player, .. } = &experiment;
+            player.check(game).map_err(|invalid| blame(invalid.within("player")))?;
+            let weights = start.weights_for(game, player);
+            experiment.training.start_weights =
+                Some(weights.map_err(|problem| blame(Invalid::new(START, problem)))?);
+            experiment.origin.fix(INPUTS);
+        }
+        experiment.resolve().map_err(blame)?;
+        if is_changed || self.author != Author::Store {
+            pointless::check(&experiment).map_err(blame)?;
+        }
+        Ok(experiment)
+    }
+
+    /// The origin after the overrides, and the suggested keys that have yielded to them.
+    fn origin_of(self, record: &Record, overridden: &Document) -> (Origin, Vec<&'static str>) {
+        let is_set = |key: &str| self.overrides.iter().any(|change| is_within(key, &change.key()));
+        let lists = |keys: &[String], key: &str| keys.iter().any(|listed| listed == key);
+        let (mut origin, mut yielded) =
+            (Origin { start: record.start, ..Origin::default() }, vec![]);
+        for (key, causes) in SUGGESTED {
+            if !lists(&record.suggested, key) || is_set(key) {
+                continue;
+            }
+            let yields = causes.iter().any(|cause| is_set(cause));
+            if yields { &mut yielded } else { &mut origin.suggested }.push(key);
+        }
+        for key in IMPLIED_KEYS {
+            let is_left_out = match is_set(key) {
+                // A table that is set as a whole may leave it out.
+                true => overridden.get(key).is_none(),
+                false => lists(&record.implied, key) || yielded.contains(&key),
+            };
+            origin.implied.extend(is_left_out.then_some(key));
+        }
+        (origin, yielded)
+    }
+
+    /// Also finds which of the implied keys still have stored values, and names the optimizer.
+    fn apply_overrides(self, document: &mut Document, origin: &mut Origin) -> Result<()> {
+        // An override that picks another optimizer retires what went with the old one.
         let mut overridden = document.clone();
-        overridden.apply(overrides)?;
-        let [old, new] = [&document, &overridden].map(optimizer_name);
+        overridden.apply(self.overrides)?;
+        let [old, new] = [&*document, &overridden].map(optimizer_name);
         if old != new {
             document.remove(&format!("evolution.{old}"));
             if !["learning", "pbt"].contains(&new.as_str()) {
                 document.remove("learning");
             }
         }
-        let is_changed = PATHS.map(|key| overridden.get(key) != document.get(key));
-        let [rom_folder, teacher_folder, start_folder] =
-            is_changed.map(|is_changed| if is_changed { Path::new("") } else { folder });
-        if is_changed[2] {
-            document.remove("training.start_weights");
+        document.apply(self.overrides)?;
+        origin.implied_earlier =
+            origin.implied.extract_if(.., |key| document.get(key).is_some()).collect();
+        if document.get(OPTIMIZER).is_none() {
+            document.set_value(OPTIMIZER, new.into())?;
         }
-        document.apply(overrides)?;
-        if document.get("evolution.optimizer").is_none() {
-            document.set_value("evolution.optimizer", new.into())?;
-        }
-        if word(&document, "training.generations").is_some_and(|word| word == UNLIMITED) {
-            document.set_value("training.generations", Value::Null)?;
-        }
-
-        let mut experiment: Self = document.parse()?;
-        let blame = |key, cause: String| document.blame(Invalid::new(key, cause));
-        // The rules of implied keys take the board to be a valid one.
-        experiment.game.check().map_err(|invalid| document.blame(invalid.within("game")))?;
-        experiment.evolution.fill_optimizer_table();
-        if experiment.learns() {
-            experiment.learning.get_or_insert_default();
-        }
-        experiment.imply(&document);
-        experiment.origin.suggested = suggested;
-        // The stored settings must name the same file from any folder.
-        let rom = experiment.rom.map(|rom| rom.anchored(rom_folder)).transpose();
-        experiment.rom = rom.map_err(|cause| blame("rom", cause.to_string()))?;
-        if let Some(path) = experiment.teacher.as_ref().and_then(Teacher::path) {
-            let teacher = find_model(Path::new(path), teacher_folder);
-            let teacher = teacher.map_err(|cause: Error| blame("teacher", cause.to_string()))?;
-            experiment.teacher = Some(Teacher::of(&teacher));
-        }
-        let unresolved = experiment.training.start_weights.is_none();
-        let start = experiment.training.start.take_if(|_| unresolved);
-        experiment.check().map_err(|invalid| document.blame(invalid))?;
-        if let Some(start) = start {
-            let weights = find_model(Path::new(start.trim()), start_folder)
-                .map_err(|error| error.to_string())
-                .and_then(|model| model.weights_for(&experiment.game, &experiment.player));
-            let weights = weights.map_err(|problem| blame("training.start", problem))?;
-            experiment.training.start_weights = Some(weights);
-            experiment.origin.implied.retain(|&key| key != "player.inputs");
-            experiment.check().map_err(|invalid| document.blame(invalid))?;
-        }
-        Ok(experiment)
+        Ok(())
     }
 }
 
-fn word(document: &Document, key: &str) -> Option<String> {
-    document.get(key).and_then(Value::as_str).map(canonical)
+/// Every setting, with those that are not stored since they cannot act.
+pub(super) fn as_written(experiment: &Experiment) -> Result<Document> {
+    let mut document = Document::of(experiment, &experiment.name)?;
+    document.set_value("evolution", json!(experiment.evolution))?;
+    Ok(document)
+}
+
+/// The values of a document in their types, with nothing implied or checked.
+pub(super) fn parse(document: &Document) -> Result<Experiment> {
+    let mut document = document.clone();
+    // Where a key has another default, the lack of a value must be stored as one.
+    let absences = [
+        ("training.generations", Value::Null),
+        ("training.stage_budget", MAX_INTEGER.into()),
+        ("training.hidden_spread", 0.into()),
+    ];
+    for (key, absence) in absences {
+        let is_limit = key != "training.hidden_spread";
+        if is_none(&document, key) || is_limit && document.says(key, UNLIMITED) {
+            document.set_value(key, absence)?;
+        }
+    }
+    for key in PATHS {
+        if is_none(&document, key) {
+            document.remove(key);
+        }
+    }
+    let mut experiment: Experiment = document.parse()?;
+    experiment.evolution.fill_optimizer_table();
+    if experiment.evolution.optimizer.learns() {
+        experiment.learning.get_or_insert_default();
+    }
+    Ok(experiment)
+}
+
+fn is_none(document: &Document, key: &str) -> bool {
+    document.says(key, "none") || document.get(key).is_some_and(Value::is_null)
+}
+
+/// The start as a run stored it. A change to the player may need other weights for the same moves.
+fn stored_start(document: &Document, weights: &[f32]) -> Result<Model> {
+    #[derive(Deserialize)]
+    struct Tables {
+        game: Rules,
+        player: PlayerSettings,
+    }
+    let Tables { game, player } = document.parse()?;
+    Model::new(game, player, weights.into())
 }
 
 /// If a file names none, its tables and objectives tell.
@@ -105,5 +254,5 @@ fn optimizer_name(document: &Document) -> String {
         (None, 2..) => "nsga2",
         (None, _) => "ga",
     };
-    word(document, "evolution.optimizer").unwrap_or_else(|| usual.into())
+    document.get(OPTIMIZER).and_then(Value::as_str).map_or_else(|| usual.into(), canonical)
 }

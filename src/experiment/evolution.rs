@@ -2,12 +2,10 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer, ser::SerializeMap};
 
-use super::limits::MAX_POPULATION;
 use crate::{
-    error::Invalid,
-    evolve::{self, Genome, Method, Traits, map_elites::MapElitesSettings},
+    evolve::{self, Traits, map_elites::MapElitesSettings},
     learn::PbtSettings,
 };
 
@@ -43,6 +41,22 @@ macro_rules! evolution_settings {
             pub pbt: Option<PbtSettings>,
         }
 
+        /// A built-in optimizer with its table.
+        #[derive(Debug, Clone, PartialEq)]
+        pub(crate) enum BuiltIn {
+            $($kind(evolve::$table::$settings),)+
+        }
+
+        impl BuiltIn {
+            pub fn kind(&self) -> OptimizerKind {
+                match self { $(Self::$kind(_) => OptimizerKind::$kind,)+ }
+            }
+
+            pub fn settings(&self) -> &dyn evolve::Method {
+                match self { $(Self::$kind(settings) => settings,)+ }
+            }
+        }
+
         impl Default for EvolutionSettings {
             fn default() -> Self {
                 Self {
@@ -57,12 +71,31 @@ macro_rules! evolution_settings {
         }
 
         impl EvolutionSettings {
-            /// The settings of the built-in optimizer that is named, if one is.
-            pub fn method(&self) -> Option<Box<dyn Method>> {
+            /// The built-in optimizer that is named, if one is.
+            pub fn built_in(&self) -> Option<BuiltIn> {
                 match self.optimizer {
-                    $(OptimizerKind::$kind => Some(Box::new(table(&self.$table))),)+
+                    $(OptimizerKind::$kind => Some(BuiltIn::$kind(table(&self.$table))),)+
                     OptimizerKind::Learning | OptimizerKind::Pbt | OptimizerKind::Custom => None,
                 }
+            }
+
+            /// Fills in the optimizer's table, and leaves out the keys that a run would belie.
+            pub(super) fn serialize_true<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+                let mut keys = out.serialize_map(None)?;
+                keys.serialize_entry("optimizer", &self.optimizer)?;
+                if self.optimizer != OptimizerKind::Custom {
+                    keys.serialize_entry("population", &self.population)?;
+                }
+                keys.serialize_entry("leader", &self.leader)?;
+                if self.optimizer != OptimizerKind::Pbt {
+                    keys.serialize_entry("keep_members", &self.keep_members)?;
+                }
+                match self.optimizer {
+                    $(OptimizerKind::$kind => keys.serialize_entry(stringify!($table), &table(&self.$table))?,)+
+                    OptimizerKind::Pbt => keys.serialize_entry("pbt", &table(&self.pbt))?,
+                    OptimizerKind::Learning | OptimizerKind::Custom => {}
+                }
+                keys.end()
             }
 
             pub(super) fn fill_optimizer_table(&mut self) {
@@ -74,7 +107,7 @@ macro_rules! evolution_settings {
             }
 
             /// The optimizers whose tables are there.
-            fn tables(&self) -> impl Iterator<Item = OptimizerKind> {
+            pub(super) fn tables(&self) -> impl Iterator<Item = OptimizerKind> {
                 let methods = [$(self.$table.as_ref().map(|_| OptimizerKind::$kind),)+];
                 methods.into_iter().flatten().chain(self.pbt.as_ref().map(|_| OptimizerKind::Pbt))
             }
@@ -88,6 +121,13 @@ impl fmt::Display for OptimizerKind {
     /// The name of the optimizer, and of its table.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
+    }
+}
+
+impl OptimizerKind {
+    /// Whether it takes the table `[learning]`.
+    pub(super) fn learns(self) -> bool {
+        matches!(self, Self::Learning | Self::Pbt)
     }
 }
 
@@ -105,7 +145,7 @@ pub(crate) enum Leader {
 
 impl EvolutionSettings {
     pub fn traits(&self) -> Traits {
-        self.method().map(|method| method.traits()).unwrap_or_default()
+        self.built_in().map(|optimizer| optimizer.settings().traits()).unwrap_or_default()
     }
 
     /// The best of many noisy results is mostly luck, so a mean leads wherever there is one.
@@ -121,46 +161,6 @@ impl EvolutionSettings {
     /// A single learner has no use for this table, and its file leaves it out.
     pub(super) fn is_unused(&self) -> bool {
         self.optimizer == OptimizerKind::Learning
-    }
-
-    /// A population of learners always does, since its report draws their lineage.
-    pub fn keeps_members(&self) -> bool {
-        match self.optimizer {
-            OptimizerKind::Learning => false,
-            OptimizerKind::Pbt => true,
-            _ => self.keep_members,
-        }
-    }
-
-    /// Checked apart from the rest, since the limits on products build on it.
-    pub(super) fn check_size(&self) -> Result<(), Invalid> {
-        Invalid::unless_in("population", self.population, 2..=MAX_POPULATION)
-    }
-
-    pub(super) fn check(&self, genome: &Genome) -> Result<(), Invalid> {
-        let (used, traits) = (self.optimizer, self.traits());
-        if let Some(unused) = self.tables().find(|&kind| kind != used) {
-            let problem = format!(
-                "these settings would have no effect, since the optimizer is \"{used}\"; remove \
-                 them, or set `evolution.optimizer` to \"{unused}\""
-            );
-            return Err(Invalid::new(unused.to_string(), problem));
-        }
-        let checked = match self.method() {
-            Some(_)
-                if self.leader != Leader::Best && !traits.has_mean && !traits.chooses_leader =>
-            {
-                let problem = format!("\"{used}\" has no mean; use \"best\", or another optimizer");
-                return Err(Invalid::new("leader", problem));
-            }
-            Some(method) => method.check(self.population, genome),
-            None => {
-                self.pbt.as_ref().map_or(Ok(()), |pbt| pbt.check(self.population, genome.len()))
-            }
-        };
-        checked.map_err(|invalid| {
-            if invalid.key == "population" { invalid } else { invalid.within(&used.to_string()) }
-        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Taking a run further than its settings first asked.
 
 use super::Experiment;
-use crate::{Error, Result, settings::Override};
+use crate::{Error, Result};
 
 /// New values for the keys that end a run. `None` leaves one as it is.
 #[derive(Debug, Clone, Copy, Default)]
@@ -25,13 +25,20 @@ impl From<Option<u64>> for Extension {
 
 impl Extension {
     pub(crate) fn apply(self, stored: &Experiment) -> Result<Experiment> {
-        let overrides = [
-            self.generations.map(|count| Override::new("training.generations", count)),
-            self.budget.map(|budget| Override::new("training.budget", budget)),
-            self.placement_budget.map(|budget| Override::new("training.placement_budget", budget)),
-            self.target.map(|target| Override::new("training.target", target)),
+        // Nothing follows these keys now, since the earlier generations have been played.
+        let mut extended = stored.clone();
+        let Experiment { training, origin, .. } = &mut extended;
+        let limits = [
+            ("training.generations", &mut training.generations, self.generations),
+            ("training.budget", &mut training.budget, self.budget),
+            ("training.placement_budget", &mut training.placement_budget, self.placement_budget),
         ];
-        let extended = stored.with(&overrides.into_iter().flatten().collect::<Vec<_>>())?;
+        for (key, limit, new) in limits.into_iter().filter(|(_, _, new)| new.is_some()) {
+            *limit = new;
+            origin.fix(key);
+        }
+        training.target = self.target.or(training.target);
+        extended.check()?;
         let (old, new) = (&stored.training, &extended.training);
         let refuse = |key: &str, old: Option<String>| {
             let old = old.map_or("has none".into(), |old| format!("has {old}"));
@@ -54,6 +61,22 @@ impl Extension {
 }
 
 impl Experiment {
+    /// These settings as they go on from a `stored` run. A schedule and the stages' budget start
+    /// from the run's length, but cannot grow with it, since the earlier generations have been played.
+    pub(crate) fn continuing(&self, stored: &Self) -> Self {
+        let mut continued = self.clone();
+        if self.origin.implied.contains(&"learning.schedule")
+            && let Some((ours, theirs)) = continued.learning.as_mut().zip(stored.learning.as_ref())
+        {
+            ours.schedule = theirs.schedule;
+        }
+        if self.origin.implied.contains(&"training.stage_budget") {
+            continued.training.stage_budget = stored.training.stage_budget;
+        }
+        // Another run's values need not suit these settings, and it will be refused as another.
+        if continued.resolve().is_ok() { continued } else { self.clone() }
+    }
+
     /// These settings with the budget and the target of `later`, where those are no lower. A run
     /// under the higher ones begins with every generation of a run under these.
     pub(crate) fn raised_to(&self, later: &Self) -> Self {

@@ -11,6 +11,10 @@ mod idle;
 mod implied;
 mod keys;
 mod limits;
+mod manner;
+mod method;
+mod origin;
+mod pointless;
 mod presets;
 mod settings;
 mod teacher;
@@ -21,14 +25,16 @@ mod warnings;
 
 pub(crate) use self::{
     champion::{ChampionSettings, UseSplitting},
-    document::PATHS,
-    evolution::{Leader, OptimizerKind},
+    document::{Author, PATHS, Reading},
+    evolution::{BuiltIn, Leader, OptimizerKind},
     fitness::FitnessSettings,
     goal::{Metric, ObjectiveKind},
-    implied::SUGGESTED,
     limits::MAX_INTEGER,
+    method::{Method, OptimizerChoice, Pbt},
+    origin::Past,
+    pointless::check_measurable,
     presets::{PRESETS, preset_hint, preset_text},
-    settings::{FORMAT, Past, StageSettings},
+    settings::{FORMAT, StageSettings},
     teacher::Teacher,
 };
 pub use self::{extension::Extension, settings::Experiment};

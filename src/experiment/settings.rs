@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ChampionSettings, FitnessSettings, OptimizerKind, Teacher, evolution::EvolutionSettings,
-    fitness::Stage, training::TrainingSettings,
+    ChampionSettings, FitnessSettings, Method, Teacher,
+    evolution::EvolutionSettings,
+    fitness::Stage,
+    origin::{IMPLIED_KEYS, Origin, Record},
+    training::TrainingSettings,
 };
 use crate::{
     Result,
@@ -15,9 +18,9 @@ use crate::{
     game::Rules,
     learn::LearningSettings,
     measure::Quantity,
-    player::{Model, Output, PlayerSettings},
+    player::{Inputs, Model, PlayerSettings},
     random::Series,
-    settings::{self, slug},
+    settings::{self, Document, slug},
 };
 
 /// Of experiment files, and of the CSV files beside one.
@@ -49,43 +52,50 @@ pub struct Experiment {
     pub(crate) player: PlayerSettings,
     pub(crate) fitness: FitnessSettings,
     pub(crate) training: TrainingSettings,
+    /// This and the next are as they were written. What they come to is in `method`.
     #[serde(skip_serializing_if = "EvolutionSettings::is_unused")]
+    #[serde(serialize_with = "EvolutionSettings::serialize_true")]
     pub(crate) evolution: EvolutionSettings,
-    /// There if, and only if, the weights are learned by gradient.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) learning: Option<LearningSettings>,
     pub(crate) champion: ChampionSettings,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) stages: Vec<Stage>,
     #[serde(skip)]
+    pub(crate) method: Method,
+    #[serde(skip)]
     pub(crate) origin: Origin,
 }
 
-/// Where the settings came from, which never makes two experiments unequal.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Origin {
-    /// The file that they were read from, if that had no keys.
-    pub empty_file: Option<String>,
-    /// The keys that were left out, and so follow any later change to the others.
-    pub implied: Vec<&'static str>,
-    /// The keys that are still a preset's, of those that yield to a user's choice of another.
-    pub suggested: Vec<&'static str>,
-    /// There if they were stored in an earlier format.
-    pub past: Option<Past>,
+/// An experiment as a run or a study stores it.
+#[derive(Serialize)]
+pub(crate) struct Recorded<'a> {
+    #[serde(flatten)]
+    settings: &'a Experiment,
+    origin: Record,
 }
 
-/// What is known of results that an earlier version began. Only `store` looks inside.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Past {
-    /// The format of the settings then. A manifest that names none is of a run of the first.
-    #[serde(default = "first_format")]
-    pub first_format: u32,
-    /// The faults of that time that bear on the results.
-    pub faults: Vec<String>,
-}
-
-fn first_format() -> u32 {
-    1
+impl Default for Experiment {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            name: "experiment".into(),
+            description: String::new(),
+            seed: 1,
+            rom: None,
+            teacher: None,
+            game: Rules::default(),
+            player: PlayerSettings { inputs: Inputs::Centred, ..PlayerSettings::default() },
+            fitness: FitnessSettings::default(),
+            training: TrainingSettings::default(),
+            evolution: EvolutionSettings::default(),
+            learning: None,
+            champion: ChampionSettings::default(),
+            stages: Vec::new(),
+            method: Method::default(),
+            origin: Origin { implied: IMPLIED_KEYS.into(), ..Origin::default() },
+        }
+    }
 }
 
 impl PartialEq for Experiment {
@@ -124,7 +134,7 @@ impl Experiment {
 
     /// The experiment's player with these weights, under its main rules.
     pub fn model(&self, weights: Vec<f32>) -> Result<Model> {
-        Model::new(self.game, self.trained_player(), weights)
+        Model::new(self.game, self.player.clone(), weights)
     }
 
     /// The player with the starting weights, or else with zeros.
@@ -143,9 +153,13 @@ impl Experiment {
 
     /// Every setting as TOML, with the defaults filled in.
     pub fn to_toml(&self) -> Result<String> {
-        let mut filled = self.clone();
-        filled.evolution.fill_optimizer_table();
-        settings::to_toml(&filled)
+        settings::to_toml(self)
+    }
+
+    /// Every setting, and a record of those that nobody chose.
+    pub(crate) fn recorded(&self) -> Result<Recorded<'_>> {
+        let document = Document::from_toml(&self.to_toml()?, &self.name)?;
+        Ok(Recorded { settings: self, origin: self.origin.record(&document) })
     }
 
     /// The stage that a generation belongs to. Both count from 1, and the main settings are the
@@ -159,11 +173,26 @@ impl Experiment {
         within.unwrap_or(self.stages.len()) + 1
     }
 
+    /// The stage of a generation that begins when so many training `pieces` are spent.
+    pub(crate) fn stage_at(&self, generation: u64, pieces: u64) -> usize {
+        let is_spent = self.training.stage_budget.is_some_and(|budget| pieces >= budget);
+        self.stage_of(if is_spent { u64::MAX } else { generation })
+    }
+
+    /// The limit on generations and those of the stages, if the limit ends the run among them. Stages
+    /// that add up to a chosen limit are a whole plan, and are not cut short.
+    pub(super) fn cut_short(&self) -> Option<(u64, u64)> {
+        let limit = self.training.generations?;
+        let staged = self.stages.iter().map(|stage| stage.generations).sum();
+        let is_chosen = !self.origin.is_implied("training.generations");
+        (limit < staged || limit == staged && !is_chosen).then_some((limit, staged))
+    }
+
     /// What a stage trains under.
     pub(crate) fn stage(&self, stage: usize) -> StageSettings {
         let mut settings = StageSettings {
             rules: self.game,
-            player: self.trained_player(),
+            player: self.player.clone(),
             fitness: self.fitness.clone(),
         };
         if let Some(stage) = self.stages.get(stage.wrapping_sub(1)) {
@@ -177,20 +206,6 @@ impl Experiment {
     pub(crate) fn contests(&self) -> impl Iterator<Item = StageSettings> {
         let count = if self.has_members() { self.stages.len() + 1 } else { 0 };
         (1..=count).map(|stage| self.stage(stage))
-    }
-
-    /// A network that learns to survive gives risks. A linear scorer does not, for want of a bias.
-    pub(crate) fn trained_player(&self) -> PlayerSettings {
-        let mut player = self.player.clone();
-        if let Some(learning) = &self.learning {
-            let gives_risks = learning.is_for_survival() && !player.hidden.is_empty();
-            player.output = match (learning.is_for_points(), gives_risks) {
-                (true, _) => Output::LostPoints,
-                (_, true) => Output::LogRisk,
-                _ => Output::Value,
-            };
-        }
-        player
     }
 
     /// The rules of the validation and test games, in words.
@@ -207,17 +222,17 @@ impl Experiment {
 
     /// Whether it has several objectives, and so ends with a Pareto front.
     pub(crate) fn has_front(&self) -> bool {
-        self.evolution.traits().has_front
+        self.method.traits().has_front
     }
 
     /// Whether the weights are learned by gradient, and not evolved.
     pub(crate) fn learns(&self) -> bool {
-        matches!(self.evolution.optimizer, OptimizerKind::Learning | OptimizerKind::Pbt)
+        self.method.learning().is_some()
     }
 
     /// Whether there is a population, whose members get a fitness.
     pub(crate) fn has_members(&self) -> bool {
-        self.evolution.optimizer != OptimizerKind::Learning
+        !matches!(self.method, Method::Learn(_))
     }
 
     pub(crate) fn genome(&self) -> Genome {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::limits::{MAX_GENERATIONS, MAX_INTEGER};
 use crate::error::Invalid;
 
-/// How a file says that no number of generations ends the run.
+/// How a file says that a limit is lifted.
 pub(super) const UNLIMITED: &str = "unlimited";
 /// The length of a run that has no other end.
 pub(super) const GENERATIONS: u64 = 10;
@@ -21,6 +21,9 @@ pub(crate) struct TrainingSettings {
     /// The same in placements scored.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub placement_budget: Option<u64>,
+    /// The training pieces after which the main settings begin, whatever stages are left.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "count_or_unlimited")]
+    pub stage_budget: Option<u64>,
     /// The validation result that ends the run, in `champion.metric`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<f64>,
@@ -40,6 +43,7 @@ impl Default for TrainingSettings {
             generations: Some(GENERATIONS),
             budget: None,
             placement_budget: None,
+            stage_budget: None,
             target: None,
             start: None,
             start_weights: None,
@@ -49,11 +53,19 @@ impl Default for TrainingSettings {
 }
 
 impl TrainingSettings {
+    /// Whether the main settings get a generation even if the stages have spent the whole budget.
+    pub fn limits_stages(&self) -> bool {
+        self.stage_budget.is_some_and(|budget| budget < MAX_INTEGER)
+    }
+
     /// `needed` is how many weights the player has.
     pub(super) fn check(&self, needed: usize) -> Result<(), Invalid> {
         Invalid::unless_in("generations", self.generations.unwrap_or(1), 1..=MAX_GENERATIONS)?;
-        for (key, budget) in [("budget", self.budget), ("placement_budget", self.placement_budget)]
-        {
+        for (key, budget) in [
+            ("budget", self.budget),
+            ("placement_budget", self.placement_budget),
+            ("stage_budget", self.stage_budget),
+        ] {
             Invalid::unless_in(key, budget.unwrap_or(1), 1..=MAX_INTEGER)?;
         }
         if self.target.is_some_and(|target| !target.is_finite()) {
@@ -77,8 +89,8 @@ impl TrainingSettings {
 }
 
 fn count_or_unlimited<S: Serializer>(count: &Option<u64>, out: S) -> Result<S::Ok, S::Error> {
-    match count {
-        Some(count) => out.serialize_u64(*count),
+    match count.filter(|&count| count < MAX_INTEGER) {
+        Some(count) => out.serialize_u64(count),
         None => out.serialize_str(UNLIMITED),
     }
 }

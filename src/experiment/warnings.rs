@@ -1,6 +1,6 @@
 //! What is valid in an experiment, but unlikely to be what its author meant.
 
-use super::Experiment;
+use super::{Experiment, ObjectiveKind, StageSettings, implied::learning_length};
 use crate::{
     game::Rules,
     player::Model,
@@ -45,9 +45,10 @@ impl Experiment {
     }
 
     fn raised_cap(&self) -> Option<String> {
-        let mut stages = (1..=self.stages.len() + 1).map(|stage| self.stage(stage));
-        let stage = stages.find(|it| it.fitness.max_pieces < it.fitness.least_cap(&it.rules))?;
-        self.has_members().then(|| {
+        let is_raised = |stage: &StageSettings| {
+            stage.fitness.max_pieces < stage.fitness.least_cap(&stage.rules)
+        };
+        self.contests().find(is_raised).map(|stage| {
             format!(
                 "games start on an empty board, so a cap of {} would hide deaths; lines per death \
                  are measured under one of {}",
@@ -59,7 +60,7 @@ impl Experiment {
 
     fn past_schedule(&self) -> Option<String> {
         let schedule = self.learning.as_ref()?.schedule;
-        (schedule < self.learning_length()).then(|| {
+        (schedule < learning_length(self)).then(|| {
             format!(
                 "`learning.schedule` ends at generation {schedule}, and later ones learn at a \
                  hundredth of the rate; to learn more, name this run as the `training.start` of a new one"
@@ -70,21 +71,16 @@ impl Experiment {
     fn foreign_teacher(&self) -> Option<String> {
         let own = self.teacher.as_ref()?.own_rules()?;
         let dangers = |it: &Rules| (it.width, it.height, it.pieces, it.placements, it.top_out);
-        let mut taught = self.taught_stages().map(|stage| self.stage(stage).rules);
-        taught.any(|rules| dangers(&rules) != dangers(&own)).then(|| {
+        let mut taught =
+            self.contests().filter(|stage| stage.fitness.objective == ObjectiveKind::Regret);
+        taught.any(|stage| dangers(&stage.rules) != dangers(&own)).then(|| {
             format!("the teacher learned under other rules ({own}), so it may misjudge what is dangerous here")
         })
     }
 
     fn unreached_stages(&self) -> Option<String> {
-        let limit = self.training.generations?;
+        let (limit, staged) = self.cut_short()?;
         let (last, count) = (self.stage_of(limit), self.stages.len());
-        let staged: u64 = self.stages.iter().map(|stage| stage.generations).sum();
-        // Stages that add up to a chosen number of generations are a whole plan.
-        let is_chosen = !self.origin.implied.contains(&"training.generations");
-        if limit > staged || limit == staged && is_chosen {
-            return None;
-        }
         let missed = match count - last {
             0 => "the main settings".into(),
             1 => format!("stage {count} or the main settings"),

@@ -10,7 +10,7 @@ use super::{
     unnamed::{self, Row},
 };
 use crate::{
-    experiment::Experiment,
+    experiment::{BuiltIn, Experiment},
     game::Rules,
     player::{Inputs, Model, PlayerSettings},
     settings::{Document, Override, is_within},
@@ -109,8 +109,10 @@ fn fixed_signs(preset: &Experiment) -> Option<&[i8]> {
     let lee = Model::builtin("lee").filter(|_| preset.name() == "lee");
     let is_lee = lee.is_some_and(|lee| lee.player().features == preset.player.features)
         && preset.player.hidden.is_empty();
-    let ga = preset.evolution.ga.as_ref().filter(|ga| ga.keep_signs && ga.signs.contains(&-1));
-    ga.map(|ga| &ga.signs[..]).or(is_lee.then_some(&LEE_SIGNS))
+    match preset.method.built_in() {
+        Some(BuiltIn::Ga(ga)) if ga.keep_signs && ga.signs.contains(&-1) => Some(&ga.signs),
+        _ => is_lee.then_some(&LEE_SIGNS),
+    }
 }
 
 /// Read as signed, sizes would reward holes.

@@ -52,7 +52,7 @@ pub(super) fn read(
     let rate = rate.map_or(ga.mutation_rate, |(_, rate)| rate);
     ga.mutation_rate = rate;
 
-    experiment.check().map_err(|invalid| {
+    experiment.resolve().map_err(|invalid| {
         let source = KEYS.iter().zip(given).find(|((_, setting), _)| *setting == invalid.key);
         match source {
             Some(((key, _), Some((line, _)))) => {

@@ -1,12 +1,13 @@
 //! The table `[learning]`.
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::{
     error::Invalid,
     features::Feature,
     game::{Randomizer, Rules},
-    player::PlayerSettings,
+    player::{Output, PlayerSettings},
 };
 
 /// After the schedule, learning goes on at this share of the first rate.
@@ -142,6 +143,17 @@ impl LearningSettings {
                            with the time: under solid rows, NES gravity or `game.max_lines`";
             return Err(Invalid::new("learning.objective", problem));
         }
+        if !player.graph.is_empty() {
+            let problem = "learning takes a linear scorer or layers; evolve the weights of a graph";
+            return Err(Invalid::new("player.graph", problem));
+        }
+        if player.output != self.output(player) {
+            let problem = format!(
+                "this player learns to give {}; remove the key",
+                json!(self.output(player))
+            );
+            return Err(Invalid::new("player.output", problem));
+        }
         if !player.avoid_fatal {
             let problem = "learning never values a fatal move, so the player must avoid them";
             return Err(Invalid::new("player.avoid_fatal", problem));
@@ -154,6 +166,28 @@ impl LearningSettings {
             return Err(Invalid::new("learning.reward", problem));
         }
         Ok(())
+    }
+
+    /// What the scores of `player` come to mean. A linear scorer gives no risks, for want of a bias.
+    pub fn output(&self, player: &PlayerSettings) -> Output {
+        match self.objective {
+            Objective::Points => Output::LostPoints,
+            Objective::Survival if !player.hidden.is_empty() => Output::LogRisk,
+            Objective::Survival | Objective::Reward => Output::Value,
+        }
+    }
+
+    /// Each objective keeps only its own parameters, and a round of one step has no trace.
+    pub fn acting(self) -> Self {
+        let usual = Self::default();
+        let has_trace = self.steps > 1 && !self.is_for_points();
+        Self {
+            reward: if self.is_for_reward() { self.reward } else { usual.reward },
+            max_value: self.max_value.filter(|_| self.is_for_survival()),
+            death_cost: self.death_cost.filter(|_| self.is_for_points()),
+            trace: if has_trace { self.trace } else { usual.trace },
+            ..self
+        }
     }
 
     pub fn is_for_survival(&self) -> bool {

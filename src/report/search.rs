@@ -49,7 +49,7 @@ pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
     };
     Chart {
         title: format!("The search of {}, seed {}", experiment.name, experiment.seed),
-        subtitle: format!("By {}", experiment.evolution.optimizer),
+        subtitle: format!("By {}", experiment.method.kind()),
         x_label: "Generation".into(),
         x_spacing: Spacing::Whole,
         panels: species(members).into_iter().chain(panels).collect(),

@@ -122,6 +122,17 @@ impl Document {
         })
     }
 
+    pub fn has_values_of(&self, other: &Self) -> bool {
+        self.tree == other.tree
+    }
+
+    /// Of its values, in whatever order and syntax they were written.
+    pub fn checksum(&self) -> u32 {
+        let mut tree = self.tree.clone();
+        tree.sort_all_objects();
+        crc32fast::hash(tree.to_string().as_bytes())
+    }
+
     /// Whether it has no keys.
     pub fn is_empty(&self) -> bool {
         self.tree.as_object().is_some_and(Map::is_empty)

@@ -32,11 +32,12 @@ pub(crate) struct Checkpoint {
 }
 
 /// A checkpoint as it is encoded. Settings and models are in their own files' formats, so that a
-/// new key or scorer leaves this one as it is. Earlier formats differ in the two parameters.
+/// new key or scorer leaves this one as it is. Earlier formats differ in the parameters.
 #[derive(Serialize, Deserialize)]
-struct Stored<V = Totals, T = SavedTrainer> {
+struct Stored<V = Totals, T = SavedTrainer, S = u64> {
     settings: String,
     generations: u64,
+    stage: S,
     pieces: u64,
     placements: u64,
     /// Each once, since a leader is often a finalist too. The rest refer to them by index.
@@ -46,6 +47,23 @@ struct Stored<V = Totals, T = SavedTrainer> {
     finalists: Vec<StoredFinalist<V>>,
     trainer: T,
     logs: [Mark; 3],
+}
+
+/// The stage of the last generation. Before format 4 it followed from the generation alone.
+trait StoredStage: DeserializeOwned {
+    fn or(&self, by_generation: usize) -> usize;
+}
+
+impl StoredStage for u64 {
+    fn or(&self, _: usize) -> usize {
+        *self as usize
+    }
+}
+
+impl StoredStage for () {
+    fn or(&self, by_generation: usize) -> usize {
+        by_generation
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -113,9 +131,11 @@ impl Checkpoint {
             rest.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
         let decode: fn(_) -> _ = match u32::from_le_bytes(*format) {
             1 => Self::from_format_1,
-            2 => |body| Self::decode::<checkpoint_v1::Totals, _>(body, old_trainers::unversioned),
-            3 => |body| Self::decode::<Totals, _>(body, old_trainers::unversioned),
-            FORMAT => |body| Self::decode::<Totals, _>(body, |trainer, _| trainer),
+            2 => {
+                |body| Self::decode::<checkpoint_v1::Totals, _, ()>(body, old_trainers::unversioned)
+            }
+            3 => |body| Self::decode::<Totals, _, ()>(body, old_trainers::unversioned),
+            FORMAT => |body| Self::decode::<Totals, _, u64>(body, |trainer, _| trainer),
             other => {
                 return Err(format!("has format {other}, and this version reads up to {FORMAT}"));
             }
@@ -127,7 +147,7 @@ impl Checkpoint {
     }
 
     fn to_stored(&self) -> Result<Stored> {
-        let RunState { generations, pieces, placements, leader, validated, finalists } =
+        let RunState { generations, stage, pieces, placements, leader, validated, finalists } =
             &self.snapshot.state;
         let mut models: Vec<String> = Vec::new();
         let mut index_of = |model: &Model| {
@@ -146,6 +166,7 @@ impl Checkpoint {
         Ok(Stored {
             settings: self.experiment.identity()?,
             generations: *generations,
+            stage: *stage as u64,
             pieces: *pieces,
             placements: *placements,
             leader,
@@ -157,11 +178,15 @@ impl Checkpoint {
         })
     }
 
-    fn decode<V: DeserializeOwned + Copy + Into<Validation>, T: DeserializeOwned>(
+    fn decode<
+        V: DeserializeOwned + Copy + Into<Validation>,
+        T: DeserializeOwned,
+        S: StoredStage,
+    >(
         body: &[u8],
         versioned: fn(T, &Experiment) -> SavedTrainer,
     ) -> Result<Self> {
-        let stored: Stored<V, T> = codec::decode(body)?;
+        let stored: Stored<V, T, S> = codec::decode(body)?;
         let experiment = read_settings(&stored.settings)?;
         // The rules and the player are the experiment's, which may have been migrated.
         let model = |index: usize| {
@@ -173,6 +198,7 @@ impl Checkpoint {
         };
         let state = RunState {
             generations: stored.generations,
+            stage: stored.stage.or(experiment.stage_of(stored.generations)),
             pieces: stored.pieces,
             placements: stored.placements,
             leader: stored.leader.map(model).transpose()?,

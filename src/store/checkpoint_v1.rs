@@ -54,6 +54,7 @@ impl Checkpoint {
         };
         let state = RunState {
             generations,
+            stage: experiment.stage_of(generations),
             pieces,
             placements: 0,
             leader: Some(experiment.model(leader.clone())?),

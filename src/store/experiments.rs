@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{folder::stored_experiment, migration, models::find_model, names::EXPERIMENT};
 use crate::{
     Error, Result,
-    experiment::{Experiment, SUGGESTED, preset_hint, preset_text},
+    experiment::{Author, Experiment, Reading, preset_hint, preset_text},
     settings::{Document, Override, Syntax},
 };
 
@@ -28,7 +28,12 @@ impl Experiment {
 
     /// Parses an experiment from TOML text.
     pub fn from_toml(text: &str) -> Result<Self> {
-        Self::resolve(Document::from_toml(text, "experiment")?, Path::new(""), &[])
+        Self::from_document(
+            Document::from_toml(text, "experiment")?,
+            Author::User,
+            Path::new(""),
+            &[],
+        )
     }
 
     /// Loads an experiment file, a preset by name, or the settings of a run folder, with
@@ -45,11 +50,7 @@ impl Experiment {
     }
 
     pub(crate) fn with(&self, overrides: &[Override]) -> Result<Self> {
-        let (mut document, origin) = (Document::of(self, &self.name)?, self.origin.clone());
-        origin.implied.iter().for_each(|key| drop(document.remove(key)));
-        let mut changed = Self::resolve_with(document, origin.suggested, Path::new(""), overrides)?;
-        (changed.origin.empty_file, changed.origin.past) = (origin.empty_file, origin.past);
-        Ok(changed)
+        reading(Author::Store, Path::new(""), overrides)?.change(self)
     }
 
     /// What a person means by PRESET or FILE. A run folder stands for its settings.
@@ -69,7 +70,7 @@ impl Experiment {
 
     pub(crate) fn from_preset(name: &str, overrides: &[Override]) -> Result<Self> {
         let document = Document::from_toml(preset_text(name)?, &format!("preset {name}"))?;
-        Self::resolve_with(document, SUGGESTED.map(|(key, _)| key).into(), Path::new(""), overrides)
+        Self::from_document(document, Author::Preset, Path::new(""), overrides)
     }
 
     fn read(path: &Path, overrides: &[Override]) -> Result<Self> {
@@ -86,30 +87,25 @@ impl Experiment {
             document.set_value("name", name.into())?;
         }
         let folder = path.parent().unwrap_or(Path::new(""));
-        let mut experiment = Self::resolve(document, folder, overrides)?;
+        let mut experiment = Self::from_document(document, Author::User, folder, overrides)?;
         experiment.origin.empty_file = empty_file;
         Ok(experiment)
     }
 
     /// `folder` is what a path in the document is relative to.
-    pub(crate) fn resolve(
+    pub(crate) fn from_document(
         document: Document,
+        author: Author,
         folder: &Path,
         overrides: &[Override],
     ) -> Result<Self> {
-        Self::resolve_with(document, Vec::new(), folder, overrides)
+        let reading = reading(author, folder, overrides)?;
+        migration::read_experiment(document, |document| reading.read(document))
     }
+}
 
-    fn resolve_with(
-        document: Document,
-        suggested: Vec<&'static str>,
-        folder: &Path,
-        overrides: &[Override],
-    ) -> Result<Self> {
-        migration::check_overrides(overrides)?;
-        let find = |source: &Path, folder: &Path| find_model(source, folder, None, &[]);
-        migration::read_experiment(document, |document| {
-            Self::from_document(document, suggested, folder, overrides, find)
-        })
-    }
+fn reading<'a>(author: Author, folder: &'a Path, overrides: &'a [Override]) -> Result<Reading<'a>> {
+    migration::check_overrides(overrides)?;
+    let find_model = &|source: &Path, folder: &Path| find_model(source, folder, None, &[]);
+    Ok(Reading { author, folder, overrides, find_model })
 }

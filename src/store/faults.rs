@@ -24,9 +24,7 @@ const FAULTS: &[Fault] = &[
     Fault {
         last_format: 1,
         words: GROWING_WEIGHTS,
-        applies: |run| {
-            run.evolution.optimizer == OptimizerKind::CmaEs && run.genome().scalable.len() > 1
-        },
+        applies: |run| run.method.kind() == OptimizerKind::CmaEs && run.genome().scalable.len() > 1,
     },
     Fault {
         last_format: 1,
@@ -53,7 +51,7 @@ const FAULTS: &[Fault] = &[
         last_format: 1,
         words: "lookahead counted a learned value twice",
         applies: |run| {
-            let player = run.trained_player();
+            let player = &run.player;
             player.output == Output::Value
                 && player.looks_further()
                 && player.lookahead_value == LookaheadValue::Summed
@@ -63,7 +61,7 @@ const FAULTS: &[Fault] = &[
         last_format: 1,
         words: "a custom optimizer was told shifted fitness",
         applies: |run| {
-            run.evolution.optimizer == OptimizerKind::Custom
+            run.method.kind() == OptimizerKind::Custom
                 && run.contests().any(|stage| stage.fitness.contenders > 0.0)
         },
     },
@@ -99,7 +97,7 @@ fn has_short_cap(run: &Experiment) -> bool {
 
 fn may_divide_by_zero(run: &Experiment) -> bool {
     let objectives = run.contests().flat_map(|stage| stage.fitness.objective.quantities().to_vec());
-    let behaviours = run.evolution.grid().into_iter().flat_map(|grid| grid.behaviours.to_vec());
+    let behaviours = run.method.grid().into_iter().flat_map(|grid| grid.behaviours.to_vec());
     let mut formulas = objectives.chain(behaviours).chain(run.champion.metric.quantity());
     formulas.any(|formula| formula.may_divide_by_zero())
 }
@@ -109,7 +107,7 @@ fn averages_moves(run: &Experiment) -> bool {
         behaviour.uses(Statistic::StackHeight) || behaviour.uses(Statistic::HolesMade)
     };
     run.fitness.games + run.fitness.second_round_games() > 1
-        && run.evolution.grid().is_some_and(|grid| grid.behaviours.iter().any(is_of_moves))
+        && run.method.grid().is_some_and(|grid| grid.behaviours.iter().any(is_of_moves))
 }
 
 /// What a study's tables may rest on, beside the faults of its runs.

@@ -15,8 +15,8 @@ use super::{
 };
 use crate::{
     Error, Result,
-    experiment::Experiment,
-    settings::{Document, Syntax, read_text},
+    experiment::{Author, Experiment, Reading},
+    settings::{Document, Syntax, read_text, to_toml},
 };
 
 /// What a folder is for.
@@ -56,9 +56,9 @@ pub(super) fn read_stored(document: Document, dir: &Path) -> Result<Experiment> 
     let refuse = |_: &Path, _: &Path| {
         Err(Error::Input("a run's own settings have `start_weights` in its place".into()))
     };
-    migration::read_experiment(document, |document| {
-        Experiment::from_document(document, Vec::new(), dir, &[], refuse)
-    })
+    let reading =
+        Reading { author: Author::Store, folder: dir, overrides: &[], find_model: &refuse };
+    migration::read_experiment(document, |document| reading.read(document))
 }
 
 /// A run folder that only this process may write.
@@ -100,7 +100,7 @@ impl Folder {
     }
 
     pub fn write_experiment(&self, experiment: &Experiment) -> Result<()> {
-        self.write(EXPERIMENT, format!("{}{}", RUN.header, experiment.to_toml()?))
+        self.write(EXPERIMENT, format!("{}{}", RUN.header, to_toml(&experiment.recorded()?)?))
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {

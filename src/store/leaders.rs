@@ -20,11 +20,11 @@ const MANY_WEIGHTS: usize = 1000;
 
 fn is_large(experiment: &Experiment) -> bool {
     experiment.player.has_tables()
-        || experiment.learns() && experiment.weight_count() > MANY_WEIGHTS
+        || experiment.method.learning().is_some() && experiment.weight_count() > MANY_WEIGHTS
 }
 
 fn grows_graphs(experiment: &Experiment) -> bool {
-    experiment.evolution.traits().grows_graphs
+    experiment.method.traits().grows_graphs
 }
 
 /// The headings of the columns that hold a player.

@@ -77,6 +77,10 @@ pub(super) fn read_experiment(
     let format = take_format(&mut document)?;
     let had_fixed_scale = document.get(FIXED_SCALE) == Some(&true.into());
     move_keys(&mut document, format)?;
+    // Learning used to ignore this key, and copies of stored settings have it at its default.
+    if format.is_none() && learns(&document) && document.says("player.output", "preference") {
+        document.remove("player.output");
+    }
     let Some(format) = format.filter(|&format| format < FORMAT) else { return read(document) };
     if format == 1 {
         fill_defaults_of_format_1(&mut document)?;
@@ -88,9 +92,9 @@ pub(super) fn read_experiment(
     if format == 1 {
         if let Some(spread) = &mut experiment.training.hidden_spread {
             *spread = 0.0;
-            experiment.origin.implied.retain(|&key| key != "training.hidden_spread");
+            experiment.origin.fix("training.hidden_spread");
         }
-        if experiment.evolution.optimizer == OptimizerKind::CmaEs && !had_fixed_scale {
+        if experiment.method.kind() == OptimizerKind::CmaEs && !had_fixed_scale {
             past.add(GROWING_WEIGHTS);
         }
     }
@@ -147,7 +151,7 @@ fn fill_defaults_of_format_1(document: &mut Document) -> Result<()> {
     Ok(())
 }
 
-/// Format 2 stored some settings that its runs did not follow.
+/// Format 2 stored some settings that its runs did not follow, and let stages spend any budget.
 fn make_settings_of_format_2_true(document: &mut Document) -> Result<()> {
     #[derive(Default, Deserialize)]
     #[serde(default)]
@@ -157,6 +161,11 @@ fn make_settings_of_format_2_true(document: &mut Document) -> Result<()> {
     }
     if learns(document) {
         document.remove("player.output");
+    }
+    let has_stages = document.get("stages.0").is_some();
+    let budgets = ["training.budget", "training.placement_budget"];
+    if has_stages && budgets.iter().any(|key| document.get(key).is_some()) {
+        document.set_value("training.stage_budget", "unlimited".into())?;
     }
     if document.get("player.shortlist").is_some() {
         let Tables { game, mut player } = document.parse()?;
@@ -223,7 +232,7 @@ pub(crate) fn migrate_row(row: &mut GenerationRow, experiment: &Experiment) {
 /// A champion that was learned did not always say so, and lookahead then counted its value twice.
 pub(super) fn migrate_champion(champion: &mut Document, experiment: &Experiment) -> Result<()> {
     if champion.get("player.output").is_none() {
-        champion.set_value("player.output", json!(experiment.trained_player().output))?;
+        champion.set_value("player.output", json!(experiment.player.output))?;
     }
     Ok(())
 }

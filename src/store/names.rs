@@ -29,8 +29,8 @@ pub(crate) const RESULTS: [&str; 9] =
 /// Whether a run of `experiment` has a file of this name. In any other run, it is the user's own.
 pub(crate) fn is_written(name: &str, experiment: &Experiment) -> bool {
     match name {
-        MEMBERS => experiment.evolution.keeps_members(),
-        ARCHIVE => experiment.evolution.grid().is_some(),
+        MEMBERS => experiment.method.keeps_members(),
+        ARCHIVE => experiment.method.grid().is_some(),
         FRONT => experiment.has_front(),
         _ => true,
     }

@@ -4,17 +4,17 @@ use serde::Deserialize;
 
 use crate::{
     Error, Result, codec,
-    experiment::Experiment,
+    experiment::{Experiment, Method},
     learn::{Hyperparameters, PerWeight, SavedGame, SavedLearner},
     train::{LearningState, PbtMember, PbtState, SavedTrainer, TrainerKind},
 };
 
 /// Checkpoints before format 4 held bare bytes, which are version 1 of their experiment's trainer.
 pub(super) fn unversioned(bytes: Vec<u8>, experiment: &Experiment) -> SavedTrainer {
-    let kind = match (experiment.learns(), experiment.has_members()) {
-        (false, _) => TrainerKind::Evolution,
-        (true, false) => TrainerKind::Learning,
-        (true, true) => TrainerKind::Pbt,
+    let kind = match experiment.method {
+        Method::Evolve(_) => TrainerKind::Evolution,
+        Method::Learn(_) => TrainerKind::Learning,
+        Method::Pbt(_) => TrainerKind::Pbt,
     };
     SavedTrainer { kind, version: 1, bytes }
 }

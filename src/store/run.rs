@@ -177,8 +177,8 @@ impl Run {
         let summary = RunSummary::new(&self.training, stop, &result);
         // A report drawn while the run was under way would pass for the final one.
         folder.remove_report(&RUN_FIGURES)?;
-        if let Some(grid) = experiment.evolution.grid() {
-            folder.write(ARCHIVE, archive::to_csv(experiment, &grid, &result.archive)?)?;
+        if let Some(grid) = experiment.method.grid() {
+            folder.write(ARCHIVE, archive::to_csv(experiment, grid, &result.archive)?)?;
         }
         if experiment.has_front() {
             folder.write(FRONT, front::to_csv(experiment, &result.front)?)?;

@@ -168,7 +168,7 @@ impl StudyBuilder {
             [a, b] if a.len() + b.len() < 100 => format!("{a} vs {b}"),
             _ => format!("{} experiments", names.len()),
         };
-        share_test(&mut arms).map_err(blame)?;
+        share_test(&mut arms, file.metric.as_ref()).map_err(blame)?;
         file.into_study(name, arms).map_err(blame)
     }
 

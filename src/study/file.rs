@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Error, Result,
     error::Invalid,
-    experiment::{Experiment, FORMAT, MAX_INTEGER, Metric},
+    experiment::{Author, Experiment, FORMAT, MAX_INTEGER, Metric},
     measure::compare::MAX_SEEDS,
     settings::{self, Document, Override, Syntax},
     store::migrate_study,
@@ -51,7 +51,7 @@ pub(super) struct StudyFile {
     #[serde(skip_serializing)]
     placement_budget: Option<u64>,
     /// By default, the one that the arms choose their champions by.
-    metric: Option<Metric>,
+    pub metric: Option<Metric>,
     /// Every pair, unless this or one of the next two chooses some.
     pairs: Option<Vec<Vec<String>>>,
     #[serde(skip_serializing)]
@@ -150,6 +150,10 @@ impl Study {
         file.check(file.arms.len() * points.len()).map_err(blame)?;
         let shared = overrides_in(&file.set, folder).map_err(|it| blame(it.within("set")))?;
 
+        let is_stored = path.ends_with(STUDY)
+            && file.arms.iter().all(|arm| arm.experiment.get("format").is_some());
+        let author = if is_stored { Author::Store } else { Author::User };
+
         let mut arms = Vec::new();
         for (index, entry) in file.arms.iter().enumerate() {
             let in_arm =
@@ -159,7 +163,7 @@ impl Study {
             for point in &points {
                 let all = [&file.budget_overrides(), &shared, &own, &point.overrides, &overrides];
                 let all: Vec<Override> = all.into_iter().flatten().cloned().collect();
-                let experiment = entry.resolve(folder, &all).map_err(in_arm)?;
+                let experiment = entry.resolve(author, folder, &all).map_err(in_arm)?;
                 let name = entry.name.as_ref().unwrap_or(&experiment.name).trim();
                 let (group, swept) = (entry.group.clone(), entry.swept.clone());
                 let folder = entry.folder.clone().filter(|_| points.len() == 1);
@@ -168,11 +172,11 @@ impl Study {
             }
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        // Runs that are stored have had their tests.
-        let is_stored = path.ends_with(STUDY)
-            && file.arms.iter().all(|arm| arm.experiment.get("format").is_some());
-        if !is_stored {
-            share_test(&mut arms).map_err(blame)?;
+        // Runs that are stored have had their tests, unless a change has implied a new cap.
+        let has_new_cap =
+            |arm: &Arm| arm.experiment.origin.implied.contains(&"champion.max_pieces");
+        if !is_stored || arms.iter().any(has_new_cap) {
+            share_test(&mut arms, file.metric.as_ref()).map_err(blame)?;
         }
         file.into_study(stem, arms).map_err(blame)
     }
@@ -212,6 +216,7 @@ impl StudyFile {
             let ablated = arms.into_iter().map(|arm| ablate(Arm { folder: None, ..arm }));
             let ablated = ablated.collect::<Result<Vec<_>>>();
             arms = ablated.map_err(|it| Invalid::new("leave_one_out", it.to_string()))?.concat();
+            share_test(&mut arms, None)?;
         }
         check_arms(&arms)?;
         arms.iter_mut().for_each(|arm| arm.experiment.seed = self.first_seed);
@@ -267,7 +272,7 @@ fn check_arms(arms: &[Arm]) -> Result<(), Invalid> {
 }
 
 impl ArmEntry {
-    fn resolve(&self, folder: &Path, overrides: &[Override]) -> Result<Experiment> {
+    fn resolve(&self, author: Author, folder: &Path, overrides: &[Override]) -> Result<Experiment> {
         match &self.experiment {
             Value::String(source) => {
                 let (beside, source) = (folder.join(source.trim()), source.trim());
@@ -278,9 +283,12 @@ impl ArmEntry {
                     Experiment::find(&beside, overrides)
                 }
             }
-            table @ Value::Object(_) => {
-                Experiment::resolve(Document::of(table, "`experiment`")?, folder, overrides)
-            }
+            table @ Value::Object(_) => Experiment::from_document(
+                Document::of(table, "`experiment`")?,
+                author,
+                folder,
+                overrides,
+            ),
             _ => Err(Error::Input("`experiment` must be a preset, a path or a table".into())),
         }
     }

@@ -63,7 +63,7 @@ impl Study {
                     (&before.experiment, &arm.experiment.continuing(&before.experiment));
                 let is_renamed = arm.name != before.name;
                 // The settings do not say which optimizer a program supplies, so only a name can.
-                let is_unknown = is_renamed && is.evolution.optimizer == OptimizerKind::Custom;
+                let is_unknown = is_renamed && is.method.kind() == OptimizerKind::Custom;
                 if !is_unknown && was.raised_to(is).identity()? == is.identity()? {
                     let length = |it: &Experiment| it.generations().unwrap_or(u64::MAX);
                     candidates.push((was != is, length(is) < length(was), is_renamed, old, new));

@@ -3,14 +3,15 @@
 use super::{pairs::Pair, settings::Arm};
 use crate::{
     error::Invalid,
-    experiment::{ChampionSettings, Metric},
+    experiment::{ChampionSettings, Experiment, Metric, check_measurable},
     settings::is_within,
 };
 
 type Count = fn(&mut ChampionSettings) -> &mut u64;
 
-/// Gives every arm the highest cap and the most test games that any has.
-pub(super) fn share_test(arms: &mut [Arm]) -> Result<(), Invalid> {
+/// Gives every arm the highest cap and the most test games that any has. The `named` metric must
+/// be one that this test can measure.
+pub(super) fn share_test(arms: &mut [Arm], named: Option<&Metric>) -> Result<(), Invalid> {
     let keys: [(&str, Count); 2] = [
         ("champion.max_pieces", |it| &mut it.max_pieces),
         ("champion.test_games", |it| &mut it.test_games),
@@ -24,7 +25,11 @@ pub(super) fn share_test(arms: &mut [Arm]) -> Result<(), Invalid> {
             }
         }
     }
-    Ok(())
+    let formula = named.and_then(Metric::quantity);
+    arms.iter().try_for_each(|arm| {
+        let Experiment { game, champion, .. } = &arm.experiment;
+        check_measurable("metric", formula.as_slice(), game, champion.max_pieces)
+    })
 }
 
 /// The metric that is `named`, or else the one that every arm chooses its champion by.

@@ -79,7 +79,7 @@ pub(crate) type Optimizers<'a> = Option<&'a MakeOptimizer<'a>>;
 
 impl Trial {
     pub(super) fn open(&self, custom: Optimizers) -> Result<Run> {
-        let make = custom.filter(|_| self.experiment.evolution.optimizer == OptimizerKind::Custom);
+        let make = custom.filter(|_| self.experiment.method.kind() == OptimizerKind::Custom);
         Run::open(&self.experiment, &self.dir, make.map(|make| make(self)).transpose()?)
     }
 }

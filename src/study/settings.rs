@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer, ser};
 use serde_json::{Map, Value};
 
 use crate::{
@@ -47,7 +47,12 @@ pub(crate) struct Arm {
     /// Each swept key, with its value or that value's label.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub swept: Map<String, Value>,
+    #[serde(serialize_with = "with_record")]
     pub experiment: Experiment,
+}
+
+fn with_record<S: Serializer>(experiment: &Experiment, out: S) -> Result<S::Ok, S::Error> {
+    experiment.recorded().map_err(ser::Error::custom)?.serialize(out)
 }
 
 impl Arm {

@@ -59,7 +59,7 @@ fn override_of(key: &str, value: &Value, folder: &Path) -> Result<Override, Inva
         ("seed", _) => {
             return Err(Invalid::new(key, "a study has `seeds` and `first_seed` for this"));
         }
-        (key, Some(path)) if PATHS.contains(&key) && (path.exists() || !is_builtin(value)) => {
+        (key, Some(path)) if PATHS.contains(&key) && (path.exists() || !is_name(value)) => {
             &path.to_string_lossy().into()
         }
         _ => value,
@@ -67,10 +67,12 @@ fn override_of(key: &str, value: &Value, folder: &Path) -> Result<Override, Inva
     Ok(Override::new(key, value.clone()))
 }
 
-/// Whether a value is a model's name, or its whole text, and so no path.
-fn is_builtin(value: &Value) -> bool {
+/// Whether a value is "none", a model's name or its whole text, and so no path.
+fn is_name(value: &Value) -> bool {
     let text = value.as_str().unwrap_or_default().trim();
-    text.starts_with('{') || Model::builtin_names().any(|name| canonical(name) == canonical(text))
+    text.starts_with('{')
+        || canonical(text) == "none"
+        || Model::builtin_names().any(|name| canonical(name) == canonical(text))
 }
 
 /// Every combination of the swept values, with the last key changing fastest. A key that one of the

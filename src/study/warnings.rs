@@ -72,7 +72,7 @@ impl Study {
     fn unequal_cost(&self) -> Option<String> {
         self.budget().filter(|_| self.placement_budget().is_none())?;
         let cost = |arm: usize| match &self.arms[arm].experiment {
-            it if it.learns() => placements_in_backups(&it.game, 1000) as f64,
+            it if it.method.learning().is_some() => placements_in_backups(&it.game, 1000) as f64,
             it => it.player.placements_in(&it.game, 1000) as f64,
         };
         let mut ordered = self.pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);

@@ -23,6 +23,9 @@ const AVERAGE_SPEED: f32 = 10.0;
 pub(super) struct Evolution {
     experiment: Experiment,
     optimizer: Box<dyn Search>,
+    led_by: Leader,
+    /// That of the next generation. The run saves it.
+    stage: usize,
     /// The cap as grown so far.
     cap: u64,
     leader: Option<Genotype>,
@@ -30,12 +33,14 @@ pub(super) struct Evolution {
 }
 
 impl Evolution {
-    pub fn new(experiment: &Experiment, optimizer: Box<dyn Search>) -> Self {
-        let is_fixed = experiment.evolution.traits().has_fixed_task;
+    pub fn new(experiment: &Experiment, led_by: Leader, optimizer: Box<dyn Search>) -> Self {
+        let is_fixed = experiment.method.traits().has_fixed_task;
         let cap = if is_fixed { experiment.fitness.max_pieces } else { 0 };
         Self {
             experiment: experiment.clone(),
             optimizer,
+            led_by,
+            stage: 1,
             cap,
             leader: None,
             cautions: Cautions::default(),
@@ -43,10 +48,14 @@ impl Evolution {
     }
 
     /// The built-in optimizers are given the starting weights as they are built. Another is asked.
-    pub fn with_custom(experiment: &Experiment, mut optimizer: Box<dyn Optimizer>) -> Self {
+    pub fn with_custom(
+        experiment: &Experiment,
+        led_by: Leader,
+        mut optimizer: Box<dyn Optimizer>,
+    ) -> Self {
         let start = experiment.genome().start();
         let is_ignored = start.is_some_and(|start| !optimizer.start_from(&start));
-        let mut evolution = Self::new(experiment, Box::new(Custom(optimizer)));
+        let mut evolution = Self::new(experiment, led_by, Box::new(Custom(optimizer)));
         if is_ignored {
             let warning = "`training.start` does not reach this optimizer, since it does not \
                            implement `start_from`";
@@ -81,18 +90,22 @@ impl Evolution {
 }
 
 impl Trainer for Evolution {
+    fn enter_stage(&mut self, stage: usize, is_new: bool) {
+        self.stage = stage;
+        if is_new {
+            self.optimizer.begin_stage();
+        }
+    }
+
     fn step(&mut self, generation: u64, context: Context) -> Result<GenerationReport> {
         let Self { experiment, optimizer, .. } = self;
-        let (stage, seed) = (experiment.stage_of(generation), experiment.seed);
+        let (stage, seed) = (self.stage, experiment.seed);
         let StageSettings { rules, player, fitness: settings } = experiment.stage(stage);
         let misbehaved = |problem: &str| {
             Error::Failed(format!("in generation {generation}, the optimizer {problem}"))
         };
         let unusable = |cause| misbehaved(&format!("gave unusable weights: {cause}"));
 
-        if stage != experiment.stage_of(generation - 1) {
-            optimizer.begin_stage();
-        }
         let asked = optimizer.ask(random::derive(seed, Purpose::Optimizer, generation, 0));
         if asked.weights.is_empty() {
             return Err(misbehaved("gave no members"));
@@ -114,7 +127,7 @@ impl Trainer for Evolution {
         let members = (0..count).map(genotype).map(model).collect::<Result<Vec<_>>>()?;
 
         let (objective, cap) = (&*experiment.objective(stage), settings.cap(self.cap, &rules));
-        let (traits, keeps) = (experiment.evolution.traits(), experiment.evolution.keeps_members());
+        let (traits, keeps) = (experiment.method.traits(), experiment.method.keeps_members());
         let follows = keeps || traits.needs_behaviours || asked.needs_behaviours;
         let contest =
             Contest { objective, settings: &settings, seed, generation, cap, guide, follows };
@@ -124,13 +137,13 @@ impl Trainer for Evolution {
         let fitness = &scores.fitness;
         let progress = optimizer.tell(&asked, fitness)?;
 
-        let Genotype { topology, mut weights } = match experiment.evolution.leader {
-            Leader::Best if !traits.chooses_leader => {
-                genotype(evolve::ranking(&fitness.standing)[0])
+        let Genotype { topology, mut weights } = match self.led_by {
+            Leader::Best => genotype(evolve::ranking(&fitness.standing)[0]),
+            Leader::Mean | Leader::Average => {
+                plain(optimizer.mean().ok_or_else(|| misbehaved("has no mean"))?)
             }
-            _ => plain(optimizer.mean().ok_or_else(|| misbehaved("has no mean"))?),
         };
-        if experiment.evolution.leader == Leader::Average && !traits.chooses_leader {
+        if self.led_by == Leader::Average {
             let share = AVERAGE_SPEED / (generation as f32 + AVERAGE_SPEED - 1.0);
             for (weight, earlier) in
                 weights.iter_mut().zip(self.leader.iter().flat_map(|last| &last.weights))

@@ -25,12 +25,12 @@ pub(super) struct Learning {
 }
 
 impl Learning {
-    pub fn new(experiment: &Experiment) -> Result<Self> {
+    pub fn new(experiment: &Experiment, settings: &LearningSettings) -> Result<Self> {
         let start = experiment.first_model()?;
         Ok(Self {
             member: start.clone(),
             start,
-            settings: experiment.learning.clone().unwrap_or_default(),
+            settings: settings.clone(),
             seed: experiment.seed,
             max_pieces: experiment.champion.max_pieces,
             state: LearningState::default(),

@@ -10,8 +10,8 @@ use super::{
 };
 use crate::{
     Error, Result, evolve,
-    experiment::Experiment,
-    learn::{LearningJob, PbtSettings},
+    experiment::{self, Experiment},
+    learn::LearningJob,
     measure::stats,
     player::{Model, placements_in_backups},
     random::{self, Purpose, Series, Stream},
@@ -19,18 +19,18 @@ use crate::{
 
 pub(super) struct Pbt {
     experiment: Experiment,
-    settings: PbtSettings,
+    method: experiment::Pbt,
     start: Model,
     state: PbtState,
     cautions: Cautions,
 }
 
 impl Pbt {
-    pub fn new(experiment: &Experiment) -> Result<Self> {
+    pub fn new(experiment: &Experiment, method: &experiment::Pbt) -> Result<Self> {
         let start = experiment.first_model()?;
         Ok(Self {
             experiment: experiment.clone(),
-            settings: experiment.evolution.pbt.clone().unwrap_or_default(),
+            method: method.clone(),
             state: PbtState { leader: start.weights().into(), ..PbtState::default() },
             start,
             cautions: Cautions::default(),
@@ -39,26 +39,25 @@ impl Pbt {
 
     /// Makes this generation's members, and returns the one that each continues.
     fn select(&mut self, stream: &mut Stream) -> Vec<Option<usize>> {
-        let (PbtState { members, ranking, .. }, evolution) =
-            (&mut self.state, &self.experiment.evolution);
+        let PbtState { members, ranking, .. } = &mut self.state;
+        let experiment::Pbt { settings: pbt, population, learning } = &self.method;
         if members.is_empty() {
-            let base = &self.experiment.learning.clone().unwrap_or_default();
             let first = |_| PbtMember {
-                settings: self.settings.first(base, &self.start.game, stream),
+                settings: pbt.first(learning, &self.start.game, stream),
                 learner: None,
             };
-            members.extend((0..evolution.population).map(first));
+            members.extend((0..*population).map(first));
             return vec![None; members.len()];
         }
         let sound = members.iter().filter(|member| member.learner.is_some()).count();
-        let count = self.settings.replaced(members.len());
+        let count = pbt.replaced(members.len());
         let kept = if count == 0 { members.len() } else { sound.min(members.len() - count) };
         let goes_on =
             |(index, member): (usize, &PbtMember)| member.learner.is_some().then_some(index);
         let mut parents: Vec<_> = members.iter().enumerate().map(goes_on).collect();
         for &weak in &ranking[kept..] {
             let strong = ranking[random::below(stream, count.min(sound))];
-            let settings = self.settings.perturbed(members[strong].settings, stream);
+            let settings = pbt.perturbed(members[strong].settings, stream);
             (members[weak], parents[weak]) =
                 (PbtMember { settings, ..members[strong].clone() }, Some(strong));
         }
@@ -83,7 +82,7 @@ impl Trainer for Pbt {
         let (members, seeds) = (std::slice::from_ref(guide), &contest.first_seeds());
         (context.notify)(Event::Playing { generation, members, seeds, max_pieces: cap });
 
-        let base = &experiment.learning.clone().unwrap_or_default();
+        let base = &self.method.learning;
         let jobs = (1..).zip(&mut state.members).map(|(number, member)| LearningJob {
             start: start.clone(),
             settings: member.settings.applied_to(base),

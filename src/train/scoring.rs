@@ -120,9 +120,7 @@ pub(crate) fn fitness_of(
     follows: bool,
     evaluator: &Evaluator,
 ) -> Result<Fitness> {
-    let mut sized = experiment.clone();
-    sized.evolution.population = members.len();
-    sized.check_games(&experiment.fitness)?;
+    experiment.fitness.check_games(members.len())?;
     let blank = experiment.model(vec![0.0; experiment.weight_count()])?;
     let model = |(row, weights): (usize, &Vec<f32>)| {
         let model = blank.with_weights(weights.clone());

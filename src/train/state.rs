@@ -11,6 +11,8 @@ use crate::{Result, experiment::Experiment, player::Model};
 pub(crate) struct RunState {
     /// How many are finished.
     pub generations: u64,
+    /// The stage of the last of them.
+    pub stage: usize,
     pub pieces: u64,
     /// Counted only under a budget of them.
     pub placements: u64,

@@ -6,6 +6,9 @@ use crate::{Result, evolve::Elite, player::Model};
 /// Improves a player, a generation at a time. Validation, the champion, checkpoints, plots and
 /// studies serve every trainer alike.
 pub(crate) trait Trainer {
+    /// Says which stage the next generation belongs to, and whether that is its first.
+    fn enter_stage(&mut self, _stage: usize, _is_new: bool) {}
+
     /// Trains for one generation, counted from 1. All randomness must derive from the experiment's
     /// seed and `generation`. After an error the trainer is of no further use.
     fn step(&mut self, generation: u64, context: Context) -> Result<GenerationReport>;

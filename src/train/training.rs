@@ -74,11 +74,16 @@ impl Training {
         let (settings, state) = (&self.experiment.training, &self.state);
         let result =
             state.validated.as_ref().map(|leader| leader.validation.result(&self.experiment).value);
+        let owes_main_stage =
+            settings.limits_stages() && state.stage <= self.experiment.stages.len();
+        let is_spent = |budget: Option<u64>, spent: u64| {
+            !owes_main_stage && budget.is_some_and(|budget| spent >= budget)
+        };
         if settings.target.zip(result).is_some_and(|(target, result)| result >= target) {
             Some(Stop::Target)
-        } else if settings.budget.is_some_and(|budget| state.pieces >= budget) {
+        } else if is_spent(settings.budget, state.pieces) {
             Some(Stop::Budget)
-        } else if settings.placement_budget.is_some_and(|budget| state.placements >= budget) {
+        } else if is_spent(settings.placement_budget, state.placements) {
             Some(Stop::PlacementBudget)
         } else if settings.generations.is_some_and(|limit| state.generations >= limit) {
             Some(Stop::Generations)
@@ -99,14 +104,16 @@ impl Training {
     fn train_and_validate(&mut self, context: Context) -> Result<GenerationReport> {
         let Self { experiment, trainer, state, .. } = self;
         let generation = state.generations + 1;
+        let stage = experiment.stage_at(generation, state.pieces);
+        trainer.enter_stage(stage, generation > 1 && stage != state.stage);
         let mut report = trainer.step(generation, context)?;
-        state.generations = generation;
+        (state.generations, state.stage) = (generation, stage);
         state.pieces += report.pieces;
         state.leader = Some(report.leader.clone());
 
         let row = &mut report.row;
         row.generation = generation;
-        row.stage = experiment.stage_of(generation);
+        row.stage = stage;
         row.pieces = state.pieces;
         if experiment.training.placement_budget.is_some() {
             state.placements = state.placements.saturating_add(report.placements);

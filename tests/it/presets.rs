@@ -28,10 +28,12 @@ fn every_preset_that_evolves_learns() {
         if settings.get("teacher").is_some() {
             continue;
         }
+        // Ten generations are all in the first stage, whose board the run must be judged on.
+        let first = settings.pointer("/stages/0/height").cloned().unwrap_or(7.into());
         sandbox.write("preset.json", settings.to_string());
         let size = "--set evolution.population=40 --set training.generations=10";
         // On a short board, the gravity of level 19 leaves no time to move.
-        let level = "--set game.level=0";
+        let level = format!("--set game.level=0 --set game.height={first}");
         sandbox.ok(&format!("run preset.json --out {name} {SMALL_BUDGET} {size} {level}"));
 
         let fitness = sandbox.numbers(&format!("{name}/generations.csv"), "mean_fitness");

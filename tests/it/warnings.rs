@@ -22,11 +22,13 @@ fn a_sweep_of_an_idle_key_is_warned_of() {
 }
 
 #[test]
-fn stages_that_are_never_reached_are_warned_of() {
+fn stages_that_are_never_reached_are_refused_on_another_board_and_else_warned_of() {
     let sandbox = sandbox();
     sandbox.write("long.toml", include_str!("../data/faults/long-stages.toml"));
+    let run = "run long.toml --set evolution.population=4 --out run --quiet";
+    sandbox.run(run).expect(2, &["`training.generations`", "on 4 rows", "judged on 6"]);
     let says = ["`training.generations` is 10", "never reaches stage 2 or the main settings"];
-    sandbox.run("run long.toml --set evolution.population=4 --out run --quiet").expect(0, &says);
+    sandbox.run(&format!("{run} --set stages.0={{height=6,games=2}}")).expect(0, &says);
     sandbox.run("resume run --json").expect(0, &says);
     assert!(!sandbox.ok("resume run --generations 21").stderr.contains("never reaches"));
 }

@@ -77,7 +77,7 @@ impl Experiment {
         if always(|stage| !stage.player.looks_further()) {
             rules.push((&["player.lookahead_value"], "there is no lookahead and no search"));
         }
-        if !shares_vectors(game, &self.trained_player()) {
+        if !shares_vectors(game, &self.player) {
             rules.push((&["player.shortlist"], "it serves only plain games of straight drops"));
         }
         if player.search == 0 {
@@ -89,7 +89,7 @@ impl Experiment {
                 &["fitness", "evolution.population", "evolution.leader", "evolution.keep_members"];
             rules.push((keys, "learning trains one player, and measures no members"));
         }
-        if self.taught_stages().next().is_none() {
+        if !self.contests().any(|stage| stage.fitness.objective == Regret) {
             rules.push((&["teacher"], "no member is judged by the objective \"regret\""));
         }
         if always(|stage| stage.fitness.objective != Splitting) {
