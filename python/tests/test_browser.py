@@ -1,6 +1,7 @@
 """Reports in a real browser, which is the system's Chromium."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -45,7 +46,8 @@ def assert_ends_as_the_engine_does(figure, model, seed):
     board, tally = shown(figure)
     np.testing.assert_array_equal(board, environment.board)
     assert [tally["Score"], tally["Lines"]] == [f"{environment.score:,}", f"{environment.lines:,}"]
-    assert figure.locator(".outcome").text_content() == f"topped out at piece {environment.pieces}"
+    outcome = figure.locator(".outcome").text_content()
+    assert outcome.startswith(f"topped out at piece {environment.pieces}:")
 
 
 def test_a_runs_replay_steps_by_keyboard_to_the_engines_last_board(page):
@@ -81,3 +83,27 @@ def test_a_studys_replay_shows_each_arms_median_champion(page):
         median = rows.sort_values("figure", kind="stable").training_seed.iloc[1]
         assert figure.locator("figcaption").text_content() == f"{arm}, seed {median}"
         assert_ends_as_the_engine_does(figure, evomino.Model(folder / f"seed-{median}"), seed)
+
+
+def open_replay(page, max_pieces):
+    evomino.watch("dt-20", max_pieces=max_pieces).save("game.html")
+    page.goto(Path("game.html").resolve().as_uri())
+    return page.locator("#replay figure")
+
+
+def test_the_slider_and_the_board_agree_after_going_back_to_the_page(page):
+    figure = open_replay(page, 100)
+    page.locator("#step").press("End")
+    page.goto("about:blank")
+    page.go_back()
+    assert shown(figure)[1]["Pieces"] == page.locator("#step").input_value()
+
+
+def test_a_skip_is_marked_where_it_happens(page):
+    figure = open_replay(page, 2000)
+    opening = int(page.locator("#skip option").get_attribute("value"))
+    page.locator("#step").fill(str(opening - 1))
+    assert figure.locator(".outcome").text_content() == ""
+    page.locator("#forward").click()
+    placed = shown(figure)[1]["Pieces"]
+    assert figure.locator(".outcome").text_content() == f"skipped pieces {opening + 1} to {placed}"

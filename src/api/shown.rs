@@ -11,7 +11,7 @@ use crate::{
     inspect::Inspecting,
     measure::MAX_CAP,
     player::Model,
-    replay::Recording,
+    replay::{Recording, Shoot},
     report::{self, Export, FigureFormat, Page},
     store::write_atomic,
 };
@@ -39,12 +39,8 @@ impl Shown {
     ) -> Result<Self> {
         Invalid::unless_in("models", models.len(), 1..=64)?;
         Invalid::unless_in("max_pieces", max_pieces, 1..=MAX_CAP)?;
-        let recording = Recording::of_games(
-            models,
-            (seed, max_pieces),
-            report::REPLAY_BYTES,
-            &options.control,
-        )?;
+        let shoot = Shoot::whole(seed, max_pieces);
+        let recording = Recording::of_games(models, &shoot, &options.control)?;
         Ok(Self(report::replay_page(&recording)))
     }
 

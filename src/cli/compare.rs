@@ -87,10 +87,7 @@ fn closing_summary(dir: &Path, study: &Study, comparison: &Comparison) -> String
     text.extend(report::verdicts(study, comparison).into_iter().map(|sentence| sentence + "\n"));
     text.extend(comparison.warnings.iter().map(|warning| format!("Warning: {warning}\n")));
     text += &output::whereabouts(dir);
-    if let Some(seeds) = comparison.verdicts.iter().filter_map(|pair| pair.seeds_to_settle).min() {
-        let (more, dir) = (report::more_seeds(seeds, comparison.seeds), quoted(dir));
-        text += &format!("For {more}: evomino compare {dir} --out {dir} --seeds {seeds}\n");
-    }
+    text.extend(report::fresh_study(study, comparison, &quoted(dir)));
     text
 }
 

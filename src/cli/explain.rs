@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Error, Result,
     game::{Board, Piece},
-    player::Explanation,
+    player::{Explanation, Reasoner},
     settings::read_text,
 };
 
@@ -65,10 +65,15 @@ impl Args {
         let mut json = json!(explanation);
         if let Some(index) = own {
             let moves = [explanation.chosen, index].map(|index| &explanation.placements[index]);
+            let reasons = Reasoner::new(&model).compare(&explanation, &moves);
             let effects: Value =
-                model.reasons(&moves).into_iter().map(|it| (it.name, it.effects[1])).collect();
-            json["move"] =
-                json!({"index": index, "rank": rank(&explanation, index), "effects": effects});
+                reasons.rows.into_iter().map(|row| (row.name, row.effects[1])).collect();
+            json["move"] = json!({
+                "index": index,
+                "rank": rank(&explanation, index),
+                "gap": reasons.rivals[1].gap,
+                "effects": effects,
+            });
         }
         output::print_json(&json)
     }

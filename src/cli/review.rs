@@ -1,7 +1,10 @@
 //! An explanation as text, within 100 columns.
 
 use super::output::table;
-use crate::{Board, ExplainedMove, Explanation, Model, player::Reason};
+use crate::{
+    Board, ExplainedMove, Explanation, Model,
+    player::{Reasoner, Reasons, Setback},
+};
 
 /// How many of the best placements are drawn.
 const DRAWN: usize = 3;
@@ -52,9 +55,8 @@ pub fn review(
         line(&|_| (1..=board.width()).map(|x| (x % 10).to_string()).collect()),
         Vec::new(),
     ]);
-    let reasons = model.reasons(&shown);
-    rows.push(Reason::values_of(&shown));
-    rows.extend(reasons.iter().map(Reason::cells));
+    let reasons = Reasoner::new(model).compare(explanation, &shown);
+    rows.extend(reasons.table());
     rows.iter_mut()
         .filter_map(|row| row.first_mut())
         .for_each(|name| *name = format!("{name:.NAME_WIDTH$}"));
@@ -63,40 +65,43 @@ pub fn review(
     let verdict = yours.map(|(rank, column)| verdict(rank, ranked.len(), &reasons, column));
     let list = (1..).zip(&ranked).map(|(rank, it)| {
         let row = it.made.placement().map(|at| (at.y + 1).to_string()).unwrap_or_default();
-        let note = if it.fatal {
-            "fatal"
-        } else if it.excluded {
-            "excluded"
-        } else if it.searched {
-            "searched"
-        } else {
-            ""
+        let note = match it.setback(ranked[0]) {
+            Some(Setback::NotSearched) => "",
+            Some(setback) => setback.word(),
+            None if it.searched => "searched",
+            None => "",
         };
         vec![title(rank), it.made.in_words(), row, it.value.to_string(), note.into()]
     });
     let heading = ["rank", "move", "lowest row", "value"].map(String::from).into();
     format!(
-        "{}\nIn brackets is what a feature adds to a move's value, against the move that is played.\n{}\n{}",
+        "{}\n{}\n{}\n{}",
         table(rows),
+        Reasons::legend(model, explanation.sees_next()).join("\n"),
         verdict.unwrap_or_default(),
         table([heading].into_iter().chain(list))
     )
 }
 
-fn verdict(rank: usize, moves: usize, reasons: &[Reason], column: usize) -> String {
+fn verdict(rank: usize, moves: usize, reasons: &Reasons, column: usize) -> String {
     if rank == 1 {
         return "\nYour move is the one that this player makes.\n".into();
     }
-    let mut costs: Vec<&Reason> = reasons.iter().filter(|it| it.effects[column] < 0.0).collect();
-    costs.sort_by(|a, b| a.effects[column].total_cmp(&b.effects[column]));
-    let names: Vec<String> =
-        costs.iter().take(3).map(|it| format!("{:.NAME_WIDTH$}", it.name)).collect();
-    let cause = if names.is_empty() {
-        String::new()
-    } else {
-        format!("\nIt loses most by: {}.", names.join(", "))
+    let rival = &reasons.rivals[column];
+    let cause = match rival.setback.filter(|&setback| Some(setback) != reasons.rivals[0].setback) {
+        Some(Setback::Fatal) => "It ends the game.".into(),
+        Some(Setback::Excluded) => "The shortlist or the reaction time rules it out.".into(),
+        Some(Setback::Risky) => "A later piece is likelier to die after it.".into(),
+        _ if rival.gap >= 0.0 => "It is worth as much as the move that is played.".into(),
+        _ => {
+            let mut costs: Vec<_> =
+                reasons.rows.iter().filter(|row| row.effects[column] < 0.0).collect();
+            costs.sort_by(|a, b| a.effects[column].total_cmp(&b.effects[column]));
+            let names = costs.iter().take(3).map(|row| format!("{:.NAME_WIDTH$}", row.name));
+            format!("It loses most by: {}.", names.collect::<Vec<_>>().join(", "))
+        }
     };
-    format!("\nYour move ranks {rank} of {moves}.{cause}\n")
+    format!("\nYour move ranks {rank} of {moves}.\n{cause}\n")
 }
 
 /// One row of the stack, with the piece as `@`.

@@ -12,10 +12,7 @@ use super::{
     progress::Progress,
     watch::{need_terminal, short_name, until_stopped, write_replay},
 };
-use crate::{
-    Matches, Result, Rules, Standings, random::Series, replay::Recording, report::REPLAY_BYTES,
-    viewer,
-};
+use crate::{Matches, Result, Rules, Standings, random::Series, replay::Recording, viewer};
 
 /// Play two models against each other under Block Battle's rules
 #[derive(clap::Args)]
@@ -74,10 +71,7 @@ impl Args {
         let seed_of = |number| Series::MATCHES.seed(self.seed, number);
         if let Some(path) = &self.html {
             let destination = Destination::check("--html", path, &sources)?;
-            return write_replay(
-                &Recording::of_match(&entrants, seed_of(0), REPLAY_BYTES),
-                &destination,
-            );
+            return write_replay(&Recording::of_match(&entrants, seed_of(0)), &destination);
         }
         if self.watch {
             need_terminal("versus --watch", "to write a match to a file instead, use --html FILE")?;

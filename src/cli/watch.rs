@@ -10,12 +10,12 @@ use super::{
     progress::Progress,
 };
 use crate::{
-    Ending, Error, Evaluation, Experiment, Game, JobControl, Model, Result,
+    Error, Evaluation, Experiment, Game, JobControl, Model, Result,
     error::Invalid,
-    replay::Recording,
+    replay::{Fate, Moment, Playback, Recording, Shoot},
     report,
     store::names::EXPERIMENT,
-    viewer::{self, Moment, Replay},
+    viewer,
 };
 
 /// The length of a GIF that was given none, and the most it may have.
@@ -76,20 +76,20 @@ impl Args {
         };
         let model = self.choice.load(source)?;
         let (name, cap) = (display_name(source, &model), self.cap()?);
-        let mut replay = Replay::new(&model, self.seed, cap);
+        let mut playback = Playback::new(&model, self.seed, cap);
         if let Some(start) = self.from.map(Moment::After).or(self.last.map(Moment::BeforeEnd)) {
-            replay.seek(start);
+            playback.seek(start);
         }
         if let Some(path) = &self.gif {
-            self.film(&name, &mut replay, path)?;
+            self.film(&name, &mut playback, path)?;
         } else {
             need_terminal(
                 "watch",
                 "to write the game to a file instead, add --html FILE or --gif FILE",
             )?;
-            until_stopped(|control| viewer::watch(&name, &mut replay, control))?;
+            until_stopped(|control| viewer::watch(&name, &mut playback, control))?;
         }
-        self.report(&replay)
+        self.report(&playback)
     }
 
     fn cap(&self) -> Result<Option<u64>> {
@@ -106,23 +106,21 @@ impl Args {
     fn write_page(&self, path: &Path) -> Result<()> {
         let load = |source: &PathBuf| Ok((short_name(source), self.choice.load(source)?));
         let entrants = self.models.iter().map(load).collect::<Result<Vec<_>>>()?;
-        let game = (self.seed, self.cap()?.unwrap_or(Evaluation::DEFAULT.max_pieces));
+        let shoot = Shoot::whole(self.seed, self.cap()?.unwrap_or(Evaluation::DEFAULT.max_pieces));
         let destination = Destination::check("--html", path, &self.models)?;
-        let recording = until_stopped(|control| {
-            Recording::of_games(&entrants, game, report::REPLAY_BYTES, control)
-        })?;
+        let recording = until_stopped(|control| Recording::of_games(&entrants, &shoot, control))?;
         write_replay(&recording, &destination)
     }
 
-    fn film(&self, name: &str, replay: &mut Replay, path: &Path) -> Result<()> {
+    fn film(&self, name: &str, playback: &mut Playback, path: &Path) -> Result<()> {
         let to_the_cap = self.max_pieces.map(|cap| cap.saturating_sub(self.from.unwrap_or(0)));
         let pieces = self.last.or(to_the_cap).unwrap_or(GIF_PIECES).min(MOST_GIF_PIECES);
         let destination = Destination::check("--gif", path, &self.models)?;
-        let gif = until_stopped(|control| viewer::film(name, replay, pieces, control))?;
+        let gif = until_stopped(|control| viewer::film(name, playback, pieces, control))?;
         destination.write(&gif)?;
         if !self.quiet {
             output::note(&format!("Wrote {} ({:.1} MB).", path.display(), gif.len() as f64 / 1e6));
-            if replay.ending().is_none() {
+            if playback.fate().is_none() {
                 let shown = counted(pieces, "piece");
                 output::note(&format!("It stops after {shown}; --last 100 films the game's end."));
             }
@@ -130,24 +128,19 @@ impl Args {
         Ok(())
     }
 
-    fn report(&self, replay: &Replay) -> Result<()> {
-        let (game, ending) = (replay.game(), replay.ending());
+    fn report(&self, playback: &Playback) -> Result<()> {
+        let (game, fate) = (playback.game(), playback.fate());
         if self.json {
             return output::print_json(&serde_json::json!({
-                "seed": replay.seed(),
+                "seed": playback.seed(),
                 "lines": game.lines(),
                 "score": game.score(),
                 "pieces": game.pieces(),
-                "ended": ending,
+                "ended": fate.and_then(Fate::ending),
             }));
         }
-        let state = match ending {
-            Some(Ending::Died) => "died",
-            Some(Ending::Capped) => "capped",
-            Some(Ending::Finished) => "finished",
-            None => "still going",
-        };
-        output::print(&format!("Seed {}: {}, {state}.", replay.seed(), tally(game)))
+        let end = fate.unwrap_or(Fate::CutShort(None)).words(game);
+        output::print(&format!("Seed {}: {}; {end}.", playback.seed(), tally(game)))
     }
 }
 

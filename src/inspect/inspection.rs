@@ -76,14 +76,13 @@ impl Inspecting {
         evaluator: &Evaluator,
     ) -> Result<Inspection> {
         let (rules, searches) = (model.game, model.player.search > 0);
-        let player = PlayerSettings { search: 0, ..model.player().clone() };
-        let model = &Model::new(rules, player.clone(), model.weights().into())?;
+        let model = &model.without_search();
         let sample = Sample::of(model, self.positions, self.seed, &evaluator.control)?;
         let shape = model.scorer.architecture();
         let line = shape.has_hidden_units().then(|| nearest_line(model, &sample)).transpose()?;
         let linear_share = line.as_ref().map_or(1.0, |line| line.1);
 
-        let places = player.layout(&rules).places;
+        let places = model.player().layout(&rules).places;
         let held = places.iter().map(|place| {
             let weights = model.scorer.weights_holding(place.inputs.clone(), &sample.means);
             // Huge weights can push a bias past what a model may hold.

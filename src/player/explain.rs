@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Model, Player};
+use super::{Model, Output, Player};
 use crate::{
     Error, Result,
     features::{Feature, Place},
@@ -18,9 +18,16 @@ pub struct Explanation {
     pub placements: Vec<ExplainedMove>,
     /// The index of the one that is played.
     pub chosen: usize,
+    #[serde(skip)]
+    pub(super) position: Position,
 }
 
 impl Explanation {
+    /// Whether the next piece was in sight.
+    pub(crate) fn sees_next(&self) -> bool {
+        self.position.next.is_some()
+    }
+
     /// The one that is played, and then the others from best to worst.
     pub fn ranked(&self) -> Vec<&ExplainedMove> {
         let mut ranked: Vec<_> = self.placements.iter().enumerate().collect();
@@ -51,7 +58,7 @@ pub struct ExplainedMove {
     /// column network also has those of each column and row.
     #[serde(skip)]
     pub inputs: Vec<f32>,
-    /// The scorer's output, or minus the move's cost under [`Output::LostPoints`](super::Output).
+    /// The scorer's output, or minus the move's cost under [`Output::LostPoints`].
     pub score: f32,
     /// The score, with lookahead and search taken in.
     pub value: f32,
@@ -62,6 +69,44 @@ pub struct ExplainedMove {
     /// that the player reacts.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub excluded: bool,
+}
+
+/// What counts against a move, apart from its value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Setback {
+    Fatal,
+    /// See [`ExplainedMove::excluded`].
+    Excluded,
+    /// Search followed only better moves, so its value is of another depth than theirs.
+    NotSearched,
+    /// Its value is the higher one, but a later piece is likelier to die after it.
+    Risky,
+}
+
+impl Setback {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Fatal => "fatal",
+            Self::Excluded => "excluded",
+            Self::NotSearched => "not searched",
+            Self::Risky => "risky",
+        }
+    }
+}
+
+impl ExplainedMove {
+    /// Beside the move that is `played`.
+    pub(crate) fn setback(&self, played: &Self) -> Option<Setback> {
+        if self.fatal {
+            Some(Setback::Fatal)
+        } else if self.excluded {
+            Some(Setback::Excluded)
+        } else if played.searched && !self.searched {
+            Some(Setback::NotSearched)
+        } else {
+            (self.value > played.value).then_some(Setback::Risky)
+        }
+    }
 }
 
 fn by_name<S: Serializer>(
@@ -155,6 +200,20 @@ impl Player {
                     excluded: candidate.is_excluded(),
                 }
             });
-        Explanation { placements: placements.collect(), chosen }
+        Explanation { placements: placements.collect(), chosen, position: *position }
+    }
+
+    /// The placement of the next piece that lookahead counts on, after a move that is not fatal.
+    pub(super) fn best_reply(&mut self, position: &Position, made: Move) -> ExplainedMove {
+        let (settings, rules) = (self.model.player(), self.model.rules());
+        let mut after = *position;
+        if settings.output == Output::LostPoints {
+            after.play(rules, made);
+        } else {
+            after = position.foresee(rules, made).0;
+            after.earlier_lines *= u8::from(!settings.sums_scores());
+        }
+        let mut replies = self.explain_position(&after);
+        replies.placements.swap_remove(replies.chosen)
     }
 }

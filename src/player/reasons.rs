@@ -1,136 +1,163 @@
-//! What each feature has to do with the gap between the move that is played and others.
+//! The gap between the move that is played and others, as reasons that add up to it.
 
-use super::{ExplainedMove, Model, Output};
-use crate::features::SITES;
+use super::{ExplainedMove, Model, Setback};
+use crate::game::Move;
 
-/// What one feature, or one kind of shared units, makes of some moves.
+/// Some moves set against the one that is played. A [`Reasoner`](super::Reasoner) gives them.
+pub(crate) struct Reasons {
+    /// The first is the move that is played.
+    pub rivals: Vec<Rival>,
+    /// For each rival, the effects of these add up to its gap.
+    pub rows: Vec<Reason>,
+}
+
+/// A move beside the one that is played.
+pub(crate) struct Rival {
+    pub made: Move,
+    pub value: f32,
+    /// Its value less that of the move that is played. If search followed only one of the two, both
+    /// are valued by the pieces in sight.
+    pub gap: f32,
+    pub setback: Option<Setback>,
+}
+
+/// A feature, or another part of a value.
 pub(crate) struct Reason {
     pub name: String,
-    /// In each move, if the feature is one number.
-    pub values: Vec<Option<f64>>,
-    /// For each move, its score less the one that it would have with the first move's value of this
-    /// feature. In a network, the effects of all features add up to the gap only roughly.
+    /// For each rival, the feature's value in each placement that is scored. There are none unless
+    /// the feature is one number.
+    pub values: Vec<Vec<f64>>,
+    /// For each rival, its part of the gap.
     pub effects: Vec<f32>,
 }
 
-impl Model {
-    /// One for each feature and kind of shared units, and one for what lookahead and search add.
-    pub(crate) fn reasons(&self, moves: &[&ExplainedMove]) -> Vec<Reason> {
-        let (shape, first) = (self.scorer.architecture(), moves[0]);
-        let places = self.player.layout(&self.game).places.into_iter();
-        let mut parts: Vec<_> =
-            places.map(|it| (it.feature.name().to_owned(), it.inputs)).collect();
-        let mut end = shape.inputs;
-        for (kind, (name, _)) in shape.shared.0.iter().zip(SITES).filter(|it| it.0.units > 0) {
-            let start = end;
-            end += kind.sites * (kind.inputs + 1);
-            parts.push((format!("{name} units"), start..end));
-        }
-
-        let gives_costs = self.player.output == Output::LostPoints;
-        let score = |inputs: &[f32]| match self.scorer.scores(inputs)[0] {
-            output if gives_costs => -libm::expf(-output),
-            output => output,
+impl Rival {
+    pub(super) fn new(rival: &ExplainedMove, played: &ExplainedMove, gap: f32) -> Self {
+        let setback = match rival.setback(played) {
+            // The beam has the best moves, but for those that doom the next piece.
+            Some(Setback::NotSearched) if gap > 0.0 => Some(Setback::Risky),
+            other => other,
         };
-        let scores: Vec<f32> = moves.iter().map(|it| score(&it.inputs)).collect();
-        let mut reasons = Vec::new();
-        for (index, (name, part)) in parts.into_iter().enumerate() {
-            let effect = |(it, own): (&&ExplainedMove, &f32)| {
-                let mut inputs = it.inputs.clone();
-                inputs[part.clone()].copy_from_slice(&first.inputs[part.clone()]);
-                if inputs == it.inputs { 0.0 } else { own - score(&inputs) }
-            };
-            let value = |it: &&ExplainedMove| match it.features.get(index) {
-                Some((feature, values)) if feature.list_length(&self.game).is_none() => {
-                    Some(values[0])
-                }
-                _ => None,
-            };
-            let effects = moves.iter().zip(&scores).map(effect).collect();
-            reasons.push(Reason { name, values: moves.iter().map(value).collect(), effects });
-        }
-        if gives_costs || self.player.preview {
-            let rest =
-                |(it, own): (&&ExplainedMove, &f32)| (it.score - first.score) - (own - scores[0]);
-            let (values, effects) =
-                (vec![None; moves.len()], moves.iter().zip(&scores).map(rest).collect());
-            reasons.push(Reason { name: "points and preview".into(), values, effects });
-        }
-        if moves.iter().any(|it| it.value != it.score) {
-            let later = |it: &&ExplainedMove| (it.value - first.value) - (it.score - first.score);
-            let (values, effects) = (vec![None; moves.len()], moves.iter().map(later).collect());
-            reasons.push(Reason { name: "later pieces".into(), values, effects });
-        }
-        reasons
+        Self { made: rival.made, value: rival.value, gap, setback }
     }
 }
 
 impl Reason {
+    /// One that has no values to show.
+    pub(super) fn of_effects(name: &str, effects: Vec<f32>) -> Self {
+        Self { name: name.into(), values: vec![Vec::new(); effects.len()], effects }
+    }
+
     /// The largest size of its effects.
-    pub fn weight(&self) -> f32 {
+    fn weight(&self) -> f32 {
         self.effects.iter().fold(0.0, |largest, effect| effect.abs().max(largest))
     }
+}
 
-    /// Its name, and for each move its value and any effect, such as `3 (-1.2)`.
-    pub fn cells(&self) -> Vec<String> {
-        let cell = |(value, &effect): (&Option<f64>, &f32)| {
-            let (value, sign) =
-                (value.map(brief).unwrap_or_default(), if effect > 0.0 { "+" } else { "" });
-            if effect == 0.0 {
-                value
-            } else {
-                format!("{value} ({sign}{})", brief(effect.into())).trim().into()
+impl Reasons {
+    /// The sentences that say how to read a [table](Self::table) of `model`, which may or may not
+    /// see the next piece.
+    pub fn legend(model: &Model, sees_next: bool) -> Vec<&'static str> {
+        let player = model.player();
+        let lookahead = match player.sums_scores() {
+            true => "In 3 → 2, the second figure is that of the next piece's best placement.",
+            false => {
+                "A player that scores only its last board shows the features after the next piece."
             }
         };
-        [self.name.clone()]
-            .into_iter()
-            .chain(self.values.iter().zip(&self.effects).map(cell))
-            .collect()
+        let sentences = [
+            Some(
+                "Brackets set a move against the one that is played. The rows add up to the value's gap.",
+            ),
+            (player.lookahead > 0 && sees_next).then_some(lookahead),
+            (player.search > 0)
+                .then_some("A move that was not searched is judged by the pieces in sight."),
+        ];
+        sentences.into_iter().flatten().collect()
     }
 
-    /// A row like [`Self::cells`] for the moves' values.
-    pub fn values_of(moves: &[&ExplainedMove]) -> Vec<String> {
-        let cell = |it: &&ExplainedMove| match it.value - moves[0].value {
-            _ if it.fatal => "fatal".into(),
-            _ if it.excluded => "excluded".into(),
-            // Its value is of another depth, and cannot be set against the first one.
-            _ if moves[0].searched && !it.searched => "not searched".into(),
-            0.0 => brief(it.value.into()),
-            gap => format!("{} ({})", brief(it.value.into()), brief(gap.into())),
-        };
-        ["value".into()].into_iter().chain(moves.iter().map(cell)).collect()
-    }
-}
-
-/// Three significant digits, without zeros at the end.
-fn brief(number: f64) -> String {
-    let scientific = format!("{number:.2e}");
-    let is_plain = number == 0.0 || (1e-4..1e7).contains(&number.abs());
-    scientific.parse::<f64>().ok().filter(|_| is_plain).map_or(scientific, |it| it.to_string())
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{
-        game::{Board, Piece},
-        player::Model,
-    };
-
-    #[test]
-    fn the_effects_of_a_linear_player_add_up_to_the_gap() {
-        let model = Model::builtin("lee").unwrap();
-        let board = Board::parse("##.####...\n#########.", model.rules()).unwrap();
-        let explanation = model.explain(&board, Piece::S, Some(Piece::I)).unwrap();
-        let moves = explanation.ranked();
-        let reasons = model.reasons(&moves);
-        assert_eq!(reasons.last().unwrap().name, "later pieces");
-        for (index, explained) in moves.iter().enumerate() {
-            let total: f32 = reasons.iter().map(|reason| reason.effects[index]).sum();
-            assert!((total - (explained.value - moves[0].value)).abs() < 1e-4);
+    /// At most so many rows, the weightiest first. The last one stands for all that do not fit.
+    pub fn merged_to(mut self, most_rows: usize) -> Self {
+        self.rows.retain(|row| row.weight() > 0.0);
+        self.rows.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
+        if self.rows.len() > most_rows {
+            let rest = self.rows.split_off(most_rows - 1);
+            let total = |rival| rest.iter().map(|row| row.effects[rival]).sum();
+            let effects = (0..self.rivals.len()).map(total).collect();
+            self.rows.push(Reason::of_effects(&format!("{} others", rest.len()), effects));
         }
-        let holes = &reasons[2];
-        let extra = holes.values[moves.len() - 1].unwrap() - holes.values[0].unwrap();
-        assert!(extra > 0.0);
-        assert!((holes.effects[moves.len() - 1] - extra as f32 * model.weights()[2]).abs() < 1e-4);
+        self
     }
+
+    /// A row for the values and one for each reason, with a label and then a cell for each rival,
+    /// such as `3 (-1.2)`. The brackets under a gap add up to it as they are printed.
+    pub fn table(&self) -> Vec<Vec<String>> {
+        let names = self.rows.iter().map(|row| row.name.as_str());
+        let mut table: Vec<_> =
+            ["value"].into_iter().chain(names).map(|n| vec![n.into()]).collect();
+        for (column, rival) in self.rivals.iter().enumerate() {
+            let effects: Vec<f64> =
+                self.rows.iter().map(|row| row.effects[column].into()).collect();
+            let sum = RoundedSum::of(rival.gap.into(), &effects);
+            let value = rival.setback.map_or(brief(rival.value.into()), |it| it.word().into());
+            let is_played = rival.made == self.rivals[0].made;
+            table[0].push(if is_played { value } else { sum.beside(&value, sum.total) });
+            for ((cells, row), &part) in table[1..].iter_mut().zip(&self.rows).zip(&sum.parts) {
+                let values: Vec<String> = row.values[column].iter().copied().map(brief).collect();
+                let values = values.join(" → ");
+                cells.push(if part == 0 { values } else { sum.beside(&values, part) });
+            }
+        }
+        table
+    }
+}
+
+/// A total and its parts as whole numbers of one decimal place, so that they still add up.
+struct RoundedSum {
+    /// That place, as a power of ten.
+    place: i32,
+    total: i64,
+    parts: Vec<i64>,
+}
+
+impl RoundedSum {
+    /// The largest number keeps three digits, or up to five if the total needs that to keep two.
+    fn of(total: f64, parts: &[f64]) -> Self {
+        let power = |size: f64| libm::log10(size).floor().clamp(-50.0, 50.0) as i32;
+        let largest = power(parts.iter().fold(total.abs(), |most, part| part.abs().max(most)));
+        let needed = if total == 0.0 { largest } else { power(total.abs()) - 1 };
+        let place = needed.clamp(largest - 4, largest - 2);
+        let in_units = |number: f64| (number / libm::exp10(place.into())).clamp(-1e5, 1e5);
+        let total = in_units(total).round() as i64;
+        let mut rounded: Vec<i64> = parts.iter().map(|&it| in_units(it).round() as i64).collect();
+        let missing = total - rounded.iter().sum::<i64>();
+        for _ in 0..missing.abs() {
+            // The part that rounding has moved furthest the other way takes the unit.
+            let error = |index: usize| {
+                (in_units(parts[index]) - rounded[index] as f64) * missing.signum() as f64
+            };
+            let acting = (0..parts.len()).filter(|&index| parts[index] != 0.0);
+            let Some(index) = acting.max_by(|&a, &b| error(a).total_cmp(&error(b))) else { break };
+            rounded[index] += missing.signum();
+        }
+        Self { place, total, parts: rounded }
+    }
+
+    /// `text`, and so many units in brackets.
+    fn beside(&self, text: &str, units: i64) -> String {
+        let sign = if units > 0 { "+" } else { "" };
+        format!("{text} ({sign}{})", plain(&format!("{units}e{}", self.place))).trim().into()
+    }
+}
+
+/// Three significant digits.
+fn brief(number: f64) -> String {
+    plain(&format!("{number:.2e}"))
+}
+
+/// A number without zeros at its end, and without its exponent unless it is very large or small.
+fn plain(scientific: &str) -> String {
+    let number: f64 = scientific.parse().unwrap_or(f64::NAN);
+    let is_usual = number == 0.0 || (1e-4..1e7).contains(&number.abs());
+    if is_usual { number.to_string() } else { format!("{number:e}") }
 }

@@ -1,6 +1,6 @@
 //! A match between two models, in colour.
 
-use super::Scene;
+use super::{Fate, Scene};
 use crate::{
     game::{Match, MatchResult},
     player::{Model, Player},
@@ -15,24 +15,27 @@ pub(crate) struct Duel {
 
 impl Duel {
     /// Under the rules of the first model.
-    pub fn new(models: [&Model; 2], seed: u64) -> Self {
-        let rules = models[0].rules();
-        let scenes = [(); 2].map(|()| Scene::new(rules, seed));
-        Self { contest: Match::new(rules, seed), players: models.map(Player::new), scenes }
+    pub fn new(entrants: &[(String, Model); 2], seed: u64) -> Self {
+        let models = entrants.each_ref().map(|(_, model)| model);
+        let contest = Match::new(models[0].rules(), seed);
+        // A match has rules of its own: no number of lines ends it.
+        let scenes = contest.games().each_ref().map(|game| Scene::new(game.rules(), seed));
+        Self { contest, players: models.map(Player::new), scenes }
     }
 
-    /// A word for each side, once the match is over.
-    pub fn result(&self) -> Option<[&'static str; 2]> {
-        self.contest.result().map(|result| match result {
-            MatchResult::Won => ["won", "lost"],
-            MatchResult::Drawn => ["drew"; 2],
-            MatchResult::Lost => ["lost", "won"],
+    /// That of each side, once the match is over.
+    pub fn fates(&self) -> Option<[Fate; 2]> {
+        let lost = |side: usize| self.scenes[side].death().map(Fate::Lost);
+        Some(match self.contest.result()? {
+            MatchResult::Won => [Fate::Won, lost(1)?],
+            MatchResult::Drawn => [Fate::Drew; 2],
+            MatchResult::Lost => [lost(0)?, Fate::Won],
         })
     }
 
     /// Plays a round, unless the match is over.
     pub fn play(&mut self) {
-        if self.result().is_some() {
+        if self.contest.result().is_some() {
             return;
         }
         let moves =
@@ -53,9 +56,10 @@ mod tests {
     #[test]
     fn the_scenes_show_the_boards_of_the_match() {
         let models = ["block-battle", "dt-20"].map(|name| Model::builtin(name).unwrap());
-        let models = models.map(|model| model.with_rules(Rules::block_battle()).unwrap());
-        let (mut duel, mut garbage) = (Duel::new(models.each_ref(), 1), 0);
-        while duel.result().is_none() {
+        let models =
+            models.map(|model| (String::new(), model.with_rules(Rules::block_battle()).unwrap()));
+        let (mut duel, mut garbage) = (Duel::new(&models, 1), 0);
+        while duel.fates().is_none() {
             for (scene, game) in duel.scenes.iter().zip(duel.contest.games()) {
                 let (picture, board) = (scene.picture(), game.board());
                 for (x, y) in (0..10).flat_map(|x| (0..board.height()).map(move |y| (x, y))) {

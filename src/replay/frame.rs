@@ -2,47 +2,59 @@
 
 use serde::Serialize;
 
-use super::{BoardView, Cell, Scene};
-use crate::{
-    game::Placement,
-    player::{ExplainedMove, Model, Player, Reason},
-};
+use super::{BoardView, Cell, Inspector, Scene};
+use crate::game::Placement;
 
-/// The best few placements are shown, and the few features that tell them apart most.
+/// The best few placements are shown, and the few reasons that tell them apart most.
 const PLACEMENTS: usize = 3;
-const REASONS: usize = 5;
+const REASONS: usize = 6;
 
-/// A list, and not a table of keys, since there are hundreds.
-#[derive(Serialize)]
-pub(super) struct Frame(
-    /// The board from the floor up, a letter for each cell, without the empty ones at its end.
-    String,
+/// The page gets it as a list, and not as a table of keys, since there are hundreds.
+#[derive(Default)]
+pub(super) struct Frame {
+    /// From the floor up, a letter for each cell, without the empty ones at its end.
+    board: String,
     /// The piece in hand and the preview.
-    String,
+    pieces: String,
     /// The figures of [`Scene::tally`].
-    Vec<String>,
-    /// The best placements, the one that is played first. Each has its cells, as places in the board.
-    Vec<(Vec<usize>, String)>,
+    tally: Vec<String>,
+    /// The best ones, the one that is played first. Each has its places in the board, and its name.
+    placements: Vec<(Vec<usize>, String)>,
     /// The rows of a table, with a label and then a column for each of those placements.
-    Vec<Vec<String>>,
-);
+    reasons: Vec<Vec<String>>,
+}
+
+impl Serialize for Frame {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { board, pieces, tally, placements, reasons } = self;
+        (board, pieces, tally, placements, reasons).serialize(serializer)
+    }
+}
 
 impl Frame {
-    /// With a `player`, the frame shows the move that it is about to make.
-    pub fn of(scene: &Scene, model: &Model, player: Option<&mut Player>) -> Self {
-        let (game, picture) = (scene.game(), scene.picture());
-        let tally = scene.tally().into_iter().map(|(_, figure)| figure).collect();
-        let board = letters(&picture).trim_end_matches('.').into();
-        let Some(player) = player else { return Self(board, String::new(), tally, vec![], vec![]) };
+    /// The board and the tally alone.
+    pub fn at_end(scene: &Scene) -> Self {
+        Self {
+            board: letters(&scene.picture()).trim_end_matches('.').into(),
+            tally: scene.tally().into_iter().map(|(_, figure)| figure).collect(),
+            ..Self::default()
+        }
+    }
 
-        let explanation = player.explain_position(game.position());
-        let mut best = explanation.ranked();
-        best.truncate(PLACEMENTS);
-        let placements = best.iter().map(|it| {
-            (it.made.placement().map_or(Vec::new(), |at| places(&picture, at)), it.made.in_words())
+    /// With the move that is about to be made.
+    pub fn before_move(scene: &Scene, inspector: &mut Inspector) -> Self {
+        let (game, picture) = (scene.game(), scene.picture());
+        let reasons = inspector.reasons(game, PLACEMENTS).merged_to(REASONS);
+        let placements = reasons.rivals.iter().map(|rival| {
+            let cells = rival.made.placement().map_or(Vec::new(), |at| places(&picture, at));
+            (cells, rival.made.in_words())
         });
-        let pieces = format!("{}{}", game.piece(), game.preview());
-        Self(board, pieces, tally, placements.collect(), why(model, &best))
+        Self {
+            pieces: format!("{}{}", game.piece(), game.preview()),
+            placements: placements.collect(),
+            reasons: reasons.table(),
+            ..Self::at_end(scene)
+        }
     }
 }
 
@@ -63,11 +75,4 @@ fn places(picture: &BoardView, placement: Placement) -> Vec<usize> {
         (usize::from(y) + picture.solid_rows) * usize::from(picture.width) + usize::from(x)
     };
     placement.cells().map(place).into()
-}
-
-fn why(model: &Model, best: &[&ExplainedMove]) -> Vec<Vec<String>> {
-    let mut reasons = model.reasons(best);
-    reasons.sort_by(|a, b| b.weight().total_cmp(&a.weight()));
-    let shown = reasons.iter().take(REASONS).filter(|reason| reason.weight() > 0.0);
-    [Reason::values_of(best)].into_iter().chain(shown.map(Reason::cells)).collect()
 }

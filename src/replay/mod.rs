@@ -1,13 +1,33 @@
-//! Games as a spectator sees them. A `scene` adds colours to a game, a `duel` plays a match in two
-//! scenes, and a `recording` keeps what a page needs to show them again.
+//! Games as a spectator sees them, for any front end. Nothing here has a terminal, a file or a clock.
+//!
+//! A `scene` adds colours to a game, and its `fate` says how it ended. An `inspector` gives a model's
+//! move with its reasons, and a `turn` acts that out. A `playback` strings turns together at some
+//! `speed`, and a `duel` plays a match in two scenes. A `recording` keeps the `frame`s that a page
+//! needs to show either again. A `feed` carries a run in progress to its live view.
 
 mod duel;
+mod fate;
+mod feed;
 mod frame;
+mod inspector;
+mod playback;
 mod recording;
 mod scene;
+mod speed;
+#[cfg(test)]
+pub(crate) mod tests;
+mod turn;
+mod wiring;
 
 pub(crate) use self::{
     duel::Duel,
-    recording::{Entrant, Recording},
+    fate::Fate,
+    feed::{Bulletin, Feed, Phase},
+    inspector::{Choice, Decision, Inspector},
+    playback::{Moment, Playback},
+    recording::{Entrant, Recording, Shoot},
     scene::{BoardView, Cell, Scene},
+    speed::{Metronome, PlaybackSpeed},
+    turn::Turn,
+    wiring::{Unit, Wiring},
 };

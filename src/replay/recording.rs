@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::{Duel, Scene, frame::Frame};
+use super::{Duel, Fate, Inspector, Playback, Scene, fate::Sequel, frame::Frame};
 use crate::{
     Result, json,
-    measure::JobControl,
-    player::{Model, Player},
+    measure::{GameRecord, JobControl},
+    player::{Model, Reasons},
 };
 
+/// The most that a recording takes as JSON, so that a page or a notebook stays easy to pass around.
+const MAX_BYTES: usize = 270_000;
 /// About what a frame takes as JSON.
 const FRAME_BYTES: usize = 330;
 /// The share of the frames that show the end: one in so many.
@@ -19,14 +21,42 @@ const ENDING_PARTS: usize = 6;
 /// A model, and what the page calls it.
 pub(crate) type Entrant = (String, Model);
 
-/// Some games from one seed.
+/// Which game to record, and how far.
+pub(crate) struct Shoot {
+    pub seed: u64,
+    /// The cap, which ends the game.
+    pub max_pieces: u64,
+    /// The most pieces that there is time to play. A game that goes on is cut short.
+    pub affordable_pieces: u64,
+    /// For each entrant in turn, its whole game on this seed, if that has been played before.
+    pub known_games: Vec<Option<GameRecord>>,
+}
+
+impl Shoot {
+    /// The game up to its end or its cap, however long that takes.
+    pub fn whole(seed: u64, max_pieces: u64) -> Self {
+        Self { seed, max_pieces, affordable_pieces: max_pieces, known_games: Vec::new() }
+    }
+
+    fn cut_short(&self, entrant: usize) -> Fate {
+        let known = self.known_games.get(entrant).copied().flatten();
+        Fate::CutShort(known.map(|game| Sequel { ending: game.ended, pieces: game.pieces }))
+    }
+}
+
+/// Some games from one seed, or the two sides of a match.
 #[derive(Serialize)]
 pub(crate) struct Recording {
     #[serde(skip)]
     pub seed: u64,
+    #[serde(skip)]
+    pub is_match: bool,
     /// A game's first frames are its first moves, up to this many. Any others are its last.
     pub opening: usize,
     pub games: Vec<RecordedGame>,
+    /// How to read the reasons of the moves.
+    #[serde(skip)]
+    pub legend: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -36,8 +66,10 @@ pub(crate) struct RecordedGame {
     size: [u8; 2],
     /// Those of a frame's figures.
     labels: Vec<&'static str>,
-    /// How it ended, in words.
+    /// Its [`Fate`] in words.
     pub outcome: String,
+    /// How many pieces are left out after the opening.
+    pub skipped: u64,
     frames: Vec<Frame>,
 }
 
@@ -49,9 +81,13 @@ struct Take {
 }
 
 impl Take {
-    fn new(bytes: usize) -> Self {
-        let length = (bytes / FRAME_BYTES).max(ENDING_PARTS);
-        Self { length, first: Vec::new(), last: VecDeque::new() }
+    /// One of so many `takes`, which share the room.
+    fn new(takes: usize) -> Self {
+        Self { length: Self::most_frames(takes), first: Vec::new(), last: VecDeque::new() }
+    }
+
+    fn most_frames(takes: usize) -> usize {
+        (MAX_BYTES / takes / FRAME_BYTES).max(ENDING_PARTS)
     }
 
     fn add(&mut self, scene: &Scene) {
@@ -68,92 +104,87 @@ impl Take {
     fn edit(
         &self,
         (name, model): &Entrant,
-        outcome: &str,
+        fate: Fate,
         opening: usize,
         ending: usize,
     ) -> RecordedGame {
         let end = &self.last[self.last.len() - 1];
-        let (total, rules, mut player) = (end.game().pieces(), model.rules(), Player::new(model));
-        let from = total.saturating_sub(ending as u64).max(opening as u64);
-        let scenes = self
-            .first
-            .iter()
-            .take(opening)
-            .chain(self.last.iter().filter(|it| it.game().pieces() >= from));
-        let frame = |scene: &Scene| {
-            Frame::of(scene, model, (scene.game().pieces() < total).then_some(&mut player))
+        let (total, rules) = (end.game().pieces(), end.game().rules());
+        let resumes_at = total.saturating_sub(ending as u64).max(opening as u64);
+        let late = self.last.iter().filter(|scene| scene.game().pieces() >= resumes_at);
+        let mut inspector = Inspector::new(model);
+        let frame = |scene: &Scene| match scene.game().pieces() < total {
+            true => Frame::before_move(scene, &mut inspector),
+            false => Frame::at_end(scene),
         };
         RecordedGame {
             name: name.clone(),
             rules: rules.to_string(),
             size: [rules.width, rules.height],
             labels: end.tally().into_iter().map(|(label, _)| label).collect(),
-            outcome: outcome.into(),
-            frames: scenes.map(frame).collect(),
+            outcome: fate.words(end.game()),
+            skipped: resumes_at - opening as u64,
+            frames: self.first.iter().take(opening).chain(late).map(frame).collect(),
         }
     }
 }
 
 impl Recording {
-    /// Each entrant's game, in at most `max_pieces` and, as JSON, in about so many `bytes` in all.
-    pub fn of_games(
-        entrants: &[Entrant],
-        (seed, max_pieces): (u64, u64),
-        bytes: usize,
-        control: &JobControl,
-    ) -> Result<Self> {
-        let play = |(_, model): &Entrant| {
-            let (mut scene, mut player) = (Scene::new(model.rules(), seed), Player::new(model));
-            let mut take = Take::new(bytes / entrants.len());
-            take.add(&scene);
-            while !scene.game().is_over() && scene.game().pieces() < max_pieces {
+    /// Each entrant's game.
+    pub fn of_games(entrants: &[Entrant], shoot: &Shoot, control: &JobControl) -> Result<Self> {
+        let mut takes = Vec::new();
+        for (index, (_, model)) in entrants.iter().enumerate() {
+            let mut playback = Playback::new(model, shoot.seed, Some(shoot.max_pieces));
+            let mut take = Take::new(entrants.len());
+            take.add(playback.scene());
+            while playback.fate().is_none() && playback.game().pieces() < shoot.affordable_pieces {
                 control.check()?;
-                scene.play(player.choose_unchecked(scene.game()));
-                take.add(&scene);
+                playback.play(1);
+                take.add(playback.scene());
             }
-            let pieces = indicatif::HumanCount(scene.game().pieces());
-            let outcome = match scene.game().has_died() {
-                true => format!("topped out at piece {pieces}"),
-                false => format!("still alive at piece {pieces}"),
-            };
-            Ok((take, outcome))
-        };
-        Ok(Self::of(entrants, &entrants.iter().map(play).collect::<Result<Vec<_>>>()?, seed, bytes))
+            takes.push((take, playback.fate().unwrap_or(shoot.cut_short(index))));
+        }
+        Ok(Self::of(entrants, &takes, shoot.seed))
     }
 
     /// A match, whose solid rows soon end it.
-    pub fn of_match(entrants: &[Entrant; 2], seed: u64, bytes: usize) -> Self {
-        let mut duel = Duel::new(entrants.each_ref().map(|it| &it.1), seed);
-        let mut takes = [(); 2].map(|()| (Take::new(bytes / 2), String::new()));
+    pub fn of_match(entrants: &[Entrant; 2], seed: u64) -> Self {
+        let mut duel = Duel::new(entrants, seed);
+        let mut takes = [(); 2].map(|()| Take::new(2));
         loop {
-            takes.iter_mut().zip(&duel.scenes).for_each(|((take, _), scene)| take.add(scene));
-            let Some(words) = duel.result() else {
-                duel.play();
-                continue;
-            };
-            let round = duel.scenes[0].game().pieces();
-            takes
-                .iter_mut()
-                .zip(words)
-                .for_each(|(it, word)| it.1 = format!("{word} in round {round}"));
-            return Self::of(entrants, &takes, seed, bytes);
+            takes.iter_mut().zip(&duel.scenes).for_each(|(take, scene)| take.add(scene));
+            if let Some(fates) = duel.fates() {
+                let takes: Vec<_> = takes.into_iter().zip(fates).collect();
+                return Self { is_match: true, ..Self::of(entrants, &takes, seed) };
+            }
+            duel.play();
         }
     }
 
-    fn of(entrants: &[Entrant], takes: &[(Take, String)], seed: u64, bytes: usize) -> Self {
-        let mut length = takes.first().map_or(0, |it| it.0.length);
+    fn of(entrants: &[Entrant], takes: &[(Take, Fate)], seed: u64) -> Self {
+        let mut legend = Vec::new();
+        for sentence in entrants.iter().flat_map(|(_, model)| Reasons::legend(model, true)) {
+            if !legend.contains(&sentence) {
+                legend.push(sentence);
+            }
+        }
+        let mut length = Take::most_frames(takes.len());
         loop {
             let (opening, ending) = (length - length / ENDING_PARTS, length / ENDING_PARTS);
-            let edit = |((take, outcome), entrant): (&(Take, String), _)| {
-                take.edit(entrant, outcome, opening, ending)
+            let games = takes.iter().zip(entrants);
+            let games = games.map(|((take, fate), who)| take.edit(who, *fate, opening, ending));
+            let recording = Self {
+                seed,
+                is_match: false,
+                opening,
+                games: games.collect(),
+                legend: legend.clone(),
             };
-            let recording =
-                Self { seed, opening, games: takes.iter().zip(entrants).map(edit).collect() };
             let size = recording.to_json().len();
-            if size <= bytes || length <= 1 {
+            if size <= MAX_BYTES || length <= 1 {
                 return recording;
             }
-            length = (length * bytes / size * 19 / 20).max(1);
+            length = (length * MAX_BYTES / size * 19 / 20).max(1);
         }
     }
 

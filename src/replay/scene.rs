@@ -2,6 +2,7 @@
 
 use indicatif::HumanCount;
 
+use super::fate::{Death, Fate};
 use crate::game::{Game, MAX_WIDTH, Move, Piece, Placement, Rules};
 
 /// The highest board and the sky above it.
@@ -14,6 +15,8 @@ pub(crate) struct Scene {
     /// Where each locked cell came from, floor row first.
     colours: [[Cell; MAX_WIDTH]; ROWS],
     tetrises: u64,
+    /// Whether garbage ended the game.
+    is_buried: bool,
 }
 
 impl Scene {
@@ -22,11 +25,26 @@ impl Scene {
             game: Game::start(rules, seed),
             colours: [[Cell::Empty; MAX_WIDTH]; ROWS],
             tetrises: 0,
+            is_buried: false,
         }
     }
 
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// How the game ended by its own rules, if it has.
+    pub fn fate(&self) -> Option<Fate> {
+        self.game.is_over().then(|| self.death().map_or(Fate::Finished, Fate::Died))
+    }
+
+    /// How it topped out, if it has.
+    pub(super) fn death(&self) -> Option<Death> {
+        self.game.has_died().then(|| match self.game.board().overflows() {
+            _ if self.is_buried => Death::Garbage,
+            true => Death::Overflow,
+            false => Death::BlockedSpawn,
+        })
     }
 
     pub fn tetrises(&self) -> u64 {
@@ -72,7 +90,9 @@ impl Scene {
 
     /// Takes a row of garbage that has a hole at each bit of `holes`.
     pub fn receive(&mut self, holes: u16) {
+        let was_alive = !self.game.has_died();
         self.game.receive(holes);
+        self.is_buried |= was_alive && self.game.has_died();
         self.colours.rotate_right(1);
         self.colours[0] =
             std::array::from_fn(|x| if holes >> x & 1 == 1 { Cell::Empty } else { Cell::Garbage });

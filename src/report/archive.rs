@@ -111,7 +111,7 @@ pub(super) fn draw(run: &RunFiles, grid: &MapElitesSettings, elites: &[ArchiveRo
         );
     }
     picture.note(
-        "A white cell has no elite. A ring marks the champion, if it still holds a cell. The faint \
+        "A blank cell has no elite. A ring marks the champion, if it still holds a cell. The faint \
          numbers are X and Y in the model FOLDER/cell-X-Y.",
     );
     picture

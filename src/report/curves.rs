@@ -7,7 +7,8 @@ use crate::{
     train::GenerationRow,
 };
 
-pub(super) const BOUNDS_NOTE: &str = "A triangle is a lower bound: no game died.";
+pub(super) const BOUNDS_NOTE: &str =
+    "A triangle is a lower bound: too few games died to know more.";
 /// More points than this along a panel are a smear.
 const MOST_POINTS: usize = 250;
 

@@ -6,7 +6,8 @@ use super::{
     wording::{self, capitalised, counted},
 };
 use crate::{
-    experiment::UseSplitting,
+    experiment::{Experiment, UseSplitting},
+    measure::compare::Figure,
     store::RunFiles,
     train::{GenerationRow, Objective},
 };
@@ -17,7 +18,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     let stages: Vec<&[GenerationRow]> = generations.chunk_by(|a, b| a.stage == b.stage).collect();
 
     // Validation comes first, since only its games are the same in every generation.
-    let mut panels = vec![validation(run, stride)];
+    let mut panels = vec![validation(run)];
     panels.extend(loss(generations, stride));
     // Stages share a panel only if their fitness is in the same unit.
     for rows in stages.iter().filter(|_| experiment.has_members()) {
@@ -82,6 +83,14 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     .draw()
 }
 
+/// The leaders' results in the champion's metric, against the generation.
+pub(crate) fn validation_curve(
+    rows: &[GenerationRow],
+    experiment: &Experiment,
+) -> Vec<(f64, Figure)> {
+    Stride::for_rows(rows.len()).validation(rows, experiment, &experiment.champion.metric)
+}
+
 pub(super) fn spacing(objective: &dyn Objective) -> Spacing {
     if objective.spans_magnitudes() { Spacing::Log } else { Spacing::Linear }
 }
@@ -109,9 +118,9 @@ fn population(rows: &[GenerationRow], stride: Stride) -> Vec<Series> {
     ]
 }
 
-fn validation(run: &RunFiles, stride: Stride) -> Panel {
+fn validation(run: &RunFiles) -> Panel {
     let metric = &run.experiment.champion.metric;
-    let figures = stride.validation(&run.generations, &run.experiment, metric);
+    let figures = validation_curve(&run.generations, &run.experiment);
     // The last leader is validated for the playoff even if the log has no result of it.
     let champion = run.champion_generation.and_then(|generation| {
         let row = run.generations.iter().find(|row| row.generation == generation)?;

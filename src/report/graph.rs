@@ -7,11 +7,14 @@ use super::{
 };
 use crate::scorer::Graph;
 
+/// Of more inputs than this, only some are marked and named, at even steps.
+const MOST_NAMES: usize = 80;
+
 pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str) -> Picture {
     let (mut picture, columns) = (Picture::new(WIDTH, title, subtitle), graph.columns());
     let widest = columns.iter().map(Vec::len).max().unwrap_or(1);
-    let area =
-        picture.extend((26.0 * inputs.len() as f64).max(46.0 * widest.min(30) as f64).max(280.0));
+    let rows = inputs.len().min(MOST_NAMES);
+    let area = picture.extend((26.0 * rows as f64).max(46.0 * widest.min(30) as f64).max(280.0));
     let left =
         area.left + inputs.iter().map(|name| Type::LABEL.width(name)).fold(0.0, f64::max) + 20.0;
     let gap = (area.right - 76.0 - left) / columns.len() as f64;
@@ -32,7 +35,7 @@ pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str
     }
 
     let units = || graph.nodes().zip(&places[inputs.len()..]);
-    for (name, &(x, y)) in inputs.iter().zip(&places) {
+    for (name, &(x, y)) in inputs.iter().zip(&places).step_by(inputs.len().div_ceil(rows)) {
         picture.marker(Marker::Ring, (x, y), 7.0, palette::INK);
         picture.text(name, (x - 14.0, y), Type::LABEL.aligned(Align::End));
     }
@@ -63,6 +66,9 @@ pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str
     picture.text("score", (x + 28.0, y), Type::LABEL);
     edge_key(&mut picture, largest);
     let biases = if radius > 15.0 { "Each unit shows its bias. " } else { "" };
-    picture.note(&format!("{biases}The placement with the highest score is played."));
+    picture.note(&format!("{biases}The higher its score, the better a placement."));
+    if rows < inputs.len() {
+        picture.note(&format!("Only some of the {} inputs are marked.", inputs.len()));
+    }
     picture
 }

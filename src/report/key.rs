@@ -15,6 +15,15 @@ pub(super) fn largest<'a>(weights: impl Iterator<Item = &'a f32>) -> f64 {
     if largest > 0.0 { f64::from(largest) } else { 1.0 }
 }
 
+/// The indices of the `most` strongest among `count` things, in their own order.
+pub(super) fn strongest(count: usize, most: usize, strength: impl Fn(usize) -> f64) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..count).collect();
+    indices.sort_by(|&a, &b| strength(b).total_cmp(&strength(a)));
+    indices.truncate(most);
+    indices.sort_unstable();
+    indices
+}
+
 /// `strength` runs from -1 to 1, here and below.
 pub(super) fn edge_pen(strength: f64) -> Pen {
     let colour = palette::tint(palette::of_sign(strength), 0.25 + 0.75 * strength.abs());

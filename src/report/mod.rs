@@ -29,14 +29,15 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::{
     export::{Export, FigureFormat, find_figure},
+    fitness::validation_curve,
     inspection::{
         as_json as inspection_json, figure_names as inspection_figures, importance_table,
         page as inspection_page, summary as inspection_summary,
     },
     page::Page,
-    replay::{MAX_BYTES as REPLAY_BYTES, page as replay_page},
+    replay::page as replay_page,
     run::model_page,
-    study::{arms_table, latex_tables, more_seeds, pairs_table, verdicts},
+    study::{arms_table, fresh_study, latex_tables, pairs_table, verdicts},
     table::TextTable,
 };
 use crate::{

@@ -32,11 +32,11 @@ pub(super) fn page(runs: &[RunFiles], dirs: &[PathBuf]) -> Result<Page> {
             .into_iter()
             .chain([caution.into()])
             .collect(),
-        plots: vec![Plot {
-            stem: "fitness".into(),
-            description: "Median training fitness and validation results of each run, by generation",
-            picture: draw(runs, &names, rules),
-        }],
+        plots: vec![Plot::new(
+            "fitness",
+            "Median training fitness and validation results of each run, by generation",
+            draw(runs, &names, rules),
+        )],
         sections: html! {
             h2 { "Settings" }
             p { "To repeat a run, save its settings as a file and give that to " code { "evomino run" } "." }

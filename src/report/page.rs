@@ -26,13 +26,13 @@ pub(super) struct Plot {
     /// The file name, without an extension.
     pub stem: String,
     /// For those who cannot see it.
-    pub description: &'static str,
+    description: &'static str,
     pub picture: Picture,
 }
 
 impl Plot {
     pub fn new(stem: impl Into<String>, description: &'static str, picture: Picture) -> Self {
-        Self { stem: stem.into(), description, picture }
+        Self { stem: stem.into(), description, picture: picture.bounded() }
     }
 
     fn image(&self) -> Result<Markup> {

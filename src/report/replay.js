@@ -35,7 +35,8 @@
   }
 
   function draw({ game, cells, figures, outcome, why }) {
-    const [board, pieces, tally, placements, reasons] = frameAt(game, slider.valueAsNumber);
+    const step = slider.valueAsNumber;
+    const [board, pieces, tally, placements, reasons] = frameAt(game, step);
     cells.forEach((cell, place) => {
       const rank = placements.findIndex(([places]) => places.includes(place));
       const isMarked = rank > 0 && timer === null;
@@ -44,7 +45,9 @@
       cell.textContent = isMarked ? rank + 1 : "";
     });
     [...tally, pieces[1] ?? ""].forEach((text, index) => (figures[index].textContent = text));
-    outcome.textContent = placements.length ? "" : game.outcome;
+    const hasSkipped = game.skipped > 0 && step >= opening;
+    const skip = hasSkipped ? `skipped pieces ${opening + 1} to ${(opening + game.skipped).toLocaleString("en")}` : "";
+    outcome.textContent = placements.length ? skip : game.outcome;
 
     why.replaceChildren();
     why.hidden = !placements.length;

@@ -6,16 +6,14 @@ use super::page::Page;
 use crate::{
     Result,
     experiment::Experiment,
-    measure::JobControl,
+    measure::{GameRecord, JobControl},
     player::Model,
     random::Series,
-    replay::{Entrant, Recording},
+    replay::{Entrant, Recording, Shoot},
     store::RunFiles,
     study::StudyFiles,
 };
 
-/// The most that a recording takes, so that a page or a notebook stays easy to pass around.
-pub(crate) const MAX_BYTES: usize = 270_000;
 /// A report plays its games this far, however short its training was.
 const LEAST_PIECES: u64 = 100;
 const PIECES_A_SECOND: [u32; 5] = [1, 3, 10, 30, 100];
@@ -23,7 +21,8 @@ const PIECES_A_SECOND: [u32; 5] = [1, 3, 10, 30, 100];
 /// A page of its own.
 pub(crate) fn page(recording: &Recording) -> Page {
     let names: Vec<&str> = recording.games.iter().map(|game| &*game.name).collect();
-    Page { title: names.join(", "), replay: Some(player(recording)), ..Page::default() }
+    let title = names.join(if recording.is_match { " against " } else { ", " });
+    Page { title, replay: Some(player(recording)), ..Page::default() }
 }
 
 /// The first leader, one from the middle of training, and the champion.
@@ -42,45 +41,67 @@ pub(super) fn of_run(run: &RunFiles) -> Result<Option<Markup>> {
     };
     let mut entrants: Vec<Entrant> =
         generations.into_iter().filter(|&it| it < last).filter_map(leader).collect();
+    let mut tests = vec![&[][..]; entrants.len()];
     entrants.push((format!("Champion, generation {last}"), champion.clone()));
-    section(&entrants, &run.experiment, run.training_pieces()).map(Some)
+    tests.push(&run.games);
+    section(&entrants, &tests, &run.experiment, run.training_pieces()).map(Some)
 }
 
 /// The champion of each arm's median run. A study that was published without its runs has none.
 pub(super) fn of_study(files: &StudyFiles) -> Result<Option<Markup>> {
-    let (mut entrants, mut pieces) = (Vec::new(), 0);
+    let (mut entrants, mut tests, mut pieces) = (Vec::new(), Vec::new(), 0);
     for (arm, runs) in files.arms() {
         let mut runs: Vec<_> = runs.iter().collect();
         runs.sort_by(|a, b| a.figure().value.total_cmp(&b.figure().value));
-        let Some(run) = runs.get(runs.len().saturating_sub(1) / 2) else { continue };
-        let champion = run.dir.as_ref().map(Model::load).transpose()?;
-        entrants.extend(champion.map(|it| (format!("{}, seed {}", arm.name, run.seed), it)));
+        let Some(&run) = runs.get(runs.len().saturating_sub(1) / 2) else { continue };
+        let Some(dir) = &run.dir else { continue };
+        entrants.push((format!("{}, seed {}", arm.name, run.seed), Model::load(dir)?));
+        tests.push(&run.games[..]);
         pieces += run.row.training_pieces;
     }
     (!entrants.is_empty())
-        .then(|| section(&entrants, &files.study.arms[0].experiment, pieces))
+        .then(|| section(&entrants, &tests, &files.study.arms[0].experiment, pieces))
         .transpose()
 }
 
-/// The first of the test games, as far as a small share of the `training` pieces allows.
-fn section(entrants: &[Entrant], experiment: &Experiment, training: u64) -> Result<Markup> {
-    let affordable = (training / 50 / entrants.len() as u64).clamp(LEAST_PIECES, 100_000);
-    let game = (
-        Series::TEST_GAMES.seed(experiment.seed, 0),
-        experiment.champion.max_pieces.min(affordable),
-    );
-    let recording = Recording::of_games(entrants, game, MAX_BYTES, &JobControl::default())?;
+/// The first of the test games, as far as a small share of the `training` pieces allows. `tests` has
+/// the test games of each entrant, which may tell how a game ends that is cut short.
+fn section(
+    entrants: &[Entrant],
+    tests: &[&[GameRecord]],
+    experiment: &Experiment,
+    training: u64,
+) -> Result<Markup> {
+    let seed = Series::TEST_GAMES.seed(experiment.seed, 0);
+    let known = |games: &&[GameRecord]| games.iter().find(|game| game.seed == seed).copied();
+    let shoot = Shoot {
+        seed,
+        max_pieces: experiment.champion.max_pieces,
+        affordable_pieces: (training / 50 / entrants.len() as u64).clamp(LEAST_PIECES, 100_000),
+        known_games: tests.iter().map(known).collect(),
+    };
+    let recording = Recording::of_games(entrants, &shoot, &JobControl::default())?;
     Ok(html! { h2 { "See it play" } (player(&recording)) })
 }
 
 fn player(recording: &Recording) -> Markup {
     let mut rules: Vec<&str> = recording.games.iter().map(|game| &*game.rules).collect();
     rules.dedup();
+    let kind = if recording.is_match { "match" } else { "game" };
+    let has_skip = recording.games.iter().any(|game| game.skipped > 0);
     html! {
         section #replay aria-label="Replay" {
             p.description {
-                "The game of seed " (recording.seed) ": " (rules.join("; ")) ". One game is mostly luck. "
-                "After " (recording.opening) " pieces, a longer game skips to its end."
+                "The " (kind) " of seed " (recording.seed) ": " (rules.join("; ")) ". "
+                @if recording.is_match {
+                    "Both get the same pieces, points send the other side rows of garbage, and the "
+                    "first to top out loses. "
+                }
+                "One " (kind) " is mostly luck."
+                @if has_skip {
+                    " After " (recording.opening) " pieces, at the mark on the slider, the replay "
+                    "leaves out the middle of a long " (kind) "."
+                }
             }
             .controls {
                 button #play type="button" { "Play" }
@@ -89,13 +110,16 @@ fn player(recording: &Recording) -> Markup {
                 select #speed aria-label="Speed" {
                     @for rate in PIECES_A_SECOND { option value=(rate) selected[rate == 10] { (rate) " a second" } }
                 }
-                input #step type="range" min="0" aria-label="Place in the replay";
+                // Coming back to the page, a browser would else restore the slider and not the boards.
+                input #step type="range" min="0" list="skip" autocomplete="off" aria-label="Place in the replay";
+                datalist #skip { @if has_skip { option value=(recording.opening) {} } }
             }
             .games {}
             .whys {}
             p.description.legend {
-                "The outlined piece is about to be played, and 2 and 3 mark the runners-up. In brackets "
-                "is what a feature adds to a runner-up's value, against the move that is played."
+                "The outlined piece is about to be played, and 2 and 3 mark the runners-up. "
+                (recording.legend.join(" "))
+                " A risky move has a higher value, but a later piece is likelier to die after it."
             }
             noscript { "The replay needs JavaScript." }
             script #recording type="application/json" { (PreEscaped(recording.to_json())) }

@@ -23,14 +23,11 @@ use crate::{
 
 pub(super) fn page(run: &RunFiles) -> Result<Page> {
     let experiment = &run.experiment;
-    let mut plots = vec![Plot {
-        stem: "fitness".into(),
-        description: match experiment.has_members() {
-            false => "Validation results and training loss, by generation",
-            true => "Validation results, training fitness and any change of the cap, by generation",
-        },
-        picture: fitness::draw(run),
-    }];
+    let description = match experiment.has_members() {
+        false => "Validation results and training loss, by generation",
+        true => "Validation results, training fitness and any change of the cap, by generation",
+    };
+    let mut plots = vec![Plot::new("fitness", description, fitness::draw(run))];
     plots.extend(methods(run)?);
     plots.extend(weights(run));
     let inspection =
@@ -138,7 +135,7 @@ pub(super) fn verdict(run: &RunFiles) -> String {
     let settings = &run.experiment.champion;
     if let Some(wins) = run.wins {
         return format!(
-            "The champion wins {:.0}% of {} test matches against {}.",
+            "The champion wins {:.0}% of {} test matches against {}, with a draw as half a win.",
             100.0 * wins,
             grouped(test.games),
             settings.opponent

@@ -5,7 +5,7 @@ use super::{
         Align, Area, Axis, MARGIN, Marker, Pen, Picture, Point, RowFrame, Spacing, Type, WIDTH,
         palette,
     },
-    key::{SIGNED, edge_key, edge_pen, largest, shade, shade_key},
+    key::{SIGNED, edge_key, edge_pen, largest, shade, shade_key, strongest},
     wording::rounded,
 };
 use crate::scorer::{Layer, Scorer};
@@ -13,6 +13,7 @@ use crate::scorer::{Layer, Scorer};
 /// A network with more inputs, units in a layer, or layers than this is a tangle as a diagram.
 const DIAGRAM_UNITS: usize = 12;
 const DIAGRAM_LAYERS: usize = 4;
+const MOST_BARS: usize = 120;
 /// A grid shows the first so many inputs and units of the first so many layers.
 const GRID_INPUTS: usize = 200;
 const GRID_UNITS: usize = 32;
@@ -29,7 +30,7 @@ impl WeightPlot<'_> {
         let mut picture = Picture::new(WIDTH, title, subtitle);
         if self.scorer.layers().is_empty() {
             self.bars(&mut picture, self.scorer.weights(), "Weight");
-            picture.note("The placement with the highest weighted sum is played.");
+            picture.note("The higher its weighted sum, the better a placement.");
             return picture;
         }
         let (layers, skip) = (self.scorer.layers(), self.scorer.linear_path());
@@ -46,7 +47,8 @@ impl WeightPlot<'_> {
         picture
     }
 
-    fn bars(&self, picture: &mut Picture, weights: &[f32], label: &str) {
+    fn bars(&self, picture: &mut Picture, all_weights: &[f32], label: &str) {
+        let (names, weights) = largest_weights(self.inputs, all_weights);
         let columns = if weights.len() > 32 { 2 } else { 1 };
         let rows = weights.len().div_ceil(columns);
         let row_height = (300.0 / rows as f64).clamp(15.0, 34.0);
@@ -54,8 +56,8 @@ impl WeightPlot<'_> {
         picture.extend(RowFrame::FOOT);
         let axis = Axis::fit(weights.iter().map(|&w| f64::from(w)).chain([0.0]), Spacing::Linear);
         let width = (strip.right - strip.left + MARGIN) / columns as f64;
-        let indent = RowFrame::indent(self.inputs, width / 2.0);
-        let parts = weights.chunks(rows).zip(self.inputs.chunks(rows));
+        let indent = RowFrame::indent(&names, width / 2.0);
+        let parts = weights.chunks(rows).zip(names.chunks(rows));
         for (column, (weights, names)) in parts.enumerate() {
             let left = strip.left + column as f64 * width;
             let edge = left + width - MARGIN;
@@ -71,6 +73,10 @@ impl WeightPlot<'_> {
                 picture.text(&rounded(weight), (edge, y), Type::NOTE.aligned(Align::End));
             }
             picture.line(&[(zero, area.top), (zero, area.bottom)], Pen::AXIS);
+        }
+        if all_weights.len() > MOST_BARS {
+            let count = all_weights.len();
+            picture.note(&format!("Only the {MOST_BARS} largest of {count} weights are shown."));
         }
     }
 
@@ -115,7 +121,7 @@ impl WeightPlot<'_> {
         picture.text("score", (x + 28.0, y), Type::LABEL);
 
         edge_key(picture, largest);
-        picture.note("Each unit shows its bias. The placement with the highest score is played.");
+        picture.note("Each unit shows its bias. The higher its score, the better a placement.");
     }
 
     /// A grid per layer, with a row for each input and a column for each unit.
@@ -176,6 +182,12 @@ impl WeightPlot<'_> {
     fn widest_name(&self, style: Type) -> f64 {
         self.inputs.iter().map(|name| style.width(name)).fold(0.0, f64::max)
     }
+}
+
+/// The names and the weights of the inputs that get a bar, in their own order.
+fn largest_weights(names: &[String], weights: &[f32]) -> (Vec<String>, Vec<f32>) {
+    let inputs = strongest(weights.len(), MOST_BARS, |input| weights[input].abs().into());
+    inputs.into_iter().map(|input| (names[input].clone(), weights[input])).unzip()
 }
 
 /// Few enough characters for a unit's circle, for any bias of a usual size.

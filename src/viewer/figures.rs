@@ -1,10 +1,5 @@
 //! Numbers short enough for a panel.
 
-/// `12,345`.
-pub(super) fn count(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
-}
-
 /// About three significant digits in at most six characters: `3`, `-0.25`, `17.5`, `1.20M`.
 pub(super) fn brief(number: impl Into<f64>) -> String {
     let number = number.into();

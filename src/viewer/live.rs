@@ -11,18 +11,18 @@ use ratatui::{
 };
 
 use super::{
-    feed::{Bulletin, Feed, Phase},
-    figures::{brief, count},
-    replay::Replay,
-    speed::PlaybackSpeed,
+    figures::brief,
     theme,
     widgets::{self, SidePanels, Stage},
-    window::{Binding, Screen, bind},
+    window::{Binding, Screen, bind, time_slice},
 };
-use crate::{measure::JobControl, player::Model};
+use crate::{
+    measure::JobControl,
+    player::Model,
+    replay::{Bulletin, Feed, Phase, Playback, PlaybackSpeed},
+    report::wording::grouped,
+};
 
-/// A leader gets this long before a newer one takes the board, however quick the generations are.
-const LEAST_SHOWING: Duration = Duration::from_secs(6);
 /// How long an ended game stays in view.
 const LAST_LOOK: Duration = Duration::from_secs(1);
 /// From this height on there is room for the chart and the scorer together.
@@ -43,8 +43,7 @@ pub(super) struct Live<'a> {
     /// The member that the user picked, or `None` to follow the leader.
     picked: Option<usize>,
     billing: Billing,
-    replay: Replay,
-    shown_for: Duration,
+    playback: Playback,
     ended_for: Duration,
     speed: PlaybackSpeed,
     panels: SidePanels,
@@ -61,8 +60,7 @@ impl<'a> Live<'a> {
             control,
             picked: None,
             billing,
-            replay: Replay::new(model, bulletin.seed, Some(bulletin.max_pieces)),
-            shown_for: Duration::ZERO,
+            playback: Playback::new(model, bulletin.seed, Some(bulletin.max_pieces)),
             ended_for: Duration::ZERO,
             speed: PlaybackSpeed::frugal(),
             panels: SidePanels::default(),
@@ -73,9 +71,22 @@ impl<'a> Live<'a> {
 
     fn show(&mut self, picked: Option<usize>) {
         if let Some((billing, model)) = cast(&self.bulletin, picked) {
-            self.replay = Replay::new(model, self.bulletin.seed, Some(self.bulletin.max_pieces));
+            self.playback =
+                Playback::new(model, self.bulletin.seed, Some(self.bulletin.max_pieces));
             (self.picked, self.billing) = (picked, billing);
-            (self.shown_for, self.ended_for) = Default::default();
+            self.ended_for = Duration::ZERO;
+        }
+    }
+
+    /// A new leader takes over the last one's game, since generations may pass faster than pieces.
+    fn follow_leader(&mut self) {
+        match cast(&self.bulletin, None) {
+            Some((billing, _)) if billing == self.billing => {}
+            Some((billing, leader)) if self.billing.member.is_none() => {
+                self.playback.hand_over(leader);
+                self.billing = billing;
+            }
+            _ => self.show(None),
         }
     }
 
@@ -115,14 +126,17 @@ impl<'a> Live<'a> {
                 format!("best {}, median {}", brief(row.best_fitness), brief(row.median_fitness))
             }
         });
-        let validation = rows.iter().rev().find_map(|row| row.validation_lines);
-        let validation =
-            validation.map_or("-".into(), |lines| format!("{} lines a game", brief(lines)));
+        let latest = experiment.as_ref().and_then(|experiment| {
+            Some(rows.iter().rev().find_map(|row| row.validation(experiment))?.result(experiment))
+        });
+        let validation = latest.map_or("-".into(), |result| {
+            format!("{}{}", if result.is_bound { "at least " } else { "" }, brief(result.value))
+        });
         let lines = vec![
             activity,
             entry(if is_alone { "Loss" } else { "Fitness" }, training),
             entry("Validation", validation),
-            entry("Cap", format!("{} pieces", count(self.bulletin.max_pieces))),
+            entry("Cap", format!("{} pieces", grouped(self.bulletin.max_pieces))),
         ];
         let mut frame = widgets::panel(&format!("Generation {generation}{of}"));
         if !self.bulletin.warnings.is_empty() {
@@ -133,7 +147,7 @@ impl<'a> Live<'a> {
 
     fn draw_chart(&self, area: Rect, buffer: &mut Buffer) {
         if let Some(experiment) = &self.bulletin.experiment {
-            widgets::fitness_chart(experiment, &self.bulletin.rows, area, buffer);
+            widgets::validation_chart(experiment, &self.bulletin.rows, area, buffer);
         }
     }
 }
@@ -163,20 +177,20 @@ impl Screen for Live<'_> {
         let name = self.bulletin.experiment.as_ref().map_or("", |experiment| &experiment.name);
         let who =
             self.billing.member.map_or("leader".into(), |index| format!("member {}", index + 1));
-        let rules = self.replay.game().rules();
+        let rules = self.playback.game().rules();
         (format!("{name} · {who} of generation {}", self.billing.generation), rules.to_string())
     }
 
     fn least_size(&self) -> Size {
-        Stage::least_size(self.replay.game().rules())
+        Stage::least_size(self.playback.game().rules())
     }
 
     fn draw(&self, area: Rect, buffer: &mut Buffer) {
-        let side = Stage::of_replay(&self.replay, &self.speed).draw(area, buffer);
+        let side = Stage::of_playback(&self.playback, &self.speed).draw(area, buffer);
         let [top, rest] =
             side.layout(&Layout::vertical([Constraint::Length(6), Constraint::Fill(1)]));
         self.draw_generation(top, buffer);
-        let decision = self.replay.decision();
+        let decision = self.playback.decision();
         if side.height >= TALL {
             let [chart, scorer] = rest.layout(&Layout::vertical([Constraint::Fill(1); 2]));
             self.draw_chart(chart, buffer);
@@ -214,15 +228,14 @@ impl Screen for Live<'_> {
         if self.speed.paused {
             return;
         }
-        self.speed.drive(&mut self.replay, elapsed);
-        self.shown_for += elapsed;
-        if self.replay.ending().is_some() {
+        self.speed.drive(&mut self.playback, elapsed, time_slice());
+        if self.playback.fate().is_some() {
             self.ended_for += elapsed;
-        }
-        let replaced = cast(&self.bulletin, None).is_some_and(|(next, _)| next != self.billing);
-        let had_its_turn = self.shown_for >= LEAST_SHOWING || self.billing.member.is_some();
-        if self.ended_for >= LAST_LOOK || self.picked.is_none() && replaced && had_its_turn {
-            self.show(self.picked);
+            if self.ended_for >= LAST_LOOK {
+                self.show(self.picked);
+            }
+        } else if self.picked.is_none() {
+            self.follow_leader();
         }
     }
 

@@ -1,22 +1,16 @@
 //! Seeing it play: terminal screens for a model, a run and a person, and GIFs.
 //!
-//! Every ruling comes from `game` and every move from `player`. A `turn` acts out one move, and a
-//! `replay` strings turns together. The screens (`watch`, `live`, `play` and
-//! `versus`) only turn keys and elapsed time into pictures; `terminal` alone touches a real one.
+//! What is shown comes from `replay`. The screens (`watch`, `live`, `play` and `versus`) only turn
+//! keys and elapsed time into pictures; `terminal` alone touches a real one.
 
-mod feed;
 mod figures;
 mod gif;
-mod inspector;
 mod live;
 mod play;
-mod replay;
-mod speed;
 mod terminal;
 #[cfg(test)]
 mod tests;
 mod theme;
-mod turn;
 mod versus;
 mod watch;
 mod widgets;
@@ -24,20 +18,20 @@ mod window;
 
 use std::{path::Path, thread, time::Duration};
 
-use self::feed::{Feed, Phase};
-pub(crate) use self::{
-    gif::film,
-    play::TOP_LEVEL,
-    replay::{Moment, Replay},
-    terminal::has_terminal,
-};
+pub(crate) use self::{gif::film, play::TOP_LEVEL, terminal::has_terminal};
 use crate::{
-    Result, game::Game, measure::JobControl, player::Model, replay::Entrant, train::Event,
+    Result,
+    game::Game,
+    measure::JobControl,
+    player::Model,
+    replay::{Entrant, Feed, Phase, Playback},
+    store::RunFiles,
+    train::Event,
 };
 
-/// Shows `replay` until the user quits, and leaves it where they did.
-pub(crate) fn watch(name: &str, replay: &mut Replay, control: &JobControl) -> Result<()> {
-    terminal::show(&mut watch::Watch::new(name, replay), control)
+/// Shows `playback` until the user quits, and leaves it where they did.
+pub(crate) fn watch(name: &str, playback: &mut Playback, control: &JobControl) -> Result<()> {
+    terminal::show(&mut watch::Watch::new(name, playback), control)
 }
 
 /// Shows matches until the user quits. `seed_of` gives the seed of each, counted from 0.
@@ -73,7 +67,13 @@ pub(crate) fn watch_run<T>(
 ) -> Result<T> {
     let feed = &Feed::default();
     let notify = &|event: Event<'_>| {
-        feed.hear(event, dir);
+        if let Event::Started { generations, .. } = event {
+            // Without the earlier generations, the chart merely starts later.
+            let mut rows = RunFiles::load(dir).map(|files| files.generations).unwrap_or_default();
+            rows.retain(|row| row.generation <= generations);
+            feed.edit(|bulletin| bulletin.rows = rows.into());
+        }
+        feed.hear(event);
         if !matches!(event, Event::Warning(_)) {
             listener(event);
         }

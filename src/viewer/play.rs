@@ -11,17 +11,14 @@ use ratatui::{
 };
 
 use super::{
-    inspector::Inspector,
-    speed::Metronome,
     theme,
-    turn::Turn,
-    widgets::{SidePanels, Stage},
+    widgets::{SidePanels, Stage, fate_label},
     window::{Binding, Screen, bind, key_card},
 };
 use crate::{
     game::{Falling, Game, Key, Move},
     player::Model,
-    replay::{BoardView, Cell, Scene},
+    replay::{BoardView, Cell, Inspector, Metronome, Scene, Turn},
 };
 
 /// Rows a second at each level from 1. The last is as fast as the screen is drawn.
@@ -57,7 +54,7 @@ pub(super) struct Play<'a> {
 
 impl<'a> Play<'a> {
     pub fn new(name: &'a str, model: &Model, seed: u64, first_level: u8) -> Self {
-        let (inspector, scene) = (Inspector::new(model), Scene::new(&model.game, seed));
+        let (mut inspector, scene) = (Inspector::new(model), Scene::new(&model.game, seed));
         let turn = Turn::new(inspector.decide(scene.game()), &scene);
         Self {
             name,
@@ -172,8 +169,10 @@ impl<'a> Play<'a> {
     }
 
     fn status(&self) -> Line<'static> {
+        if let Some(fate) = self.scene.fate() {
+            return fate_label(fate).into();
+        }
         match self {
-            _ if self.game().is_over() => " game over ".fg(theme::ALERT).into(),
             Self { paused: true, .. } => " paused ".fg(theme::HIGHLIGHT).into(),
             Self { model_plays: true, .. } => " model ".fg(theme::ACCENT).into(),
             _ => Line::default(),

@@ -11,37 +11,15 @@ use super::{
     *,
 };
 use crate::{
-    experiment::Experiment,
-    measure::{Ending, Evaluator},
-    replay::Cell,
+    experiment::{Experiment, Metric},
+    measure::Evaluator,
+    replay::{
+        Moment,
+        tests::{linear, network, with, wound_to},
+    },
     settings::Document,
     train::GenerationRow,
 };
-
-const NETWORK: &str = r#"{"weights": [
-    0.3, -0.4, 0.2, -0.1, 0.9, 0.1,   0.5, 0.2, 0.1, -0.3, 0.8, -0.2,
-    -0.6, 0.7, -0.2, 0.3, -0.5, 0.4,   0.1, -0.9, 0.4, 0.1, 0.6, 0.3,
-    -0.9, -0.5, 0.4, -0.7, 0.2]}"#;
-
-fn with(mut document: Document, overrides: &[&str]) -> Model {
-    overrides.iter().for_each(|assignment| document.set(assignment).unwrap());
-    Model::from_document(&document).unwrap()
-}
-
-fn network(overrides: &[&str]) -> Model {
-    with(Document::from_json(NETWORK, "network").unwrap(), overrides)
-}
-
-fn linear(overrides: &[&str]) -> Model {
-    with(Document::of(&Model::builtin("dellacherie").unwrap(), "linear").unwrap(), overrides)
-}
-
-fn wound_to(moment: Moment, model: &Model, seed: u64, cap: Option<u64>) -> Replay {
-    let mut replay = Replay::new(model, seed, cap);
-    replay.seek(moment);
-    replay.arrive(&JobControl::default()).unwrap();
-    replay
-}
 
 fn buffer(window: &mut Window<'_, impl Screen>, width: u16, height: u16) -> Buffer {
     let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
@@ -73,74 +51,9 @@ fn wait(window: &mut Window<'_, impl Screen>, tenths: u32) {
 }
 
 #[test]
-fn a_replay_is_the_game_that_is_measured() {
-    let control = JobControl::default();
-    let evaluator = Evaluator::on_threads(Some(1), control.clone()).unwrap();
-    let mut endings = Vec::new();
-    for top_out in ["overflow", "overflow_after_clears", "blocked_spawn"] {
-        let rules = ["game.height=6", "game.width=7", &format!("game.top_out={top_out}")];
-        for model in [linear(&rules), network(&rules)] {
-            for row in evaluator
-                .play_each(std::slice::from_ref(&model), &[1, 2, 3, 4], 40)
-                .unwrap()
-                .concat()
-            {
-                let mut acted = Replay::new(&model, row.seed, Some(40));
-                while acted.ending().is_none() {
-                    acted.beat();
-                }
-                for replay in [acted, wound_to(Moment::BeforeEnd(0), &model, row.seed, Some(40))] {
-                    let crate::game::Position { lines, score, pieces, .. } =
-                        *replay.game().position();
-                    assert_eq!((lines, score, pieces), (row.lines, row.score, row.pieces));
-                    assert_eq!(replay.ending(), Some(row.ended));
-                }
-                endings.push(row.ended);
-            }
-        }
-    }
-    assert!(endings.contains(&Ending::Died) && endings.contains(&Ending::Capped));
-}
-
-#[test]
-fn keys_lead_to_the_placement_and_colours_follow_the_board() {
-    for seed in 0..20 {
-        let model = linear(&["game.height=7", "game.top_out=overflow_after_clears"]);
-        let (inspector, mut scene) =
-            (inspector::Inspector::new(&model), crate::replay::Scene::new(&model.game, seed));
-        while !scene.game().is_over() && scene.game().pieces() < 60 {
-            let mut turn = turn::Turn::new(inspector.decide(scene.game()), &scene);
-            let made = std::iter::repeat_with(|| turn.beat(&scene)).flatten().next().unwrap();
-            assert_eq!(Some(turn.falling().placement()), made.placement());
-            scene.play(made);
-            let picture = scene.picture();
-            for (x, y) in (0..10).flat_map(|x| (0..11).map(move |y| (x, y))) {
-                assert_eq!(picture.cell(x, y) != Cell::Empty, scene.game().board().is_filled(x, y));
-            }
-        }
-    }
-}
-
-#[test]
-fn seeking_lands_on_the_exact_piece_from_either_side() {
-    let model = linear(&["game.height=8"]);
-    let end = wound_to(Moment::After(u64::MAX), &model, 1, None).game().pieces();
-    assert!(end > 100);
-    for left in [1, 16, 30, 77, end, end + 5] {
-        let goal = end.saturating_sub(left);
-        let mut replay = wound_to(Moment::BeforeEnd(left), &model, 1, None);
-        assert_eq!(replay.game().pieces(), goal);
-        replay.seek(Moment::After(goal / 2));
-        replay.arrive(&JobControl::default()).unwrap();
-        let direct = wound_to(Moment::After(goal / 2), &model, 1, None);
-        assert_eq!(replay.game().board(), direct.game().board());
-    }
-}
-
-#[test]
 fn watch_screens() {
-    let mut replay = wound_to(Moment::After(27), &network(&[]), 1, None);
-    let mut screen = Watch::new("network", &mut replay);
+    let mut playback = wound_to(Moment::After(27), &network(&[]), 1, None);
+    let mut screen = Watch::new("network", &mut playback);
     let window = &mut Window::new(&mut screen, true);
     assert_snapshot!("watch_network", text(window, 80, 24));
     type_keys(window, "w");
@@ -149,20 +62,20 @@ fn watch_screens() {
     assert_snapshot!("watch_help", text(window, 80, 24));
     assert_snapshot!("too_small", text(window, 40, 8));
 
-    let mut replay = wound_to(Moment::BeforeEnd(0), &linear(&["game.height=8"]), 1, None);
-    let mut screen = Watch::new("linear", &mut replay);
+    let mut playback = wound_to(Moment::BeforeEnd(0), &linear(&["game.height=8"]), 1, None);
+    let mut screen = Watch::new("linear", &mut playback);
     assert_snapshot!("watch_linear_ended", text(&mut Window::new(&mut screen, true), 110, 24));
 }
 
 #[test]
 fn watch_keys_steer_the_replay() {
     let after = |keys: &str, tenths| {
-        let mut replay = Replay::new(&linear(&[]), 1, Some(200));
-        let mut screen = Watch::new("", &mut replay);
+        let mut playback = Playback::new(&linear(&[]), 1, Some(200));
+        let mut screen = Watch::new("", &mut playback);
         let window = &mut Window::new(&mut screen, true);
         type_keys(window, keys);
         wait(window, tenths);
-        (replay.seed(), replay.game().pieces())
+        (playback.seed(), playback.game().pieces())
     };
     assert_eq!(after(" ", 50), (1, 0));
     assert_eq!(after("?", 50), (1, 0));
@@ -180,9 +93,9 @@ fn every_size_and_shape_can_be_drawn() {
     document.set_value("weights", vec![0.5; 22 * 40 + 41 + 6 + 4 + 21].into()).unwrap();
     let tall = linear(&["game.width=16", "game.height=28"]);
     for model in [with(document, &wide), tall, network(&["game.width=4", "game.height=4"])] {
-        let mut replay = Replay::new(&model, 1, None);
-        film("", &mut replay, 1, &JobControl::default()).unwrap();
-        let mut screen = Watch::new("", &mut replay);
+        let mut playback = Playback::new(&model, 1, None);
+        film("", &mut playback, 1, &JobControl::default()).unwrap();
+        let mut screen = Watch::new("", &mut playback);
         for keys in ["", "w↓↓", "g", "?"] {
             let window = &mut Window::new(&mut screen, false);
             type_keys(window, keys);
@@ -238,21 +151,62 @@ fn the_model_takes_over_and_hands_back() {
     assert_eq!(screen.game().pieces(), game.pieces() + 1);
 }
 
+/// The leader of generation 6 is the first that never dies.
+fn validated(generation: u64) -> GenerationRow {
+    GenerationRow {
+        generation,
+        validation_lines: Some(40.0 * generation as f64),
+        validation_score: Some(0.0),
+        validation_deaths: Some(6 - generation),
+        ..Default::default()
+    }
+}
+
+#[test]
+fn each_new_leader_takes_over_the_board_at_once() {
+    let (feed, control) = (Feed::default(), JobControl::default());
+    let (strong, blind) = (linear(&[]), linear(&["weights=[0,0,0,0,0,0]"]));
+    let members = std::slice::from_ref(&blind);
+    feed.hear(Event::Playing { generation: 1, members, seeds: &[5], max_pieces: 1000 });
+    feed.hear(Event::Finished { row: &validated(1), leader: &blind });
+    let mut screen = Live::new(&feed, &control).unwrap();
+    screen.tick(Duration::from_millis(100));
+    feed.hear(Event::Finished { row: &validated(2), leader: &strong });
+    screen.tick(Duration::from_millis(100));
+    assert!(screen.title().0.ends_with("leader of generation 2"));
+    // The first leader stacks every piece on the left, and never clears a line.
+    let window = &mut Window::new(&mut screen, true);
+    wait(window, 100);
+    let shown = text(window, 80, 24);
+    let lines = shown.lines().skip_while(|line| !line.contains("Lines")).nth(1).unwrap();
+    assert!(lines.split('│').nth(3).unwrap().trim().parse::<u64>().unwrap() > 0, "{shown}");
+}
+
+#[test]
+fn a_person_who_clears_all_the_lines_has_finished() {
+    let mut screen = Play::new("", &linear(&["game.max_lines=2"]), 1, 1);
+    let window = &mut Window::new(&mut screen, true);
+    type_keys(window, "m");
+    wait(window, 200);
+    assert!(text(window, 80, 24).contains(" finished "));
+}
+
 #[test]
 fn live_screens() {
-    let (feed, control, dir) = (Feed::default(), JobControl::default(), Path::new(""));
+    let (feed, control) = (Feed::default(), JobControl::default());
     let mut experiment = Experiment::default();
     (experiment.name, experiment.training.generations) = ("trial".into(), Some(10));
+    experiment.champion.metric = Metric::LinesPerDeath;
     feed.edit(|bulletin| bulletin.experiment = Some(Arc::new(experiment)));
     assert!(Live::new(&feed, &control).is_none());
     let members = &[network(&[]), linear(&[])];
     for generation in 1..=6 {
         let best_fitness = 900.0 * (generation * generation * generation) as f64;
         let median_fitness = 100.0 * (generation * generation) as f64;
-        let row = &GenerationRow { generation, best_fitness, median_fitness, ..Default::default() };
-        feed.hear(Event::Finished { row, leader: &members[0] }, dir);
+        let row = &GenerationRow { best_fitness, median_fitness, ..validated(generation) };
+        feed.hear(Event::Finished { row, leader: &members[0] });
     }
-    feed.hear(Event::Playing { generation: 7, members, seeds: &[5], max_pieces: 20 }, dir);
+    feed.hear(Event::Playing { generation: 7, members, seeds: &[5], max_pieces: 20 });
     Evaluator::on_threads(Some(1), control.clone())
         .unwrap()
         .play_each(members, &[5, 6], 20)
@@ -270,13 +224,13 @@ fn live_screens() {
 fn a_gif_of_100_pieces_is_small_and_decodes_to_what_was_drawn() {
     for model in [network(&[]), linear(&[])] {
         let control = JobControl::default();
-        let bytes = film("a", &mut Replay::new(&model, 1, None), 100, &control).unwrap();
+        let bytes = film("a", &mut Playback::new(&model, 1, None), 100, &control).unwrap();
         assert!(bytes.len() < 3_000_000, "{} bytes", bytes.len());
         let (frames, last) = decode(&bytes);
         assert!(frames > 300);
         // A film of no pieces is one whole frame, with no patches to go wrong.
-        let mut replay = wound_to(Moment::After(100), &model, 1, None);
-        assert!(decode(&film("a", &mut replay, 0, &control).unwrap()) == (1, last));
+        let mut playback = wound_to(Moment::After(100), &model, 1, None);
+        assert!(decode(&film("a", &mut playback, 0, &control).unwrap()) == (1, last));
     }
 }
 
@@ -302,23 +256,6 @@ fn figures_are_brief() {
     let numbers = [0.0, -0.0, 3.0, -0.254, 9.999, 17.46, 1234.5, 12_345.0, -999_999.0, 2e30];
     let briefs = ["0", "0", "3", "-0.25", "10.0", "17.5", "1234", "12.3k", "-1.00M", "2e30"];
     assert_eq!(numbers.map(figures::brief), briefs);
-}
-
-#[test]
-fn a_graph_shows_each_of_its_links_once() {
-    let file = r#"{"player": {"hidden": [], "graph": [[0, 4], [5, 2], [1], [6, 7, 4, 5]]},
-        "weights": [0.5, 1, 1,  2, 3, 0,  4, 1,  -1, 5, -2, -3, 0]}"#;
-    let model = Model::from_json(file).unwrap();
-    let decision = inspector::Inspector::new(&model).decide(&Game::new(&model.game, 0).unwrap());
-    assert_eq!(decision.wiring.shape(), "5-2-1-1");
-    let links = (0..3).flat_map(|depth| decision.wiring.links(&decision, depth));
-    let links: Vec<_> = links.map(|link| (link.depth, link.from, link.weight as i8)).collect();
-    let last = [(0, 4, -2), (1, 0, -3), (1, 1, 5), (2, 0, -1)];
-    assert_eq!(
-        links,
-        [&[(0, 0, 0), (0, 4, 1), (0, 1, 4), (0, 2, 3), (1, 0, 2)][..], &last].concat()
-    );
-    assert_eq!(decision.score(), decision.choice().score);
 }
 
 #[test]

@@ -11,12 +11,11 @@ use ratatui::{
 };
 
 use super::{
-    speed::Metronome,
     theme,
-    widgets::Stage,
+    widgets::{Stage, fate_label},
     window::{Binding, Screen, bind},
 };
-use crate::replay::{Duel, Entrant};
+use crate::replay::{Duel, Entrant, Metronome};
 
 const ROUNDS_A_SECOND: [f64; 5] = [1.0, 2.0, 4.0, 10.0, 30.0];
 
@@ -33,7 +32,7 @@ pub(super) struct Versus<'a> {
 
 impl<'a> Versus<'a> {
     pub fn new(entrants: &'a [Entrant; 2], seed_of: &'a dyn Fn(u64) -> u64) -> Self {
-        let duel = Duel::new(entrants.each_ref().map(|it| &it.1), seed_of(0));
+        let duel = Duel::new(entrants, seed_of(0));
         Self {
             entrants,
             seed_of,
@@ -48,7 +47,7 @@ impl<'a> Versus<'a> {
     /// Plays the match of this number from its start, up to a round.
     fn go_to(&mut self, number: u64, round: u64) {
         self.number = number;
-        self.duel = Duel::new(self.entrants.each_ref().map(|it| &it.1), (self.seed_of)(number));
+        self.duel = Duel::new(self.entrants, (self.seed_of)(number));
         (0..round).for_each(|_| self.duel.play());
     }
 }
@@ -63,7 +62,7 @@ impl Screen for Versus<'_> {
     ];
 
     fn title(&self) -> (String, String) {
-        (format!("match {}", self.number + 1), self.entrants[0].1.rules().to_string())
+        (format!("match {}", self.number + 1), self.duel.scenes[0].game().rules().to_string())
     }
 
     fn least_size(&self) -> Size {
@@ -77,8 +76,8 @@ impl Screen for Versus<'_> {
             let [name, body] =
                 half.layout(&Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]));
             self.entrants[side].0.as_str().bold().into_centered_line().render(name, buffer);
-            let status = match self.duel.result() {
-                Some(words) => format!(" {} ", words[side]).fg(theme::ACCENT),
+            let status = match self.duel.fates() {
+                Some(fates) => fate_label(fates[side]),
                 None if self.paused => " paused ".fg(theme::HIGHLIGHT),
                 None => "".into(),
             };

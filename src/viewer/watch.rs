@@ -11,19 +11,18 @@ use ratatui::{
 };
 
 use super::{
-    replay::{Moment, Replay},
-    speed::PlaybackSpeed,
     theme,
     widgets::{self, SidePanels, Stage},
-    window::{Binding, Screen, bind},
+    window::{Binding, Screen, bind, time_slice},
 };
+use crate::replay::{Moment, Playback, PlaybackSpeed};
 
 /// Enough to see the mistake that a game ends with.
 const LAST_PIECES: u64 = 30;
 
 pub(super) struct Watch<'a> {
     name: &'a str,
-    replay: &'a mut Replay,
+    playback: &'a mut Playback,
     speed: PlaybackSpeed,
     panels: SidePanels,
     /// The digits so far, while a piece number is being typed.
@@ -31,10 +30,10 @@ pub(super) struct Watch<'a> {
 }
 
 impl<'a> Watch<'a> {
-    pub fn new(name: &'a str, replay: &'a mut Replay) -> Self {
+    pub fn new(name: &'a str, playback: &'a mut Playback) -> Self {
         Self {
             name,
-            replay,
+            playback,
             speed: PlaybackSpeed::new(),
             panels: SidePanels::default(),
             prompt: None,
@@ -43,8 +42,8 @@ impl<'a> Watch<'a> {
 
     fn pause_at(&mut self, pieces: u64) {
         self.speed.paused = true;
-        self.replay.seek(Moment::After(pieces));
-        self.replay.pursue();
+        self.playback.seek(Moment::After(pieces));
+        self.playback.pursue(time_slice());
     }
 
     fn type_in_prompt(&mut self, mut digits: String, key: KeyCode) {
@@ -73,17 +72,17 @@ impl Screen for Watch<'_> {
     ];
 
     fn title(&self) -> (String, String) {
-        let rules = self.replay.game().rules();
-        (format!("{} · seed {}", self.name, self.replay.seed()), rules.to_string())
+        let rules = self.playback.game().rules();
+        (format!("{} · seed {}", self.name, self.playback.seed()), rules.to_string())
     }
 
     fn least_size(&self) -> Size {
-        Stage::least_size(self.replay.game().rules())
+        Stage::least_size(self.playback.game().rules())
     }
 
     fn draw(&self, area: Rect, buffer: &mut Buffer) {
-        let side = Stage::of_replay(self.replay, &self.speed).draw(area, buffer);
-        self.panels.draw(self.replay.decision(), side, buffer);
+        let side = Stage::of_playback(self.playback, &self.speed).draw(area, buffer);
+        self.panels.draw(self.playback.decision(), side, buffer);
         if let Some(digits) = &self.prompt {
             let entry = Line::from(vec![digits.clone().bold(), "▏".fg(theme::ACCENT)]);
             let advice = Line::from("enter to go, esc to cancel").fg(theme::MUTED);
@@ -95,10 +94,10 @@ impl Screen for Watch<'_> {
         if let Some(digits) = self.prompt.take() {
             return self.type_in_prompt(digits, key);
         }
-        let (pieces, seed) = (self.replay.game().pieces(), self.replay.seed());
+        let (pieces, seed) = (self.playback.game().pieces(), self.playback.seed());
         match key {
-            KeyCode::Char(' ' | 'p') | KeyCode::Esc if self.replay.is_seeking() => {
-                self.replay.stop_seeking();
+            KeyCode::Char(' ' | 'p') | KeyCode::Esc if self.playback.is_seeking() => {
+                self.playback.stop_seeking();
                 self.speed.paused = true;
             }
             KeyCode::Char(' ' | 'p') => self.speed.paused ^= true,
@@ -109,19 +108,19 @@ impl Screen for Watch<'_> {
             KeyCode::Char('g') => self.prompt = Some(String::new()),
             KeyCode::Char('e') => {
                 self.speed = PlaybackSpeed::new();
-                self.replay.seek(Moment::BeforeEnd(LAST_PIECES));
+                self.playback.seek(Moment::BeforeEnd(LAST_PIECES));
             }
-            KeyCode::Char('n') => self.replay.restart(seed.wrapping_add(1)),
-            KeyCode::Char('r') => self.replay.restart(seed),
+            KeyCode::Char('n') => self.playback.restart(seed.wrapping_add(1)),
+            KeyCode::Char('r') => self.playback.restart(seed),
             _ => self.panels.press(key),
         }
     }
 
     fn tick(&mut self, elapsed: Duration) {
-        if self.replay.is_seeking() {
-            self.replay.pursue();
+        if self.playback.is_seeking() {
+            self.playback.pursue(time_slice());
         } else if self.prompt.is_none() {
-            self.speed.drive(self.replay, elapsed);
+            self.speed.drive(self.playback, elapsed, time_slice());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What every screen shares: a title, a line of keys, help, quitting, and a least size.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ratatui::{
     buffer::Buffer,
@@ -15,6 +15,12 @@ use super::{theme, widgets};
 
 /// Past this a screen only gains empty space, so it is centred instead.
 const LARGEST: Size = Size::new(170, 60);
+
+/// Says whether a screen may go on computing, before it must be drawn and the keys be read.
+pub(super) fn time_slice() -> impl Fn() -> bool {
+    let deadline = Instant::now() + Duration::from_millis(30);
+    move || Instant::now() < deadline
+}
 
 /// A key, as the user is told about it.
 pub(super) struct Binding {

@@ -23,6 +23,7 @@ mod methods;
 mod misread;
 mod outputs;
 mod own_features;
+mod pages;
 mod play;
 mod presets;
 mod real_games;

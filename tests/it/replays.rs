@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::sandbox::{SMALL, Sandbox};
 
 /// The part of a page that replays games, and the games in it.
-fn replay(page: &str) -> (&str, Vec<Value>) {
+pub fn replay(page: &str) -> (&str, Vec<Value>) {
     let between = |start: &str, end: &str| {
         let rest = page.split_once(start).unwrap().1;
         rest.split_once(end).unwrap().0
@@ -34,7 +34,7 @@ fn a_replay_of_long_games_stays_small_and_shows_their_ends() {
     let page = sandbox.read("games.html");
     let (section, games) = replay(&page);
     assert!(section.len() < 290_000, "{}", section.len());
-    assert_eq!(games[0]["outcome"], "still alive at piece 3,000");
+    assert_eq!(games[0]["outcome"], "alive when the cap ended the game at piece 3,000");
     assert_eq!(games[1]["labels"], serde_json::json!(["Score", "Lines", "Level", "Tetris share"]));
     assert!(games[1]["outcome"].as_str().unwrap().starts_with("topped out"));
 }
@@ -50,7 +50,10 @@ fn a_replayed_match_is_the_first_that_versus_counts() {
         let outcome = games[0]["outcome"].as_str().unwrap();
         assert_eq!(outcome.starts_with("won"), standings["wins"] == 1, "{outcome}");
         let rounds = standings["mean_rounds"].as_f64().unwrap();
-        assert!(outcome.ends_with(&format!("in round {rounds}")), "{outcome}: {standings}");
+        assert!(
+            outcome.split(':').next().unwrap().ends_with(&format!("in round {rounds}")),
+            "{outcome}: {standings}"
+        );
     }
 }
 

@@ -1,5 +1,7 @@
 //! A drawing as a list of marks, so that one routine serves every file format.
 
+use std::mem::take;
+
 use super::{
     font,
     palette::{self, Colour, Pen},
@@ -9,6 +11,9 @@ use super::{
 pub const WIDTH: f64 = 760.0;
 /// The blank edge of a figure.
 pub const MARGIN: f64 = 16.0;
+
+/// No figure is higher, whatever it shows. The bitmap of this one takes about 220 MB.
+const MAX_HEIGHT: f64 = 6000.0;
 
 /// A position in points from the top left corner.
 pub type Point = (f64, f64);
@@ -191,6 +196,27 @@ impl Picture {
             self.marks[index..].iter_mut().flat_map(Mark::heights).for_each(|y| *y -= bottom - top);
             self.height -= bottom - top;
         }
+        self
+    }
+
+    /// The figure, cut off with a note if it is too high to be read or held in memory.
+    pub fn bounded(mut self) -> Self {
+        const CUT: f64 = MAX_HEIGHT - 2.0 * MARGIN;
+        if self.height <= CUT {
+            return self;
+        }
+        let (marks, captions) = (take(&mut self.marks), take(&mut self.captions));
+        for (index, mut mark) in marks.into_iter().enumerate() {
+            if mark.heights().iter().all(|y| **y <= CUT - MARGIN) {
+                let caption = captions.iter().find(|&&(_, text)| text == index);
+                self.captions.extend(caption.map(|&(area, _)| (area, self.marks.len())));
+                self.marks.push(mark);
+            }
+        }
+        self.height = CUT;
+        // It is no caption, since a plain figure must say so too.
+        let strip = self.extend(MARGIN);
+        self.text("The rest of this figure does not fit.", (strip.left, strip.top), Type::NOTE);
         self
     }
 

@@ -79,3 +79,15 @@ fn what_the_font_cannot_draw_is_transliterated() {
     );
     assert_eq!(ALPHABET.warning(spelt.texts()), None);
 }
+
+#[test]
+fn a_figure_of_any_length_is_cut_to_a_bounded_size() {
+    let mut picture = Picture::new(WIDTH, "Title", "");
+    for line in 0..10_000 {
+        picture.note(&format!("line {line}"));
+    }
+    let picture = picture.bounded();
+    assert!(picture.size().1 <= 6000);
+    assert!(picture.texts().any(|text| text == "line 300"));
+    assert_eq!(picture.plain().texts().count(), 1, "only the word of the cut is no caption");
+}

@@ -111,8 +111,8 @@ pub(super) fn survival(files: &StudyFiles) -> Picture {
             series: curves.chain([floor]).chain(style.legend(true)).collect(),
         }],
         dividers: Vec::new(),
-        note: "The games of all of an arm's champions together. A curve that ends above zero has \
-               reached the cap."
+        note: "The games of all of an arm's champions together. Where a curve ends above zero, \
+               the rest reached the cap or finished their lines."
             .into(),
     }
     .draw()

@@ -7,7 +7,7 @@ mod style;
 mod sweeps;
 mod words;
 
-pub(crate) use self::words::{arms_table, latex_tables, more_seeds, pairs_table, verdicts};
+pub(crate) use self::words::{arms_table, fresh_study, latex_tables, pairs_table, verdicts};
 use super::{
     page::{Page, Plot, recipe},
     replay, statistics,

@@ -176,7 +176,7 @@ fn sentence(pair: &Verdict, unit: &str, played: usize) -> String {
             format!("That is inconclusive: {cause}, so only lower bounds are known.")
         }
         (_, Some(seeds)) => format!(
-            "{} {ahead} {evidence}. If that lead is real, showing it would take about {}.",
+            "{} {ahead} {evidence}. If that lead is real, showing it would take a new study of about {}.",
             tie(pair),
             more_seeds(seeds, played)
         ),
@@ -185,8 +185,19 @@ fn sentence(pair: &Verdict, unit: &str, played: usize) -> String {
     format!("{size} {finding}{}", if pair.rules_differ { " Their rules differ." } else { "" })
 }
 
+/// The advice for the study in `dir`, if a pair may yet be settled. It must be a new study: adding
+/// seeds until a winner appears would raise the chance of a false one.
+pub(crate) fn fresh_study(study: &Study, comparison: &Comparison, dir: &str) -> Option<String> {
+    let seeds = comparison.verdicts.iter().filter_map(|pair| pair.seeds_to_settle).min()?;
+    let first_seed = study.first_seed + study.seeds as u64;
+    Some(format!(
+        "To confirm on fresh seeds, with {}:\n  evomino compare {dir} --seeds {seeds} --set first_seed={first_seed}\n",
+        more_seeds(seeds, comparison.seeds)
+    ))
+}
+
 /// "42 seeds (14 times the work)".
-pub(crate) fn more_seeds(needed: usize, played: usize) -> String {
+fn more_seeds(needed: usize, played: usize) -> String {
     let factor = needed as f64 / played as f64;
     format!("{needed} seeds ({factor:.*} times the work)", usize::from(factor < 10.0))
 }

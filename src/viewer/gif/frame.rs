@@ -3,13 +3,9 @@
 use super::canvas::{Anchor, Canvas, Ink, Point};
 use crate::{
     game::Piece,
-    measure::Ending,
-    replay::Cell,
-    viewer::{
-        figures::{brief, count, scale_of},
-        inspector::{Decision, Wiring},
-        replay::Replay,
-    },
+    replay::{Cell, Decision, Playback, Wiring},
+    report::wording::grouped,
+    viewer::figures::{brief, scale_of},
 };
 
 const MARGIN: f32 = 24.0;
@@ -28,13 +24,13 @@ pub struct Backdrop {
 }
 
 impl Backdrop {
-    pub fn new(name: &str, replay: &Replay) -> Self {
-        let rules = replay.game().rules();
+    pub fn new(name: &str, playback: &Playback) -> Self {
+        let rules = playback.game().rules();
         let square = ((HEIGHT - 2.0 * MARGIN) / f32::from(rules.height)).floor().min(36.0);
         let left = square * f32::from(rules.width) + 2.0 * MARGIN + 4.0;
         let mut canvas = Canvas::new((left + SIDE_WIDTH + MARGIN) as usize, HEIGHT as usize);
-        heading(&mut canvas, name, replay, left);
-        let (wiring, decision) = (&replay.decision().wiring, replay.decision());
+        heading(&mut canvas, name, playback, left);
+        let (wiring, decision) = (&playback.decision().wiring, playback.decision());
         if wiring.is_linear() {
             contributions(&mut canvas, wiring, decision, left);
         } else {
@@ -44,8 +40,8 @@ impl Backdrop {
     }
 
     /// The whole frame, with the board as it is now.
-    pub fn shoot(&mut self, replay: &Replay) -> &Canvas {
-        let (canvas, side, picture) = (&mut self.canvas, self.square, replay.picture());
+    pub fn shoot(&mut self, playback: &Playback) -> &Canvas {
+        let (canvas, side, picture) = (&mut self.canvas, self.square, playback.picture());
         let size = (side * f32::from(picture.width), side * f32::from(picture.height));
         let top = ((HEIGHT - size.1) / 2.0).floor();
         canvas.fill((MARGIN - 3.0, top - 3.0), (size.0 + 5.0, size.1 + 5.0), Ink::TEXT.faded(0.25));
@@ -54,14 +50,14 @@ impl Backdrop {
             let corner = (MARGIN + side * f32::from(x), top + size.1 - side * f32::from(y + 1));
             square(canvas, picture.cell(x, y), corner, side);
         }
-        if replay.ending() == Some(Ending::Died) {
+        if let Some(fate) = playback.fate() {
             let middle = (MARGIN + size.0 / 2.0, HEIGHT / 2.0);
             canvas.fill(
                 (MARGIN - 2.0, middle.1 - 20.0),
                 (size.0 + 3.0, 40.0),
                 Ink::TEXT.faded(0.0),
             );
-            canvas.text("game over", middle, (size.0 / 6.0).min(24.0), Anchor::Middle, Ink::TEXT);
+            canvas.text(fate.label(), middle, (size.0 / 6.0).min(24.0), Anchor::Middle, Ink::TEXT);
         }
         canvas
     }
@@ -88,8 +84,8 @@ fn square(canvas: &mut Canvas, cell: Cell, (x, y): Point, side: f32) {
     }
 }
 
-fn heading(canvas: &mut Canvas, name: &str, replay: &Replay, left: f32) {
-    let (scene, game) = (replay.scene(), replay.game());
+fn heading(canvas: &mut Canvas, name: &str, playback: &Playback, left: f32) {
+    let (scene, game) = (playback.scene(), playback.game());
     canvas.text("evomino", (left, 34.0), 26.0, Anchor::Left, Ink::ACCENT);
     let name: String = name.chars().take(28).collect();
     canvas.text(&name, (left + 110.0, 36.0), 19.0, Anchor::Left, Ink::TEXT);
@@ -104,7 +100,7 @@ fn heading(canvas: &mut Canvas, name: &str, replay: &Replay, left: f32) {
         ("PIECES", game.pieces(), 364.0),
     ];
     for (label, figure, x) in tally {
-        let figure = if figure < 100_000 { count(figure) } else { brief(figure as f64) };
+        let figure = if figure < 100_000 { grouped(figure) } else { brief(figure as f64) };
         canvas.text(label, (left + x, 98.0), 12.5, Anchor::Left, Ink::MUTED);
         canvas.text(&figure, (left + x, 124.0), 24.0, Anchor::Left, Ink::TEXT);
     }
@@ -143,8 +139,8 @@ fn features(canvas: &mut Canvas, wiring: &Wiring, decision: &Decision, left: f32
 fn contributions(canvas: &mut Canvas, wiring: &Wiring, decision: &Decision, left: f32) {
     const LONGEST_BAR: f32 = 196.0;
     features(canvas, wiring, decision, left, "WHAT EACH ADDS TO THE SCORE");
-    let scale = scale_of(wiring.links(decision, 0).map(|link| link.flow));
-    for link in wiring.links(decision, 0).take(MOST_ROWS) {
+    let scale = scale_of(decision.links(0).map(|link| link.flow));
+    for link in decision.links(0).take(MOST_ROWS) {
         let (y, ink) = (row_height(link.from, decision.features.len()), Ink::signed(link.flow));
         let ink = if link.flow == 0.0 { Ink::MUTED } else { ink };
         canvas.text(&brief(link.flow), (left + 232.0, y), 13.5, Anchor::Right, ink);
@@ -160,8 +156,8 @@ fn network(canvas: &mut Canvas, wiring: &Wiring, decision: &Decision, left: f32)
         (unit < MOST_ROWS).then(|| (x.round(), row_height(unit, decision.activations[depth].len())))
     };
     for depth in 0..wiring.layers.len() {
-        let scale = scale_of(wiring.links(decision, depth).map(|link| link.flow));
-        for link in wiring.links(decision, depth) {
+        let scale = scale_of(decision.links(depth).map(|link| link.flow));
+        for link in decision.links(depth) {
             if let Some((from, to)) = place(link.depth, link.from).zip(place(depth + 1, link.to)) {
                 // In steps, so that a small change costs the file nothing.
                 let strength = (scale(link.flow) * 3.0).round() / 3.0;

@@ -1,4 +1,4 @@
-//! Fitness by generation, in braille dots.
+//! Validation by generation, in braille dots.
 
 use ratatui::{
     buffer::Buffer,
@@ -12,42 +12,35 @@ use ratatui::{
 use super::{card, panel};
 use crate::{
     experiment::Experiment,
+    measure::compare::Figure,
+    report::validation_curve,
     train::GenerationRow,
     viewer::{figures::brief, theme},
 };
 
-/// Charts the generations of the present stage. Earlier ones had another kind of fitness. A run
-/// that learns has no fitness, and shows its validation.
-pub fn fitness_chart(
+/// Charts the leaders' validation results, as the top of a run's `fitness` figure does. Fitness
+/// itself mostly shows the cap.
+pub fn validation_chart(
     experiment: &Experiment,
     rows: &[GenerationRow],
     area: Rect,
     buffer: &mut Buffer,
 ) {
-    let Some(rows @ [first, ..]) = rows.chunk_by(|a, b| a.stage == b.stage).next_back() else {
-        let waiting = Line::from("The first generation is playing.").fg(theme::MUTED);
-        return card(panel("Fitness"), vec![waiting], area, buffer);
+    let title = format!("Validation: {}", experiment.champion.metric.label());
+    let results = validation_curve(rows, experiment);
+    let values = || results.iter().map(|(_, result)| result.value);
+    let (Some(low), [first, ..]) = (values().reduce(f64::min), rows) else {
+        let waiting = Line::from("No leader has been validated yet.").fg(theme::MUTED);
+        return card(panel(&title), vec![waiting], area, buffer);
     };
-    let series = |value: fn(&GenerationRow) -> Option<f64>| -> Vec<_> {
-        rows.iter().filter_map(|row| Some((row.generation as f64, value(row)?))).collect()
-    };
-    let (title, mut curves) = if !experiment.has_members() {
-        let lines = series(|row| row.validation_lines_per_death);
-        ("Validation: lines per death".into(), vec![("leader", theme::ACCENT, lines)])
-    } else {
-        let best = ("best", theme::ACCENT, series(|row| Some(row.best_fitness)));
-        let median = ("median", theme::signed(-1.0, 1.0), series(|row| Some(row.median_fitness)));
-        (format!("Fitness: {}", experiment.objective(first.stage).label()), vec![best, median])
-    };
-    let values = || curves.iter().flat_map(|(.., points)| points).map(|&(_, value)| value);
-    let low = values().reduce(f64::min).unwrap_or(0.0);
     let axis = Scale::covering(low, values().fold(low, f64::max));
-    for (_, value) in curves.iter_mut().flat_map(|(.., points)| points) {
-        *value = axis.height(*value);
-    }
+    let point = |&(generation, result): &(f64, Figure)| (generation, axis.height(result.value));
+    let points: Vec<_> = results.iter().map(point).collect();
+    let bounds: Vec<_> = results.iter().filter(|(_, result)| result.is_bound).map(point).collect();
     let line = Dataset::default().marker(Marker::Braille).graph_type(GraphType::Line);
-    let lines =
-        curves.iter().rev().map(|(_, colour, points)| line.clone().data(points).style(*colour));
+    let dots = Dataset::default().marker(Marker::Dot);
+    let curves =
+        vec![line.data(&points).style(theme::ACCENT), dots.data(&bounds).style(theme::HIGHLIGHT)];
 
     // The axis leaves room ahead, so the curve is seen to grow.
     let latest = first.generation + rows.len() as u64 - 1;
@@ -62,16 +55,17 @@ pub fn fitness_chart(
     let labels = labels.into_iter().map(|label| label.fg(theme::MUTED));
     let up = Axis::default().bounds([axis.bottom, axis.top]).labels(labels);
 
-    let legend = curves.iter().map(|(name, colour, _)| format!(" ⠒⠒ {name} ").fg(*colour));
-    let scale = if axis.logarithmic { ", log scale" } else { "" };
-    Chart::new(lines.collect())
-        .block(panel(&(title + scale)).title_bottom(legend.collect::<Line>().right_aligned()))
+    let mut legend = Line::from(" ⠒⠒ leader ".fg(theme::ACCENT));
+    legend.extend((!bounds.is_empty()).then(|| " • at least ".fg(theme::HIGHLIGHT)));
+    legend.extend(axis.logarithmic.then(|| " log scale ".fg(theme::MUTED)));
+    Chart::new(curves)
+        .block(panel(&title).title_bottom(legend.right_aligned()))
         .x_axis(across.style(theme::FAINT))
         .y_axis(up.style(theme::FAINT).labels_alignment(Alignment::Right))
         .render(area, buffer);
 }
 
-/// The vertical axis. It counts powers of ten once fitness spans a hundredfold.
+/// The vertical axis. It counts powers of ten once the results span a hundredfold.
 struct Scale {
     logarithmic: bool,
     bottom: f64,
@@ -89,8 +83,8 @@ impl Scale {
         Self { logarithmic: false, bottom, top: ((high / step).floor() + 1.0) * step }
     }
 
-    fn height(&self, fitness: f64) -> f64 {
-        if self.logarithmic { libm::log10(fitness.max(1.0)) } else { fitness }
+    fn height(&self, value: f64) -> f64 {
+        if self.logarithmic { libm::log10(value.max(1.0)) } else { value }
     }
 
     /// A label for each of `rows` rows from the bottom up, blank unless a round value falls in it.

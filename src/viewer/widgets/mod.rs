@@ -8,7 +8,7 @@ mod stage;
 mod weights;
 mod well;
 
-pub(super) use chart::fitness_chart;
+pub(super) use chart::validation_chart;
 pub(super) use panel::{card, dialog, gauge, panel};
 pub(super) use side_panels::SidePanels;
-pub(super) use stage::Stage;
+pub(super) use stage::{Stage, fate_label};

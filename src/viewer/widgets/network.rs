@@ -16,9 +16,9 @@ use super::{
     panel,
     weights::{fitted, name_width},
 };
+use crate::replay::{Decision, Wiring};
 use crate::viewer::{
     figures::{brief, scale_of},
-    inspector::{Decision, Wiring},
     theme,
 };
 
@@ -45,9 +45,7 @@ pub fn network(wiring: &Wiring, decision: &Decision, area: Rect, buffer: &mut Bu
         .marker(Marker::Braille)
         .x_bounds([0.0, f64::from(inner.width) * 2.0 - 1.0])
         .y_bounds([1.0 - f64::from(inner.height) * 4.0, 0.0])
-        .paint(|context| {
-            (0..wiring.layers.len()).for_each(|d| links(wiring, decision, d, &grid, context))
-        })
+        .paint(|context| (0..wiring.layers.len()).for_each(|d| links(decision, d, &grid, context)))
         .render(area, buffer);
 
     for (depth, layer) in decision.activations.iter().enumerate() {
@@ -77,15 +75,9 @@ pub fn network(wiring: &Wiring, decision: &Decision, area: Rect, buffer: &mut Bu
     }
 }
 
-fn links(
-    wiring: &Wiring,
-    decision: &Decision,
-    depth: usize,
-    grid: &Grid,
-    context: &mut Context<'_>,
-) {
-    let scale = scale_of(wiring.links(decision, depth).map(|link| link.flow));
-    let mut links: Vec<_> = (wiring.links(decision, depth))
+fn links(decision: &Decision, depth: usize, grid: &Grid, context: &mut Context<'_>) {
+    let scale = scale_of(decision.links(depth).map(|link| link.flow));
+    let mut links: Vec<_> = (decision.links(depth))
         .filter_map(|link| {
             Some((grid.place(link.depth, link.from)?, grid.place(depth + 1, link.to)?, link))
         })

@@ -11,11 +11,9 @@ use ratatui::{
 use super::{card, network::network, panel, weights};
 use crate::{
     game::Key,
-    viewer::{
-        figures::brief,
-        inspector::{Choice, Decision},
-        theme,
-    },
+    player::Setback,
+    replay::{Choice, Decision},
+    viewer::{figures::brief, theme},
 };
 
 /// The side panels, and which of their pages shows.
@@ -65,14 +63,12 @@ fn moves(decision: &Decision, width: u16) -> Vec<Line<'static>> {
     let heading = format!("  {:keys_width$}{more}{:>6}{:>8}", "keys", "value", "behind");
     let row = |(rank, candidate): (usize, &Choice)| {
         let keys = symbols(&candidate.keys);
-        let behind = match rank {
-            _ if candidate.fatal => "fatal".fg(theme::ALERT),
-            0 => "".into(),
+        let behind = match candidate.setback {
+            Some(setback @ (Setback::Fatal | Setback::Risky)) => setback.word().fg(theme::ALERT),
             // Its value is of another depth, or had no say, and cannot be set against the best one.
-            _ if candidate.excluded || decision.choice().searched && !candidate.searched => {
-                "pruned".fg(theme::MUTED)
-            }
-            _ => brief(decision.choice().value - candidate.value).fg(theme::MUTED),
+            Some(Setback::Excluded | Setback::NotSearched) => "pruned".fg(theme::MUTED),
+            None if rank == 0 => "".into(),
+            None => brief(decision.choice().value - candidate.value).fg(theme::MUTED),
         };
         let mark = if rank == 0 { '▸' } else { ' ' };
         let columns = match candidate.made.placement().map(|at| (at.x, at.shape().width)) {

@@ -4,7 +4,7 @@ use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Rect, Size},
     style::Stylize,
-    text::Line,
+    text::{Line, Span},
 };
 
 use super::{
@@ -13,9 +13,8 @@ use super::{
 };
 use crate::{
     game::{Piece, Rules},
-    measure::Ending,
-    replay::{BoardView, Scene},
-    viewer::{replay::Replay, speed::PlaybackSpeed, theme},
+    replay::{BoardView, Fate, Playback, PlaybackSpeed, Scene},
+    viewer::theme,
 };
 
 const TALLY_WIDTH: u16 = 16;
@@ -34,17 +33,15 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn of_replay(replay: &'a Replay, speed: &PlaybackSpeed) -> Self {
-        let status = match replay.ending() {
-            _ if replay.is_seeking() => " seeking ".fg(theme::ACCENT),
-            Some(Ending::Died) => " game over ".fg(theme::ALERT),
-            Some(Ending::Capped) => " capped ".fg(theme::ACCENT),
-            Some(Ending::Finished) => " finished ".fg(theme::ACCENT),
+    pub fn of_playback(playback: &'a Playback, speed: &PlaybackSpeed) -> Self {
+        let status = match playback.fate() {
+            _ if playback.is_seeking() => " seeking ".fg(theme::ACCENT),
+            Some(fate) => fate_label(fate),
             None if speed.paused => " paused ".fg(theme::HIGHLIGHT),
             None => "".into(),
         };
         let dial = ("Speed", speed.name().into());
-        Self { scene: replay.scene(), picture: replay.picture(), status: status.into(), dial }
+        Self { scene: playback.scene(), picture: playback.picture(), status: status.into(), dial }
     }
 
     pub fn least_size(rules: &Rules) -> Size {
@@ -96,6 +93,11 @@ impl<'a> Stage<'a> {
         });
         lines.flatten().collect()
     }
+}
+
+/// The status of a game that has ended.
+pub fn fate_label(fate: Fate) -> Span<'static> {
+    format!(" {} ", fate.label()).fg(if fate.is_defeat() { theme::ALERT } else { theme::ACCENT })
 }
 
 fn drawing(piece: Piece) -> Vec<Line<'static>> {

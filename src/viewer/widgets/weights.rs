@@ -10,9 +10,9 @@ use ratatui::{
 };
 
 use super::{card, panel};
+use crate::replay::{Decision, Unit, Wiring};
 use crate::viewer::{
     figures::{brief, scale_of},
-    inspector::{Decision, Unit, Wiring},
     theme,
 };
 
@@ -61,7 +61,7 @@ pub fn contributions(
     area: Rect,
     buffer: &mut Buffer,
 ) {
-    let terms: Vec<_> = wiring.links(decision, 0).map(|link| link.flow).collect();
+    let terms: Vec<_> = decision.links(0).map(|link| link.flow).collect();
     let rows = wiring.input_names.iter().zip(&decision.features).zip(&terms);
     let names = name_width(wiring, area, 2 * COLUMN + 5);
     let room = usize::from(area.width).saturating_sub(names + 2 * COLUMN + 6);

@@ -1,17 +1,14 @@
 //! One move of a model, acted out key by key.
 
-use super::inspector::Decision;
-use crate::{
-    game::{Falling, Key, Move},
-    replay::{BoardView, Cell, Scene},
-};
+use super::{BoardView, Cell, Decision, Scene};
+use crate::game::{Falling, Key, Move};
 
 /// A drop is instant in the rules. Shown so, the eye would lose the piece.
 const ROWS_A_BEAT: usize = 4;
 const FLASH_BEATS: u8 = 3;
 
 /// A piece on its way to the placement that the model chose.
-pub(super) struct Turn {
+pub(crate) struct Turn {
     pub decision: Decision,
     falling: Falling,
     /// How many of the move's keys have had their full effect.

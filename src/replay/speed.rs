@@ -1,12 +1,12 @@
-//! How fast a replay runs.
+//! How fast a playback runs.
 
 use std::time::Duration;
 
-use super::replay::Replay;
+use super::Playback;
 
 /// Turns elapsed time into whole events, and carries the remainder over.
 #[derive(Default)]
-pub(super) struct Metronome(f64);
+pub(crate) struct Metronome(f64);
 
 impl Metronome {
     pub fn due(&mut self, elapsed: Duration, per_second: f64) -> u64 {
@@ -33,7 +33,7 @@ const SPEEDS: [(&str, Rate); 7] = [
 ];
 
 /// A speed from slow to flat out, or a pause.
-pub(super) struct PlaybackSpeed {
+pub(crate) struct PlaybackSpeed {
     pub paused: bool,
     step: usize,
     top_step: usize,
@@ -45,7 +45,7 @@ impl PlaybackSpeed {
         Self { paused: false, step: 1, top_step: SPEEDS.len() - 1, metronome: Metronome(0.0) }
     }
 
-    /// For a replay that shares the processor with real work: brisk, and never costly.
+    /// For a playback that shares the processor with real work: brisk, and never costly.
     pub fn frugal() -> Self {
         Self { step: 2, top_step: 4, ..Self::new() }
     }
@@ -62,11 +62,19 @@ impl PlaybackSpeed {
         SPEEDS[self.step].0
     }
 
-    pub fn drive(&mut self, replay: &mut Replay, elapsed: Duration) {
+    /// Plays what is due after so much time, as far as `has_time` allows.
+    pub fn drive(
+        &mut self,
+        playback: &mut Playback,
+        elapsed: Duration,
+        has_time: impl Fn() -> bool,
+    ) {
         match SPEEDS[self.step].1 {
             _ if self.paused => {}
-            Rate::Beats(rate) => (0..self.metronome.due(elapsed, rate)).for_each(|_| replay.beat()),
-            Rate::Pieces(rate) => replay.skip(self.metronome.due(elapsed, rate)),
+            Rate::Beats(rate) => {
+                (0..self.metronome.due(elapsed, rate)).for_each(|_| playback.beat())
+            }
+            Rate::Pieces(rate) => playback.skip(self.metronome.due(elapsed, rate), has_time),
         }
     }
 }

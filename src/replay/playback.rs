@@ -1,22 +1,9 @@
 //! A model's game, which can be played slowly, quickly, or wound to any piece.
 
-use std::time::{Duration, Instant};
+use super::{BoardView, Decision, Fate, Inspector, Scene, Turn};
+use crate::{Result, game::Game, measure::JobControl, player::Model};
 
-use super::{
-    inspector::{Decision, Inspector},
-    turn::Turn,
-};
-use crate::{
-    Result,
-    game::Game,
-    measure::{Ending, JobControl},
-    player::Model,
-    replay::{BoardView, Scene},
-};
-
-/// How long a replay computes before it lets the screen be drawn and the keys be read.
-const SLICE: Duration = Duration::from_millis(30);
-/// The pieces played between two looks at the clock.
+/// The pieces that are played before a front end is asked again whether it has time.
 const STRIDE: u64 = 16;
 
 /// A moment of a game to go to.
@@ -37,7 +24,7 @@ struct Seek {
 }
 
 /// The game that a model plays from a seed: the same one that is measured.
-pub(crate) struct Replay {
+pub(crate) struct Playback {
     inspector: Inspector,
     seed: u64,
     max_pieces: Option<u64>,
@@ -47,18 +34,17 @@ pub(crate) struct Replay {
     search: Option<Box<Seek>>,
 }
 
-impl Replay {
+impl Playback {
     pub fn new(model: &Model, seed: u64, max_pieces: Option<u64>) -> Self {
-        let (inspector, scene) = (Inspector::new(model), Scene::new(&model.game, seed));
+        let (mut inspector, scene) = (Inspector::new(model), Scene::new(&model.game, seed));
         let turn = Turn::new(inspector.decide(scene.game()), &scene);
         Self { inspector, seed, max_pieces, scene, turn, search: None }
     }
 
     /// How the game ended, if it has.
-    pub fn ending(&self) -> Option<Ending> {
-        let game = self.scene.game();
-        let capped = self.max_pieces.is_some_and(|cap| game.pieces() >= cap);
-        Ending::of(game).or(capped.then_some(Ending::Capped))
+    pub fn fate(&self) -> Option<Fate> {
+        let capped = self.max_pieces.is_some_and(|cap| self.game().pieces() >= cap);
+        self.scene.fate().or(capped.then_some(Fate::Capped))
     }
 
     pub fn game(&self) -> &Game {
@@ -69,35 +55,31 @@ impl Replay {
         self.seed
     }
 
-    /// Sets out for `goal`. Playing there may take hours, so it happens a slice at a time.
+    /// Sets out for `goal`. Playing there may take hours, so [`Self::pursue`] does it in parts.
     pub fn seek(&mut self, goal: Moment) {
         let older = Scene::new(self.scene.game().rules(), self.seed);
         self.search = Some(Box::new(Seek { goal, older, newer: self.scene.clone() }));
     }
 
-    pub(super) fn is_seeking(&self) -> bool {
+    pub fn is_seeking(&self) -> bool {
         self.search.is_some()
     }
 
-    pub(super) fn stop_seeking(&mut self) {
+    pub fn stop_seeking(&mut self) {
         self.search = None;
     }
 
     /// Goes all the way to the moment sought, unless stopped.
-    pub(super) fn arrive(&mut self, control: &JobControl) -> Result<()> {
-        while self.is_seeking() {
-            control.check()?;
-            self.pursue();
-        }
-        Ok(())
+    pub fn arrive(&mut self, control: &JobControl) -> Result<()> {
+        self.pursue(|| control.check().is_ok());
+        control.check()
     }
 
-    /// Spends a slice of time on the search.
-    pub(super) fn pursue(&mut self) {
-        let deadline = Instant::now() + SLICE;
+    /// Goes on with the search, for a stride and then for as long as `has_time` allows.
+    pub fn pursue(&mut self, has_time: impl Fn() -> bool) {
         while let Some(search) = self.search.take() {
             self.search = self.advance(search);
-            if Instant::now() >= deadline {
+            if !has_time() {
                 break;
             }
         }
@@ -105,7 +87,7 @@ impl Replay {
     }
 
     fn advance(&mut self, mut search: Box<Seek>) -> Option<Box<Seek>> {
-        let (now, ended) = (self.scene.game().pieces(), self.ending().is_some());
+        let (now, ended) = (self.scene.game().pieces(), self.fate().is_some());
         match search.goal {
             Moment::After(goal) if goal < now => self.scene = search.older.clone(),
             Moment::After(goal) if goal == now || ended => return None,
@@ -123,16 +105,16 @@ impl Replay {
         Some(search)
     }
 
-    /// Places up to `pieces` pieces without acting them out, for at most a slice of time.
-    pub(super) fn skip(&mut self, pieces: u64) {
+    /// Places up to `pieces` pieces without acting them out, as far as `has_time` allows.
+    pub fn skip(&mut self, pieces: u64, has_time: impl Fn() -> bool) {
         self.seek(Moment::After(self.scene.game().pieces().saturating_add(pieces)));
-        self.pursue();
+        self.pursue(has_time);
         self.stop_seeking();
     }
 
     /// Moves the piece in the air on by one beat.
-    pub(super) fn beat(&mut self) {
-        if self.ending().is_none()
+    pub fn beat(&mut self) {
+        if self.fate().is_none()
             && let Some(made) = self.turn.beat(&self.scene)
         {
             self.scene.play(made);
@@ -140,42 +122,49 @@ impl Replay {
         }
     }
 
-    fn play(&mut self, pieces: u64) {
+    /// Places up to so many pieces, and begins no turn after them.
+    pub(super) fn play(&mut self, pieces: u64) {
         for _ in 0..pieces {
-            if self.ending().is_some() {
+            if self.fate().is_some() {
                 break;
             }
             let before = self.scene.game().clone();
             self.scene.play(self.inspector.choose(&before));
-            if self.ending().is_some() {
+            if self.fate().is_some() {
                 self.turn.decision = self.inspector.decide(&before);
             }
         }
     }
 
     fn begin_turn(&mut self) {
-        if self.ending().is_none() {
+        if self.fate().is_none() {
             self.turn = Turn::new(self.inspector.decide(self.scene.game()), &self.scene);
         }
     }
 
+    /// Lets another model of the same rules play on, from the next piece.
+    pub fn hand_over(&mut self, model: &Model) {
+        debug_assert!(model.rules() == self.game().rules());
+        self.inspector = Inspector::new(model);
+    }
+
     /// Starts the game of `seed`.
-    pub(super) fn restart(&mut self, seed: u64) {
+    pub fn restart(&mut self, seed: u64) {
         self.seed = seed;
         self.scene = Scene::new(self.scene.game().rules(), seed);
         self.stop_seeking();
         self.begin_turn();
     }
 
-    pub(super) fn scene(&self) -> &Scene {
+    pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
-    pub(super) fn decision(&self) -> &Decision {
+    pub fn decision(&self) -> &Decision {
         &self.turn.decision
     }
 
-    pub(super) fn picture(&self) -> BoardView {
-        if self.ending().is_some() { self.scene.picture() } else { self.turn.picture(&self.scene) }
+    pub fn picture(&self) -> BoardView {
+        if self.fate().is_some() { self.scene.picture() } else { self.turn.picture(&self.scene) }
     }
 }

@@ -1,20 +1,16 @@
 //! What a run in progress tells its live view. The run never waits for a frame to be drawn.
 
-use std::{
-    path::Path,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::{
     experiment::Experiment,
     player::Model,
-    store::RunFiles,
     train::{Event, GenerationRow},
 };
 
 /// The latest state of a run. It is cheap to copy.
 #[derive(Clone, Default)]
-pub(super) struct Bulletin {
+pub(crate) struct Bulletin {
     pub experiment: Option<Arc<Experiment>>,
     pub phase: Phase,
     /// The generation that is playing, or that played last.
@@ -30,7 +26,7 @@ pub(super) struct Bulletin {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Phase {
+pub(crate) enum Phase {
     #[default]
     Opening,
     Playing,
@@ -41,7 +37,7 @@ pub(super) enum Phase {
 }
 
 #[derive(Default)]
-pub(super) struct Feed(Mutex<Bulletin>);
+pub(crate) struct Feed(Mutex<Bulletin>);
 
 impl Feed {
     pub fn read(&self) -> Bulletin {
@@ -52,17 +48,12 @@ impl Feed {
         change(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// Takes in an event of the run in `dir`.
-    pub fn hear(&self, event: Event<'_>, dir: &Path) {
+    /// Takes in an event of the run.
+    pub fn hear(&self, event: Event<'_>) {
         self.edit(|bulletin| match event {
             Event::Started { experiment, generations } => {
                 bulletin.experiment = Some(Arc::new(experiment.clone()));
                 bulletin.generation = generations;
-                // Without the earlier generations, the chart merely starts later.
-                let earlier =
-                    RunFiles::load(dir).map(|files| files.generations).unwrap_or_default();
-                let finished = earlier.into_iter().filter(|row| row.generation <= generations);
-                bulletin.rows = Arc::new(finished.collect());
             }
             Event::Playing { generation, members, seeds, max_pieces } => {
                 bulletin.phase = Phase::Playing;

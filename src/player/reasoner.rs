@@ -1,0 +1,181 @@
+//! Sharing out the gap between two moves among the features that cause it.
+
+use std::ops::Range;
+
+use super::{
+    ExplainedMove, Explanation, Model, Output, Player, PlayerSettings,
+    reasons::{Reason, Reasons, Rival},
+};
+use crate::{
+    features::SITES,
+    game::{Piece, Position},
+};
+
+/// Finds the [`Reasons`] of a model's moves.
+pub(crate) struct Reasoner {
+    model: Model,
+    /// The same player without its search, which values a move by the pieces in sight.
+    in_sight: Player,
+    groups: Vec<InputGroup>,
+}
+
+/// The inputs of one feature, or of one kind of shared units.
+struct InputGroup {
+    name: String,
+    inputs: Range<usize>,
+    is_one_number: bool,
+}
+
+impl Model {
+    /// The same player, but for its search past the pieces in sight.
+    pub(crate) fn without_search(&self) -> Self {
+        let player = PlayerSettings { search: 0, ..self.player().clone() };
+        Self::new(*self.rules(), player, self.weights().into()).expect("no setting needs a search")
+    }
+}
+
+impl Reasoner {
+    pub fn new(model: &Model) -> Self {
+        let (rules, shape) = (model.rules(), model.scorer.architecture());
+        let features = model.player().layout(rules).places.into_iter().map(|place| InputGroup {
+            name: place.feature.name().into(),
+            is_one_number: place.feature.list_length(rules).is_none(),
+            inputs: place.inputs,
+        });
+        let (mut groups, mut end) = (features.collect::<Vec<_>>(), shape.inputs);
+        for (kind, (name, _)) in shape.shared.0.iter().zip(SITES).filter(|(kind, _)| kind.units > 0)
+        {
+            let inputs = end..end + kind.sites * (kind.inputs + 1);
+            end = inputs.end;
+            groups.push(InputGroup { name: format!("{name} units"), inputs, is_one_number: false });
+        }
+        Self { model: model.clone(), in_sight: Player::new(&model.without_search()), groups }
+    }
+
+    /// Sets some `moves` of an explanation against the first of them, which is the one that is played.
+    pub fn compare(&mut self, explanation: &Explanation, moves: &[&ExplainedMove]) -> Reasons {
+        let (position, played) = (&explanation.position, moves[0]);
+        let in_sight = match played.searched {
+            true => &self.in_sight.explain_position(position),
+            false => explanation,
+        };
+        let value_in_sight = |of: &ExplainedMove| {
+            let same = in_sight.placements.iter().find(|other| other.made == of.made);
+            same.map_or(of.value, |same| same.value)
+        };
+        let gap_in_sight = |rival: &ExplainedMove| value_in_sight(rival) - value_in_sight(played);
+        let gap = |rival: &ExplainedMove| match rival.searched {
+            true => rival.value - played.value,
+            false => gap_in_sight(rival),
+        };
+
+        let lines: Vec<_> = moves.iter().map(|first| self.scored_line(position, first)).collect();
+        let mut rows = self.features(position, &lines);
+        if self.model.player().output == Output::LostPoints {
+            let rest = moves.iter().enumerate().map(|(column, rival)| {
+                gap_in_sight(rival) - rows.iter().map(|row| row.effects[column]).sum::<f32>()
+            });
+            rows.push(Reason::of_effects("lines and points", rest.collect()));
+        }
+        if played.searched {
+            let later = moves.iter().map(|rival| gap(rival) - gap_in_sight(rival));
+            rows.push(Reason::of_effects("unseen pieces", later.collect()));
+        }
+        let rivals = moves.iter().map(|rival| Rival::new(rival, played, gap(rival)));
+        Reasons { rivals: rivals.collect(), rows }
+    }
+
+    /// The placements whose scores make up the value of `first`, by the pieces in sight: itself, the
+    /// next piece's best one after it, or both.
+    fn scored_line(&mut self, position: &Position, first: &ExplainedMove) -> Vec<ExplainedMove> {
+        let settings = self.model.player();
+        if settings.lookahead == 0 || position.next.is_none() {
+            return vec![first.clone()];
+        }
+        // Nothing follows a fatal move, so its own score stands in for the second.
+        let second = match first.fatal {
+            true => first.clone(),
+            false => self.in_sight.best_reply(position, first.made),
+        };
+        if settings.sums_scores() { vec![first.clone(), second] } else { vec![second] }
+    }
+
+    /// A reason for each group of inputs, with a column for each of the `lines`.
+    fn features(&self, position: &Position, lines: &[Vec<ExplainedMove>]) -> Vec<Reason> {
+        let mut rows: Vec<Reason> = (self.groups.iter())
+            .map(|group| Reason::of_effects(&group.name, vec![0.0; lines.len()]))
+            .collect();
+        let previews = self.previews(position);
+        let score = |inputs: &[f32]| self.score(inputs, &previews);
+        for (column, line) in lines.iter().enumerate() {
+            for (placement, played) in line.iter().zip(&lines[0]) {
+                let effects = self.effects(&played.inputs, &placement.inputs, score);
+                for (index, row) in rows.iter_mut().enumerate() {
+                    row.effects[column] += effects[index];
+                    if self.groups[index].is_one_number {
+                        row.values[column].extend(&placement.features[index].1);
+                    }
+                }
+            }
+        }
+        rows
+    }
+
+    /// What each group adds to the score, as the groups change one by one `from` some inputs `to`
+    /// others. In a network that depends on the order, so this is the mean over the groups' own order
+    /// and its reverse. Either way, the effects add up to the whole change.
+    fn effects(&self, from: &[f32], to: &[f32], score: impl Fn(&[f32]) -> f32) -> Vec<f32> {
+        let differs = |(_, group): &(usize, &InputGroup)| {
+            from[group.inputs.clone()] != to[group.inputs.clone()]
+        };
+        let mut order: Vec<_> = self.groups.iter().enumerate().filter(differs).collect();
+        let mut effects = vec![0.0; self.groups.len()];
+        for _ in 0..2 {
+            let (mut inputs, mut before) = (from.to_vec(), score(from));
+            for &(index, group) in &order {
+                inputs[group.inputs.clone()].copy_from_slice(&to[group.inputs.clone()]);
+                let after = score(&inputs);
+                effects[index] += (after - before) / 2.0;
+                before = after;
+            }
+            order.reverse();
+        }
+        effects
+    }
+
+    /// For a network with an output for each next piece, the pieces that count, with their chances.
+    fn previews(&self, position: &Position) -> Vec<(Piece, f32)> {
+        if !self.model.player().preview {
+            return Vec::new();
+        }
+        if let Some((next, _)) = position.next {
+            return vec![(next, 1.0)];
+        }
+        let chances = position.chances(self.model.rules()).into_iter();
+        chances.map(|next| (next.piece, next.chance as f32)).collect()
+    }
+
+    /// The scorer's part of a move's score.
+    fn score(&self, inputs: &[f32], previews: &[(Piece, f32)]) -> f32 {
+        let scorer = &self.model.scorer;
+        let as_score = |output: f32| match self.model.player().output {
+            Output::LostPoints => -libm::expf(-output.clamp(-20.0, 20.0)),
+            _ => output,
+        };
+        if previews.is_empty() {
+            return as_score(scorer.scores(inputs)[0]);
+        }
+        // The scorer gives the mean of its outputs, which differ only in the last layer.
+        let (activations, layers) = (scorer.activations(inputs), scorer.layers());
+        let [.., hidden, mean] = &activations[..] else { unreachable!("a preview needs layers") };
+        let sums = layers[layers.len() - 1].units().map(|unit| {
+            unit.bias + unit.weights.iter().zip(hidden).map(|(w, input)| w * input).sum::<f32>()
+        });
+        let sums: Vec<f32> = sums.collect();
+        let shared = mean[0] - sums.iter().sum::<f32>() / sums.len() as f32;
+        previews.iter().map(|&(next, chance)| chance * as_score(shared + sums[next as usize])).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests;
