@@ -25,7 +25,8 @@ pub(super) fn draw(model: &Model, title: &str, subtitle: &str) -> Picture {
             &model.scorer.with_inputs(&inputs.map(|input| vec![(input, 1.0)]).collect::<Vec<_>>());
         let names = ordinary.iter().flat_map(|place| place.feature.input_names(&model.game));
         let inputs: Vec<_> = names.chain(model.player.shared_unit_names(&model.game)).collect();
-        WeightPlot { inputs: &inputs, scorer }.draw(title, subtitle)
+        let shared_units = model.scorer.architecture().shared.unit_count();
+        WeightPlot { inputs: &inputs, scorer, shared_units }.draw(title, subtitle)
     };
     if tables.is_empty() {
         return picture;

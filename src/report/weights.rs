@@ -23,6 +23,8 @@ const GRID_LAYERS: usize = 5;
 pub(super) struct WeightPlot<'a> {
     pub inputs: &'a [String],
     pub scorer: &'a Scorer,
+    /// How many of the inputs, at their end, are column and row units. No layer reads those.
+    pub shared_units: usize,
 }
 
 impl WeightPlot<'_> {
@@ -130,8 +132,10 @@ impl WeightPlot<'_> {
         const GAP: f64 = 50.0;
         let style = Type { size: 10.5, ..Type::SMALL.aligned(Align::End) };
         let shown = &layers[..layers.len().min(GRID_LAYERS)];
+        let read =
+            |depth, layer: &Layer| layer.inputs - if depth == 0 { self.shared_units } else { 0 };
         let shape = |(depth, layer): (usize, &Layer)| {
-            layer.inputs.min(if depth == 0 { GRID_INPUTS } else { GRID_UNITS })
+            read(depth, layer).min(if depth == 0 { GRID_INPUTS } else { GRID_UNITS })
         };
         let rows = shown.iter().enumerate().map(shape).max().unwrap_or(0) + 1;
         let columns: usize = shown.iter().map(|layer| layer.units().len().min(GRID_UNITS)).sum();
@@ -169,7 +173,7 @@ impl WeightPlot<'_> {
         shade_key(picture, largest, SIGNED);
         picture.note("Each column is a unit, and each row one of its inputs.");
         let cut = |(depth, layer): (usize, &Layer)| {
-            shape((depth, layer)) < layer.inputs || layer.units().len() > GRID_UNITS
+            shape((depth, layer)) < read(depth, layer) || layer.units().len() > GRID_UNITS
         };
         if shown.len() < layers.len() || shown.iter().enumerate().any(cut) {
             picture.note(&format!(
@@ -215,7 +219,10 @@ mod tests {
             let shape =
                 Architecture { hidden, skip: hidden == [4], ..Architecture::linear(inputs.len()) };
             let scorer = &Scorer::new(shape, vec![0.0; count]).unwrap();
-            let svg = WeightPlot { inputs: &inputs, scorer }.draw("", "").to_svg().unwrap();
+            let svg = WeightPlot { inputs: &inputs, scorer, shared_units: 0 }
+                .draw("", "")
+                .to_svg()
+                .unwrap();
             assert!(inputs.iter().all(|name| svg.contains(name)), "{hidden:?}");
             assert_eq!(svg.contains("Skip weight"), hidden == [4]);
             assert_eq!(svg.contains("Only the first"), hidden == [40] || hidden.len() == 7);

@@ -86,7 +86,7 @@ pub(in crate::report) fn patterns(inspection: &Inspection, name: &str) -> Option
     picture.note("The number is what the pattern adds to the score of a placement, on average.");
     if tables.len() > MOST_TABLES {
         picture.note(&format!(
-            "Of {} units and tables, only the {MOST_TABLES} with the strongest patterns are shown.",
+            "Of {} units and tables that have such patterns, the {MOST_TABLES} strongest are shown.",
             tables.len()
         ));
     }

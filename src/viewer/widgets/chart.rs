@@ -65,7 +65,7 @@ pub fn validation_chart(
         .render(area, buffer);
 }
 
-/// The vertical axis. It counts powers of ten once the results span a hundredfold.
+/// The vertical axis. It counts powers of ten once the results span a factor of ten.
 struct Scale {
     logarithmic: bool,
     bottom: f64,
@@ -74,7 +74,7 @@ struct Scale {
 
 impl Scale {
     fn covering(low: f64, high: f64) -> Self {
-        if low >= 0.0 && high >= 100.0 * low.max(1.0) {
+        if low >= 0.0 && high >= 10.0 * low.max(1.0) {
             let (bottom, top) = (libm::log10(low.max(1.0)).floor(), libm::log10(high).ceil());
             return Self { logarithmic: true, bottom, top };
         }
