@@ -49,7 +49,7 @@ class Run(_Folder):
         archive: A row per elite, as in `archive.csv`, once a run of MAP-Elites has finished.
         front: A row per member of the Pareto front, once a run of NSGA-II has finished.
         champion: The leader that did best on validation seeds.
-        champion_generation: The generation that it led.
+        champion_generation: The generation that it led, or the last if it is not a leader.
         test: How it did on test seeds.
         estimate: Its lines per game by splitting, if the settings called for that.
     """

@@ -94,8 +94,8 @@ class Call:
         self,
         dir: Source,
         generations: int | None,
-        max_pieces: int | None,
-        max_placements: int | None,
+        budget: int | None,
+        placement_budget: int | None,
         target: float | None,
     ) -> None: ...
     def reproduce(self, dir: Source) -> tuple[int, tuple[Path, str, dict[str, Any]] | None]: ...

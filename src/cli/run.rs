@@ -17,7 +17,7 @@ use crate::{
     experiment::UseSplitting,
     measure::Summary,
     measure::stats::share_interval,
-    train::Stop,
+    train::{ChampionSource, Stop},
     viewer,
 };
 
@@ -131,19 +131,24 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     let mut text = String::new();
     text.extend(early_end.map(|reason| format!("The run {reason} in generation {generations}.\n")));
     let settings = &experiment.champion;
-    text += &format!(
-        "The champion is the leader of generation {} of {generations}.\n",
-        files.champion_generation.unwrap_or(generations)
-    );
+    let source = files.champion_source;
+    let champion = source.in_words(files.champion_generation.unwrap_or(generations));
+    text += &match source {
+        ChampionSource::Leader => format!("The champion is {champion} of {generations}.\n"),
+        _ => format!("The champion is {champion} after generation {generations}.\n"),
+    };
     text += &match files.playoff() {
         Some((finalists, _)) if settings.splitting == UseSplitting::Always => format!(
-            "The {finalists} leaders that did best in validation were measured again, and it won that playoff.\n"
+            "The {finalists} players that did best in validation were measured again, and it won that playoff.\n"
         ),
         Some((finalists, games)) => format!(
-            "The {finalists} leaders that did best in validation each played {} more, and it won that playoff.\n",
+            "The {finalists} players that did best in validation each played {} more, and it won that playoff.\n",
             counted(games, "game")
         ),
-        None => "No other leader did better in validation.\n".into(),
+        None if source == ChampionSource::Front => {
+            format!("No other member did better in {}.\n", settings.metric.label())
+        }
+        None => "No other player did better in validation.\n".into(),
     };
     text += &format!(
         "\nIt then played {} on new pieces, each stopped at {} if still alive.\n\

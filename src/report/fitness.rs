@@ -9,7 +9,7 @@ use crate::{
     experiment::{Experiment, UseSplitting},
     measure::compare::Figure,
     store::RunFiles,
-    train::{GenerationRow, Objective},
+    train::{FitnessObjective, GenerationRow},
 };
 
 pub(super) fn draw(run: &RunFiles) -> Picture {
@@ -91,7 +91,7 @@ pub(crate) fn validation_curve(
     Stride::for_rows(rows.len()).validation(rows, experiment, &experiment.champion.metric)
 }
 
-pub(super) fn spacing(objective: &dyn Objective) -> Spacing {
+pub(super) fn spacing(objective: &dyn FitnessObjective) -> Spacing {
     if objective.spans_magnitudes() { Spacing::Log } else { Spacing::Linear }
 }
 
@@ -122,7 +122,8 @@ fn validation(run: &RunFiles) -> Panel {
     let metric = &run.experiment.champion.metric;
     let figures = validation_curve(&run.generations, &run.experiment);
     // The last leader is validated for the playoff even if the log has no result of it.
-    let champion = run.champion_generation.and_then(|generation| {
+    let led = run.champion_generation.filter(|_| run.champion_source.is_leader());
+    let champion = led.and_then(|generation| {
         let row = run.generations.iter().find(|row| row.generation == generation)?;
         let result = row.validation(&run.experiment).or(run.finalists.first().copied())?;
         Some((generation as f64, result.result(&run.experiment)))

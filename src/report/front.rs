@@ -25,7 +25,7 @@ pub(super) fn draw(experiment: &Experiment, front: &[FrontMember]) -> Picture {
     let chart = Chart {
         title: format!("The front of {}, seed {}", experiment.name, experiment.seed),
         subtitle: format!(
-            "Players that no other beats in every objective, over {} of at most {}",
+            "Players that no other beats in every objective, over {} or more, of at most {}",
             counted(games, "fresh game"),
             counted(experiment.fitness.max_pieces, "piece")
         ),

@@ -246,7 +246,7 @@ fn facts(run: &RunFiles) -> TextTable {
     ];
     if let Some(generation) = run.champion_generation {
         rows.extend([
-            ("Champion", format!("the leader of generation {generation}{}", playoff(run))),
+            ("Champion", run.champion_source.in_words(generation) + &playoff(run)),
             ("Cap on a test game", counted(run.experiment.champion.max_pieces, "piece")),
         ]);
     }

@@ -72,6 +72,11 @@ const FAULTS: &[Fault] = &[
     },
     // Only a study's tables rest on this one.
     Fault { last_format: 2, words: CAP_AS_RESULT, applies: |_| false },
+    Fault {
+        last_format: 2,
+        words: "a member of the front or the archive could be better than the champion",
+        applies: |run| run.has_front() || run.evolution.grid().is_some(),
+    },
 ];
 
 pub(super) const GROWING_WEIGHTS: &str = "CMA-ES let the weights grow without end";

@@ -18,7 +18,7 @@ use crate::{
     measure::{Estimate, GameRecord, Measurement},
     player::Model,
     settings::{Document, Syntax},
-    train::{GenerationRow, MemberRow, Stop, Test, Validation},
+    train::{ChampionSource, GenerationRow, MemberRow, Stop, Test, Validation},
 };
 
 /// The results in a run folder. An unfinished run has no test games and no champion.
@@ -33,7 +33,7 @@ pub struct RunFiles {
     pub(crate) games: Vec<GameRecord>,
     /// The leader that did best on validation seeds.
     pub champion: Option<Model>,
-    /// The generation that the champion led.
+    /// The generation that the champion led, or the last if it is not a leader.
     pub champion_generation: Option<u64>,
     /// The champion's lines per game by splitting, if the settings called for it.
     pub estimate: Option<Estimate>,
@@ -41,6 +41,7 @@ pub struct RunFiles {
     pub warnings: Vec<String>,
     /// The share of its test matches that the champion won, under the metric "wins".
     pub wins: Option<f64>,
+    pub(crate) champion_source: ChampionSource,
     /// Why the run ended.
     pub(crate) stopped_by: Option<Stop>,
     /// The results of the best leaders, the champion first, with their playoff games.
@@ -72,6 +73,7 @@ impl RunFiles {
             games: Vec::new(),
             champion: None,
             champion_generation: None,
+            champion_source: ChampionSource::default(),
             estimate: None,
             wins: None,
             warnings: checked.changes(),
@@ -92,6 +94,7 @@ impl RunFiles {
             }
             files.champion = Some(Model::from_document(&read_champion(dir)?)?);
             files.champion_generation = Some(summary.champion_generation);
+            files.champion_source = summary.champion_source;
             (files.estimate, files.wins) = (summary.estimate, summary.wins);
             files.finalists = summary.finalists.iter().map(|it| it.validation).collect();
             files.stopped_by = Some(summary.stopped_by);

@@ -15,6 +15,7 @@ use crate::{
     Error, Result,
     player::Model,
     settings::{Document, Override, Syntax, nearest, to_toml},
+    train::ChampionSource,
 };
 
 impl Model {
@@ -136,7 +137,7 @@ fn leader(dir: &Path, generation: Option<u64>) -> Result<Model> {
             others.remove(&generation).ok_or(Error::Input(problem))?
         }
     };
-    Ok(experiment.label(model, generation))
+    Ok(experiment.label(model, ChampionSource::Leader, generation))
 }
 
 /// The last leader and the finalists, by generation.

@@ -8,7 +8,7 @@ use crate::{
     Error, Result,
     measure::{Estimate, Summary},
     settings,
-    train::{Finalist, RunResult, Stop, Training, Validation},
+    train::{ChampionSource, Finalist, RunResult, Stop, Training, Validation},
 };
 
 /// Format 2 only added keys.
@@ -24,6 +24,8 @@ pub(super) struct RunSummary {
     pub stopped_by: Stop,
     training_pieces: u64,
     pub champion_generation: u64,
+    #[serde(default, skip_serializing_if = "ChampionSource::is_leader")]
+    pub champion_source: ChampionSource,
     pub finalists: Vec<FinalistResult>,
     test: Summary,
     pub estimate: Option<Estimate>,
@@ -49,6 +51,7 @@ impl RunSummary {
             stopped_by,
             training_pieces: state.pieces,
             champion_generation: result.champion_generation,
+            champion_source: result.source,
             finalists: finalists
                 .map(|&Finalist { generation, validation, .. }| FinalistResult {
                     generation,

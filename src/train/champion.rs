@@ -42,14 +42,6 @@ impl Test {
     }
 }
 
-impl Experiment {
-    /// Says in a leader's model where it came from.
-    pub(crate) fn label(&self, leader: Model, generation: u64) -> Model {
-        let description = format!("The leader of generation {generation}, seed {}.", self.seed);
-        leader.named(&self.name, &description)
-    }
-}
-
 /// Plays the experiment's test games, and estimates by splitting if its settings call for that.
 pub(crate) fn test_player(
     model: &Model,

@@ -1,12 +1,16 @@
 //! The end of a run: who plays off, who wins, and what the run has to show.
 
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
 use super::{
-    Context, Event, Finalist, FrontMember, RunState, Test, front::retested_front, test_player,
+    Context, Event, Finalist, FrontMember, RunState, Test, Validation, retest, test_player,
     validation::admit,
 };
 use crate::{
     Result,
-    evolve::Elite,
+    evolve::{Elite, ranking},
     experiment::Experiment,
     measure::{Estimate, Measurement},
     player::Model,
@@ -18,7 +22,8 @@ use crate::{
 pub struct RunResult {
     /// The player that did best on validation seeds.
     pub champion: Model,
-    /// The generation that it comes from.
+    /// The generation that it led. For a member of a front or an archive that was no finalist by
+    /// leading one, this is the last.
     pub champion_generation: u64,
     /// How it did on test seeds.
     pub test: Measurement,
@@ -30,11 +35,38 @@ pub struct RunResult {
     pub front: Vec<FrontMember>,
     /// Under MAP-Elites, the elite of each cell that has one.
     pub archive: Vec<Elite>,
+    pub(crate) source: ChampionSource,
     /// After the playoff, the champion first.
     pub(crate) finalists: Vec<Finalist>,
 }
 
-/// Holds the playoff, and tests its winner. `kept` are the members that the trainer keeps side by side.
+/// What a champion was before it was chosen.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ChampionSource {
+    #[default]
+    Leader,
+    Front,
+    Archive,
+}
+
+impl ChampionSource {
+    pub fn is_leader(&self) -> bool {
+        *self == Self::Leader
+    }
+
+    /// What to call a champion from `generation`, in the middle of a sentence.
+    pub fn in_words(self, generation: u64) -> String {
+        match self {
+            Self::Leader => format!("the leader of generation {generation}"),
+            Self::Front => "the best member of the front".into(),
+            Self::Archive => "an elite of the archive".into(),
+        }
+    }
+}
+
+/// Holds the playoff, and tests its winner. `kept` are the members that the trainer keeps side by
+/// side. A leader is only the one of them that looked best in training, so they all get a chance.
 pub(super) fn conclude(
     experiment: &Experiment,
     mut state: RunState,
@@ -42,34 +74,112 @@ pub(super) fn conclude(
     context: Context,
 ) -> Result<RunResult> {
     state.validate_leader(experiment, context)?;
-    let finalists = play_off(state.finalists, experiment, context)?;
-    let champion_generation = finalists[0].generation;
-    let champion = experiment.label(finalists[0].model.clone(), champion_generation);
+    let (entrants, front) = match kept.is_empty() {
+        true => (state.finalists.clone(), Vec::new()),
+        false => entrants_and_front(&kept, &state, experiment, context)?,
+    };
+    let finalists = play_off(entrants, experiment, context)?;
+
+    let Finalist { generation, model, .. } = finalists[0].clone();
+    let source = if experiment.has_front() {
+        ChampionSource::Front
+    } else if state.finalists.iter().any(|leader| leader.model == model) {
+        ChampionSource::Leader
+    } else {
+        ChampionSource::Archive
+    };
+    let champion = experiment.label(model, source, generation);
 
     (context.notify)(Event::Testing);
     let Test { games: test, estimate, wins } =
         test_player(&champion, experiment, context.evaluator)?;
-    let (front, archive) = match experiment.has_front() {
-        true => (retested_front(experiment, kept, context.evaluator)?, Vec::new()),
-        false => (Vec::new(), kept),
-    };
-    Ok(RunResult { champion, champion_generation, test, estimate, wins, front, archive, finalists })
+    let archive = if experiment.has_front() { Vec::new() } else { kept };
+    Ok(RunResult {
+        champion,
+        champion_generation: generation,
+        test,
+        estimate,
+        wins,
+        front,
+        archive,
+        source,
+        finalists,
+    })
 }
 
-/// The finalists after further games, the best first.
+/// Tests the kept members and the best leaders again, for the players that are to play off.
+fn entrants_and_front(
+    kept: &[Elite],
+    state: &RunState,
+    experiment: &Experiment,
+    context: Context,
+) -> Result<(Vec<Finalist>, Vec<FrontMember>)> {
+    (context.notify)(Event::Playoff);
+    let blank = experiment.first_model()?;
+    let models = kept.iter().map(|elite| blank.with_weights(elite.weights.clone()));
+    let mut models = models.collect::<Result<Vec<_>>>()?;
+    for leader in &state.finalists {
+        if !models.contains(&leader.model) {
+            models.push(leader.model.clone());
+        }
+    }
+    let mut candidates = retest::retest(models, experiment, context.evaluator)?;
+    let (mut entrants, mut front) = (Vec::new(), Vec::new());
+    if experiment.has_front() {
+        // No member of the front can then beat the champion in every objective.
+        candidates = retest::front(&candidates);
+        front = candidates.iter().map(|candidate| candidate.member.clone()).collect();
+    }
+
+    // Validation has fewer games than the retest, and could only add luck to what that measured.
+    let is_decided = retest::measures_metric(experiment);
+    if !is_decided && !experiment.has_front() {
+        entrants.clone_from(&state.finalists);
+    }
+    for index in retest::best(&candidates, if is_decided { 1 } else { candidates.len() }) {
+        let model = candidates[index].member.model.clone();
+        admit(&mut entrants, entrant(model, state, experiment, context)?, experiment);
+    }
+    Ok((entrants, front))
+}
+
+/// Validates a kept member, unless it is a finalist already.
+fn entrant(
+    model: Model,
+    state: &RunState,
+    experiment: &Experiment,
+    context: Context,
+) -> Result<Finalist> {
+    if let Some(leader) = state.finalists.iter().find(|leader| leader.model == model) {
+        return Ok(leader.clone());
+    }
+    let validation = Validation::of(&model, experiment, context.evaluator)?;
+    Ok(Finalist { generation: state.generations, model, validation })
+}
+
+/// The entrants after further games, the best first. Of two that tie, the later goes first.
 fn play_off(
-    mut finalists: Vec<Finalist>,
+    mut entrants: Vec<Finalist>,
     experiment: &Experiment,
     context: Context,
 ) -> Result<Vec<Finalist>> {
-    if finalists.len() > 1 && experiment.champion.playoff_games > 0 {
+    if entrants.len() > 1 && experiment.champion.playoff_games > 0 {
         (context.notify)(Event::Playoff);
-        finalists.sort_by_key(|finalist| finalist.generation);
-        for mut finalist in std::mem::take(&mut finalists) {
-            finalist.validation =
-                finalist.validation.with_playoff(&finalist.model, experiment, context.evaluator)?;
-            admit(&mut finalists, finalist, experiment);
+        for Finalist { model, validation, .. } in &mut entrants {
+            *validation = validation.with_playoff(model, experiment, context.evaluator)?;
         }
     }
-    Ok(finalists)
+    entrants.sort_by_key(|entrant| Reverse(entrant.generation));
+    let ranks: Vec<f64> =
+        entrants.iter().map(|entrant| entrant.validation.rank(experiment)).collect();
+    Ok(ranking(&ranks).into_iter().map(|index| entrants[index].clone()).collect())
+}
+
+impl Experiment {
+    /// Says in a player's model where it came from.
+    pub(crate) fn label(&self, model: Model, source: ChampionSource, generation: u64) -> Model {
+        let mut words = source.in_words(generation);
+        words[..1].make_ascii_uppercase();
+        model.named(&self.name, &format!("{words}, seed {}.", self.seed))
+    }
 }

@@ -9,11 +9,11 @@ mod champion;
 mod conclusion;
 mod event;
 mod evolution;
-mod front;
 mod learning;
 mod members;
 mod objective;
 mod pbt;
+mod retest;
 mod row;
 mod saved;
 mod scoring;
@@ -26,9 +26,10 @@ mod worker;
 
 pub(crate) use self::{
     champion::{Test, test_player},
+    conclusion::ChampionSource,
     event::Context,
     members::MemberRow,
-    objective::Objective,
+    objective::FitnessObjective,
     saved::{
         EvolutionState, Genotype, LearningState, PbtMember, PbtState, SavedTrainer, TrainerKind,
     },
@@ -40,4 +41,4 @@ pub(crate) use self::{
     validation::{Finalist, Validation},
     worker::answer,
 };
-pub use self::{conclusion::RunResult, event::Event, front::FrontMember, row::GenerationRow};
+pub use self::{conclusion::RunResult, event::Event, retest::FrontMember, row::GenerationRow};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     GenerationRow,
-    objective::{ContestRound, MemberTotals, Objective},
+    objective::{ContestRound, FitnessObjective, MemberTotals},
 };
 use crate::{
     Error, Result,
@@ -17,7 +17,7 @@ use crate::{
 
 /// The conditions that all members of a generation meet.
 pub(super) struct Contest<'a> {
-    pub objective: &'a dyn Objective,
+    pub objective: &'a dyn FitnessObjective,
     pub settings: &'a FitnessSettings,
     pub seed: u64,
     pub generation: u64,

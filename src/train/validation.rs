@@ -154,7 +154,7 @@ pub(super) fn share_won(
     Ok(stats::mean(&matches[0].iter().map(|it| it.credit()).collect::<Vec<_>>()))
 }
 
-/// A validated leader.
+/// A validated leader, or a validated member of a front or an archive.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Finalist {
     pub generation: u64,

@@ -27,7 +27,7 @@ const RUNS: &[(&str, Option<(&str, &str)>)] = &[
     ("runs-v2/pbt", None),
     // Settings of format 2, and checkpoints and models of format 3.
     ("runs-v3/columns", None),
-    ("runs-v3/nsga2", None),
+    ("runs-v3/nsga2", Some(("could be better than the champion", "0.3.0"))),
     ("runs-v3/points", None),
     ("runs-v3/openai-es", None),
     // Their learners' column units were stored apart from the rest.
@@ -43,7 +43,7 @@ const RUNS: &[(&str, Option<(&str, &str)>)] = &[
 ];
 
 /// Leaves a folder as if its run had been killed after the last checkpoint but one.
-fn unfinish(sandbox: &Sandbox, dir: &str) {
+pub fn unfinish(sandbox: &Sandbox, dir: &str) {
     let dir = sandbox.path(dir);
     for name in ["manifest.json", "summary.json", "games.csv", "champion.json"] {
         fs::remove_file(dir.join(name)).unwrap();

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// A way to measure members.
-pub(crate) trait Objective {
+pub(crate) trait FitnessObjective {
     /// The unit of its fitness, for an axis or a heading.
     fn label(&self) -> String;
 

@@ -1,6 +1,6 @@
 //! Fitness from ordinary games, in the simulator or on a cartridge.
 
-use super::{ContestRound, MemberTotals, Objective, emulated};
+use super::{ContestRound, FitnessObjective, MemberTotals, emulated};
 use crate::{
     Result,
     bridge::Cartridge,
@@ -14,7 +14,7 @@ pub(super) struct Games {
     pub rom: Option<Cartridge>,
 }
 
-impl Objective for Games {
+impl FitnessObjective for Games {
     fn label(&self) -> String {
         self.quantities[0].label()
     }

@@ -9,6 +9,6 @@ mod splitting;
 mod wins;
 
 pub(crate) use self::{
-    contract::{ContestRound, MemberTotals, Objective},
+    contract::{ContestRound, FitnessObjective, MemberTotals},
     emulated::EmulatedJob,
 };

@@ -1,12 +1,12 @@
 //! Fitness from a teacher, who judges the members' moves on positions of its own.
 
-use super::{ContestRound, MemberTotals, Objective};
+use super::{ContestRound, FitnessObjective, MemberTotals};
 use crate::{Error, Result, experiment::Teacher, learn::RegretJob, measure::Evaluator};
 
 /// Checked settings have a teacher.
 pub(super) struct Regret(pub Option<Teacher>);
 
-impl Objective for Regret {
+impl FitnessObjective for Regret {
     fn label(&self) -> String {
         "minus the regret per move".into()
     }

@@ -1,6 +1,6 @@
 //! Fitness from multilevel splitting, for members that almost never die.
 
-use super::{ContestRound, MemberTotals, Objective};
+use super::{ContestRound, FitnessObjective, MemberTotals};
 use crate::{
     Result,
     measure::{Danger, Evaluator},
@@ -12,7 +12,7 @@ pub(super) struct Splitting {
     pub states: u32,
 }
 
-impl Objective for Splitting {
+impl FitnessObjective for Splitting {
     fn label(&self) -> String {
         "log10 lines per game".into()
     }

@@ -1,11 +1,11 @@
 //! Fitness from matches against the last leader.
 
-use super::{ContestRound, MemberTotals, Objective};
+use super::{ContestRound, FitnessObjective, MemberTotals};
 use crate::{Result, measure::Evaluator};
 
 pub(super) struct Wins;
 
-impl Objective for Wins {
+impl FitnessObjective for Wins {
     fn label(&self) -> String {
         "share won against the last leader".into()
     }
