@@ -47,12 +47,12 @@ pub(crate) fn check_measurable(
 fn why_constant(statistic: Statistic, rules: &Rules, cap: u64) -> Option<String> {
     match statistic {
         Statistic::Level | Statistic::TransitionScore => {
-            if !rules.has_levels() {
+            let Some(levels) = rules.parts().levels else {
                 return Some(
                     "these rules have no levels; `game.scoring` = \"nes\" has them".into(),
                 );
-            }
-            let needed = rules.lines_at_level(rules.level + 1);
+            };
+            let needed = levels.lines_at(levels.first + 1);
             let most = cap.saturating_mul(4) / u64::from(rules.width);
             // The last move may clear three lines more than the limit.
             let most = rules.max_lines.map_or(most, |limit| most.min(u64::from(limit) + 3));

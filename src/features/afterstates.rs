@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::counters::Counters;
 use crate::{
-    game::{MAX_WIDTH, Position, Rules, TopOut},
+    game::{MAX_WIDTH, Ruleset, TopOut},
     lanes::{Bits, Int, Ints, Isa},
 };
 
@@ -38,21 +37,15 @@ pub(super) struct Afterstates<B: Bits, const WIDTH: usize> {
     pub piece_top: Int<B>,
     /// The piece's columns, four bits each. A skip has none.
     pub piece_shape: Int<B>,
-    /// One for a T-spin.
-    pub spin: Int<B>,
-    /// Block Battle's counters, before the move.
-    pub combo: Int<B>,
-    pub skips: Int<B>,
-    /// Only listed moves have those of their own position.
-    pub counters: Counters,
     pub measured: Measured,
     pub board_width: u8,
+    /// What the solid rows leave of it.
     pub board_height: u8,
     pub isa: B::Isa,
 }
 
 impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
-    pub fn blank(isa: B::Isa, rules: &Rules, measured: Measured) -> Self {
+    pub fn blank(isa: B::Isa, rules: &Ruleset, measured: Measured) -> Self {
         let (no_cells, zero) = (B::splat(isa, 0), Ints::splat(isa, 0));
         Self {
             all_columns: [no_cells; MAX_WIDTH],
@@ -64,10 +57,6 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
             piece_bottom: zero,
             piece_top: zero,
             piece_shape: zero,
-            spin: zero,
-            combo: zero,
-            skips: zero,
-            counters: Counters::of(&Position::start(rules), rules),
             measured,
             board_width: rules.width,
             board_height: rules.height,

@@ -3,26 +3,33 @@
 //! A piece has 9, 17 or 34 drops, so alone it would leave a third of the lanes idle. Positions are
 //! therefore written end to end, and read back a vector at a time.
 
-use std::ops::Range;
+use std::{ops::Range, slice};
 
 use super::{
-    Afterstates, Drops, FeatureFormula, Layout, MAX_DROPS, Measured, counters::Counters,
-    formula::FormulaMeter, layout::Place, sites,
+    Afterstates, Drops, FeatureFormula, LaneClears, Layout, MAX_DROPS, Measured,
+    counters::{CountedMove, Run},
+    formula::FormulaMeter,
+    layout::Place,
+    sites,
 };
 use crate::{
-    game::{Board, MAX_WIDTH, Move, Position, Rules},
-    lanes::{BATCH_LANES, Bits, Ints, MAX_LANES, Plane, compiled_for},
+    game::{Board, MAX_WIDTH, Move, MoveKind, Position, Ruleset},
+    lanes::{BATCH_LANES, Bits, Ints, Plane, compiled_for},
 };
 
-/// Placements of several positions, with their feature values once measured.
+/// Moves of several positions, with their feature values once measured. Their boards have one height.
 pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     pub isa: B::Isa,
-    rules: Rules,
+    rules: Ruleset,
     pub(super) layout: Layout,
     /// Each with the place of its value.
     formulas: Vec<(FormulaMeter<B::Isa>, usize)>,
     pub(super) lanes: usize,
     placed: Box<Placed<B::Word>>,
+    clears: Box<LaneClears>,
+    /// The places of the features that are [counted](super::Feature::is_counted).
+    counted: Vec<Place>,
+    reads_counters: bool,
     pub(super) afterstates: Vec<Afterstates<B, WIDTH>>,
     /// One for each value of the layout, and last a one for each placement that overflows.
     planes: Vec<Plane>,
@@ -41,17 +48,18 @@ struct Placed<Word: Copy + Default> {
 
 /// Packs two small numbers in a lane, since filling a batch is bound by its stores.
 const PAIR: i16 = 32;
+const PIECE_CELLS: i16 = 4;
 
 #[inline(always)]
-fn counts(position: &Position, new_cells: i16) -> i16 {
-    i16::from(position.earlier_lines) + (position.board.filled_cells() as i16 + new_cells) * PAIR
+fn counts(board: &Board, earlier_lines: u8) -> i16 {
+    i16::from(earlier_lines) + (board.filled_cells() as i16 + PIECE_CELLS) * PAIR
 }
 
 impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     /// `formulas` are those of the layout, in its order.
     pub fn new(
         isa: B::Isa,
-        rules: &Rules,
+        rules: Ruleset,
         layout: Layout,
         formulas: Vec<FeatureFormula>,
         measured: Measured,
@@ -59,13 +67,21 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         let places = layout.places.iter().filter(|place| place.feature.is_formula());
         let meter =
             |(formula, place): (_, &Place)| (FormulaMeter::new(isa, formula), place.values.start);
+        let mut formulas: Vec<_> = formulas.into_iter().zip(places).map(meter).collect();
+        let counted: Vec<_> =
+            layout.places.iter().filter(|place| place.feature.is_counted()).cloned().collect();
+        let reads_counters = !counted.is_empty()
+            || formulas.iter_mut().any(|(formula, _)| formula.counted().next().is_some());
         Self {
             isa,
-            rules: *rules,
-            formulas: formulas.into_iter().zip(places).map(meter).collect(),
+            rules,
+            formulas,
             lanes: 0,
             placed: Box::default(),
-            afterstates: vec![Afterstates::blank(isa, rules, measured); BATCH_LANES / B::LANES],
+            clears: Box::default(),
+            counted,
+            reads_counters,
+            afterstates: vec![Afterstates::blank(isa, &rules, measured); BATCH_LANES / B::LANES],
             planes: vec![Plane::default(); layout.values + 1],
             layout,
         }
@@ -77,20 +93,49 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         board.max_height() + 4 < B::ROWS
     }
 
-    pub fn clear(&mut self) {
-        self.lanes = 0;
+    /// Whether any feature needs more of a position than its board and its piece.
+    pub fn reads_counters(&self) -> bool {
+        self.reads_counters
     }
 
-    /// Adds every drop of a position and returns their lanes, or `None` if the batch is too full.
+    /// Empties the batch, for boards of this height.
+    #[inline]
+    pub fn start(&mut self, height: u8) {
+        self.lanes = 0;
+        self.clears.kinds.fill(MoveKind::Lock);
+        if self.height() != height {
+            self.afterstates.iter_mut().for_each(|after| after.board_height = height);
+        }
+    }
+
     #[inline(always)]
-    pub fn push(&mut self, position: &Position, drops: &Drops) -> Option<Range<usize>> {
+    fn height(&self) -> u8 {
+        self.afterstates[0].board_height
+    }
+
+    /// How many more moves fit.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        BATCH_LANES - self.lanes
+    }
+
+    /// Adds every drop of a position and returns their lanes, or `None` if they need another batch.
+    #[inline(always)]
+    pub fn push_drops(
+        &mut self,
+        position: &Position,
+        earlier_lines: u8,
+        drops: &Drops,
+    ) -> Option<Range<usize>> {
+        let has_height = position.board.height() == self.height();
         let (isa, placed, board) = (self.isa, &mut *self.placed, &position.board);
         let width = self.afterstates[0].width();
         let (start, count) = (self.lanes, drops.of(position.piece).len().min(MAX_DROPS));
-        if start > BATCH_LANES - count {
+        if start > BATCH_LANES - count || !has_height {
             return None;
         }
-        let (counts, heights) = (Ints::splat(isa, counts(position, 4)), *board.padded_heights());
+        let counts = Ints::splat(isa, counts(board, earlier_lines));
+        let heights = *board.padded_heights();
         let drops = drops.lanes(position.piece);
         for vector in 0..count.div_ceil(B::LANES) {
             // The limits change nothing, but spare every load and store its bounds check.
@@ -110,66 +155,64 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         Some(start..self.lanes)
     }
 
-    /// Adds the placements in some lanes of another batch, and returns their lanes here.
+    /// The same for any moves, for which there must be [room](Self::room).
     #[inline(always)]
-    pub fn push_from(&mut self, other: &Self, lanes: impl Iterator<Item = usize>) -> Range<usize> {
-        let (start, width) = (self.lanes, self.afterstates[0].width());
-        let (ours, theirs) = (&mut *self.placed, &*other.placed);
-        for from in lanes {
-            let to = self.lanes;
-            for (ours, theirs) in ours.columns[..width].iter_mut().zip(&theirs.columns) {
-                ours[to] = theirs[from];
-            }
-            (ours.rows[to], ours.shape[to], ours.counts[to]) =
-                (theirs.rows[from], theirs.shape[from], theirs.counts[from]);
-            self.lanes += 1;
+    pub fn push_moves(
+        &mut self,
+        position: &Position,
+        earlier_lines: u8,
+        moves: &[Move],
+    ) -> Option<Range<usize>> {
+        if moves.is_empty() || position.board.height() != self.height() {
+            return None;
         }
-        start..self.lanes
+        let (isa, placed, board) = (self.isa, &mut *self.placed, &position.board);
+        let (width, lanes) = (self.afterstates[0].width(), self.lanes..self.lanes + moves.len());
+        for lane in lanes.clone().step_by(B::LANES) {
+            for (plane, &column) in placed.columns[..width].iter_mut().zip(board.columns()) {
+                B::splat(isa, column).store(&mut plane[lane..]);
+            }
+            Ints::splat(isa, counts(board, earlier_lines)).store(&mut placed.counts[lane..]);
+            // Every lane starts as a piece without cells on the floor, which is what a skip is.
+            Ints::splat(isa, PAIR).store(&mut placed.rows[lane..]);
+            Ints::splat(isa, 0).store(&mut placed.shape[lane..]);
+        }
+        for (lane, &made) in lanes.clone().zip(moves) {
+            self.clears.kinds[lane] = made.into();
+            let Some(placement) = made.placement() else {
+                placed.counts[lane] -= PIECE_CELLS * PAIR;
+                continue;
+            };
+            let shape = placement.shape();
+            let columns = (usize::from(placement.x)..).zip(&shape.columns[..shape.width.into()]);
+            for (x, &nibble) in columns {
+                let piece = u32::from(nibble) << 28 >> placement.y;
+                placed.columns[x][lane] = B::word(board.columns()[x] | piece);
+            }
+            placed.rows[lane] = i16::from(placement.y) + i16::from(shape.height) * PAIR;
+            placed.shape[lane] = shape.packed();
+        }
+        self.lanes = lanes.end;
+        Some(lanes)
     }
 
-    /// Measures any moves on the board of one position, at most [`BATCH_LANES`], in place of all
-    /// that was here. Returns the [planes](Self::planes).
-    pub fn measure_listed(&mut self, position: &Position, moves: &[Move]) -> &[Plane] {
-        let (board, placed) = (&position.board, &mut *self.placed);
-        let width = self.afterstates[0].width();
-        let counters = Counters::of(position, &self.rules);
-        self.lanes = moves.len();
-        for (vector, (after, moves)) in
-            self.afterstates.iter_mut().zip(moves.chunks(B::LANES)).enumerate()
-        {
-            let (first, mut spins) = (vector * B::LANES, [0; MAX_LANES]);
-            for (columns, &column) in placed.columns[..width].iter_mut().zip(board.columns()) {
-                columns[first..][..B::LANES].fill(B::word(column));
-            }
-            // Every lane starts as a skip, which counts as a piece without cells on the floor.
-            placed.rows[first..][..B::LANES].fill(PAIR);
-            placed.shape[first..][..B::LANES].fill(0);
-            placed.counts[first..][..B::LANES].fill(counts(position, 0));
-            for ((lane, made), spin) in (first..).zip(moves).zip(&mut spins) {
-                let Some(placement) = made.placement() else { continue };
-                let shape = placement.shape();
-                for (x, &nibble) in
-                    (usize::from(placement.x)..).zip(&shape.columns[..shape.width.into()])
-                {
-                    let piece = u32::from(nibble) << 28 >> placement.y;
-                    placed.columns[x][lane] = B::word(board.columns()[x] | piece);
-                }
-                placed.rows[lane] = i16::from(placement.y) + i16::from(shape.height) * PAIR;
-                placed.shape[lane] = shape.packed();
-                placed.counts[lane] = counts(position, 4);
-                *spin = matches!(made, Move::Spin(_)).into();
-            }
-            (after.board_height, after.counters) = (board.height(), counters);
-            after.spin = Ints::load(self.isa, &spins);
-            after.combo = after.int(position.streak.combo.into());
-            after.skips = after.int(position.streak.skips.into());
+    /// Clears rows and computes the features, given the lanes of each position that was pushed.
+    pub fn measure<'a>(&mut self, positions: impl Iterator<Item = (Range<usize>, &'a Position)>) {
+        self.settle_all();
+        self.measure_boards();
+        if self.reads_counters {
+            positions.for_each(|(lanes, before)| self.count(lanes, before));
         }
-        self.measure();
-        &self.planes
+        self.measure_formulas();
     }
 
-    /// Clears rows and computes the features, for every lane in use.
-    pub fn measure(&mut self) {
+    /// The same for boards that are settled already, where no feature reads counters.
+    pub(super) fn measure_settled(&mut self) {
+        self.measure_boards();
+        self.measure_formulas();
+    }
+
+    fn settle_all(&mut self) {
         let vectors = self.vectors();
         compiled_for(
             self.isa,
@@ -180,18 +223,30 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
                 }
             },
         );
-        self.measure_settled();
+    }
+
+    /// Works out the counted features for the `lanes` of one position.
+    fn count(&mut self, lanes: Range<usize>, before: &Position) {
+        self.clears.for_each(lanes, |lanes, clear| {
+            let made = &CountedMove { rules: &self.rules, before, clear };
+            for place in &self.counted {
+                let planes = &mut self.planes[place.values.clone()];
+                let out = &mut Run { planes, lanes: lanes.clone() };
+                place.feature.count(made, place.first_entry(), out);
+            }
+            for (feature, plane) in self.formulas.iter_mut().flat_map(|(own, _)| own.counted()) {
+                let out = &mut Run { planes: slice::from_mut(plane), lanes: lanes.clone() };
+                feature.count(made, 0, out);
+            }
+        });
     }
 
     /// A feature at a time, so that choosing its function is paid once for the whole batch.
-    pub(super) fn measure_settled(&mut self) {
+    fn measure_boards(&mut self) {
         let vectors = &self.afterstates[..self.vectors()];
-        for Place { feature, inputs, values } in &self.layout.places {
-            let planes = &mut self.planes[values.clone()];
-            feature.measure(vectors, planes, inputs.start as i16 + 1);
-        }
-        for (formula, place) in &mut self.formulas {
-            formula.measure(vectors, &mut self.planes[*place..][..2]);
+        for place in &self.layout.places {
+            let planes = &mut self.planes[place.values.clone()];
+            place.feature.measure(vectors, planes, place.first_entry());
         }
         let [columns, rows] = &self.layout.sites;
         if !columns.is_empty() {
@@ -199,6 +254,13 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         }
         if !rows.is_empty() {
             sites::rows(vectors, &mut self.planes[rows.clone()]);
+        }
+    }
+
+    fn measure_formulas(&mut self) {
+        let vectors = &self.afterstates[..self.vectors()];
+        for (formula, place) in &mut self.formulas {
+            formula.measure(vectors, &mut self.planes[*place..][..2]);
         }
     }
 
@@ -214,40 +276,21 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         0..self.lanes
     }
 
-    /// The measured values, as whole numbers (see [`Layout`]), and last the [`Self::overflows`].
+    /// The measured values, as whole numbers. See [`Layout`].
     #[inline(always)]
-    pub fn planes(&self) -> &[Plane] {
-        &self.planes
+    pub fn values(&self) -> &[Plane] {
+        &self.planes[..self.layout.values]
     }
 
-    /// The values of one lane.
-    pub fn inputs_of_lane(&self, lane: usize) -> Vec<i16> {
-        self.planes[..self.layout.values].iter().map(|plane| plane[lane]).collect()
-    }
-
-    /// The row of the piece's lowest cell in a measured lane.
-    #[inline(always)]
-    pub fn piece_bottom(&self, lane: usize) -> u8 {
-        self.afterstates[lane / B::LANES].piece_bottom.lane(lane % B::LANES) as u8
-    }
-
-    /// The lines that the move in a measured lane clears, and whether it empties the board.
-    #[inline(always)]
-    pub fn clear_of(&self, lane: usize) -> (u8, bool) {
-        let (after, lane) = (&self.afterstates[lane / B::LANES], lane % B::LANES);
-        (after.lines.lane(lane) as u8, after.cells_left().lane(lane) == 0)
+    /// What the move in each measured lane does.
+    pub fn clears(&self) -> &LaneClears {
+        &self.clears
     }
 
     /// One in the measured lanes that overflow, and otherwise zero.
     #[inline(always)]
     pub fn overflows(&self) -> &Plane {
         &self.planes[self.layout.values]
-    }
-
-    /// Whether the placement in a measured lane overflows.
-    #[inline(always)]
-    pub fn is_fatal(&self, lane: usize) -> bool {
-        self.overflows()[lane] != 0
     }
 
     #[inline(always)]
@@ -264,7 +307,9 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         for (column, placed) in columns[..width].iter_mut().zip(&placed.columns) {
             *column = B::load(isa, &placed[lane..]);
         }
-        after.settle(columns, cells, Some(self.rules.top_out));
+        after.settle(columns, cells, Some(self.rules.end.top_out));
+        after.lines.store(&mut self.clears.lines[lane..]);
+        after.cells_left().store(&mut self.clears.cells_left[lane..]);
         after.fatal().store(&mut self.planes[self.layout.values][lane..]);
     }
 }

@@ -1,7 +1,11 @@
 //! The list of features. A new one takes a function, an entry here, and its cell-by-cell twin in
 //! `reference.rs`, which the tests hold it to.
 
-use super::{Afterstates, List, battle, context, heights, holes, rows, surface, tables, wells};
+use super::{
+    Afterstates, List, clears,
+    counters::{self, CountedMove, Run},
+    heights, holes, rows, surface, tables, wells,
+};
 use crate::{
     game::Rules,
     lanes::{Bits, Plane, compiled_for},
@@ -10,6 +14,8 @@ use crate::{
 /// Each entry reads: `Variant("name", typical size) = function`. The size may be followed by a centre:
 /// the usual value in play, if that is not about zero. A list has `[length]` after its function, and
 /// a table has `[entries; slots]`. The documentation is what `evomino features` prints.
+///
+/// A function of `counters` is given one move, and any other a vector of boards.
 macro_rules! catalogue {
     ($width:ident, $height:ident; $(
         $(#[doc = $doc:literal])+
@@ -69,6 +75,26 @@ macro_rules! catalogue {
                 }
             }
 
+            /// Whether it reads more of a position than its board.
+            pub(super) fn is_counted(self) -> bool {
+                self == Self::HeadroomPatterns || match self {
+                    $(Self::$variant => stringify!($module) == "counters",)+
+                    Self::Formula(_) => false,
+                }
+            }
+
+            /// Works out such a feature for a run of lanes, once the others are measured.
+            pub(super) fn count(self, made: &CountedMove, first: i16, out: &mut Run) {
+                if self == Self::HeadroomPatterns {
+                    counters::shift_to_speed(made, out);
+                }
+                match self {$(
+                    Self::$variant => catalogue!(@if_counted $module {
+                        catalogue!(@call $module::$function(made, first, out) $($length $(; $slots)?)?)
+                    } else {}),
+                )+ Self::Formula(_) => {}}
+            }
+
             /// Measures the vectors into a plane for each of the feature's values. A table numbers
             /// its entries from `first`. A formula is measured elsewhere, since only its name is here.
             pub(super) fn measure<B: Bits, const W: usize>(
@@ -79,16 +105,20 @@ macro_rules! catalogue {
             ) {
                 let Some(isa) = vectors.first().map(|after| after.isa) else { return };
                 match self {$(
-                    Self::$variant => compiled_for(isa, #[inline(always)] move || {
-                        for (vector, after) in vectors.iter().enumerate() {
-                            let out = &mut List::new(planes, vector * B::LANES);
-                            catalogue!(@call $module::$function(after, first, out) $($length $(; $slots)?)?);
-                        }
+                    Self::$variant => catalogue!(@if_counted $module {} else {
+                        compiled_for(isa, #[inline(always)] move || {
+                            for (vector, after) in vectors.iter().enumerate() {
+                                let out = &mut List::new(planes, vector * B::LANES);
+                                catalogue!(@call $module::$function(after, first, out) $($length $(; $slots)?)?);
+                            }
+                        })
                     }),
                 )+ Self::Formula(_) => {}}
             }
         }
     };
+    (@if_counted counters $yes:block else $no:block) => { $yes };
+    (@if_counted $module:ident $yes:block else $no:block) => { $no };
     (@call $module:ident::$function:ident($after:ident, $first:ident, $out:ident)) => {
         $out.push($module::$function($after))
     };
@@ -174,17 +204,17 @@ catalogue! { width, height;
     Crowding("crowding", 16, 15usize.saturating_sub(height).min(10).pow(2)) =
         heights::crowding;
     /// Whether the move cleared exactly 1, 2, 3 or 4 rows
-    ClearSizes("clear_sizes", 1) = battle::clear_sizes[4];
+    ClearSizes("clear_sizes", 1) = clears::clear_sizes[4];
     /// Of the 4 rows above the lowest column, how many lack one cell only; and whether all do
-    TetrisReady("tetris_ready", 1) = battle::tetris_ready[2];
+    TetrisReady("tetris_ready", 1) = clears::tetris_ready[2];
     /// Whether a T's notch is open over a row it completes; is roofed; roofed and clears; clears 2
-    TSlots("t_slots", 1) = battle::t_slots[4];
+    TSlots("t_slots", 1) = clears::t_slots[4];
     /// The move's points in Block Battle
-    BattlePoints("battle_points", 4) = battle::battle_points;
+    BattlePoints("battle_points", 4) = counters::battle_points;
     /// Block Battle's combo counter after the move
-    Combo("combo", 1) = battle::combo;
+    Combo("combo", 1) = counters::combo;
     /// Block Battle's skips in hand after the move
-    Skips("skips", 1) = battle::skips;
+    Skips("skips", 1) = counters::skips;
     /// A table of the board's cells, row by row from the floor: 1 for each that is filled
     Cells("cells", 1) = tables::cells[width * height; width * height];
     /// A table with an entry for each column at each height
@@ -200,11 +230,11 @@ catalogue! { width, height;
         tables::row_patterns[tables::row_pattern_count(width); (height + 4) * tables::slots_per_row(width)];
     /// A table with an entry for each column and the free rows above it, at each of the NES's speeds
     HeadroomPatterns("headroom_patterns", 1) =
-        context::headroom_patterns[width * context::HEADROOM_PATTERNS; width];
+        tables::headroom_patterns[width * tables::HEADROOM_PATTERNS; width];
     /// A table with an entry for the lowest column and how many rows are ready for a tetris there
-    WellPatterns("well_patterns", 1) = context::well_patterns[width * 5; 1];
+    WellPatterns("well_patterns", 1) = clears::well_patterns[width * 5; 1];
     /// A table of the lines left, the speed, the solid rows, and whether the last clear was a tetris
-    Context("context", 1) = context::context[context::CONTEXT_ENTRIES; 5];
+    Context("context", 1) = counters::context[counters::CONTEXT_ENTRIES; 5];
 }
 
 impl Feature {

@@ -1,37 +1,111 @@
-//! What features read of a position, beside its board.
+//! What a board does not show: combos, the speed, and how soon the game will change or end.
+//!
+//! These features are ordinary functions of one move, which ask the rules. They are worked out once
+//! for each run of lanes whose moves do the same.
 
-use crate::game::{Position, Reach, Rules};
+use std::ops::Range;
+
+use super::tables::{HEADROOMS, SPEEDS};
+use crate::{
+    game::{Award, Clear, Movement, Position, Ruleset, Scoring},
+    lanes::Plane,
+};
 
 /// The NES levels at which pieces begin to fall at two frames a row, and at one.
-pub(super) const FASTER_LEVELS: [u8; 2] = [19, 29];
-const NEVER: i16 = 999;
+const FASTER_LEVELS: [u8; SPEEDS - 1] = [19, 29];
+/// A change that is further off than this, in lines or in pieces, looks like none. The end of the
+/// game is seen from twice as far.
+const SOON: u64 = 15;
+/// The number of entries in each part of the table `context`.
+const PARTS: [i16; 5] = [32, 16 * SPEEDS as i16, 16, HEADROOMS as i16, 2];
+pub(super) const CONTEXT_ENTRIES: usize =
+    (PARTS[0] + PARTS[1] + PARTS[2] + PARTS[3] + PARTS[4]) as usize;
 
-/// A position's counters, before its move.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Counters {
-    pub speed: i16,
-    pub lines_to_speed: i16,
-    pub lines_left: i16,
-    /// The moves after this one that come before the next solid row.
-    pub pieces_to_solid: i16,
-    pub solid_rows: i16,
-    pub had_tetris: bool,
+/// A move as the rules count it, without its place.
+pub(super) struct CountedMove<'a> {
+    pub rules: &'a Ruleset,
+    pub before: &'a Position,
+    pub clear: Clear,
 }
 
-impl Counters {
-    pub fn of(position: &Position, rules: &Rules) -> Self {
-        let near = |count: Option<u64>| count.map_or(NEVER, |it| it.min(NEVER as u64) as i16);
-        let levels = if rules.placements == Reach::Nes { &FASTER_LEVELS[..] } else { &[] };
-        let speed = levels.partition_point(|&level| level <= position.level.max(rules.level));
-        let lines_to = |&level| rules.lines_at_level(level).saturating_sub(position.lines);
-        let every = u64::from(rules.solid_rows_every);
-        Self {
-            speed: speed as i16,
-            lines_to_speed: near(levels.get(speed).map(lines_to)),
-            lines_left: near(rules.lines_left(position.lines)),
-            pieces_to_solid: near(position.pieces.checked_rem(every).map(|made| every - 1 - made)),
-            solid_rows: rules.height.saturating_sub(position.board.height()).into(),
-            had_tetris: position.streak.last_clear == 4,
+/// Where such a feature puts its values: in the same lanes of one plane after the other.
+pub(super) struct Run<'a> {
+    pub planes: &'a mut [Plane],
+    pub lanes: Range<usize>,
+}
+
+impl Run<'_> {
+    /// Writes the next value.
+    pub fn push(&mut self, value: i16) {
+        let plane = self.planes.split_off_first_mut().expect("the catalogue gives each length");
+        plane[self.lanes.clone()].fill(value);
+    }
+}
+
+/// The NES's gravity after a move.
+struct Speed {
+    /// How many of the [`FASTER_LEVELS`] have been reached.
+    steps: i16,
+    lines_to_next: Option<u64>,
+}
+
+impl CountedMove<'_> {
+    /// What it would earn under any scoring.
+    fn award(&self, scoring: Scoring) -> Award {
+        scoring.award(self.before.streak, self.clear, self.before.level)
+    }
+
+    fn lines_after(&self) -> u64 {
+        self.before.lines + u64::from(self.clear.lines)
+    }
+
+    fn speed(&self) -> Speed {
+        let (Movement::Nes(_), Some(levels)) = (self.rules.movement, self.rules.levels) else {
+            return Speed { steps: 0, lines_to_next: None };
+        };
+        let level = self.before.level.max(levels.first);
+        let steps = FASTER_LEVELS.partition_point(|&faster| faster <= level);
+        let lines_to = |&faster| levels.lines_at(faster).saturating_sub(self.lines_after());
+        match FASTER_LEVELS.get(steps).map(lines_to) {
+            Some(0) => Speed { steps: steps as i16 + 1, lines_to_next: None },
+            lines_to_next => Speed { steps: steps as i16, lines_to_next },
         }
+    }
+}
+
+pub(super) fn battle_points(made: &CountedMove) -> i16 {
+    made.award(Scoring::BlockBattle).points as i16
+}
+
+pub(super) fn combo(made: &CountedMove) -> i16 {
+    made.award(Scoring::BlockBattle).streak.combo.into()
+}
+
+pub(super) fn skips(made: &CountedMove) -> i16 {
+    made.award(Scoring::BlockBattle).streak.skips.into()
+}
+
+pub(super) fn context(made: &CountedMove, mut first: i16, slots: &mut Run) {
+    let (CountedMove { rules, before, .. }, speed) = (made, made.speed());
+    let up_to = |limit: u64, count: Option<u64>| count.unwrap_or(limit).min(limit) as i16;
+    let moves_before_solid_row = rules.garbage.moves_to_solid_row(before.pieces).map(|all| all - 1);
+    let entries = [
+        up_to(2 * SOON + 1, rules.end.lines_left(made.lines_after())),
+        speed.steps * (SOON as i16 + 1) + up_to(SOON, speed.lines_to_next),
+        up_to(SOON, moves_before_solid_row),
+        rules.height.saturating_sub(before.board.height()).into(),
+        (made.award(rules.points.scoring).streak.last_clear == 4).into(),
+    ];
+    for (entry, count) in entries.into_iter().zip(PARTS) {
+        slots.push(entry + first);
+        first += count;
+    }
+}
+
+/// Moves the slots of `headroom_patterns`, which were measured for the lowest speed, to the move's.
+pub(super) fn shift_to_speed(made: &CountedMove, slots: &mut Run) {
+    let shift = made.speed().steps * HEADROOMS as i16;
+    for plane in slots.planes.iter_mut().take_while(|_| shift > 0) {
+        plane[slots.lanes.clone()].iter_mut().for_each(|slot| *slot += shift);
     }
 }

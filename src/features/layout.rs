@@ -55,6 +55,11 @@ impl Layout {
 }
 
 impl Place {
+    /// What a slot holds for a table's first entry.
+    pub(super) fn first_entry(&self) -> i16 {
+        self.inputs.start as i16 + 1
+    }
+
     /// A table's active entries, given all the values of a placement.
     pub fn entries<'a>(&'a self, values: &'a [i16]) -> impl Iterator<Item = usize> + 'a {
         let slots = values[self.values.clone()].iter().filter(|&&slot| slot > 0);

@@ -5,14 +5,14 @@
 
 mod afterstates;
 mod batch;
-mod battle;
 mod catalogue;
-mod context;
+mod clears;
 mod counters;
 mod drops;
 mod formula;
 mod heights;
 mod holes;
+mod lane_clears;
 mod layout;
 mod list;
 mod names;
@@ -32,6 +32,7 @@ pub(crate) use batch::Batch;
 pub use catalogue::Feature;
 pub(crate) use drops::{Drops, MAX_DROPS};
 pub(crate) use formula::{FeatureFormula, GUIDE as FORMULA_GUIDE};
+pub(crate) use lane_clears::LaneClears;
 pub(crate) use layout::{Layout, Place};
 use list::List;
 pub(crate) use pairs::Pairs;

@@ -1,7 +1,7 @@
 //! The rules and every feature again, cell by cell, with no trick. The tests hold the kernel to it.
 
 use super::Feature;
-use crate::game::{Board, Piece, Placement, Reach, Rules, Streak, TopOut};
+use crate::game::{Board, Levels, Piece, Placement, Reach, Rules, Streak, TopOut};
 
 /// Rows above any board, so that an overflow has somewhere to go.
 const SKY: usize = 8;
@@ -239,7 +239,9 @@ impl Move {
 
         let (rules, cleared, pieces) = (self.time.0, self.time.1 + lines as u64, self.time.2);
         let speed_at = |lines| match rules.placements {
-            Reach::Nes => count([19, 29], |level| rules.level_after(lines) >= level),
+            Reach::Nes => {
+                count([19, 29], |level| Levels { first: rules.level }.after(lines) >= level)
+            }
             _ => 0,
         };
 

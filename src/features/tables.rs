@@ -20,6 +20,11 @@ pub(super) const HEIGHT_PATTERNS: usize = ROWS + 1;
 /// Each of a column's two steps goes from -4 to 4.
 pub(super) const SURFACE_PATTERNS: usize = 9 * 9;
 pub(super) const HOLE_PATTERNS: usize = 1 << 6;
+/// From no free row above a column to those of the highest board.
+pub(super) const HEADROOMS: usize = 29;
+/// The NES has three speeds.
+pub(super) const SPEEDS: usize = 3;
+pub(super) const HEADROOM_PATTERNS: usize = SPEEDS * HEADROOMS;
 /// A wider row is read in two halves, or its table would double with each further column.
 const WHOLE_ROW: usize = 10;
 
@@ -46,6 +51,19 @@ pub(super) fn height_patterns<B: Bits, const W: usize>(
 ) {
     for x in 0..after.width() {
         slots.push(after.heights()[x] + (first + (x * HEIGHT_PATTERNS) as i16));
+    }
+}
+
+/// As they are at the lowest speed. Each move's own speed is counted in afterwards.
+#[inline(always)]
+pub(super) fn headroom_patterns<B: Bits, const W: usize>(
+    after: &Afterstates<B, W>,
+    first: i16,
+    slots: &mut List,
+) {
+    for x in 0..after.width() {
+        let free = (after.int(after.board_height.into()) - after.heights()[x]).max(0);
+        slots.push(free + (first + (x * HEADROOM_PATTERNS) as i16));
     }
 }
 

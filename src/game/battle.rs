@@ -46,8 +46,7 @@ impl Match {
         let sent = [0, 1].map(|side| {
             let game = &mut self.games[side];
             let before = game.score();
-            game.play_unchecked(moves[side]);
-            Self::rows_sent(before, game.score())
+            Self::rows_sent(before, before + game.play_unchecked(moves[side]).points)
         });
         [0, 1].map(|side| {
             let (game, stream) = (&mut self.games[side], &mut self.holes[side]);

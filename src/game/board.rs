@@ -34,8 +34,7 @@ pub(crate) struct Lock {
 }
 
 impl Board {
-    pub(crate) fn empty(rules: &Rules) -> Self {
-        let Rules { width, height, .. } = *rules;
+    pub(crate) fn empty(width: u8, height: u8) -> Self {
         Self { columns: [0; MAX_WIDTH], heights: [0; MAX_WIDTH], filled_cells: 0, width, height }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::{Board, Move, Piece, Placement, Reach, Rules};
+use super::{Board, Move, Movement, Piece, Placement, Ruleset};
 
 /// A press that moves the falling piece.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,9 +53,9 @@ pub(crate) struct Falling(Placement);
 
 impl Falling {
     /// The piece at its spawn. Under straight drops it is raised until it can move above the stack.
-    pub fn enter(rules: &Rules, board: &Board, piece: Piece) -> Self {
+    pub fn enter(rules: &Ruleset, board: &Board, piece: Piece) -> Self {
         let mut spawn = rules.spawn(board, piece);
-        if rules.placements == Reach::Drop {
+        if rules.movement == Movement::Drop {
             spawn.y = spawn.y.max(board.max_height() + spawn.shape().inset.1);
         }
         Self(spawn)

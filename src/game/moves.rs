@@ -1,31 +1,32 @@
 //! The moves that the rules allow in a position, and the keys for each.
 
 use super::{
-    Board, Falling, Key, Move, Piece, Placement, Plan, Position, Reach, Rules,
+    Board, Falling, Key, Move, Movement, Piece, Placement, Plan, Position, Ruleset,
     placement_set::PlacementSet,
 };
 
 impl Move {
     /// The presses that make this move from [`Falling::enter`]. A skip has none.
-    pub(crate) fn keys(self, rules: &Rules, position: &Position) -> Vec<Key> {
+    pub(crate) fn keys(self, rules: &Ruleset, position: &Position) -> Vec<Key> {
         let Some(placement) = self.placement() else { return Vec::new() };
         let start = Falling::enter(rules, &position.board, position.piece);
-        let keys = match rules.placements {
-            Reach::Drop => Some(start.keys_to_drop(placement)),
-            Reach::Keys => start.shortest_keys(self, &position.board),
-            Reach::Nes => Plan::to(placement, rules, position).map(|plan| plan.keys()),
+        let keys = match rules.movement {
+            Movement::Drop => Some(start.keys_to_drop(placement)),
+            Movement::Keys => start.shortest_keys(self, &position.board),
+            Movement::Nes(_) => {
+                Plan::to(placement, rules, position).map(|plan| plan.keys(&position.board))
+            }
         };
         keys.unwrap_or_else(|| vec![Key::Drop])
     }
 }
 
 impl Position {
-    /// Lists the moves in the order that breaks ties. There is always one, even where the piece
+    /// Adds the moves to a list, in the order that breaks ties. There is always one, even where the piece
     /// cannot enter and the game is over.
-    pub fn list_moves(&self, rules: &Rules, moves: &mut Vec<Move>) {
+    pub fn list_moves(&self, rules: &Ruleset, moves: &mut Vec<Move>) {
         let Position { board, piece, .. } = self;
-        moves.clear();
-        if rules.placements == Reach::Drop {
+        if rules.movement == Movement::Drop {
             let drops = Placement::drops(*piece, board.width());
             return moves.extend(drops.map(|drop| Move::Lock(drop.dropped_on(board))));
         }
@@ -34,8 +35,8 @@ impl Position {
             return moves.push(Move::Lock(spawn.dropped_on(board)));
         }
         let free = PlacementSet::free(board, *piece);
-        if rules.placements == Reach::Nes {
-            let landings = Plan::landings(rules, self, &free);
+        if let Movement::Nes(controller) = rules.movement {
+            let landings = Plan::landings(controller, spawn, self.level, &free);
             return landings.for_each_resting(&free, |place| moves.push(Move::Lock(place)));
         }
         let reached = PlacementSet::reached(&free, spawn);

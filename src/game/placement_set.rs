@@ -27,6 +27,10 @@ impl PlacementSet {
         free
     }
 
+    pub fn width(&self) -> u8 {
+        self.width
+    }
+
     /// The empty set, for the same piece and board.
     pub fn none(&self) -> Self {
         Self { rows: Default::default(), ..*self }

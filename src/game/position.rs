@@ -1,6 +1,6 @@
 //! All that a move depends on, and the one place where a move is made.
 
-use super::{Board, Chance, Memory, Move, Piece, Rules, Streak, board::Lock};
+use super::{Board, Chance, Clear, Memory, Move, Outcome, Piece, Ruleset, Streak, board::Lock};
 
 /// A board, the pieces in sight, and the counters that rules and features read.
 ///
@@ -20,41 +20,38 @@ pub(crate) struct Position {
     pub score: u64,
     /// Locked or skipped. They time the solid rows.
     pub pieces: u64,
-    /// Counted into `lines_cleared`, when two moves are judged by their last board.
-    pub earlier_lines: u8,
 }
 
 impl Position {
     /// The start of a game. Its piece means nothing until one is [dealt](Self::dealt).
-    pub fn start(rules: &Rules) -> Self {
+    pub fn start(rules: &Ruleset) -> Self {
         Self {
-            board: Board::empty(rules),
+            board: Board::empty(rules.width, rules.height),
             piece: Piece::I,
             memory: Memory::default(),
             next: None,
             streak: Streak::default(),
-            level: rules.level,
+            level: rules.levels.map_or(0, |levels| levels.first),
             lines: 0,
             score: 0,
             pieces: 0,
-            earlier_lines: 0,
         }
     }
 
     /// As if a game began on this board and with this piece.
-    pub fn new(rules: &Rules, board: Board, piece: Piece) -> Self {
-        let memory = rules.pieces.after(Memory::default(), piece);
+    pub fn new(rules: &Ruleset, board: Board, piece: Piece) -> Self {
+        let memory = rules.queue.after(Memory::default(), piece);
         Self { board, piece, memory, ..Self::start(rules) }
     }
 
     /// The same position with this preview, or with none.
-    pub fn with_next(self, rules: &Rules, next: Option<Piece>) -> Self {
-        Self { next: next.map(|next| (next, rules.pieces.after(self.memory, next))), ..self }
+    pub fn with_next(self, rules: &Ruleset, next: Option<Piece>) -> Self {
+        Self { next: next.map(|next| (next, rules.queue.after(self.memory, next))), ..self }
     }
 
     /// The pieces that may come once those in sight have been played.
-    pub fn chances(&self, rules: &Rules) -> Vec<Chance> {
-        rules.pieces.chances(self.memory).collect()
+    pub fn chances(&self, rules: &Ruleset) -> Vec<Chance> {
+        rules.queue.chances(self.memory).collect()
     }
 
     /// The same position with one of its [`chances`](Self::chances) in hand.
@@ -64,48 +61,49 @@ impl Position {
 
     /// Whether the game ends because the piece in hand cannot enter.
     #[inline(always)]
-    pub fn is_blocked(&self, rules: &Rules) -> bool {
+    pub fn is_blocked(&self, rules: &Ruleset) -> bool {
         rules.blocks_spawn(&self.board, self.piece)
     }
 
     /// Makes one of the [moves](Self::list_moves), with all that follows from it: lines, points, a
     /// new level and a solid row. The preview comes into the hand. Without one, a piece must be dealt.
     #[inline(always)]
-    pub fn play(&mut self, rules: &Rules, made: Move) -> Lock {
-        let lock = match made.placement() {
-            Some(placement) => self.board.lock(placement, rules.top_out),
+    pub fn play(&mut self, rules: &Ruleset, made: Move) -> Outcome {
+        let lock = self.lock(rules, made);
+        self.count(rules, made, lock)
+    }
+
+    /// The first half of [`Self::play`], which changes the cells.
+    #[inline(always)]
+    pub(super) fn lock(&mut self, rules: &Ruleset, made: Move) -> Lock {
+        match made.placement() {
+            Some(placement) => self.board.lock(placement, rules.end.top_out),
             None => Lock::default(),
-        };
-        self.follow(rules, made, lock)
+        }
     }
 
-    /// The rest of [`Self::play`], once the piece is locked.
+    /// The second half, which changes all else.
     #[inline(always)]
-    pub(super) fn follow(&mut self, rules: &Rules, made: Move, mut lock: Lock) -> Lock {
-        self.pieces += 1;
-        self.lines += u64::from(lock.lines);
-        if rules.has_levels() {
-            self.level = rules.level_after(self.lines);
+    pub(super) fn count(&mut self, rules: &Ruleset, made: Move, lock: Lock) -> Outcome {
+        let Lock { lines, mut overflowed } = lock;
+        let clear = Clear { kind: made.into(), lines, is_perfect: self.board.filled_cells() == 0 };
+        self.lines += u64::from(lines);
+        if let Some(levels) = rules.levels {
+            self.level = levels.after(self.lines);
         }
 
-        let emptied = self.board.filled_cells() == 0;
-        let points = rules.scoring.award(&mut self.streak, made, lock.lines, emptied, self.level);
-        self.score = (self.score + points).min(rules.score_limit());
+        let award = rules.points.scoring.award(self.streak, clear, self.level);
+        let points = award.points.min(rules.points.highest() - self.score);
+        self.streak = award.streak;
+        self.score += points;
 
-        if rules.solid_rows_every > 0 && self.pieces.is_multiple_of(rules.solid_rows_every.into()) {
+        if rules.garbage.moves_to_solid_row(self.pieces) == Some(1) {
             self.board.add_solid_row();
-            lock.overflowed |= self.board.overflows();
+            overflowed |= self.board.overflows();
         }
+        self.pieces += 1;
         self.take_next();
-        lock
-    }
-
-    /// The position after a move as a search sees it, which is without a solid row or a new level.
-    #[inline(always)]
-    pub fn foresee(&self, rules: &Rules, made: Move) -> (Self, Lock) {
-        let mut after = *self;
-        let lock = after.play(&Rules { solid_rows_every: 0, ..*rules }, made);
-        (Self { level: self.level, earlier_lines: lock.lines, ..after }, lock)
+        Outcome { clear, points, overflowed }
     }
 
     /// Takes the preview in hand, if there is one.
@@ -117,29 +115,24 @@ impl Position {
     }
 }
 
-impl AsRef<Self> for Position {
-    #[inline(always)]
-    fn as_ref(&self) -> &Self {
-        self
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Placement, Scoring};
+    use crate::game::{Placement, Rules, Scoring};
 
     #[test]
-    fn a_move_brings_a_level_and_a_solid_row_that_a_search_does_not_see() {
-        let rules = Rules { scoring: Scoring::Nes, solid_rows_every: 5, ..Rules::default() };
-        let board = Board::parse("....######", &rules).unwrap();
+    fn a_move_brings_a_level_and_a_solid_row_unless_the_rules_are_timeless() {
+        let written = Rules { scoring: Scoring::Nes, solid_rows_every: 5, ..Rules::default() };
+        let (board, rules) = (Board::parse("....######", &written).unwrap(), written.parts());
         let start = Position::new(&rules, board, Piece::I).with_next(&rules, Some(Piece::T));
         let mut position = Position { lines: 9, pieces: 4, ..start };
         let single = Move::Lock(Placement { piece: Piece::I, turns: 0, x: 0, y: 0 });
 
-        let (seen, _) = position.foresee(&rules, single);
-        assert_eq!((seen.level, seen.board.height(), seen.earlier_lines), (0, 20, 1));
-        position.play(&rules, single);
+        let mut seen = position;
+        seen.play(&rules.timeless(), single);
+        assert_eq!((seen.level, seen.board.height()), (0, 20));
+        let outcome = position.play(&rules, single);
+        assert_eq!((outcome.clear.lines, outcome.clear.is_perfect, outcome.points), (1, true, 80));
         assert_eq!((position.level, position.board.height()), (1, 19));
         assert_eq!((position.lines, position.score, position.pieces), (10, 80, 5));
         assert_eq!((position.piece, position.next), (Piece::T, None));

@@ -1,10 +1,13 @@
-//! The rules of a game: the `[game]` table of an experiment or model.
+//! The rules as people write them: the `[game]` table of an experiment or model.
 
-use std::fmt;
+use std::{fmt, num::NonZeroU8};
 
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_WIDTH, Randomizer, Scoring, size::MAX_HEIGHT};
+use super::{
+    Controller, EndRule, Garbage, Levels, MAX_WIDTH, Movement, Points, Randomizer, Ruleset,
+    Scoring, Shifting, TopOut, size::MAX_HEIGHT,
+};
 use crate::error::Invalid;
 
 /// Everything about a game that does not depend on who plays it.
@@ -58,19 +61,6 @@ pub struct Rules {
 
 fn is_zero(frames: &u8) -> bool {
     *frames == 0
-}
-
-/// How a game ends.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum TopOut {
-    /// A cell locks above the board. Nothing is cleared.
-    Overflow,
-    /// A cell is still above the board once full rows are gone.
-    OverflowAfterClears,
-    /// The new piece overlaps the stack. An overflow loses too.
-    BlockedSpawn,
 }
 
 /// Which placements a player may choose from.
@@ -128,6 +118,37 @@ impl Rules {
         Invalid::unless_in("tap_frames", self.tap_frames, 2..=60)
     }
 
+    /// Checks the rules, and gives their [parts](Self::parts).
+    pub(crate) fn resolve(&self) -> Result<Ruleset, Invalid> {
+        self.check().map(|()| self.parts())
+    }
+
+    /// What the engine plays by. A key that has no effect leaves no trace there.
+    pub(crate) fn parts(&self) -> Ruleset {
+        let shifting = match self.input {
+            Input::AutoRepeat => Shifting::AutoRepeat,
+            Input::Tapping => Shifting::Tapping(self.tap_frames),
+        };
+        let movement = match self.placements {
+            Reach::Drop => Movement::Drop,
+            Reach::Keys => Movement::Keys,
+            Reach::Nes => {
+                Movement::Nes(Controller { shifting, reaction_frames: self.reaction_frames })
+            }
+        };
+        Ruleset {
+            width: self.width,
+            height: self.height,
+            movement,
+            queue: self.pieces,
+            points: Points { scoring: self.scoring, limit: self.max_score },
+            levels: self.has_levels().then_some(Levels { first: self.level }),
+            end: EndRule { top_out: self.top_out, max_lines: self.max_lines },
+            garbage: NonZeroU8::new(self.solid_rows_every)
+                .map_or(Garbage::None, |every| Garbage::SolidRows { every }),
+        }
+    }
+
     /// The rules of AI Block Battle.
     pub(crate) fn block_battle() -> Self {
         Self {
@@ -149,12 +170,17 @@ impl Rules {
 
     /// Whether the same position always has the same future, however long the game has gone on.
     pub(crate) fn is_steady(&self) -> bool {
-        self.solid_rows_every == 0 && self.placements != Reach::Nes && self.max_lines.is_none()
+        self.unsteady_key().is_none()
     }
 
-    /// The highest score that a game can have.
-    pub(crate) fn score_limit(&self) -> u64 {
-        self.max_score.map_or(u64::MAX, u64::from)
+    /// The first key that keeps the rules from being [steady](Self::is_steady).
+    pub(crate) fn unsteady_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("game.solid_rows_every", self.solid_rows_every > 0),
+            ("game.placements", self.placements == Reach::Nes),
+            ("game.max_lines", self.max_lines.is_some()),
+        ];
+        keys.into_iter().find_map(|(key, changes_with_time)| changes_with_time.then_some(key))
     }
 
     /// Whether the level rises with the lines.
@@ -162,82 +188,35 @@ impl Rules {
     pub(crate) fn has_levels(&self) -> bool {
         self.scoring == Scoring::Nes || self.placements == Reach::Nes
     }
-
-    /// The NES level once this many lines are cleared.
-    pub(crate) fn level_after(&self, lines: u64) -> u8 {
-        let rises = (lines + 10).saturating_sub(self.first_rise()) / 10;
-        (u64::from(self.level) + rises).min(u8::MAX.into()) as u8
-    }
-
-    /// The lines at which a game comes to a level above its first.
-    pub(crate) fn lines_at_level(&self, level: u8) -> u64 {
-        self.first_rise() + 10 * u64::from(level - self.level - 1)
-    }
-
-    /// The console counts lines in decimal digits, and waits until the tens, misread as a
-    /// hexadecimal number, pass the level.
-    fn first_rise(&self) -> u64 {
-        let next = u64::from(self.level) + 1;
-        10 * (next / 16 * 10 + (next % 16).min(10))
-    }
-
-    /// How many more lines end a game that has cleared so many, if any number does.
-    #[inline]
-    pub(crate) fn lines_left(&self, lines: u64) -> Option<u64> {
-        self.max_lines.map(|limit| u64::from(limit).saturating_sub(lines))
-    }
-
-    /// Whether a player must begin its move before it may use the preview.
-    pub(crate) fn delays_reaction(&self) -> bool {
-        self.placements == Reach::Nes && self.reaction_frames > 0
-    }
-
-    /// Whether a piece needs room to enter. One that is moved by keys always does.
-    #[inline]
-    pub(super) fn needs_spawn(&self) -> bool {
-        self.top_out == TopOut::BlockedSpawn || self.placements != Reach::Drop
-    }
-}
-
-impl TopOut {
-    /// Whether full rows are removed before overflow is judged.
-    pub(crate) fn clears_first(self) -> bool {
-        self == Self::OverflowAfterClears
-    }
 }
 
 /// The rules in words, to stand beside a figure.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pieces = match self.pieces {
+        // Every part is named, so that a new one cannot be forgotten here.
+        let parts @ Ruleset { width, height, movement, queue, points, levels, end, garbage } =
+            self.parts();
+        let pieces = match queue {
             Randomizer::Uniform => "uniform pieces",
             Randomizer::Bag => "7-bag",
             Randomizer::Sz => "S and Z only",
             Randomizer::Nes => "NES pieces",
         };
-        write!(f, "{}x{}, {pieces}, ", self.width, self.height)?;
-        match (self.placements, self.input) {
-            (Reach::Drop, _) => write!(f, "straight drops"),
-            (Reach::Keys, _) => write!(f, "tucks and spins"),
-            (Reach::Nes, Input::AutoRepeat) => write!(f, "auto-repeat"),
-            (Reach::Nes, Input::Tapping) => {
-                let rate = 60.0 / f64::from(self.tap_frames);
-                write!(f, "tapping at {} Hz", (rate * 10.0).round() / 10.0)
-            }
-        }?;
-        if self.delays_reaction() {
-            write!(f, " and a reaction time of {} frames", self.reaction_frames)?;
+        write!(f, "{width}x{height}, {pieces}, {movement}")?;
+        if let Some(Levels { first }) = levels {
+            write!(f, " from level {first}")?;
         }
-        if self.has_levels() {
-            write!(f, " from level {}", self.level)?;
-        }
-        if let Some(lines) = self.max_lines {
+        if let Some(lines) = end.max_lines {
             write!(f, ", ending at {lines} lines")?;
         }
-        if self.solid_rows_every > 0 {
-            write!(f, ", a solid row every {} pieces", self.solid_rows_every)?;
+        if let Some(limit) = points.limit {
+            write!(f, ", a score of at most {limit}")?;
         }
-        let top_out = match (self.top_out.clears_first(), self.needs_spawn()) {
+        match garbage {
+            Garbage::None => {}
+            Garbage::SolidRows { every } => write!(f, ", a solid row every {every} pieces")?,
+        }
+        let top_out = match (end.top_out.clears_first(), parts.needs_spawn()) {
             (false, false) => "overflow",
             (true, false) => "overflow after clears",
             (false, true) => "blocked spawn",
@@ -247,19 +226,23 @@ impl fmt::Display for Rules {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_first_level_lasts_as_on_the_console() {
-        let usual = [(0, 10), (5, 60), (9, 100), (15, 100), (16, 110), (18, 130), (19, 140)];
-        for (level, lines) in usual.into_iter().chain([(24, 190), (25, 200), (26, 200), (29, 200)])
-        {
-            let rules = Rules { level, ..Rules::default() };
-            let levels = [0, lines - 1, lines, lines + 9, lines + 10].map(|n| rules.level_after(n));
-            assert_eq!(levels, [level, level, level + 1, level + 1, level + 2]);
-            assert_eq!(rules.lines_at_level(level + 2), lines + 10);
+impl fmt::Display for Movement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Controller { shifting, reaction_frames } = match *self {
+            Self::Drop => return write!(f, "straight drops"),
+            Self::Keys => return write!(f, "tucks and spins"),
+            Self::Nes(controller) => controller,
+        };
+        match shifting {
+            Shifting::AutoRepeat => write!(f, "auto-repeat")?,
+            Shifting::Tapping(frames) => {
+                let rate = 60.0 / f64::from(frames);
+                write!(f, "tapping at {} Hz", (rate * 10.0).round() / 10.0)?;
+            }
+        }
+        match reaction_frames {
+            0 => Ok(()),
+            frames => write!(f, " and a reaction time of {frames} frames"),
         }
     }
 }

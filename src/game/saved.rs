@@ -20,7 +20,7 @@ struct Saved {
     height: u8,
     piece: String,
     preview: String,
-    streak: Streak,
+    streak: SavedStreak,
     level: u8,
     stream: Stream,
     /// The randomizer before the piece in hand was drawn, before the preview, and after it.
@@ -29,6 +29,26 @@ struct Saved {
     lines: u64,
     score: u64,
     pieces: u64,
+}
+
+/// A [`Streak`] as it is stored, so that the engine's own may change.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SavedStreak {
+    last_clear: u8,
+    combo: u8,
+    skips: u8,
+}
+
+impl From<Streak> for SavedStreak {
+    fn from(Streak { last_clear, combo, skips }: Streak) -> Self {
+        Self { last_clear, combo, skips }
+    }
+}
+
+impl From<SavedStreak> for Streak {
+    fn from(SavedStreak { last_clear, combo, skips }: SavedStreak) -> Self {
+        Self { last_clear, combo, skips }
+    }
 }
 
 impl Game {
@@ -44,17 +64,17 @@ impl Game {
     /// # Ok::<(), evomino::Error>(())
     /// ```
     pub fn to_json(&self) -> String {
-        let Position { board, piece, memory, next, streak, level, lines, score, pieces, .. } =
+        let Position { board, piece, memory, next, streak, level, lines, score, pieces } =
             self.position;
         let columns = &board.columns()[..board.width().into()];
         let saved = Saved {
             format: FORMAT,
-            game: self.rules,
+            game: self.written,
             columns: columns.iter().map(|column| column.reverse_bits()).collect(),
             height: board.height(),
             piece: piece.to_string(),
             preview: self.preview().to_string(),
-            streak,
+            streak: streak.into(),
             level,
             stream: self.stream.clone(),
             memories: [self.earlier, memory, next.map_or(memory, |(_, memory)| memory)],
@@ -78,8 +98,8 @@ impl Game {
             )));
         }
         let saved = Saved::deserialize(value).map_err(unreadable)?;
-        let Saved { game: rules, streak, level, memories, end, lines, score, pieces, .. } = saved;
-        rules.check().map_err(|invalid| invalid.within("game"))?;
+        let Saved { game: written, level, memories, end, lines, score, pieces, .. } = saved;
+        let rules = written.resolve().map_err(|invalid| invalid.within("game"))?;
         if saved.columns.len() != usize::from(rules.width) || saved.height > rules.height {
             return Err(damaged("its board is not the size that its rules give"));
         }
@@ -88,7 +108,7 @@ impl Game {
         let has_full_row = columns.iter().fold(!0, |full, column| full & column) != 0;
         let is_possible = (end.is_some() || !board.overflows() && !has_full_row)
             && memories.iter().all(|memory| memory.0 < 1 << 7)
-            && score <= rules.score_limit().min(MAX_TALLY)
+            && score <= rules.points.highest().min(MAX_TALLY)
             && lines.max(pieces) <= MAX_TALLY;
         if !is_possible {
             return Err(damaged("no game comes to this state"));
@@ -100,14 +120,13 @@ impl Game {
             piece,
             memory,
             next,
-            streak,
+            streak: saved.streak.into(),
             level,
             lines,
             score,
             pieces,
-            earlier_lines: 0,
         };
-        Ok(Self { rules, position, stream: saved.stream, earlier, end })
+        Ok(Self { written, rules, position, stream: saved.stream, earlier, end })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Move;
+use super::{Clear, MoveKind};
 
 /// A way to count points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub enum Scoring {
 }
 
 /// What earlier moves have earned towards later ones.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Streak {
     /// The lines of the latest move that cleared any.
     pub last_clear: u8,
@@ -28,12 +28,20 @@ pub(crate) struct Streak {
     pub skips: u8,
 }
 
-impl Scoring {
-    /// Block Battle's points by lines, and then by lines with a T-spin.
-    pub(crate) const BATTLE_POINTS: [[u8; 5]; 2] = [[0, 0, 3, 6, 10], [0, 5, 10, 6, 10]];
-    /// Block Battle's points for an empty board, in place of all others.
-    pub(crate) const PERFECT_CLEAR: u8 = 18;
+/// What a move earns.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Award {
+    pub points: u64,
+    /// As it is after the move.
+    pub streak: Streak,
+}
 
+/// Block Battle's points by lines, and then by lines with a T-spin.
+const BATTLE_POINTS: [[u8; 5]; 2] = [[0, 0, 3, 6, 10], [0, 5, 10, 6, 10]];
+/// Block Battle's points for an empty board, in place of all others.
+const PERFECT_CLEAR: u8 = 18;
+
+impl Scoring {
     /// The highest score that the NES can show. A game that reaches it is a maxout.
     pub(crate) const MAXOUT: u32 = 999_999;
 
@@ -56,71 +64,48 @@ impl Scoring {
         }
     }
 
-    /// The points of a move at level 0.
-    pub(crate) fn plain_points(
-        self,
-        mut streak: Streak,
-        made: Move,
-        lines: u8,
-        emptied: bool,
-    ) -> u64 {
-        self.award(&mut streak, made, lines, emptied, 0)
-    }
-
-    /// The points for a move, which also goes into `streak`.
+    /// What a move earns, given the `streak` before it and the `level` after it.
     #[inline(always)]
-    pub(super) fn award(
-        self,
-        streak: &mut Streak,
-        made: Move,
-        lines: u8,
-        emptied: bool,
-        level: u8,
-    ) -> u64 {
-        let previous = streak.last_clear;
-        streak.last_clear = if lines > 0 { lines } else { previous };
-        match self {
-            Self::Lines => lines.into(),
-            Self::Classic if lines == 4 && previous == 4 => 1200,
-            Self::Classic => [0, 100, 200, 300, 800][usize::from(lines)],
-            Self::Nes => [0, 40, 100, 300, 1200][usize::from(lines)] * (u64::from(level) + 1),
-            Self::BlockBattle => {
-                let points = streak.battle(made, lines);
-                if emptied { Self::PERFECT_CLEAR.into() } else { points }
-            }
-        }
+    pub(crate) fn award(self, before: Streak, clear: Clear, level: u8) -> Award {
+        let lines = usize::from(clear.lines);
+        let last_clear = if lines > 0 { clear.lines } else { before.last_clear };
+        let streak = Streak { last_clear, ..before };
+        let points = match self {
+            Self::Lines => lines as u64,
+            Self::Classic if lines == 4 && before.last_clear == 4 => 1200,
+            Self::Classic => [0, 100, 200, 300, 800][lines],
+            Self::Nes => [0, 40, 100, 300, 1200][lines] * (u64::from(level) + 1),
+            Self::BlockBattle => return battle_award(streak, clear),
+        };
+        Award { points, streak }
     }
 }
 
-impl Streak {
-    fn battle(&mut self, made: Move, lines: u8) -> u64 {
-        if made == Move::Skip {
-            self.skips = self.skips.saturating_sub(1);
-            return 0;
-        }
-        if lines == 0 {
-            self.combo = 0;
-            return 0;
-        }
-        let spin = matches!(made, Move::Spin(_));
-        let points = Scoring::BATTLE_POINTS[usize::from(spin)][usize::from(lines)];
-        let bonus = self.combo;
-        self.combo = self.combo.saturating_add((points > 0).into());
-        self.skips = self.skips.saturating_add((lines == 4 || (spin && lines == 2)).into());
-        u64::from(points) + u64::from(bonus)
+fn battle_award(mut streak: Streak, Clear { kind, lines, is_perfect }: Clear) -> Award {
+    let mut points = 0;
+    if kind == MoveKind::Skip {
+        streak.skips = streak.skips.saturating_sub(1);
+    } else if lines == 0 {
+        streak.combo = 0;
+    } else {
+        let is_spin = kind == MoveKind::Spin;
+        let for_rows = BATTLE_POINTS[usize::from(is_spin)][usize::from(lines)];
+        let earns_skip = lines == 4 || (is_spin && lines == 2);
+        points = u64::from(for_rows) + u64::from(streak.combo);
+        streak.combo = streak.combo.saturating_add((for_rows > 0).into());
+        streak.skips = streak.skips.saturating_add(earns_skip.into());
     }
+    Award { points: if is_perfect { PERFECT_CLEAR.into() } else { points }, streak }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Piece, Placement};
-
-    const T: Placement = Placement { piece: Piece::T, turns: 0, x: 0, y: 0 };
 
     fn points(scoring: Scoring, last_clear: u8) -> [u64; 5] {
         let streak = Streak { last_clear, ..Streak::default() };
-        [0, 1, 2, 3, 4].map(|lines| scoring.award(&mut { streak }, Move::Lock(T), lines, false, 0))
+        [0, 1, 2, 3, 4]
+            .map(|lines| scoring.award(streak, Clear { lines, ..Clear::default() }, 0).points)
     }
 
     #[test]
@@ -133,20 +118,21 @@ mod tests {
     #[test]
     fn block_battle_keeps_its_combo_through_singles_and_skips() {
         let mut streak = Streak::default();
-        for (made, lines, emptied, expected) in [
-            (Move::Lock(T), 1, false, (0, 0, 0)),
-            (Move::Lock(T), 4, false, (10, 1, 1)),
-            (Move::Lock(T), 1, false, (1, 1, 1)),
-            (Move::Spin(T), 2, false, (11, 2, 2)),
-            (Move::Skip, 0, false, (0, 2, 1)),
-            (Move::Spin(T), 1, false, (7, 3, 1)),
-            (Move::Lock(T), 3, false, (9, 4, 1)),
-            (Move::Lock(T), 2, true, (18, 5, 1)),
-            (Move::Skip, 0, true, (18, 5, 0)),
-            (Move::Spin(T), 0, false, (0, 0, 0)),
+        for (kind, lines, is_perfect, expected) in [
+            (MoveKind::Lock, 1, false, (0, 0, 0)),
+            (MoveKind::Lock, 4, false, (10, 1, 1)),
+            (MoveKind::Lock, 1, false, (1, 1, 1)),
+            (MoveKind::Spin, 2, false, (11, 2, 2)),
+            (MoveKind::Skip, 0, false, (0, 2, 1)),
+            (MoveKind::Spin, 1, false, (7, 3, 1)),
+            (MoveKind::Lock, 3, false, (9, 4, 1)),
+            (MoveKind::Lock, 2, true, (18, 5, 1)),
+            (MoveKind::Skip, 0, true, (18, 5, 0)),
+            (MoveKind::Spin, 0, false, (0, 0, 0)),
         ] {
-            let points = Scoring::BlockBattle.award(&mut streak, made, lines, emptied, 0);
-            assert_eq!((points, streak.combo, streak.skips), expected, "{made:?} {lines}");
+            let award = Scoring::BlockBattle.award(streak, Clear { kind, lines, is_perfect }, 0);
+            streak = award.streak;
+            assert_eq!((award.points, streak.combo, streak.skips), expected, "{kind:?} {lines}");
         }
     }
 }

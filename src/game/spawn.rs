@@ -1,18 +1,18 @@
 //! Where a piece enters the board, and whether it has room there.
 
-use super::{Board, Piece, Placement, Reach, Rules};
+use super::{Board, Movement, Piece, Placement, Ruleset};
 
-impl Rules {
+impl Ruleset {
     /// Where a piece enters: in the middle, in the top row.
     #[inline]
     pub(super) fn spawn(&self, board: &Board, piece: Piece) -> Placement {
         let shape = piece.shape(0);
         let (room, under_ceiling) =
             (board.width() - shape.width, board.height().saturating_sub(shape.height));
-        let (turns, x, y) = match self.placements {
-            Reach::Drop => (0, room / 2, under_ceiling),
-            Reach::Keys => (0, room / 2, board.height().saturating_sub(1)),
-            Reach::Nes => (2, room.div_ceil(2), under_ceiling),
+        let (turns, x, y) = match self.movement {
+            Movement::Drop => (0, room / 2, under_ceiling),
+            Movement::Keys => (0, room / 2, board.height().saturating_sub(1)),
+            Movement::Nes(_) => (2, room.div_ceil(2), under_ceiling),
         };
         Placement { piece, turns, x, y }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Board, Move, Piece, Placement, Position, Reach, Rules,
+    Board, Move, Movement, Outcome, Piece, Placement, Position, Rules, Ruleset,
     board::Lock,
     randomizer::{Chance, Memory},
 };
@@ -30,7 +30,9 @@ use crate::{
 /// ```
 #[derive(Debug, Clone)]
 pub struct Game {
-    pub(super) rules: Rules,
+    /// Kept only to be shown and saved.
+    pub(super) written: Rules,
+    pub(super) rules: Ruleset,
     pub(super) position: Position,
     pub(super) stream: Stream,
     /// What the randomizer remembered before it drew the piece in hand.
@@ -56,10 +58,16 @@ impl Game {
     }
 
     /// The same, for rules that are known to be valid.
-    pub(crate) fn start(rules: &Rules, seed: u64) -> Self {
-        let (position, stream) = (Position::start(rules), random::stream(seed));
-        let mut game =
-            Self { rules: *rules, position, stream, earlier: Memory::default(), end: None };
+    pub(crate) fn start(written: &Rules, seed: u64) -> Self {
+        let rules = written.parts();
+        let mut game = Self {
+            written: *written,
+            rules,
+            position: Position::start(&rules),
+            stream: random::stream(seed),
+            earlier: Memory::default(),
+            end: None,
+        };
         game.draw_piece();
         game.draw_preview();
         game
@@ -88,6 +96,10 @@ impl Game {
 
     /// The rules that the game is played by.
     pub fn rules(&self) -> &Rules {
+        &self.written
+    }
+
+    pub(crate) fn ruleset(&self) -> &Ruleset {
         &self.rules
     }
 
@@ -95,7 +107,7 @@ impl Game {
     pub(crate) fn forks(&self, seed: u64, lookahead: bool) -> impl Iterator<Item = (Self, f64)> {
         let (keeps_piece, stream) = (lookahead || self.rules.needs_spawn(), random::stream(seed));
         let memory = if keeps_piece { self.position.memory } else { self.earlier };
-        self.rules.pieces.chances(memory).map(move |Chance { piece, chance, memory }| {
+        self.rules.queue.chances(memory).map(move |Chance { piece, chance, memory }| {
             let mut fork = Self { stream: stream.clone(), ..*self };
             fork.position.next = Some((piece, memory));
             if !keeps_piece {
@@ -177,19 +189,19 @@ impl Game {
             let piece = self.piece();
             return Err(Error::Input(format!("{made:?} is not a legal move for this {piece}")));
         }
-        Ok(self.play_unchecked(made))
+        Ok(self.play_unchecked(made).clear.lines)
     }
 
     /// Makes the move at `index` of the [`moves`](Self::moves), which is quicker than listing them.
     pub fn play_nth(&mut self, index: usize) -> Result<u8> {
         self.check_not_over()?;
-        let made = match self.rules.placements {
-            Reach::Drop => Placement::drops(self.piece(), self.rules.width)
+        let made = match self.rules.movement {
+            Movement::Drop => Placement::drops(self.piece(), self.rules.width)
                 .nth(index)
                 .map(|drop| Move::Lock(drop.dropped_on(self.board()))),
             _ => self.moves().get(index).copied(),
         };
-        made.map(|made| self.play_unchecked(made)).ok_or_else(|| {
+        made.map(|made| self.play_unchecked(made).clear.lines).ok_or_else(|| {
             let last = self.moves().len() - 1;
             Error::Input(format!("there is no placement {index}; choose 0 to {last}"))
         })
@@ -197,7 +209,11 @@ impl Game {
 
     /// The board that each of the [`moves`](Self::moves) would leave, once full rows are cleared.
     pub fn afterstates(&self) -> Vec<Board> {
-        let after = |made| self.position.foresee(&self.rules, made).0.board;
+        let after = |made| {
+            let mut position = self.position;
+            position.play(&self.rules.timeless(), made);
+            position.board
+        };
         self.moves().into_iter().map(after).collect()
     }
 
@@ -207,33 +223,40 @@ impl Game {
 
     /// [`Self::play`] for a move that is known to be legal.
     #[inline(always)]
-    pub(crate) fn play_unchecked(&mut self, made: Move) -> u8 {
+    pub(crate) fn play_unchecked(&mut self, made: Move) -> Outcome {
+        let lock = self.lock(made);
+        self.count(made, lock)
+    }
+
+    /// The same for a move in each game. All pieces are locked first, since the processor can
+    /// overlap the games of a short loop.
+    #[inline(always)]
+    pub(crate) fn play_each(games: &mut [Self], moves: &[Move], locks: &mut Vec<Lock>) {
+        locks.resize(games.len(), Lock::default());
+        for ((game, &made), lock) in games.iter_mut().zip(moves).zip(&mut *locks) {
+            *lock = game.lock(made);
+        }
+        for ((game, &made), &lock) in games.iter_mut().zip(moves).zip(&*locks) {
+            game.count(made, lock);
+        }
+    }
+
+    #[inline(always)]
+    fn lock(&mut self, made: Move) -> Lock {
         debug_assert!(!self.is_over());
         debug_assert!(
             made.placement().is_none_or(|at| at.piece == self.piece() && self.board().fits(at))
         );
-        self.earlier = self.position.memory;
-        let lock = self.position.play(&self.rules, made);
-        self.draw_preview();
-        self.judge(lock.overflowed);
-        lock.lines
+        self.position.lock(&self.rules, made)
     }
 
-    /// The same for a placement in each game. All pieces are locked first, since the processor can
-    /// overlap the games of a short loop.
     #[inline(always)]
-    pub(crate) fn play_each(games: &mut [Self], placements: &[Placement], locks: &mut Vec<Lock>) {
-        locks.resize(games.len(), Lock::default());
-        for ((game, &at), lock) in games.iter_mut().zip(placements).zip(&mut *locks) {
-            debug_assert!(!game.is_over() && at.piece == game.piece() && game.board().fits(at));
-            *lock = game.position.board.lock(at, game.rules.top_out);
-        }
-        for ((game, &at), &lock) in games.iter_mut().zip(placements).zip(&*locks) {
-            game.earlier = game.position.memory;
-            let lock = game.position.follow(&game.rules, Move::Lock(at), lock);
-            game.draw_preview();
-            game.judge(lock.overflowed);
-        }
+    fn count(&mut self, made: Move, lock: Lock) -> Outcome {
+        self.earlier = self.position.memory;
+        let outcome = self.position.count(&self.rules, made, lock);
+        self.draw_preview();
+        self.judge(outcome.overflowed);
+        outcome
     }
 
     /// Takes a row of garbage that has a hole at each bit of `holes`.
@@ -255,7 +278,7 @@ impl Game {
     fn judge(&mut self, overflowed: bool) {
         self.end = if overflowed {
             Some(End::Overflow)
-        } else if self.rules.lines_left(self.position.lines) == Some(0) {
+        } else if self.rules.end.is_finished(self.position.lines) {
             Some(End::Finished)
         } else {
             self.position.is_blocked(&self.rules).then_some(End::BlockedSpawn)
@@ -264,19 +287,12 @@ impl Game {
 
     fn draw_piece(&mut self) {
         (self.position.piece, self.position.memory) =
-            self.rules.pieces.draw(self.earlier, &mut self.stream);
+            self.rules.queue.draw(self.earlier, &mut self.stream);
     }
 
     #[inline(always)]
     fn draw_preview(&mut self) {
-        self.position.next = Some(self.rules.pieces.draw(self.position.memory, &mut self.stream));
-    }
-}
-
-impl AsRef<Position> for Game {
-    #[inline(always)]
-    fn as_ref(&self) -> &Position {
-        &self.position
+        self.position.next = Some(self.rules.queue.draw(self.position.memory, &mut self.stream));
     }
 }
 

@@ -63,11 +63,6 @@ impl<S: Isa> Ints<S> {
     }
 
     #[inline(always)]
-    pub fn lane(&self, index: usize) -> i16 {
-        self.0[index]
-    }
-
-    #[inline(always)]
     pub fn largest(self) -> i16 {
         self.0.reduce_max()
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Bits, Bits16};
+use super::{Bits, Bits16, compiled_for};
 use crate::{Error, Result};
 
 /// Names a lower level than the best, to check that results do not depend on it.
@@ -30,6 +30,17 @@ pub(crate) trait WithIsa {
     /// `Low` is the kind of column for low stacks, and `WIDTH` a board width that is worth code of its
     /// own, or else zero. The levels of old processors do without, to shorten the build.
     fn run<Low: Bits, const WIDTH: usize>(self, isa: Low::Isa) -> Self::Output;
+}
+
+/// Work that names no instruction set.
+struct Plain<F>(F);
+
+impl<R, F: FnOnce() -> R> WithIsa for Plain<F> {
+    type Output = R;
+
+    fn run<Low: Bits, const WIDTH: usize>(self, isa: Low::Isa) -> R {
+        compiled_for(isa, self.0)
+    }
 }
 
 impl Level {
@@ -74,6 +85,13 @@ impl Level {
             Self::Sse4(_) => "sse4.2",
             Self::Baseline => "baseline",
         }
+    }
+
+    /// Runs ordinary code that the compiler can turn into this level's vector instructions. It must
+    /// be inlined, as for [`compiled_for`].
+    #[inline(always)]
+    pub fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        self.dispatch(Plain(work))
     }
 
     pub fn dispatch<W: WithIsa>(self, work: W) -> W::Output {

@@ -1,22 +1,29 @@
-//! The board after a move, and its backup on the kernel.
+//! The board after a move, the pieces that may come to it, and their moves.
 
 use super::{
     settings::LearningSettings,
     value::{Backup, Valuation},
 };
 use crate::{
-    game::{Chance, Position, Rules},
-    player::{AVOIDED, Kernel, MeasuredMove},
+    game::{Chance, Position, Rules, Ruleset},
+    player::{AVOIDED, MoveScorer, Request, ScoreTable},
 };
 
 /// What all games of a round share.
 #[derive(Clone, Copy)]
 pub(super) struct Round<'a> {
-    pub rules: &'a Rules,
+    pub rules: Ruleset,
     pub settings: &'a LearningSettings,
     pub valuation: Valuation,
     /// The share of the schedule that is over, or 1 after a warm start.
     pub progress: f64,
+}
+
+impl<'a> Round<'a> {
+    pub fn new(rules: &Rules, settings: &'a LearningSettings, progress: f64) -> Self {
+        let valuation = Valuation::new(settings, rules, progress);
+        Self { rules: rules.parts(), settings, valuation, progress }
+    }
 }
 
 /// A move that has been made, and is still to be backed up.
@@ -29,48 +36,64 @@ pub(super) struct Afterstate {
     pub reward: f64,
 }
 
+/// An afterstate with each piece that may come in hand.
+pub(super) struct Deals {
+    pub chances: Vec<Chance>,
+    pub positions: Vec<Position>,
+}
+
 impl Afterstate {
-    pub fn start(rules: &Rules) -> Self {
+    pub fn start(rules: &Ruleset) -> Self {
         Self { position: Position::start(rules), inputs: Vec::new(), reward: 0.0 }
     }
 
-    pub fn then(
-        &self,
-        MeasuredMove { made, inputs }: MeasuredMove,
-        chance: &Chance,
-        round: Round,
-    ) -> Self {
-        let mut position = self.position.dealt(chance);
-        let lock = position.play(round.rules, made);
-        Self { position, inputs, reward: round.valuation.reward(lock.lines, &position.board) }
+    pub fn deals(&self, rules: &Ruleset) -> Deals {
+        let chances = self.position.chances(rules);
+        Deals {
+            positions: chances.iter().map(|chance| self.position.dealt(chance)).collect(),
+            chances,
+        }
+    }
+}
+
+impl Deals {
+    /// Scores every move of every piece. The deals are the table's requests.
+    pub fn score<'a>(&self, scorer: &'a mut MoveScorer) -> &'a ScoreTable {
+        scorer.choices(&self.positions.iter().map(Request::of).collect::<Vec<_>>())
     }
 
-    /// Scores every move of every piece. `choose` is given the backup, the scores and each piece's
-    /// best score, and picks moves as for [`Kernel::pick`]. Returns the target, and those moves.
-    pub fn back_up(
+    /// What the board is worth, given the `table` of its [scores](Self::score).
+    pub fn back_up(&self, table: &ScoreTable, round: &Round) -> Backup {
+        let best = |(deal, position): (usize, &Position)| match position.is_blocked(&round.rules) {
+            true => AVOIDED,
+            false => highest(table.scores(deal, 0)),
+        };
+        let bests = self.positions.iter().enumerate().map(best);
+        round.valuation.back_up(self.chances.iter().map(|piece| piece.chance).zip(bests))
+    }
+
+    /// Makes the move at `index` of one deal. The `scorer` must have scored nothing else since.
+    pub fn follow(
         &self,
-        kernel: &mut dyn Kernel,
-        chances: &[Chance],
-        round: Round,
-        mut choose: impl FnMut(&Backup, &[&[f32]], &[f32]) -> Vec<(usize, usize)>,
-    ) -> (f64, Vec<MeasuredMove>) {
-        let positions: Vec<Position> = chances.iter().map(|it| self.position.dealt(it)).collect();
-        let mut target = self.reward;
-        let moves = kernel.pick(&positions, &mut |scores| {
-            let mut bests = [AVOIDED; 7];
-            for ((best, position), scores) in bests.iter_mut().zip(&positions).zip(scores) {
-                if !position.is_blocked(round.rules) {
-                    *best = highest(scores);
-                }
-            }
-            let backup = round.valuation.back_up(chances.iter().map(|it| it.chance).zip(bests));
-            target += backup.value;
-            choose(&backup, scores, &bests)
-        });
-        (target, moves)
+        scorer: &mut MoveScorer,
+        deal: usize,
+        index: usize,
+        round: &Round,
+    ) -> Afterstate {
+        let mut position = self.positions[deal];
+        let made = scorer.made(deal, &position, index);
+        let inputs = scorer.inputs(Request::of(&position), &[made]).swap_remove(0);
+        let lines = position.play(&round.rules, made).clear.lines;
+        Afterstate { position, inputs, reward: round.valuation.reward(lines, &position.board) }
     }
 }
 
 pub(super) fn highest(scores: &[f32]) -> f32 {
     scores.iter().fold(AVOIDED, |best, &score| if score > best { score } else { best })
+}
+
+/// Whether a move is scored below the best, though it is not avoided.
+pub(super) fn tells_apart(scores: &[f32]) -> bool {
+    let best = highest(scores);
+    scores.iter().any(|&score| AVOIDED < score && score < best)
 }

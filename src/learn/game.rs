@@ -4,11 +4,11 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
-use super::afterstate::{Afterstate, Round, highest};
+use super::afterstate::{Afterstate, Round, highest, tells_apart};
 use crate::{
     Result,
-    game::{Board, Memory, Position, Rules, Streak},
-    player::{AVOIDED, Kernel},
+    game::{Board, Memory, Position, Rules, Ruleset, SavedStreak},
+    player::{AVOIDED, MoveScorer},
     random::{self, Stream},
 };
 
@@ -54,14 +54,14 @@ pub(super) struct TrainingGame {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SavedGame {
     board: String,
-    streak: Streak,
+    streak: SavedStreak,
     memory: Memory,
     inputs: Vec<i16>,
     reward: f64,
 }
 
 /// One backup, and the move that followed it.
-struct Step {
+struct Lesson {
     inputs: Vec<i16>,
     target: f64,
     rival: Option<(Vec<i16>, f32)>,
@@ -72,7 +72,7 @@ struct Step {
 impl TrainingGame {
     pub fn new(rules: &Rules, stream: Stream) -> Self {
         Self {
-            last: Afterstate::start(rules),
+            last: Afterstate::start(&rules.parts()),
             coming: None,
             rival: None,
             stream,
@@ -85,24 +85,25 @@ impl TrainingGame {
     pub fn restore(saved: SavedGame, rules: &Rules, stream: Stream) -> Result<Self> {
         let SavedGame { board, streak, memory, inputs, reward } = saved;
         let board = Board::parse(&board, rules)?;
-        let position = Position { board, streak, memory, ..Position::start(rules) };
+        let position =
+            Position { board, streak: streak.into(), memory, ..Position::start(&rules.parts()) };
         Ok(Self { last: Afterstate { position, inputs, reward }, ..Self::new(rules, stream) })
     }
 
     pub fn save(self) -> SavedGame {
         let Afterstate { position, inputs, reward } = self.last;
         let Position { board, streak, memory, .. } = position;
-        SavedGame { board: board.to_string(), streak, memory, inputs, reward }
+        SavedGame { board: board.to_string(), streak: streak.into(), memory, inputs, reward }
     }
 
     /// Makes a round's moves, and leaves their samples.
-    pub fn play(&mut self, kernel: &mut dyn Kernel, round: Round) {
-        let steps: Vec<Step> =
-            (0..round.settings.steps).map(|_| self.step(kernel, round)).collect();
+    pub fn play(&mut self, scorer: &mut MoveScorer, round: &Round) {
+        let lessons: Vec<Lesson> =
+            (0..round.settings.steps).map(|_| self.step(scorer, round)).collect();
         // A backup knows more than the value that the backup before it used, so the difference is
         // passed back. News then travels several pieces in a round instead of one.
         let mut later: Option<f64> = None;
-        for Step { inputs, mut target, rival, followed } in steps.into_iter().rev() {
+        for Lesson { inputs, mut target, rival, followed } in lessons.into_iter().rev() {
             if let Some((later, used)) = later.zip(followed) {
                 target += round.settings.trace * round.valuation.carry() * (later - used);
             }
@@ -113,38 +114,41 @@ impl TrainingGame {
         }
     }
 
-    fn step(&mut self, kernel: &mut dyn Kernel, round: Round) -> Step {
+    fn step(&mut self, scorer: &mut MoveScorer, round: &Round) -> Lesson {
         let Round { rules, settings, valuation, .. } = round;
-        let chances = self.last.position.chances(rules);
-        let (mut drawn, mut followed) = (0, None);
-        let (target, moves) =
-            self.last.back_up(kernel, &chances, round, |backup, scores, bests| {
-                let stream = &mut self.stream;
-                drawn = match self.is_explorer {
-                    true => random::weighted(stream, chances.iter().map(|it| it.chance)),
-                    false => backup.draw_piece(stream),
-                };
-                let (scores, best) = (scores[drawn], bests[drawn]);
-                if best == AVOIDED {
-                    return Vec::new();
-                }
-                let chosen = softmax(scores, best, settings.temperature, stream);
-                followed = (scores[chosen] == best).then(|| valuation.held(best));
-                self.discerned = scores.iter().any(|&score| AVOIDED < score && score < best);
-                let rival = (settings.contrast > 0.0)
-                    .then(|| rival_of(chosen, scores, settings.temperature, stream));
-                [chosen].into_iter().chain(rival.flatten()).map(|index| (drawn, index)).collect()
-            });
-        let rival = self.rival.take().map(|rival| {
-            let (its_target, _) = rival.back_up(kernel, &chances, round, |_, _, _| Vec::new());
+        let deals = self.last.deals(rules);
+        let table = deals.score(scorer);
+        let backup = deals.back_up(table, round);
+        let target = self.last.reward + backup.value;
+
+        let stream = &mut self.stream;
+        let deal = match self.is_explorer {
+            true => random::weighted(stream, deals.chances.iter().map(|piece| piece.chance)),
+            false => backup.draw_piece(stream),
+        };
+        let (scores, best) = (table.scores(deal, 0), backup.bests[deal]);
+        let chosen = (best != AVOIDED).then(|| softmax(scores, best, settings.temperature, stream));
+        let followed = chosen.filter(|&index| scores[index] == best).map(|_| valuation.held(best));
+        let passed_over = chosen
+            .filter(|_| settings.contrast > 0.0)
+            .and_then(|chosen| rival_of(chosen, scores, settings.temperature, stream));
+        if chosen.is_some() {
+            self.discerned = tells_apart(scores);
+        }
+
+        let [next, next_rival] = [chosen, passed_over]
+            .map(|index| index.map(|index| deals.follow(scorer, deal, index, round)));
+        let rival = mem::replace(&mut self.rival, next_rival).map(|rival| {
+            let deals = rival.deals(rules);
+            let its_target = rival.reward + deals.back_up(deals.score(scorer), round).value;
             (rival.inputs, (its_target - target) as f32)
         });
+        Lesson { inputs: self.go_on(next, rules), target, rival, followed }
+    }
 
-        let mut next = moves.into_iter().map(|made| self.last.then(made, &chances[drawn], round));
-        let (last, next_rival) = (next.next(), next.next());
-        self.rival = next_rival;
-        let before = mem::replace(&mut self.last, last.unwrap_or_else(|| Afterstate::start(rules)));
-        Step { inputs: before.inputs, target, rival, followed }
+    /// Goes on from the `next` afterstate, or starts again. Returns the inputs of the last one.
+    pub fn go_on(&mut self, next: Option<Afterstate>, rules: &Ruleset) -> Vec<i16> {
+        mem::replace(&mut self.last, next.unwrap_or_else(|| Afterstate::start(rules))).inputs
     }
 }
 

@@ -13,14 +13,13 @@ use super::{
     points::send_garbage,
     saved::{PerWeight, SavedLearner},
     start::{FIRST_SQUARE, first_weights, recycle_dead_units},
-    value::Valuation,
 };
 use crate::{
     Result,
     game::Scoring,
     lanes::Level,
     measure::{Job, JobControl},
-    player::{self, Kernel, KernelSource, Model},
+    player::{KernelSource, Model, MoveScorer},
     random::{self, Purpose, Series},
     scorer::Transposed,
 };
@@ -115,24 +114,21 @@ impl LearningJob {
         progress: f64,
     ) -> Vec<Sample> {
         let (rules, settings) = (&self.start.game, &self.settings);
-        let source = KernelSource { rules, player: &self.start.player, weights };
-        let valuation = Valuation::new(settings, rules, progress);
-        let round = Round { rules, settings, valuation, progress };
+        let source = KernelSource { rules, strategy: &self.start.strategy, weights };
+        let round = &Round::new(rules, settings, progress);
         let scores: Vec<u64> = games.iter().map(|game| game.last.position.score).collect();
-        let play = |game: &mut TrainingGame, kernel: &mut dyn Kernel| match settings.is_for_points()
-        {
-            true => (0..settings.steps).for_each(|_| {
-                game.step_for_points(kernel, self.start.player.output_count(), round)
-            }),
-            false => game.play(kernel, round),
-        };
         // A thread compiles its kernel when it gets its first games, which it may never do.
-        let play_all = |kernel: &mut Option<Box<dyn Kernel>>, games: &mut [TrainingGame]| {
-            let kernel = kernel.get_or_insert_with(|| {
+        let play_all = |scorer: &mut Option<MoveScorer>, games: &mut [TrainingGame]| {
+            let scorer = scorer.get_or_insert_with(|| {
                 weights.prefetch();
-                player::compile(source, Level::in_use())
+                MoveScorer::new(source, Level::in_use())
             });
-            games.iter_mut().for_each(|game| play(game, &mut **kernel));
+            for game in games {
+                match settings.is_for_points() {
+                    true => (0..settings.steps).for_each(|_| game.step_for_points(scorer, round)),
+                    false => game.play(scorer, round),
+                }
+            }
         };
         if is_in_pool() {
             // A bridge makes one kernel for each thread, where a split slice would make one for each part.
@@ -162,7 +158,7 @@ impl Job for LearningJob {
     fn run(&self, control: &JobControl) -> Result<LearningReport> {
         let Self { start, settings, .. } = self;
         let Learner { mut weights, mut squares, warm, mut games } = self.learner()?;
-        let feed = &start.player.feed(&start.game);
+        let feed = &start.strategy.feed(&start.game);
         let (rounds, mut backups) = (settings.rounds(), 0);
         let mut stream =
             random::stream(random::derive(self.seed, Purpose::Optimizer, self.generation, 0));

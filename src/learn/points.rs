@@ -1,12 +1,14 @@
 //! Training games that play for points. Their values are the costs of [`Output::LostPoints`](crate::Output).
 
+use std::ops::Range;
+
 use super::{
-    afterstate::{Afterstate, Round, highest},
+    afterstate::{Afterstate, Round, highest, tells_apart},
     game::{Sample, TrainingGame, softmax},
 };
 use crate::{
-    game::{Match, Position, Rules, garbage_holes},
-    player::{AVOIDED, Kernel},
+    game::{Garbage, Match, Position, Rules, Ruleset, garbage_holes},
+    player::{AVOIDED, MoveScorer, ScoreTable},
     random::{self, Stream},
 };
 
@@ -16,114 +18,122 @@ const LEAST_COST: f64 = 0.5;
 const LEAST_DEATH_COST: f64 = 30.0;
 /// Death first costs a fifth of its price, and gets dearer over this part of the schedule. A learner
 /// that feared it in full from the start would never dare to wait for a tetris.
-const DEARER: (f64, f64) = (0.1, 0.6);
+const DEARER: Range<f64> = 0.1..0.6;
 /// Play from an empty board all but never comes upon a tetris. So in this share of the schedule, one
 /// move in so many starts again beside a well.
-const SHOWING: (f64, usize) = (0.25, 40);
+const SHOWING_SHARE: f64 = 0.25;
+const MOVES_PER_SHOWING: usize = 40;
 const DEEPEST_WELL: usize = 6;
+/// No one plays on from this level of the NES.
+const KILLING_LEVEL: u8 = 29;
 
-fn death_cost(round: Round) -> f64 {
-    let risen = ((round.progress - DEARER.0) / (DEARER.1 - DEARER.0)).clamp(0.0, 1.0);
+/// One output of the network, and what the best move costs by it.
+#[derive(Clone, Copy)]
+struct Prospect {
+    output: usize,
+    /// That of the preview that the output is for.
+    chance: f64,
+    cost: f64,
+}
+
+fn death_cost(round: &Round) -> f64 {
+    let risen = ((round.progress - DEARER.start) / (DEARER.end - DEARER.start)).clamp(0.0, 1.0);
     let price = round.settings.death_cost();
     (price * (0.2 + 0.8 * risen)).max(price.min(LEAST_DEATH_COST))
 }
 
 /// An empty board at any time of a game, since few training games last from the first line to the last.
-fn any_start(rules: &Rules, stream: &mut Stream) -> Afterstate {
+fn any_start(rules: &Ruleset, stream: &mut Stream) -> Afterstate {
     let mut start = Afterstate::start(rules);
     let Position { board, lines, level, pieces, .. } = &mut start.position;
-    let killing_level = (rules.has_levels() && rules.level < 29).then(|| rules.lines_at_level(29));
-    *lines =
-        random::below(stream, rules.lines_left(0).or(killing_level).unwrap_or(1) as usize) as u64;
-    *level = if rules.has_levels() { rules.level_after(*lines) } else { rules.level };
-    if rules.solid_rows_every > 0 {
+    let rising = rules.levels.filter(|levels| levels.first < KILLING_LEVEL);
+    let length = rules.end.lines_left(0).or(rising.map(|levels| levels.lines_at(KILLING_LEVEL)));
+    *lines = random::below(stream, length.unwrap_or(1) as usize) as u64;
+    *level = rules.levels.map_or(0, |levels| levels.after(*lines));
+    if let Garbage::SolidRows { every } = rules.garbage {
         let rows = random::below(stream, usize::from(rules.height / 3));
         (0..rows).for_each(|_| board.add_solid_row());
-        *pieces = rows as u64 * u64::from(rules.solid_rows_every);
+        *pieces = rows as u64 * u64::from(every.get());
     }
     start
 }
 
+fn is_lost(position: &Position, rules: &Ruleset) -> bool {
+    position.board.overflows() || position.is_blocked(rules)
+}
+
+/// The prospects of one deal: one for each preview that it may come with, if the network reads that.
+fn prospects(table: &ScoreTable, deal: usize, position: &Position, round: &Round) -> Vec<Prospect> {
+    let (death, is_lost) = (death_cost(round), is_lost(position, &round.rules));
+    let prospect = |output, chance| {
+        let least = f64::from(-highest(table.scores(deal, output))).clamp(LEAST_COST, death);
+        Prospect { output, chance, cost: if is_lost { death } else { least } }
+    };
+    if table.output_count() == 1 {
+        return vec![prospect(0, 1.0)];
+    }
+    let previews = position.chances(&round.rules).into_iter();
+    previews.map(|next| prospect(next.piece as usize, next.chance)).collect()
+}
+
 impl TrainingGame {
     /// Backs up the last board for each piece, and makes a move.
-    pub fn step_for_points(&mut self, kernel: &mut dyn Kernel, outputs: usize, round: Round) {
-        let (Round { rules, settings, .. }, death) = (round, death_cost(round));
-        let shows = round.progress < SHOWING.0 && random::below(&mut self.stream, SHOWING.1) == 0;
-        if self.last.inputs.is_empty() || shows {
-            (self.last, self.coming) = (any_start(rules, &mut self.stream), None);
-            let rows = if shows { random::below(&mut self.stream, DEEPEST_WELL + 1) } else { 0 };
-            let board = &mut self.last.position.board;
-            (0..rows.min(board.height().into())).for_each(|_| board.raise(1 << (rules.width - 1)));
-        }
+    pub fn step_for_points(&mut self, scorer: &mut MoveScorer, round: &Round) {
+        let Round { rules, settings, valuation, .. } = round;
+        self.start_if_due(round);
 
-        let chances = self.last.position.chances(rules);
-        let positions: Vec<Position> =
-            chances.iter().map(|it| self.last.position.dealt(it)).collect();
         // The cost of each piece is the mean over the previews that it may come with.
-        let (mut costs, mut drawn) = (Vec::new(), 0);
-        let moves = kernel.pick(&positions, &mut |lists| {
-            let of_position = |(position, lists): (&Position, &[&[f32]])| {
-                let is_dead = position.board.overflows() || position.is_blocked(rules);
-                let least = |list: usize| match highest(lists[list]) {
-                    _ if is_dead => death,
-                    best => f64::from(-best).clamp(LEAST_COST, death),
-                };
-                match outputs {
-                    1 => vec![(0, 1.0, least(0))],
-                    _ => {
-                        let previews = position.chances(rules).into_iter();
-                        previews
-                            .map(|it| (it.piece as usize, it.chance, least(it.piece as usize)))
-                            .collect()
-                    }
-                }
-            };
-            let by_preview: Vec<Vec<_>> =
-                positions.iter().zip(lists.chunks(outputs)).map(of_position).collect();
-            costs.extend(by_preview.iter().map(|it| it.iter().map(|it| it.1 * it.2).sum::<f64>()));
+        let deals = self.last.deals(rules);
+        let table = deals.score(scorer);
+        let reads_preview = table.output_count() > 1;
+        let positions = deals.positions.iter().enumerate();
+        let by_deal: Vec<_> =
+            positions.map(|(deal, position)| prospects(table, deal, position, round)).collect();
+        let mean = |all: &Vec<Prospect>| all.iter().map(|one| one.chance * one.cost).sum();
+        let costs: Vec<f64> = by_deal.iter().map(mean).collect();
+        let pieces = deals.chances.iter().zip(&costs);
 
-            // Costly pieces come more often, so that games go where there is something to learn.
-            let tilt = |chance: f64, cost: f64| {
-                if self.is_explorer { chance } else { chance * cost.sqrt() }
-            };
-            let weights = chances.iter().zip(&costs).map(|(it, &cost)| tilt(it.chance, cost));
-            drawn = self.coming.unwrap_or_else(|| random::weighted(&mut self.stream, weights));
-            let previews = &by_preview[drawn];
-            let preview =
-                random::weighted(&mut self.stream, previews.iter().map(|it| tilt(it.1, it.2)));
-            self.coming = (outputs > 1).then_some(preview);
-            let (list, _, cost) = previews[preview];
-            let (scores, best) =
-                (lists[drawn * outputs + list], highest(lists[drawn * outputs + list]));
-            self.discerned |= scores.iter().any(|&score| AVOIDED < score && score < best);
-            if best == AVOIDED
-                || positions[drawn].board.overflows()
-                || positions[drawn].is_blocked(rules)
-            {
-                return Vec::new();
-            }
-            vec![(drawn, softmax(scores, best, settings.temperature * cost, &mut self.stream))]
-        });
-
-        let target = |cost: f64| Some(-libm::log(settings.discount(rules) * cost) as f32);
+        let target = |cost: f64| Some(-libm::log(valuation.discount * cost) as f32);
         let mut targets = [None; 7];
-        if outputs == 1 {
-            targets[0] =
-                target(chances.iter().zip(&costs).map(|(it, cost)| it.chance * cost).sum());
+        if reads_preview {
+            pieces.clone().for_each(|(next, &cost)| targets[next.piece as usize] = target(cost));
         } else {
-            chances
-                .iter()
-                .zip(costs)
-                .for_each(|(it, cost)| targets[it.piece as usize] = target(cost));
+            targets[0] = target(pieces.clone().map(|(next, cost)| next.chance * cost).sum());
         }
-        let next =
-            moves.into_iter().next().map(|made| self.last.then(made, &chances[drawn], round));
-        let next = next.filter(|it| rules.lines_left(it.position.lines) != Some(0));
-        let inputs =
-            std::mem::replace(&mut self.last, next.unwrap_or_else(|| Afterstate::start(rules)))
-                .inputs;
+
+        // Costly pieces come more often, so that games go where there is something to learn.
+        let (is_fair, stream) = (self.is_explorer, &mut self.stream);
+        let tilt = |chance: f64, cost: f64| if is_fair { chance } else { chance * cost.sqrt() };
+        let weights = pieces.map(|(next, &cost)| tilt(next.chance, cost));
+        let deal = self.coming.unwrap_or_else(|| random::weighted(stream, weights));
+        let weights = by_deal[deal].iter().map(|one| tilt(one.chance, one.cost));
+        let preview = random::weighted(stream, weights);
+        self.coming = reads_preview.then_some(preview);
+
+        let Prospect { output, cost, .. } = by_deal[deal][preview];
+        let scores = table.scores(deal, output);
+        let best = highest(scores);
+        self.discerned |= tells_apart(scores);
+        let chosen = (best != AVOIDED && !is_lost(&deals.positions[deal], rules))
+            .then(|| softmax(scores, best, settings.temperature * cost, stream));
+
+        let next = chosen.map(|index| deals.follow(scorer, deal, index, round));
+        let next = next.filter(|next| !rules.end.is_finished(next.position.lines));
+        let inputs = self.go_on(next, rules);
         if !inputs.is_empty() {
             self.samples.push(Sample { inputs, target: 0.0, targets: Some(targets), rival: None });
+        }
+    }
+
+    /// Starts a game if the last is over, or if it is time to show a well.
+    fn start_if_due(&mut self, Round { rules, progress, .. }: &Round) {
+        let stream = &mut self.stream;
+        let shows = *progress < SHOWING_SHARE && random::below(stream, MOVES_PER_SHOWING) == 0;
+        if self.last.inputs.is_empty() || shows {
+            (self.last, self.coming) = (any_start(rules, stream), None);
+            let rows = if shows { random::below(stream, DEEPEST_WELL + 1) } else { 0 };
+            let board = &mut self.last.position.board;
+            (0..rows.min(board.height().into())).for_each(|_| board.raise(1 << (rules.width - 1)));
         }
     }
 }
@@ -156,7 +166,11 @@ mod tests {
     };
 
     /// The best mean score from here on, with the next piece unknown.
-    fn optimum(rules: &Rules, position: Position, known: &mut HashMap<(String, u64), f64>) -> f64 {
+    fn optimum(
+        rules: &Ruleset,
+        position: Position,
+        known: &mut HashMap<(String, u64), f64>,
+    ) -> f64 {
         let key = (position.board.to_string(), position.lines);
         if let Some(&score) = known.get(&key) {
             return score;
@@ -164,11 +178,12 @@ mod tests {
         let (mut mean, mut moves) = (0.0, Vec::new());
         for chance in position.chances(rules) {
             let start = Position { score: 0, ..position.dealt(&chance) };
+            moves.clear();
             start.list_moves(rules, &mut moves);
             let total = |&made| {
                 let mut after = start;
                 let is_over =
-                    after.play(rules, made).overflowed || rules.lines_left(after.lines) == Some(0);
+                    after.play(rules, made).overflowed || rules.end.is_finished(after.lines);
                 after.score as f64 + if is_over { 0.0 } else { optimum(rules, after, known) }
             };
             mean += chance.chance * moves.iter().map(total).fold(0.0, f64::max);
@@ -187,7 +202,7 @@ mod tests {
             max_lines: Some(6),
             ..Rules::default()
         };
-        let best = optimum(&rules, Position::start(&rules), &mut HashMap::new());
+        let best = optimum(&rules.parts(), Position::start(&rules.parts()), &mut HashMap::new());
 
         let player = PlayerSettings {
             features: vec![Cells, RowPatterns, Context],

@@ -9,7 +9,6 @@ use super::{
     LearningSettings,
     afterstate::{Afterstate, Round},
     game::softmax,
-    value::Valuation,
 };
 use crate::{
     Result,
@@ -39,33 +38,24 @@ type Regrets = (u64, Vec<f64>);
 impl RegretJob {
     /// The positions of a game, and the regret of each move in each.
     fn lessons(&self) -> (Vec<Position>, Vec<Vec<f32>>) {
-        let (rules, settings) = (&self.teacher.game, &LearningSettings::default());
-        let round = Round {
-            rules,
-            settings,
-            valuation: Valuation::new(settings, rules, 1.0),
-            progress: 1.0,
-        };
+        let settings = &LearningSettings::default();
+        let round = &Round::new(&self.teacher.game, settings, 1.0);
         let (mut teacher, mut stream) = (Player::new(&self.teacher), random::stream(self.seed));
-        let mut last = Afterstate::start(rules);
+        let mut last = Afterstate::start(&round.rules);
         let (mut positions, mut regrets) = (Vec::new(), Vec::new());
         while positions.len() < MAX_POSITIONS {
-            let chances = last.position.chances(rules);
-            let mut drawn = 0;
-            let (_, mut moves) =
-                last.back_up(teacher.kernel(), &chances, round, |backup, scores, bests| {
-                    drawn = backup.draw_piece(&mut stream);
-                    let (scores, best) = (scores[drawn], bests[drawn]);
-                    if best == AVOIDED {
-                        return Vec::new();
-                    }
-                    regrets
-                        .push(scores.iter().map(|score| (best - score).min(MAX_REGRET)).collect());
-                    vec![(drawn, softmax(scores, best, settings.temperature, &mut stream))]
-                });
-            let Some(made) = moves.pop() else { break };
-            positions.push(last.position.dealt(&chances[drawn]));
-            last = last.then(made, &chances[drawn], round);
+            let deals = last.deals(&round.rules);
+            let table = deals.score(&mut teacher.scorer);
+            let backup = deals.back_up(table, round);
+            let deal = backup.draw_piece(&mut stream);
+            let (scores, best) = (table.scores(deal, 0), backup.bests[deal]);
+            if best == AVOIDED {
+                break;
+            }
+            positions.push(deals.positions[deal]);
+            regrets.push(scores.iter().map(|score| (best - score).min(MAX_REGRET)).collect());
+            let chosen = softmax(scores, best, settings.temperature, &mut stream);
+            last = deals.follow(&mut teacher.scorer, deal, chosen, round);
         }
         (positions, regrets)
     }

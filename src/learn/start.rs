@@ -32,7 +32,11 @@ const NARROW: usize = 8;
 /// without weights get random ones, since no gradient would ever reach them.
 pub(super) fn first_weights(start: &Model, cap: f64, stream: &mut Stream) -> (Transposed, bool) {
     let mut weights = Transposed::of(&start.scorer);
-    let position = Position::new(&start.game, Board::empty(&start.game), Piece::S);
+    let position = Position::new(
+        &start.game.parts(),
+        Board::empty(start.game.width, start.game.height),
+        Piece::S,
+    );
     let gives_costs = start.player.output == Output::LostPoints;
     let output = |it: &ExplainedMove| {
         if gives_costs { start.scorer.scores(&it.inputs)[0] } else { it.score }

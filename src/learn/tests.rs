@@ -10,8 +10,7 @@ use super::{
 use crate::{
     features::Feature,
     game::{Board, Piece, Position, Rules},
-    lanes::Level,
-    player::{self, AVOIDED, Inputs, KernelSource, Model, PlayerSettings},
+    player::{AVOIDED, Inputs, Model, Player, PlayerSettings, Request},
     random,
     scorer::ROW_UNITS,
     scorer::{Activation, Transposed},
@@ -23,7 +22,7 @@ fn gradients_match_finite_differences_for_any_shape() {
     let (rules, mut stream) =
         (Rules { width: 5, height: 6, ..Rules::default() }, random::stream(1));
     let board = Board::parse("#....\n#.##.\n##.##", &rules).unwrap();
-    let position = Position::new(&rules, board, Piece::T);
+    let position = Position::new(&rules.parts(), board, Piece::T);
     for case in 0..24 {
         let player = PlayerSettings {
             features: vec![HolePatterns, LandingHeight, Cells, StepCounts, Holes],
@@ -39,9 +38,10 @@ fn gradients_match_finite_differences_for_any_shape() {
             (0..player.weight_count(&rules)).map(|_| random::unit(&mut stream) as f32 - 0.45);
         let model = Model::new(rules, player.clone(), flat.collect()).unwrap();
         let weights = &model.transposed();
-        let source = KernelSource { rules: &rules, player: &player, weights };
-        let mut kernel = player::compile(source, Level::in_use());
-        let values = kernel.pick(&[position], &mut |_| vec![(0, 2)]).swap_remove(0).inputs;
+        let mut scorer = Player::new(&model).scorer;
+        scorer.choices(&[Request::of(&position)]);
+        let made = scorer.made(0, &position, 2);
+        let values = scorer.inputs(Request::of(&position), &[made]).swap_remove(0);
 
         let mut pass = Pass::default();
         let score = pass.forward(weights, &player.feed(&rules), &values);

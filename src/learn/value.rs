@@ -3,6 +3,7 @@
 use super::settings::{LearningSettings, Objective, Reward};
 use crate::{
     game::{Board, Rules},
+    player::AVOIDED,
     random::{self, Stream},
 };
 
@@ -14,13 +15,15 @@ const HOLES_PER_E: f64 = 33.0;
 pub(super) struct Valuation {
     objective: Objective,
     reward: Reward,
-    discount: f64,
+    pub discount: f64,
     pub cap: f64,
 }
 
 /// A board's value, and how much each piece had to do with it.
 pub(super) struct Backup {
     pub value: f64,
+    /// The best score of each piece.
+    pub bests: [f32; 7],
     /// In proportion to the value's slope in each piece's best score.
     weights: [f64; 7],
 }
@@ -55,9 +58,10 @@ impl Valuation {
 
     /// `pieces` gives each one's chance and its best score.
     pub fn back_up(&self, pieces: impl Iterator<Item = (f64, f32)>) -> Backup {
-        let (mut weights, mut mean) = ([0.0; 7], 0.0);
-        for (weight, (chance, best)) in weights.iter_mut().zip(pieces) {
-            *weight = match self.objective {
+        let (mut bests, mut weights, mut mean) = ([AVOIDED; 7], [0.0; 7], 0.0);
+        for (piece, (chance, best)) in pieces.enumerate() {
+            bests[piece] = best;
+            weights[piece] = match self.objective {
                 Objective::Survival => chance * libm::exp(-self.held(best)),
                 _ => chance,
             };
@@ -68,7 +72,7 @@ impl Valuation {
             Objective::Survival => -libm::log(self.discount * weights.iter().sum::<f64>()),
             _ => self.discount * mean,
         };
-        Backup { value, weights }
+        Backup { value, bests, weights }
     }
 
     /// How much of an error in the next board's value carries over to this one's.

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Model, Output, Player};
+use super::{Model, Player, node::Node};
 use crate::{
     Error, Result,
     features::{Feature, Place},
@@ -58,7 +58,7 @@ pub struct ExplainedMove {
     /// column network also has those of each column and row.
     #[serde(skip)]
     pub inputs: Vec<f32>,
-    /// The scorer's output, or minus the move's cost under [`Output::LostPoints`].
+    /// The scorer's output, or minus the move's cost under [`Output::LostPoints`](super::Output).
     pub score: f32,
     /// The score, with lookahead and search taken in.
     pub value: f32,
@@ -151,8 +151,9 @@ impl Model {
         if board.overflows() {
             return Err(Error::Input("the stack overflows the board, so the game is over".into()));
         }
-        let position = Position::new(rules, *board, piece).with_next(rules, next);
-        if rules.placements != Reach::Drop && position.is_blocked(rules) {
+        let parts = &rules.parts();
+        let position = Position::new(parts, *board, piece).with_next(parts, next);
+        if rules.placements != Reach::Drop && position.is_blocked(parts) {
             return Err(Error::Input("the piece cannot enter, so the game is over".into()));
         }
         Ok(Player::new(self).explain_position(&position))
@@ -168,10 +169,15 @@ impl Player {
 
     /// The same, for any position that is known to suit.
     pub(crate) fn explain_position(&mut self, position: &Position) -> Explanation {
-        let measured = self.kernel.inputs(position);
-        let chosen = self.search.weigh(&mut *self.kernel, position);
-        let (settings, rules) = (self.model.player(), self.model.rules());
-        let (layout, feed) = (settings.layout(rules), settings.feed(rules));
+        self.explain_node(&self.root(position))
+    }
+
+    fn explain_node(&mut self, node: &Node) -> Explanation {
+        let chosen = self.search.weigh(&mut self.scorer, node);
+        let moves: Vec<_> = self.search.candidates().iter().map(|each| each.made).collect();
+        let measured = self.scorer.inputs(node.request(), &moves);
+        let (strategy, rules) = (&self.model.strategy, self.model.rules());
+        let (layout, feed) = (strategy.layout(rules), strategy.feed(rules));
         let placements =
             self.search.candidates().iter().zip(measured).map(|(candidate, measured)| {
                 let values = |place: &Place| match (place.feature, &measured[place.values.clone()])
@@ -200,20 +206,14 @@ impl Player {
                     excluded: candidate.is_excluded(),
                 }
             });
-        Explanation { placements: placements.collect(), chosen, position: *position }
+        Explanation { placements: placements.collect(), chosen, position: node.position }
     }
 
     /// The placement of the next piece that lookahead counts on, after a move that is not fatal.
     pub(super) fn best_reply(&mut self, position: &Position, made: Move) -> ExplainedMove {
-        let (settings, rules) = (self.model.player(), self.model.rules());
-        let mut after = *position;
-        if settings.output == Output::LostPoints {
-            after.play(rules, made);
-        } else {
-            after = position.foresee(rules, made).0;
-            after.earlier_lines *= u8::from(!settings.sums_scores());
-        }
-        let mut replies = self.explain_position(&after);
+        let mut after = self.root(position);
+        self.search.foresight.play(&mut after, made);
+        let mut replies = self.explain_node(&after);
         replies.placements.swap_remove(replies.chosen)
     }
 }

@@ -5,11 +5,19 @@ use std::borrow::Cow;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Model, PlayerSettings};
-use crate::{Result, error::Invalid, game::Rules, json, settings::Document};
+use super::{Model, Output, PlayerSettings};
+use crate::{
+    Result,
+    error::Invalid,
+    features::Feature,
+    game::{Reach, Rules, Scoring},
+    json,
+    settings::{Document, Override},
+};
 
-/// The version of the model file. Each has only added keys and choices, so all are read alike.
-const FORMAT: u32 = 3;
+/// The version of the model file. Up to 3, each only added keys and choices. Since 4, a shortlist acts
+/// under any rules.
+const FORMAT: u32 = 4;
 
 /// A model as it is stored, which may not be a valid one.
 #[derive(Serialize, Deserialize)]
@@ -45,6 +53,24 @@ pub(crate) fn unpack_weights(text: &str) -> Option<Vec<f32>> {
     Some(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
 }
 
+impl PlayerSettings {
+    /// The settings with which a player stored before version 0.4.0 keeps its moves. A shortlist
+    /// then acted only in plain games of straight drops.
+    pub(crate) fn as_before_0_4(self, rules: &Rules) -> Self {
+        let had_shortlist = shares_vectors(rules, &self);
+        Self { shortlist: if had_shortlist { self.shortlist } else { 0 }, ..self }
+    }
+}
+
+pub(crate) fn shares_vectors(rules: &Rules, player: &PlayerSettings) -> bool {
+    rules.placements == Reach::Drop
+        && rules.scoring != Scoring::BlockBattle
+        && rules.solid_rows_every == 0
+        && player.output != Output::LostPoints
+        && !player.features.contains(&Feature::Context)
+        && !player.preview
+}
+
 impl ModelFile<'_> {
     fn into_model(self) -> Result<Model, Invalid> {
         Invalid::unless_in("format", self.format, 1..=FORMAT)?;
@@ -58,7 +84,11 @@ impl ModelFile<'_> {
                 return Err(Invalid::new("weights", "give either these or `packed_weights`"));
             }
         };
-        let model = Model::from_parts(self.game, self.player.into_owned(), weights)?;
+        let player = match self.format {
+            ..4 => self.player.into_owned().as_before_0_4(&self.game),
+            _ => self.player.into_owned(),
+        };
+        let model = Model::from_parts(self.game, player, weights)?;
         Ok(model.named(&self.name, &self.description))
     }
 }
@@ -99,6 +129,32 @@ impl Model {
             return Err(document.blame(Invalid::new("format", problem)));
         }
         document.parse::<ModelFile>()?.into_model().map_err(|invalid| document.blame(invalid))
+    }
+
+    /// Reads a model, and then changes it. The overrides are today's, whatever the format of the
+    /// `document`, and they may mend one that is not valid.
+    pub(crate) fn with_overrides(mut document: Document, overrides: &[Override]) -> Result<Self> {
+        let stored = Self::from_document(&document);
+        if overrides.is_empty() {
+            return stored;
+        }
+        if let Ok(stored) = &stored {
+            document.set_value("format", FORMAT.into())?;
+            document.set_value("player.shortlist", stored.player.shortlist.into())?;
+        }
+        document.apply(overrides)?;
+        let model = Self::from_document(&document)?;
+        match stored {
+            Ok(stored) if !stored.player.output.has_scale_of(model.player.output) => {
+                let trained = serde_json::json!(stored.player.output);
+                let problem = format!(
+                    "these weights give {trained}, and read as anything else they play nonsense; \
+                     only training can change what a score means"
+                );
+                Err(document.blame(Invalid::new("player.output", problem)))
+            }
+            _ => Ok(model),
+        }
     }
 
     /// The model file. Its weights read back bit for bit.

@@ -16,13 +16,7 @@ impl PlayerSettings {
         formulas.find(|(name, _)| canonical(name) == feature.name()).map(|(_, text)| &**text)
     }
 
-    /// Those that `features` names, in its order.
-    pub(super) fn formulas_in_use(&self) -> Vec<FeatureFormula> {
-        let texts = self.features.iter().filter_map(|&feature| self.formula_text(feature));
-        texts.map(|text| FeatureFormula::read(text).expect("the settings were checked")).collect()
-    }
-
-    /// The names of those that it does not.
+    /// The names of those that `features` does not name.
     pub(crate) fn unused_formulas(&self) -> impl Iterator<Item = String> {
         let names = self.formulas.keys().map(|name| canonical(name));
         names.filter(|name| self.features.iter().all(|feature| feature.name() != name))

@@ -1,26 +1,24 @@
 //! Choosing a move. A [`Model`] is a player, its weights and its rules.
 //!
-//! A `kernel` scores the moves of a position, a `search` weighs them by what may follow, and a
-//! [`Player`] holds both for one model.
+//! The `kernel` scores moves in vectors, and the `move_scorer` gives it those that the rules and the
+//! shortlist allow. A `search` weighs them by what may follow, as the `meaning` of a score has it,
+//! and a [`Player`] holds all that for one model.
 
-mod batched;
 mod builtin;
-mod compile;
+mod choices;
 mod cost;
-mod drops;
 mod expectimax;
 mod explain;
 mod file;
 mod formulas;
 mod inputs;
 mod kernel;
-mod largest;
-mod listed;
+mod meaning;
 mod model;
 mod move_inputs;
-mod move_table;
+mod move_scorer;
+mod node;
 mod overflow;
-mod paired;
 mod play;
 mod points;
 mod reasoner;
@@ -28,19 +26,22 @@ mod reasons;
 mod search;
 mod settings;
 mod shortlist;
+mod strategy;
 #[cfg(test)]
 pub(crate) mod tests;
 mod transfer;
+mod worth;
 
-pub(crate) use compile::{compile, shares_vectors};
+pub use choices::{Inputs, LookaheadValue, Output};
 pub(crate) use cost::placements_in_backups;
 pub(crate) use explain::Setback;
 pub use explain::{ExplainedMove, Explanation};
-pub(crate) use file::{pack_weights, unpack_weights};
-pub(crate) use kernel::{AVOIDED, Kernel, KernelSource, MeasuredMove};
+pub(crate) use file::{pack_weights, shares_vectors, unpack_weights};
+pub(crate) use kernel::{AVOIDED, KernelSource, Request, ScoreTable};
 pub use model::Model;
 pub use move_inputs::MoveInputs;
+pub(crate) use move_scorer::MoveScorer;
 pub use play::Player;
 pub(crate) use reasoner::Reasoner;
 pub(crate) use reasons::Reasons;
-pub use settings::{Inputs, LookaheadValue, Output, PlayerSettings};
+pub use settings::PlayerSettings;

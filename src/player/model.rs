@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::PlayerSettings;
+use super::{PlayerSettings, strategy::Strategy};
 use crate::{
     Error, Result,
     error::Invalid,
@@ -34,6 +34,8 @@ pub struct Model {
     description: Arc<str>,
     pub(crate) game: Rules,
     pub(crate) player: Arc<PlayerSettings>,
+    /// What the settings come to.
+    pub(crate) strategy: Arc<Strategy>,
     pub(crate) scorer: Arc<Scorer>,
     /// Kept for a player with tables, whose weights are too many to lay out anew for each job.
     transposed: Option<Arc<Transposed>>,
@@ -52,21 +54,22 @@ impl Model {
         weights: Vec<f32>,
     ) -> Result<Self, Invalid> {
         game.check().map_err(|invalid| invalid.within("game"))?;
-        player.check(&game).map_err(|invalid| invalid.within("player"))?;
-        Self::from_checked(game, Arc::new(player), weights)
+        let strategy = player.resolve(&game).map_err(|invalid| invalid.within("player"))?;
+        Self::from_checked(game, Arc::new(player), Arc::new(strategy), weights)
     }
 
     /// Checks only the weights.
     fn from_checked(
         game: Rules,
         player: Arc<PlayerSettings>,
+        strategy: Arc<Strategy>,
         weights: Vec<f32>,
     ) -> Result<Self, Invalid> {
-        let scorer = Scorer::new(player.architecture(&game), weights)
+        let scorer = Scorer::new(strategy.architecture(&game), weights)
             .map_err(|problem| Invalid::new("weights", problem))?;
         let (name, description) = Default::default();
         let transposed = player.has_tables().then(|| Arc::new(Transposed::of(&scorer)));
-        Ok(Self { name, description, game, player, scorer: Arc::new(scorer), transposed })
+        Ok(Self { name, description, game, player, strategy, scorer: Arc::new(scorer), transposed })
     }
 
     pub(crate) fn transposed(&self) -> Arc<Transposed> {
@@ -80,7 +83,7 @@ impl Model {
 
     /// The same rules and settings with other weights, and no name or description.
     pub fn with_weights(&self, weights: Vec<f32>) -> Result<Self> {
-        Ok(Self::from_checked(self.game, Arc::clone(&self.player), weights)?)
+        Ok(Self::from_checked(self.game, self.player.clone(), self.strategy.clone(), weights)?)
     }
 
     /// The same with a graph of its own. An empty topology leaves the scorer's shape as it is.
@@ -120,7 +123,12 @@ impl Model {
             return Ok(Self { game: rules, ..self.clone() });
         }
         // Its units have other sites there.
-        let model = Self::from_checked(rules, self.player.clone(), self.weights().into())?;
+        let model = Self::from_checked(
+            rules,
+            self.player.clone(),
+            self.strategy.clone(),
+            self.weights().into(),
+        )?;
         Ok(model.named(&self.name, &self.description))
     }
 
@@ -195,6 +203,18 @@ impl Model {
         Ok(self.scorer.scores(inputs))
     }
 
+    /// For each row of `inputs`, the seven outputs of a network that has
+    /// [`preview`](crate::PlayerSettings::preview), in the order of
+    /// [`Piece::ALL`](crate::Piece::ALL). [`Self::scores`] gives their mean.
+    pub fn scores_by_preview(&self, inputs: &[f32]) -> Result<Vec<f32>> {
+        if !self.player().preview {
+            return Err(Error::Input("without `player.preview`, a scorer has one output".into()));
+        }
+        // It refuses inputs that are not whole rows of finite numbers.
+        self.scores(inputs)?;
+        Ok(self.scorer.all_outputs(inputs))
+    }
+
     /// How many inputs the scorer has.
     pub fn input_count(&self) -> usize {
         self.scorer.architecture().all_inputs()
@@ -202,6 +222,6 @@ impl Model {
 
     /// A name for each input of the scorer: `holes`, or `step_counts[0]` for an item of a list.
     pub fn input_names(&self) -> Vec<String> {
-        self.player.input_names(&self.game)
+        self.strategy.input_names(&self.game)
     }
 }

@@ -1,6 +1,6 @@
 //! What a scorer would get for every move of many games, for a learner that chooses by itself.
 
-use super::{Model, Player};
+use super::{Player, Request};
 use crate::{Error, Result, game::Game};
 
 /// The most inputs in one [`MoveInputs`]: 4 GB.
@@ -49,20 +49,17 @@ impl Player {
 
         let (mut inputs, mut fatal) = (vec![0.0; all_rows * width], vec![false; all_rows]);
         let mut counts = vec![0; games.len()];
-        let positions: Vec<_> = playing.iter().map(|&index| games[index].position()).collect();
-        self.kernel.measure(&positions, &mut |position, planes, lanes| {
-            let game = playing[position];
-            let first = game * rows + counts[game];
-            counts[game] += lanes.len();
-            let Some((overflows, values)) = planes.split_last().filter(|_| counts[game] <= rows)
-            else {
-                return;
-            };
-            for (row, lane) in inputs[first * width..].chunks_exact_mut(width).zip(lanes.clone()) {
-                feed.fill(|at| values[at][lane], row);
-            }
-            for (fatal, &overflows) in fatal[first..].iter_mut().zip(&overflows[lanes]) {
-                *fatal = overflows != 0;
+        let requests: Vec<_> =
+            playing.iter().map(|&game| Request::of(games[game].position())).collect();
+        self.scorer.measure(&requests, &mut |batch| {
+            for part in batch.parts {
+                let game = playing[part.request];
+                counts[game] = part.first_move + part.lanes.len();
+                let first = game * rows + part.first_move;
+                for (row, lane) in (first..(game + 1) * rows).zip(part.lanes.clone()) {
+                    feed.fill(|at| batch.values[at][lane], &mut inputs[row * width..][..width]);
+                    fatal[row] = batch.overflows[lane] != 0;
+                }
             }
         });
         if let Some(count) = counts.iter().find(|&&count| count > rows) {
@@ -73,9 +70,11 @@ impl Player {
 
         let mut excluded = vec![false; all_rows];
         // Weighing is slow beside measuring, and most players exclude nothing.
-        if settings.shortlist > 0 || (rules.delays_reaction() && self.sees_preview()) {
-            for (&game, position) in playing.iter().zip(positions) {
-                self.search.weigh(&mut *self.kernel, position);
+        let is_slow = rules.parts().movement.slow_controller().is_some();
+        if settings.shortlist > 0 || (is_slow && self.sees_preview()) {
+            for (&game, request) in playing.iter().zip(requests) {
+                let root = self.root(request.position);
+                self.search.weigh(&mut self.scorer, &root);
                 for (row, candidate) in (game * rows..).zip(self.search.candidates()) {
                     excluded[row] = candidate.is_excluded();
                 }
@@ -85,23 +84,10 @@ impl Player {
     }
 }
 
-impl Model {
-    /// For each row of `inputs`, the seven outputs of a network that has
-    /// [`preview`](crate::PlayerSettings::preview), in the order of
-    /// [`Piece::ALL`](crate::Piece::ALL). [`Self::scores`] gives their mean.
-    pub fn scores_by_preview(&self, inputs: &[f32]) -> Result<Vec<f32>> {
-        if !self.player().preview {
-            return Err(Error::Input("without `player.preview`, a scorer has one output".into()));
-        }
-        // It refuses inputs that are not whole rows of finite numbers.
-        self.scores(inputs)?;
-        Ok(self.scorer.all_outputs(inputs))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::player::Model;
 
     #[test]
     fn many_games_at_once_give_what_explain_gives_for_each() {

@@ -4,13 +4,14 @@ use std::fmt;
 
 use super::{
     Model,
-    compile::compile,
-    kernel::{BestMove, Kernel, KernelSource},
+    kernel::{KernelSource, Request},
+    move_scorer::MoveScorer,
+    node::Node,
     search::Search,
 };
 use crate::{
     Error, Result,
-    game::{Game, Move, Position},
+    game::{Game, Lock, Move, Position},
     lanes::Level,
 };
 
@@ -28,10 +29,13 @@ use crate::{
 /// ```
 pub struct Player {
     pub(super) model: Model,
-    pub(super) kernel: Box<dyn Kernel>,
+    pub(crate) scorer: MoveScorer,
     pub(super) search: Search,
+    /// The one that plays.
+    member: u32,
     /// Working memory for [`Self::advance`].
-    best: Vec<BestMove>,
+    moves: Vec<Move>,
+    locks: Vec<Lock>,
 }
 
 impl Player {
@@ -41,24 +45,26 @@ impl Player {
     }
 
     pub(crate) fn at_level(model: &Model, level: Level) -> Self {
-        let source = KernelSource {
-            rules: &model.game,
-            player: &model.player,
-            weights: &model.transposed(),
-        };
-        let (kernel, search) = (compile(source, level), Search::new(model));
-        Self { model: model.clone(), kernel, search, best: Vec::new() }
+        let weights = &model.transposed();
+        let source = KernelSource { rules: &model.game, strategy: &model.strategy, weights };
+        Self {
+            model: model.clone(),
+            scorer: MoveScorer::new(source, level),
+            search: Search::new(model),
+            member: 0,
+            moves: Vec::new(),
+            locks: Vec::new(),
+        }
     }
 
     /// Takes in another model that [is like](Model::is_like) the first, as the next member.
     pub(crate) fn add_member(&mut self, model: &Model) {
-        let weights = &model.transposed();
-        self.kernel.add_member(KernelSource { rules: &model.game, player: &model.player, weights });
+        self.scorer.add_member(&model.transposed());
     }
 
     /// Chooses the member that plays from now on. The first is 0.
     pub(crate) fn select(&mut self, member: usize) {
-        self.kernel.select(member);
+        self.member = member as u32;
     }
 
     /// The move for the piece in hand. The game must have the model's rules, and not be over.
@@ -76,12 +82,12 @@ impl Player {
     }
 
     pub(crate) fn sees_preview(&self) -> bool {
-        self.search.sees_preview()
+        self.model.strategy.sees_preview()
     }
 
     /// Whether a move is weighed by what may follow it, which takes far longer.
     pub(crate) fn looks_further(&self) -> bool {
-        self.model.player.looks_further()
+        self.model.strategy.looks_further()
     }
 
     /// [`Self::choose`] for a game that is known to suit.
@@ -91,31 +97,38 @@ impl Player {
 
     /// The same, for a game that is kept elsewhere.
     pub(crate) fn choose_in(&mut self, position: &Position) -> Move {
-        self.search.choose(&mut *self.kernel, position)
+        let root = self.root(position);
+        if self.looks_further() {
+            return self.search.choose(&mut self.scorer, &root);
+        }
+        let index = self.scorer.best(&[root.request()])[0].index;
+        self.scorer.made(0, position, index)
+    }
+
+    /// Where the selected member's search begins.
+    pub(super) fn root(&self, position: &Position) -> Node {
+        Node { position: *position, member: self.member, earlier_lines: 0 }
+    }
+
+    fn requests<'a>(&self, positions: impl Iterator<Item = &'a Position>) -> Vec<Request<'a>> {
+        positions.map(|position| Request { member: self.member, ..Request::of(position) }).collect()
     }
 
     /// For each game, the score of the best placement of its piece.
     pub(crate) fn best_scores(&mut self, games: &[Game]) -> impl Iterator<Item = f32> {
-        self.best.resize(games.len(), BestMove::default());
-        let positions: Vec<Position> = games.iter().map(|game| *game.position()).collect();
-        self.kernel.best(&positions, &mut self.best);
+        self.scorer.best(&self.requests(games.iter().map(Game::position)));
         self.last_scores()
     }
 
     /// For each position, the index of the placement that scores best.
     pub(crate) fn best_moves(&mut self, positions: &[Position]) -> impl Iterator<Item = usize> {
-        self.best.resize(positions.len(), BestMove::default());
-        self.kernel.best(positions, &mut self.best);
-        self.best.iter().map(|best| best.index)
-    }
-
-    pub(crate) fn kernel(&mut self) -> &mut dyn Kernel {
-        &mut *self.kernel
+        let requests = self.requests(positions.iter());
+        self.scorer.best(&requests).iter().map(|best| best.index)
     }
 
     /// The best scores as of the last [`Self::advance`], for a player that looks no further.
     pub(crate) fn last_scores(&self) -> impl Iterator<Item = f32> {
-        self.best.iter().map(|best| best.score)
+        self.scorer.last_best().iter().map(|best| best.score)
     }
 
     /// Plays a move in each game. Without lookahead the games share vectors, which is much faster
@@ -130,11 +143,28 @@ impl Player {
         self.advance_each(games, &[]);
     }
 
-    /// The same for a player that looks no further, with each game played by the member in its place.
+    /// The same for a player that looks no further. Each game is played by the member in its place,
+    /// if there is one, or else by the selected member.
     pub(crate) fn advance_each(&mut self, games: &mut [Game], members: &[usize]) {
         debug_assert!(!self.looks_further());
-        self.best.resize(games.len(), BestMove::default());
-        self.kernel.advance(games, members, &mut self.best);
+        let mut requests = self.requests(games.iter().map(Game::position));
+        for (request, &member) in requests.iter_mut().zip(members) {
+            request.member = member as u32;
+        }
+        self.scorer.best(&requests);
+
+        let Self { scorer, moves, locks, .. } = self;
+        moves.resize(games.len(), Move::Skip);
+        scorer.level.run(
+            #[inline(always)]
+            || {
+                for (request, (made, best)) in moves.iter_mut().zip(scorer.last_best()).enumerate()
+                {
+                    *made = scorer.made(request, games[request].position(), best.index);
+                }
+                Game::play_each(games, moves, locks);
+            },
+        );
     }
 }
 

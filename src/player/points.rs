@@ -6,7 +6,8 @@
 //! Block Battle is a race instead. Only death costs there, and the more so the further the player
 //! has fallen behind: each move makes it dearer, and each point cheaper.
 
-use crate::game::{Move, Position, Rules};
+use super::worth::Worth;
+use crate::game::{Clear, Position, Ruleset};
 
 /// What comes later counts this much less for each line that is cleared before it.
 const DISCOUNT: f32 = 0.95;
@@ -18,36 +19,22 @@ const PER_POINT: f32 = 0.95;
 /// board, so that values need not change much as the end comes.
 const END_COST: f32 = 4.0;
 
-/// A move costs `own`, plus `carry` times the cost of all that follows it.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct MoveCost {
-    pub own: f32,
-    pub carry: f32,
-}
-
-impl MoveCost {
-    #[inline(always)]
-    pub fn of(rules: &Rules, before: &Position, made: Move, (lines, emptied): (u8, bool)) -> Self {
-        let points = rules.scoring.plain_points(before.streak, made, lines, emptied);
-        // Lines past the last one are a gift.
-        let last = rules.lines_left(before.lines).filter(|left| (1..=lines.into()).contains(left));
-        let (own, carry) = match rules.scoring.points_per_line() {
-            Some(rate) => {
-                let spent = last.unwrap_or(lines.into()) as f32;
-                (spent - points as f32 / rate, power(DISCOUNT, lines.into()))
-            }
-            None => (0.0, PER_MOVE * power(PER_POINT, points)),
-        };
-        match last {
-            Some(_) => Self { own: own + carry * END_COST, carry: 0.0 },
-            None => Self { own, carry },
+/// A move's worth, which is minus its cost.
+pub(super) fn lost_points(rules: &Ruleset, before: &Position, clear: Clear) -> Worth {
+    let (scoring, lines) = (rules.points.scoring, u64::from(clear.lines));
+    let points = scoring.award(before.streak, clear, 0).points;
+    // Lines past the last one are a gift.
+    let last_lines = rules.end.lines_left(before.lines).filter(|left| (1..=lines).contains(left));
+    let (cost, carry) = match scoring.points_per_line() {
+        Some(rate) => {
+            let spent = last_lines.unwrap_or(lines) as f32;
+            (spent - points as f32 / rate, power(DISCOUNT, lines))
         }
-    }
-
-    /// Of the move between two positions.
-    pub fn between(rules: &Rules, before: &Position, made: Move, after: &Position) -> Self {
-        let clear = ((after.lines - before.lines) as u8, after.board.filled_cells() == 0);
-        Self::of(rules, before, made, clear)
+        None => (0.0, PER_MOVE * power(PER_POINT, points)),
+    };
+    match last_lines {
+        Some(_) => Worth { own: -(cost + carry * END_COST), carry: 0.0 },
+        None => Worth { own: -cost, carry },
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    ExplainedMove, Explanation, Model, Output, Player, PlayerSettings,
+    ExplainedMove, Explanation, Model, Player, PlayerSettings,
     reasons::{Reason, Reasons, Rival},
 };
 use crate::{
@@ -37,7 +37,7 @@ impl Model {
 impl Reasoner {
     pub fn new(model: &Model) -> Self {
         let (rules, shape) = (model.rules(), model.scorer.architecture());
-        let features = model.player().layout(rules).places.into_iter().map(|place| InputGroup {
+        let features = model.strategy.layout(rules).places.into_iter().map(|place| InputGroup {
             name: place.feature.name().into(),
             is_one_number: place.feature.list_length(rules).is_none(),
             inputs: place.inputs,
@@ -71,7 +71,7 @@ impl Reasoner {
 
         let lines: Vec<_> = moves.iter().map(|first| self.scored_line(position, first)).collect();
         let mut rows = self.features(position, &lines);
-        if self.model.player().output == Output::LostPoints {
+        if self.model.strategy.meaning.pricing().is_some() {
             let rest = moves.iter().enumerate().map(|(column, rival)| {
                 gap_in_sight(rival) - rows.iter().map(|row| row.effects[column]).sum::<f32>()
             });
@@ -97,7 +97,11 @@ impl Reasoner {
             true => first.clone(),
             false => self.in_sight.best_reply(position, first.made),
         };
-        if settings.sums_scores() { vec![first.clone(), second] } else { vec![second] }
+        if self.model.strategy.meaning.sums_scores() {
+            vec![first.clone(), second]
+        } else {
+            vec![second]
+        }
     }
 
     /// A reason for each group of inputs, with a column for each of the `lines`.
@@ -151,17 +155,14 @@ impl Reasoner {
         if let Some((next, _)) = position.next {
             return vec![(next, 1.0)];
         }
-        let chances = position.chances(self.model.rules()).into_iter();
+        let chances = position.chances(&self.model.rules().parts()).into_iter();
         chances.map(|next| (next.piece, next.chance as f32)).collect()
     }
 
     /// The scorer's part of a move's score.
     fn score(&self, inputs: &[f32], previews: &[(Piece, f32)]) -> f32 {
         let scorer = &self.model.scorer;
-        let as_score = |output: f32| match self.model.player().output {
-            Output::LostPoints => -libm::expf(-output.clamp(-20.0, 20.0)),
-            _ => output,
-        };
+        let as_score = |output: f32| self.model.strategy.meaning.of_one_board(output);
         if previews.is_empty() {
             return as_score(scorer.scores(inputs)[0]);
         }

@@ -59,7 +59,7 @@ impl Reasons {
     /// see the next piece.
     pub fn legend(model: &Model, sees_next: bool) -> Vec<&'static str> {
         let player = model.player();
-        let lookahead = match player.sums_scores() {
+        let lookahead = match model.strategy.meaning.sums_scores() {
             true => "In 3 → 2, the second figure is that of the next piece's best placement.",
             false => {
                 "A player that scores only its last board shows the features after the next piece."

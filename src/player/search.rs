@@ -1,28 +1,24 @@
-//! From a kernel's scores to a move, with or without a look at the next piece and those after it.
+//! From scores to a move, with or without a look at the next piece and those after it.
 
 use super::{
-    LookaheadValue, Model, Output,
-    expectimax::{Expectimax, Outlook},
-    kernel::{BestMove, Kernel, ScoredMove},
-    points::MoveCost,
+    Model,
+    expectimax::{Depth, Expectimax, higher_first},
+    meaning::Outlook,
+    move_scorer::{MoveScorer, ScoredMove},
+    node::{Foresight, Node},
+    strategy::{Preview, Unseen},
 };
-use crate::game::{Move, Position, Rules};
+use crate::game::{Clear, Controller, Move, Position};
 
-/// It keeps its working memory, so that a move among seen pieces allocates nothing.
+/// It keeps its working memory from one move to the next.
 pub(super) struct Search {
-    rules: Rules,
-    lookahead: Option<LookaheadValue>,
-    /// By lookahead, or by the scorer's outputs.
-    sees_preview: bool,
-    gives_costs: bool,
-    avoid_fatal: bool,
-    /// How many unseen pieces to look past, and how.
-    unseen: u8,
-    expectimax: Expectimax,
-    positions: Vec<Position>,
-    best: Vec<BestMove>,
+    pub foresight: Foresight,
+    preview: Preview,
+    unseen: Option<Unseen>,
     scored: Vec<ScoredMove>,
     candidates: Vec<Candidate>,
+    /// Where each candidate leads.
+    children: Vec<Node>,
 }
 
 /// A move, as weighed against the others.
@@ -35,47 +31,57 @@ pub(super) struct Candidate {
     pub value: f32,
     /// Whether the value takes in unseen pieces too.
     pub searched: bool,
+    clear: Clear,
     standing: Standing,
 }
 
 impl Candidate {
     pub fn is_excluded(&self) -> bool {
-        self.standing == Standing::Excluded
+        self.standing <= Standing::OffShortlist
+    }
+
+    fn rank(&self) -> (Standing, f32) {
+        (self.standing, self.value)
     }
 }
 
 /// Counts for more than any value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
-    /// Off the shortlist, or out of reach by the time that the player may use the preview.
-    Excluded,
+    /// By the time that the player may use the preview.
+    OutOfReach = -1,
+    OffShortlist,
     Fatal,
     /// Leaves the next piece no move that is not fatal.
     Doomed,
     Safe,
 }
 
+/// How a way to begin a move does over all previews. The mean standing counts first.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+struct Prospect {
+    standing: f64,
+    value: f64,
+}
+
+/// The first item that no other beats.
+fn first_best<T, K: PartialOrd>(
+    items: impl Iterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Option<T> {
+    items.reduce(|best, other| if key(&other) > key(&best) { other } else { best })
+}
+
 impl Search {
     pub fn new(model: &Model) -> Self {
-        let value =
-            if model.player.sums_scores() { LookaheadValue::Summed } else { LookaheadValue::Last };
         Self {
-            rules: model.game,
-            sees_preview: model.player.sees_preview(),
-            gives_costs: model.player.output == Output::LostPoints,
-            lookahead: (model.player.lookahead > 0).then_some(value),
-            unseen: model.player.search,
-            expectimax: Expectimax::new(model.game, &model.player),
-            avoid_fatal: model.player.avoid_fatal,
-            positions: Vec::new(),
-            best: Vec::new(),
+            foresight: Foresight::new(model.game.parts(), &model.strategy),
+            preview: model.strategy.preview,
+            unseen: model.strategy.unseen,
             scored: Vec::new(),
             candidates: Vec::new(),
+            children: Vec::new(),
         }
-    }
-
-    pub fn sees_preview(&self) -> bool {
-        self.sees_preview
     }
 
     /// The candidates of the last call to [`Self::weigh`].
@@ -84,141 +90,144 @@ impl Search {
     }
 
     /// The move that [`Self::weigh`] would choose, by a quicker way if the kernel has one.
-    pub fn choose(&mut self, kernel: &mut dyn Kernel, position: &Position) -> Move {
-        if let (Some(value), Some((next, _)), 0) = (self.lookahead, position.next, self.unseen)
-            && let Some(made) = kernel.best_with_next(position, next, value)
-        {
-            return made;
-        }
-        let chosen = self.weigh(kernel, position);
-        self.candidates[chosen].made
+    pub fn choose(&mut self, scorer: &mut MoveScorer, root: &Node) -> Move {
+        scorer.best_of_pairs(root.request()).unwrap_or_else(|| {
+            let chosen = self.weigh(scorer, root);
+            self.candidates[chosen].made
+        })
     }
 
     /// Weighs every move of a position, and returns the index of the first that none beats.
-    pub fn weigh(&mut self, kernel: &mut dyn Kernel, position: &Position) -> usize {
-        let position = &Position { next: position.next.filter(|_| self.sees_preview), ..*position };
-        let is_late = self.rules.delays_reaction() && position.next.is_some();
-        let open = if is_late { self.best_opening(kernel, position) } else { Vec::new() };
-        self.rate(kernel, position);
-        for (candidate, _) in self.candidates.iter_mut().zip(open).filter(|(_, is_open)| !is_open) {
-            candidate.standing = Standing::Excluded;
-        }
-        // Outputs for the next piece leave nothing to search without one.
-        let lacks_piece = self.sees_preview && self.lookahead.is_none() && position.next.is_none();
-        if self.unseen > 0
-            && !lacks_piece
-            && let Some(chosen) = self.look_past(kernel, position)
+    pub fn weigh(&mut self, scorer: &mut MoveScorer, root: &Node) -> usize {
+        // 1. A player sees the preview only if it uses it.
+        let next = root.position.next.filter(|_| self.preview != Preview::Ignored);
+        let root = &Node { position: Position { next, ..root.position }, ..*root };
+
+        // 2. One that reacts slowly has begun its move before it may use the preview.
+        let controller = next.and(self.foresight.rules.movement.slow_controller());
+        let in_reach = controller.and_then(|slow| self.best_opening(scorer, root, slow));
+
+        // 3. The moves are rated by the pieces in sight.
+        self.rate(scorer, root);
+        for (candidate, is_in_reach) in self.candidates.iter_mut().zip(in_reach.unwrap_or_default())
         {
-            return chosen;
+            if !is_in_reach {
+                candidate.standing = Standing::OutOfReach;
+            }
         }
 
-        let rank = |index: usize| (self.candidates[index].standing, self.candidates[index].value);
-        (1..self.candidates.len())
-            .fold(0, |best, index| if rank(index) > rank(best) { index } else { best })
+        // 4. The best few are searched further. Outputs for the next piece leave nothing to search
+        //    without one.
+        let unseen = self.unseen.filter(|_| self.preview != Preview::Read || next.is_some());
+        let searched = unseen.and_then(|unseen| self.look_past(scorer, root, unseen));
+        let rated = || first_best(0..self.candidates.len(), |&index| self.candidates[index].rank());
+        searched.or_else(rated).expect("there is always a move")
+    }
+
+    fn places_preview(&self, root: &Node) -> bool {
+        self.preview == Preview::Placed && root.position.next.is_some()
     }
 
     /// Finds the candidates, and their values by the pieces in sight.
-    fn rate(&mut self, kernel: &mut dyn Kernel, position: &Position) {
-        kernel.all(position, &mut self.scored, &mut self.positions);
+    fn rate(&mut self, scorer: &mut MoveScorer, root: &Node) {
+        scorer.all_moves(root.request(), &mut self.scored);
         self.candidates.clear();
-        self.candidates.extend(self.scored.iter().map(
-            |&ScoredMove { made, fatal, score, shortlisted }| {
-                let standing = match (shortlisted, fatal && self.avoid_fatal) {
-                    (false, _) => Standing::Excluded,
-                    (true, true) => Standing::Fatal,
-                    (true, false) => Standing::Safe,
-                };
-                Candidate { made, fatal, score, value: score, searched: false, standing }
+        // Copied ahead and played in place: reading a board that was just written stalls the processor.
+        self.children.clear();
+        self.children.resize(self.scored.len(), *root);
+        scorer.level.run(
+            #[inline(always)]
+            || {
+                for (scored, child) in self.scored.iter().zip(&mut self.children) {
+                    let ScoredMove { made, score, shortlisted } = *scored;
+                    let outcome = self.foresight.play(child, made);
+                    let standing = match outcome.overflowed && self.foresight.avoid_fatal {
+                        _ if !shortlisted => Standing::OffShortlist,
+                        true => Standing::Fatal,
+                        false => Standing::Safe,
+                    };
+                    self.candidates.push(Candidate {
+                        made,
+                        fatal: outcome.overflowed,
+                        score,
+                        value: score,
+                        searched: false,
+                        clear: outcome.clear,
+                        standing,
+                    });
+                }
             },
-        ));
-        if let Some(value) = self.lookahead.filter(|_| position.next.is_some()) {
-            self.look_ahead(kernel, position, value);
+        );
+        if self.places_preview(root) {
+            self.look_ahead(scorer, root);
         }
     }
 
-    /// Which moves stay open after the way to begin that does best over all previews, since the real
-    /// one may not be used yet.
-    fn best_opening(&mut self, kernel: &mut dyn Kernel, position: &Position) -> Vec<bool> {
-        let mut moves = Vec::new();
-        position.list_moves(&self.rules, &mut moves);
-        let openings = position.openings(&self.rules, &moves);
-        let mut prospects = vec![(0.0, 0.0); openings.len()];
-        for next in position.chances(&self.rules) {
-            self.rate(kernel, &Position { next: Some((next.piece, next.memory)), ..*position });
-            for (open, (safety, value)) in openings.iter().zip(&mut prospects) {
-                let left = self.candidates.iter().zip(open).filter(|(_, is_open)| **is_open);
-                let ranks = left.map(|(it, _)| (it.standing, it.value));
-                if let Some(best) =
-                    ranks.reduce(|best, other| if other > best { other } else { best })
-                {
-                    *safety += next.chance * f64::from(best.0 as u8);
-                    *value += next.chance * f64::from(best.1);
+    /// Takes the best placement of the next piece into each candidate's value.
+    fn look_ahead(&mut self, scorer: &mut MoveScorer, root: &Node) {
+        let mut requests = Vec::with_capacity(self.children.len());
+        let survivors = self.children.iter().zip(&self.candidates).filter(|(_, own)| !own.fatal);
+        requests.extend(survivors.map(|(child, _)| child.request()));
+        let mut replies = scorer.best(&requests).iter();
+        for (candidate, child) in self.candidates.iter_mut().zip(&self.children) {
+            let value = if candidate.fatal {
+                self.foresight.meaning.of_fatal_move(candidate.score, 1) as f32
+            } else {
+                let reply = replies.next().expect("each survivor was asked for");
+                if reply.avoided || self.foresight.is_blocked(child) {
+                    candidate.standing = candidate.standing.min(Standing::Doomed);
+                }
+                self.foresight.worth(root, candidate.clear, candidate.score).combine(reply.score)
+            };
+            candidate.value = value.clamp(f32::MIN, f32::MAX);
+        }
+    }
+
+    /// Which moves stay in reach after the way to begin that does best over all previews, since the
+    /// real one may not be used yet.
+    fn best_opening(
+        &mut self,
+        scorer: &mut MoveScorer,
+        root: &Node,
+        controller: Controller,
+    ) -> Option<Vec<bool>> {
+        let (rules, position, mut moves) = (self.foresight.rules, root.position, Vec::new());
+        position.list_moves(&rules, &mut moves);
+        let openings = position.openings(&rules, controller, &moves);
+        let mut prospects = vec![Prospect::default(); openings.len()];
+        for next in position.chances(&rules) {
+            let position = Position { next: Some((next.piece, next.memory)), ..position };
+            self.rate(scorer, &Node { position, ..*root });
+            for (in_reach, prospect) in openings.iter().zip(&mut prospects) {
+                let left = self.candidates.iter().zip(in_reach).filter(|(_, is_left)| **is_left);
+                if let Some((best, _)) = first_best(left, |(candidate, _)| candidate.rank()) {
+                    prospect.standing += next.chance * f64::from(best.standing as i8);
+                    prospect.value += next.chance * f64::from(best.value);
                 }
             }
         }
-        let better = |best: (_, _), other: (_, _)| if other.1 > best.1 { other } else { best };
-        openings.into_iter().zip(prospects).reduce(better).map_or(Vec::new(), |(open, _)| open)
+        let best = first_best(openings.into_iter().zip(prospects), |&(_, prospect)| prospect);
+        best.map(|(in_reach, _)| in_reach)
     }
 
     /// Searches on from the best few candidates, and returns the best of them. There is none if
     /// every move loses in sight.
-    fn look_past(&mut self, kernel: &mut dyn Kernel, position: &Position) -> Option<usize> {
-        let (expectimax, unseen, sees_next) =
-            (self.expectimax, self.unseen, self.lookahead.and(position.next).is_some());
-        let mut afters = self.positions.iter();
-        let with_after = |(index, it): (usize, &Candidate)| {
-            (index, *it, if it.fatal { None } else { afters.next() })
-        };
-        let mut beam: Vec<_> = self.candidates.iter().enumerate().map(with_after).collect();
-        beam.retain(|(_, candidate, _)| candidate.standing == Standing::Safe);
-        beam.sort_by(|a, b| (b.1.value + 0.0).total_cmp(&(a.1.value + 0.0)));
+    fn look_past(&mut self, scorer: &mut MoveScorer, root: &Node, unseen: Unseen) -> Option<usize> {
+        let depth = Depth { seen: self.places_preview(root), unseen: unseen.pieces };
+        let Self { foresight, preview, ref scored, ref mut candidates, .. } = *self;
+        let mut beam: Vec<usize> = (0..candidates.len()).collect();
+        beam.retain(|&index| candidates[index].standing == Standing::Safe);
+        beam.sort_by(|&a, &b| higher_first(candidates[a].value, candidates[b].value));
+        beam.truncate(unseen.beam.into());
 
+        let mut expectimax = Expectimax { scorer, foresight, preview, beam: unseen.beam.into() };
         let mut best: Option<(usize, Outlook)> = None;
-        for (index, Candidate { made, score, .. }, after) in beam.into_iter().take(expectimax.beam)
-        {
-            let rest = |after: &Position| match sees_next {
-                true => expectimax.best(kernel, after, unseen),
-                false => expectimax.expect(kernel, after, unseen),
-            };
-            let outlook = match after {
-                None => expectimax.fatal(score, unseen + u8::from(sees_next)),
-                Some(after) => expectimax.follow((position, made, after), score, rest),
-            };
-            let candidate = &mut self.candidates[index];
-            candidate.value = (outlook.value as f32).clamp(f32::MIN, f32::MAX);
-            candidate.searched = true;
+        for index in beam {
+            let outlook = expectimax.follow(root, scored[index], depth).expect("the move is safe");
+            candidates[index].value = (outlook.value as f32).clamp(f32::MIN, f32::MAX);
+            candidates[index].searched = true;
             best = best.filter(|&(_, best)| !outlook.beats(best)).or(Some((index, outlook)));
         }
         best.map(|(index, _)| index)
-    }
-
-    /// Takes the best placement of the next piece into each candidate's value.
-    fn look_ahead(&mut self, kernel: &mut dyn Kernel, before: &Position, value: LookaheadValue) {
-        for second in &mut self.positions {
-            second.earlier_lines *= u8::from(value == LookaheadValue::Last && !self.gives_costs);
-        }
-        self.best.resize(self.positions.len(), BestMove::default());
-        kernel.best(&self.positions, &mut self.best);
-        let mut seconds = self.positions.iter().zip(&self.best);
-        for candidate in &mut self.candidates {
-            // Nothing follows a fatal move, so its own score stands in for the second.
-            let mut second = candidate.score;
-            if !candidate.fatal
-                && let Some((position, best)) = seconds.next()
-            {
-                second = best.score;
-                if best.avoided || self.expectimax.is_blocked(position) {
-                    candidate.standing = candidate.standing.min(Standing::Doomed);
-                }
-                if self.gives_costs {
-                    let cost = MoveCost::between(&self.rules, before, candidate.made, position);
-                    second = cost.carry * second - cost.own;
-                }
-            }
-            candidate.value = match value {
-                LookaheadValue::Summed => (candidate.score + second).clamp(f32::MIN, f32::MAX),
-                LookaheadValue::Last => second,
-            };
-        }
     }
 }

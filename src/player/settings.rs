@@ -1,9 +1,14 @@
 //! A player without its weights: the `[player]` table of an experiment or model.
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, num::NonZeroU16};
 
 use serde::{Deserialize, Serialize};
 
+use super::{
+    Inputs, LookaheadValue, Output,
+    meaning::Meaning,
+    strategy::{Network, Preview, Strategy, Unseen},
+};
 use crate::{
     error::Invalid,
     features::{Feature, Measured, SITES},
@@ -17,6 +22,7 @@ const MAX_SHARED_UNITS: u16 = 256;
 const MAX_WEIGHTS: usize = 1_000_000;
 const MAX_SEARCH: u8 = 4;
 const MAX_BEAM: u8 = 64;
+const MAX_SHORTLIST: u16 = 64;
 /// A move is not interrupted, and this many take about a second.
 const MAX_POSITIONS: u64 = 250_000;
 
@@ -54,7 +60,7 @@ pub struct PlayerSettings {
     /// The same for the rows of the stack.
     #[serde(skip_serializing_if = "is_zero")]
     pub row_units: u16,
-    /// How many drops of each piece may be chosen: those that the linear player `dt-10` likes best.
+    /// How many moves of each piece may be chosen: those that the linear player `dt-10` likes best.
     /// 0 is all. A short list makes a large network much quicker.
     #[serde(skip_serializing_if = "is_zero")]
     pub shortlist: u16,
@@ -88,48 +94,6 @@ fn is_zero(count: &u16) -> bool {
     *count == 0
 }
 
-/// What a player's score means, which tells how to weigh several pieces that may come.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Output {
-    /// Only that higher is better.
-    #[default]
-    Preference,
-    /// Minus the logarithm of the chance of dying. A network that learned to survive has this.
-    LogRisk,
-    /// The worth of all that follows the move. A player that learned from a reward has this.
-    Value,
-    /// Minus the logarithm of the points that will be missed after the move, counted in lines. A
-    /// network that learned to play for points has this, and a move's score takes in its own loss.
-    LostPoints,
-}
-
-/// How feature values reach the scorer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Inputs {
-    /// As they are measured.
-    Raw,
-    /// Each over its feature's typical size.
-    Scaled,
-    /// Each less its usual value, and then over its typical size.
-    #[serde(alias = "centered")]
-    Centred,
-}
-
-/// What a placement is worth, given the best placement of the next piece.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum LookaheadValue {
-    /// Both scores, each seeing its own lines.
-    Summed,
-    /// The second score alone, with the lines of both pieces counted.
-    Last,
-}
-
 impl Default for PlayerSettings {
     fn default() -> Self {
         use Feature::{Bumpiness, Holes, LinesCleared, MaxHeight, MinHeight};
@@ -157,6 +121,56 @@ impl Default for PlayerSettings {
 }
 
 impl PlayerSettings {
+    /// Checks the settings, and gives their [strategy](Self::strategy).
+    pub(crate) fn resolve(&self, rules: &Rules) -> Result<Strategy, Invalid> {
+        self.check(rules).map(|()| self.strategy())
+    }
+
+    /// What the engine plays by. A key that has no effect leaves no trace there.
+    pub(crate) fn strategy(&self) -> Strategy {
+        let Self { measured, inputs, avoid_fatal, search, beam, .. } = *self;
+        let preview = match (self.preview, self.lookahead) {
+            (true, _) => Preview::Read,
+            (false, 0) => Preview::Ignored,
+            (false, _) => Preview::Placed,
+        };
+        let unseen = (search > 0).then_some(Unseen { pieces: search, beam });
+        let combines_scores = preview == Preview::Placed || unseen.is_some();
+        let counted = if combines_scores { self.lookahead_value } else { LookaheadValue::Summed };
+        let formulas = self.features.iter().filter_map(|&feature| self.formula_text(feature));
+        Strategy {
+            features: self.features.clone(),
+            formulas: formulas.map(String::from).collect(),
+            measured,
+            inputs,
+            network: self.network(),
+            meaning: Meaning::of(self.output, counted),
+            preview,
+            unseen,
+            shortlist: NonZeroU16::new(self.shortlist),
+            avoid_fatal,
+        }
+    }
+
+    fn network(&self) -> Network {
+        let (hidden, activation) = (self.hidden.clone(), self.activation);
+        let shared_units = [self.column_units, self.row_units];
+        if !self.graph.is_empty() {
+            Network::Graph { units: self.graph.clone(), activation }
+        } else if hidden.is_empty() && !self.has_shared_units() {
+            Network::Linear
+        } else if self.preview {
+            Network::PerPiece { hidden, activation }
+        } else {
+            Network::Layers {
+                skip: self.skip && !hidden.is_empty(),
+                hidden,
+                shared_units,
+                activation,
+            }
+        }
+    }
+
     pub(crate) fn check(&self, rules: &Rules) -> Result<(), Invalid> {
         if self.features.is_empty() {
             return Err(Invalid::new(
@@ -205,7 +219,7 @@ impl PlayerSettings {
                            column or row units";
             return Err(Invalid::new("preview", problem));
         }
-        Invalid::unless_in("shortlist", self.shortlist, 0..=MAX_BEAM.into())?;
+        Invalid::unless_in("shortlist", self.shortlist, 0..=MAX_SHORTLIST)?;
         Invalid::unless_in("search", self.search, 0..=MAX_SEARCH)?;
         Invalid::unless_in("beam", self.beam, 1..=MAX_BEAM)?;
         let beam = u64::from(self.beam);
@@ -308,7 +322,7 @@ impl PlayerSettings {
 
     /// How many weights a model of this player needs under `rules`. An absurd size gives `usize::MAX`.
     pub fn weight_count(&self, rules: &Rules) -> usize {
-        self.architecture(rules).weight_count()
+        self.strategy().architecture(rules).weight_count()
     }
 
     pub(crate) fn has_tables(&self) -> bool {

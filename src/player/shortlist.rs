@@ -1,107 +1,114 @@
-//! A quick first pass that spares a large scorer the hopeless drops, which are most of them.
+//! A quick first pass that spares a large scorer the hopeless moves, which are most of them.
 
-use std::{
-    iter,
-    ops::Range,
-    sync::{Arc, LazyLock},
-};
+use std::sync::{Arc, LazyLock};
 
 use super::{
     Model,
-    kernel::{AVOIDED, KernelSource},
-    largest::first_largest,
+    kernel::{self, AVOIDED, Kernel, KernelSource, MoveLists, Moves, Request, ScoreTable},
 };
-use crate::{
-    features::{Batch, MAX_DROPS},
-    game::Rules,
-    lanes::{BATCH_LANES, Bits, FLOAT_LANES, Floats, compiled_for},
-    scorer::{Transposed, VectorScorer},
-};
+use crate::{lanes::Level, scorer::Transposed};
 
-/// The player that ranks the drops. Stored models depend on it, so it must never change.
+/// The player that ranks the moves. Stored models depend on it, so it must never change.
 static JUDGE: LazyLock<(Model, Arc<Transposed>)> = LazyLock::new(|| {
-    let model = Model::builtin("dt-10").expect("it is built in");
+    let model = Model::from_json(include_str!("../../models/dt-10.json")).expect("tests read it");
     let weights = model.transposed();
     (model, weights)
 });
 
-/// More than the judge's scores ever differ by, so that fatal drops come last.
+/// More than the judge's scores ever differ by, so that fatal moves come last.
 const FATAL_PENALTY: f32 = 1e6;
 
-pub(super) struct Shortlist<B: Bits, const WIDTH: usize> {
+pub(super) struct Shortlist {
     length: usize,
-    /// Every drop of some positions, and the lanes of each position.
-    pub batch: Batch<B, WIDTH>,
-    pub lanes: Vec<Range<usize>>,
-    judge: VectorScorer<B::Isa>,
-    scores: [f32; BATCH_LANES + MAX_DROPS],
-    /// For each position, a bit for each drop that is kept.
-    pub kept: Vec<u64>,
+    level: Level,
+    judge: Box<dyn Kernel>,
+    judged: ScoreTable,
+    /// For each request, the indices of the moves that are kept, from the best. A request with too
+    /// few moves leaves its last places unused.
+    kept: Vec<usize>,
+    /// Working memory: each request's best move that is left, the kept moves, and their scores.
+    best: Vec<usize>,
+    lists: MoveLists,
+    scored: ScoreTable,
 }
 
-/// The indices of the bits that are set, from the lowest.
-#[inline(always)]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    iter::from_fn(move || {
-        let index = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        index
-    })
-}
-
-impl<B: Bits, const WIDTH: usize> Shortlist<B, WIDTH> {
-    pub fn new(isa: B::Isa, rules: &Rules, length: usize) -> Self {
-        let source = KernelSource { rules, player: &JUDGE.0.player, weights: &JUDGE.1 };
-        let (batch, judge, scores) = (source.batch(isa), source.scorer(isa), [0.0; _]);
-        Self { length, batch, lanes: Vec::new(), judge, scores, kept: Vec::new() }
+impl Shortlist {
+    /// There is none for a player that may choose any move.
+    pub fn of(source: KernelSource, level: Level) -> Option<Self> {
+        let length = source.strategy.shortlist?.get().into();
+        let (model, weights) = &*JUDGE;
+        Some(Self {
+            length,
+            level,
+            judge: kernel::compile(
+                KernelSource { strategy: &model.strategy, weights, ..source },
+                level,
+            ),
+            judged: ScoreTable::new(1),
+            kept: Vec::new(),
+            best: Vec::new(),
+            lists: MoveLists::default(),
+            scored: ScoreTable::new(source.strategy.output_count()),
+        })
     }
 
-    /// Puts the best drops of each position in `batch`, in their order, and their lanes in `lanes`.
-    pub fn narrow(&mut self, batch: &mut Batch<B, WIDTH>, lanes: &mut Vec<Range<usize>>) {
-        self.choose();
-        batch.clear();
-        lanes.clear();
-        for (all, &kept) in self.lanes.iter().zip(&self.kept) {
-            lanes.push(batch.push_from(&self.batch, ones(kept).map(|it| all.start + it)));
-        }
-    }
-
-    /// Finds the drops to keep.
-    pub fn choose(&mut self) {
-        self.batch.measure();
-        let isa = self.batch.isa;
-        self.judge.score(self.batch.planes(), self.batch.lanes(), &mut self.scores);
-        self.kept.clear();
-        self.kept.resize(self.lanes.len(), 0);
-        compiled_for(
-            isa,
+    /// Finds the moves to keep.
+    pub fn draw_up(&mut self, requests: &[Request], moves: Moves) {
+        let for_judge: Vec<_> = requests.iter().map(|own| Request::of(own.position)).collect();
+        self.judge.score(&for_judge, moves, &mut self.judged);
+        let ScoreTable { spans, outputs, overflows } = &mut self.judged;
+        let scores = &mut outputs[0];
+        self.level.run(
             #[inline(always)]
-            move || {
-                for lane in self.batch.lanes().step_by(FLOAT_LANES) {
-                    let fatal = Floats::of_whole(isa, self.batch.overflows(), lane);
-                    let scores = &mut self.scores[lane..];
-                    (Floats::load(isa, scores) - fatal * fatal.all(FATAL_PENALTY)).store(scores);
-                }
-                // Positions take turns, so that none waits for its own last choice.
-                for _ in 0..self.length {
-                    for (all, kept) in self.lanes.iter().zip(&mut self.kept) {
-                        let scores = &mut self.scores[all.start..];
-                        let best = first_largest::<_, WIDTH>(isa, scores, all.len());
-                        (scores[best], *kept) = (AVOIDED, *kept | 1 << best);
-                    }
+            || {
+                for (score, &overflows) in scores.iter_mut().zip(&*overflows) {
+                    *score -= f32::from(overflows) * FATAL_PENALTY;
                 }
             },
         );
-    }
-
-    /// Given the scores of the kept drops, those of all drops, with [`AVOIDED`] for the rest.
-    pub fn spread(&mut self, mut of_kept: impl Iterator<Item = f32>) -> Vec<&[f32]> {
-        self.scores.fill(AVOIDED);
-        for (all, &kept) in self.lanes.iter().zip(&self.kept) {
-            for (index, score) in ones(kept).zip(&mut of_kept) {
-                self.scores[all.start + index] = score;
+        self.kept.resize(requests.len() * self.length, 0);
+        // Requests take turns, so that none waits for its own last choice.
+        for place in 0..self.length {
+            kernel::first_largest_of_each(self.level, scores, spans, &mut self.best);
+            for (request, (span, &index)) in spans.iter().zip(&self.best).enumerate() {
+                self.kept[request * self.length + place] = index;
+                scores[span.start + index] = AVOIDED;
             }
         }
-        self.lanes.iter().map(|all| &self.scores[all.clone()]).collect()
+    }
+
+    /// The indices of the moves of a request that the last [`Self::draw_up`] kept.
+    pub fn kept(&self, request: usize) -> &[usize] {
+        &self.kept[request * self.length..][..self.length.min(self.judged.spans[request].len())]
+    }
+
+    /// Has `kernel` score only the moves to keep. All others are [`AVOIDED`] in the `table`.
+    pub fn score(
+        &mut self,
+        kernel: &mut dyn Kernel,
+        requests: &[Request],
+        moves: Moves,
+        table: &mut ScoreTable,
+    ) {
+        self.draw_up(requests, moves);
+        let mut lists = std::mem::take(&mut self.lists);
+        lists.clear();
+        for (request, Request { position, .. }) in requests.iter().enumerate() {
+            let kept = self.kept(request).iter();
+            lists.push(|list| list.extend(kept.map(|&index| moves.get(request, position, index))));
+        }
+        kernel.score(requests, Moves::Listed(&lists), &mut self.scored);
+        self.lists = lists;
+
+        table.avoid_all_of(&self.judged);
+        for (output, scores) in table.outputs.iter_mut().enumerate() {
+            for (request, span) in table.spans.iter().enumerate() {
+                for (&index, &score) in
+                    self.kept(request).iter().zip(self.scored.scores(request, output))
+                {
+                    scores[span.start + index] = score;
+                }
+            }
+        }
     }
 }

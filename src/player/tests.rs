@@ -2,6 +2,7 @@
 
 mod features;
 mod moves;
+mod paths;
 
 use super::*;
 use crate::{
@@ -95,7 +96,7 @@ pub(super) fn reference_score(model: &Model, step: &Move, earlier_lines: usize) 
                 std::mem::replace(&mut values, vec![0.0; feature.input_count(&model.game)]);
             entries.iter().for_each(|&entry| values[entry as usize] += 1.0);
         }
-        values.into_iter().map(move |value| (value + extra) as f32 / model.player.scale(feature))
+        values.into_iter().map(move |value| (value + extra) as f32 / model.strategy.scale(feature))
     });
     let inputs: Vec<_> = inputs.collect();
     model.scorer.activations(&inputs).pop().unwrap()[0]
@@ -104,7 +105,7 @@ pub(super) fn reference_score(model: &Model, step: &Move, earlier_lines: usize) 
 /// The standing (higher is better) and value of a move, straight from the written rules.
 pub(super) fn reference_rank(model: &Model, step: &Move, next: Piece) -> (u8, f32) {
     let PlayerSettings { lookahead, avoid_fatal, .. } = *model.player;
-    let (score, last) = (reference_score(model, step, 0), !model.player.sums_scores());
+    let (score, last) = (reference_score(model, step, 0), !model.strategy.meaning.sums_scores());
     let value = |second: f32| if last { second } else { score + second };
     if lookahead == 0 || step.fatal {
         return (

@@ -58,7 +58,7 @@ impl Inspector {
         let ranked = explanation.ranked();
         let moves = ranked.iter().map(|each| Choice {
             made: each.made,
-            keys: each.made.keys(game.rules(), game.position()),
+            keys: each.made.keys(game.ruleset(), game.position()),
             score: each.score,
             value: each.value,
             setback: each.setback(ranked[0]),

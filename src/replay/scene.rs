@@ -67,11 +67,11 @@ impl Scene {
 
     /// Whether a move would clear any line.
     pub fn clears(&self, made: Move) -> bool {
-        self.game.clone().play_unchecked(made) > 0
+        self.game.clone().play_unchecked(made).clear.lines > 0
     }
 
     pub fn play(&mut self, made: Move) {
-        let lines = self.game.play_unchecked(made);
+        let lines = self.game.play_unchecked(made).clear.lines;
         let Some(placement) = made.placement() else { return };
         for (x, y) in visible_cells(placement) {
             self.colours[y][x] = Cell::Solid(placement.piece);

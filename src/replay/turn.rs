@@ -19,7 +19,7 @@ pub(crate) struct Turn {
 impl Turn {
     pub fn new(decision: Decision, scene: &Scene) -> Self {
         let falling =
-            Falling::enter(scene.game().rules(), scene.game().board(), scene.game().piece());
+            Falling::enter(scene.game().ruleset(), scene.game().board(), scene.game().piece());
         Self { decision, falling, pressed: 0, flashed: 0 }
     }
 

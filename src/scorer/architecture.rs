@@ -38,7 +38,6 @@ impl LayerShape {
 }
 
 impl Architecture<'_> {
-    #[cfg(test)]
     pub fn linear(inputs: usize) -> Self {
         let (activation, shared) = (Activation::Relu, Shared::default());
         Self { inputs, hidden: &[], outputs: 1, activation, skip: false, graph: &[], shared }

@@ -40,9 +40,8 @@ impl Model {
 
     /// Applies overrides such as `"game.height=10"`. On an error the model is unchanged.
     pub fn set(&mut self, overrides: &[impl AsRef<str>]) -> Result<()> {
-        let mut document = Document::of(self, "the model")?;
-        document.apply(&Override::parse_all(overrides)?)?;
-        *self = Self::from_document(&document)?;
+        let document = Document::of(self, "the model")?;
+        *self = Self::with_overrides(document, &Override::parse_all(overrides)?)?;
         Ok(())
     }
 
@@ -76,7 +75,7 @@ pub(super) fn find_model(
     let (path, name) = (folder.join(source), source.to_string_lossy());
     let is_run = path.join(EXPERIMENT).exists();
     let builtin = Model::builtin(&name);
-    let mut document = if is_run && generation.is_none() && path.join(CHAMPION).exists() {
+    let document = if is_run && generation.is_none() && path.join(CHAMPION).exists() {
         read_champion(&path)?
     } else if is_run || path.is_dir() && builtin.is_none() {
         Document::of(&leader(&path, generation)?, &name)?
@@ -95,8 +94,7 @@ pub(super) fn find_model(
         };
         Document::of(&builtin.ok_or_else(missing)?, &format!("model {name}"))?
     };
-    document.apply(overrides)?;
-    Model::from_document(&document)
+    Model::with_overrides(document, overrides)
 }
 
 /// The leader of the given generation, or else the one that validated best.

@@ -15,6 +15,7 @@ mod import;
 mod import_shown;
 mod in_memory;
 mod inspect;
+mod kernel_paths;
 mod layers;
 mod learning;
 mod library;

@@ -8,7 +8,7 @@ use std::{collections::HashMap, str::FromStr};
 
 use crate::{
     Result,
-    game::{Falling, Key, Move, Position, Rules},
+    game::{Falling, Key, Move, Position, Rules, Ruleset},
     player::{Model, Player},
 };
 
@@ -86,23 +86,24 @@ impl Bot {
         for ((key, size), text) in sizes.into_iter().zip(&self.field_size) {
             *size = text.as_ref().map_or(Ok(*size), |text| parse(key, text))?;
         }
-        rules.check().map_err(|invalid| format!("the field's {invalid}"))?;
+        let parts = rules.resolve().map_err(|invalid| format!("the field's {invalid}"))?;
         let board = field::parse(&self.needed::<String>(player, "field")?, &rules)?;
-        let mut position = Position::new(&rules, board, self.needed("game", "this_piece_type")?);
+        let mut position = Position::new(&parts, board, self.needed("game", "this_piece_type")?);
         let counter =
             |key| Ok::<_, String>(self.update::<u64>(player, key)?.unwrap_or(0).min(255) as u8);
         (position.streak.combo, position.streak.skips) = (counter("combo")?, counter("skips")?);
         position.pieces = self.update::<u64>("game", "round")?.unwrap_or(1).saturating_sub(1);
-        Ok((rules, position.with_next(&rules, self.update("game", "next_piece_type")?)))
+        Ok((rules, position.with_next(&parts, self.update("game", "next_piece_type")?)))
     }
 
     fn moves(&self) -> Result<String, String> {
         let name = self.name.as_deref().ok_or("no `settings your_bot` has come")?;
         let (rules, position) = self.position(name)?;
-        if position.is_blocked(&rules) {
+        let parts = rules.parts();
+        if position.is_blocked(&parts) {
             return Err("the piece overlaps the stack".into());
         }
-        let spawn = Falling::enter(&rules, &position.board, position.piece).placement();
+        let spawn = Falling::enter(&parts, &position.board, position.piece).placement();
         let expected = format!("{},-1", spawn.x);
         if self.update::<String>("game", "this_piece_position")?.is_some_and(|at| at != expected) {
             return Err(format!("`this_piece_position` is not {expected}"));
@@ -112,8 +113,8 @@ impl Bot {
         let explanation = Player::new(&model).explain_position(&position);
         let mut moves = explanation.ranked();
         // A search does not see a solid row coming.
-        moves.sort_by_key(|each| loses(each.made, &rules, position));
-        let mut replies = moves.into_iter().map(|each| words(each.made, &rules, &position));
+        moves.sort_by_key(|each| loses(each.made, &parts, position));
+        let mut replies = moves.into_iter().map(|each| words(each.made, &parts, &position));
         Ok(replies
             .find(|words| words.len() <= MAX_KEYS)
             .ok_or("every move takes too many keys")?
@@ -122,7 +123,7 @@ impl Bot {
 }
 
 /// Whether a move ends the game before the next can be made.
-fn loses(made: Move, rules: &Rules, mut position: Position) -> bool {
+fn loses(made: Move, rules: &Ruleset, mut position: Position) -> bool {
     let sees_next = position.next.is_some();
     position.play(rules, made).overflowed || (sees_next && position.is_blocked(rules))
 }
@@ -131,7 +132,7 @@ fn parse<T: FromStr>(key: &str, text: &str) -> Result<T, String> {
     text.parse().map_err(|_| format!("`{key}` cannot be {text:.20}"))
 }
 
-fn words(made: Move, rules: &Rules, position: &Position) -> Vec<&'static str> {
+fn words(made: Move, rules: &Ruleset, position: &Position) -> Vec<&'static str> {
     if made == Move::Skip {
         return vec!["skip"];
     }

@@ -15,7 +15,7 @@ fn referee(reply: &str, position: &Position) -> (Move, bool) {
         &position.board,
         [Key::Left, Key::Right, Key::TurnLeft, Key::TurnRight, Key::Down, Key::Drop],
     );
-    let mut falling = Falling::enter(&Rules::block_battle(), board, position.piece);
+    let mut falling = Falling::enter(&Rules::block_battle().parts(), board, position.piece);
     let (mut before, mut pressed, mut locked, mut sloppy) = (falling, Vec::new(), false, false);
     for item in
         reply.to_lowercase().split(',').take_while(|item| !item.is_empty()).take(MAX_KEYS + 1)
@@ -108,7 +108,7 @@ fn the_simulator_replays_the_engine_field_for_field_and_point_for_point() {
                 );
 
                 let (made, _) = referee(replies[side], game.position());
-                let lines = game.play_unchecked(made);
+                let lines = game.play_unchecked(made).clear.lines;
                 spins += usize::from(matches!(made, Move::Spin(_)) && lines > 0);
                 skips += usize::from(made == Move::Skip);
             }
@@ -128,9 +128,11 @@ fn every_move_has_a_reply_that_the_engine_reads_as_that_move() {
         if position.board.max_height() % 2 == 0 {
             position.piece = Piece::T;
         }
-        position.list_moves(&rules, &mut moves);
+        moves.clear();
+        position.list_moves(&rules.parts(), &mut moves);
         for &made in &moves {
-            let (read, sloppy) = referee(&words(made, &rules, &position).join(","), &position);
+            let (read, sloppy) =
+                referee(&words(made, &rules.parts(), &position).join(","), &position);
             let outcome =
                 |made: Move| (matches!(made, Move::Spin(_)), made.placement().map(|at| at.cells()));
             assert_eq!((outcome(read), sloppy), (outcome(made), false));
@@ -214,7 +216,8 @@ fn a_match_between_equals_who_never_score_is_drawn() {
     let (rules, mut moves) = (Rules::block_battle(), Vec::new());
     let mut contest = Match::new(&rules, 1);
     while contest.result().is_none() {
-        contest.games()[0].position().list_moves(&rules, &mut moves);
+        moves.clear();
+        contest.games()[0].position().list_moves(&rules.parts(), &mut moves);
         contest.play([moves[0]; 2]);
     }
     assert_eq!(contest.result(), Some(MatchResult::Drawn));

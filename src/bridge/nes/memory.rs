@@ -67,6 +67,7 @@ impl Memory {
     pub fn position(&self, rules: &Rules) -> Option<Position> {
         let cells: Vec<bool> = self.0[PLAYFIELD].iter().map(|&tile| tile != EMPTY).collect();
         let board = Board::of_cells(&cells, rules).ok()?;
+        let rules = &rules.parts();
         let position = Position::new(rules, board, Piece::with_spawn_id(self.0[ORIENTATION])?);
         let position = position.with_next(rules, Some(Piece::with_spawn_id(self.0[NEXT])?));
         Some(Position { level: self.level(), lines: self.lines(), ..position })

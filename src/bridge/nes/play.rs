@@ -67,7 +67,9 @@ impl Emulator {
         console.pass_menus(seed)?;
 
         let mut game = NesGame::default();
-        while game.pieces < max_pieces && !game.game_over && rules.lines_left(game.lines) != Some(0)
+        while game.pieces < max_pieces
+            && !game.game_over
+            && !rules.parts().end.is_finished(game.lines)
         {
             let position = console.position()?;
             let made = player.choose_in(&position);
@@ -143,7 +145,7 @@ impl Console<'_> {
     /// Steers a piece to its lock, and waits for the next. Returns the board that should result,
     /// unless our rules end the game here: the cartridge's are a little kinder.
     fn place(&mut self, made: Move, position: &Position, first: bool) -> Result<Option<Board>> {
-        let rules = self.rules;
+        let rules = self.rules.parts();
         let mut plan = made.placement().and_then(|placement| Plan::to(placement, &rules, position));
         let mut after = *position;
         let survives = plan.is_some() && !after.play(&rules, made).overflowed;
@@ -154,7 +156,7 @@ impl Console<'_> {
         let planned = |frame: u32| plan.map_or(0, |plan| pad(plan.buttons(frame as u16)));
         self.until("lock", |memory| memory.phase() != Phase::Control, planned)?;
         // With both directions down, neither is a new press when the next piece wants it.
-        let waiting = if rules.input == Input::AutoRepeat { LEFT | RIGHT } else { 0 };
+        let waiting = if self.rules.input == Input::AutoRepeat { LEFT | RIGHT } else { 0 };
         let ready = |memory: &Memory| matches!(memory.phase(), Phase::Control | Phase::GameOver);
         self.until("next piece", ready, |_| waiting)?;
         Ok(survives.then_some(after.board))

@@ -48,6 +48,12 @@ impl<S: Isa> FormulaMeter<S> {
         }
     }
 
+    /// The features that it names which are [counted](Feature::is_counted), with their planes. Those
+    /// must be filled before it is measured.
+    pub fn counted(&mut self) -> impl Iterator<Item = &mut (Feature, Plane)> {
+        self.features.iter_mut().filter(|(feature, _)| feature.is_counted())
+    }
+
     /// Puts the [halves](FloatPair::halves) of each value in two planes.
     pub fn measure<B: Bits<Isa = S>, const W: usize>(
         &mut self,

@@ -36,7 +36,7 @@ fn measure(
     }
     let model = Model::new(rules, player.clone(), vec![1.0; player.features.len()]).unwrap();
     let (board, piece) = (random_board(stream, &rules), pick(stream, &Piece::ALL));
-    let position = Position::new(&rules, board, piece);
+    let position = Position::new(&rules.parts(), board, piece);
     let explain = |level| Player::at_level(&model, level).explain_position(&position);
     let mut found: Vec<_> = Level::available().into_iter().map(explain).collect();
     assert!(found.iter().all(|it| format!("{it:?}") == format!("{:?}", found[0])), "{formulas:?}");

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::*;
 use crate::{
-    game::Input,
+    game::{Input, Rules},
     random::{self, Stream, below},
 };
 
@@ -22,7 +22,7 @@ fn cave(stream: &mut Stream, rules: &Rules) -> Board {
 
 fn moves_of(rules: &Rules, position: &Position) -> Vec<Move> {
     let mut moves = Vec::new();
-    position.list_moves(rules, &mut moves);
+    position.list_moves(&rules.parts(), &mut moves);
     moves
 }
 
@@ -36,9 +36,9 @@ fn positions(rules: Rules) -> impl Iterator<Item = (Rules, Position)> {
     let cases = (0..400).map(move |case| {
         let (width, height) = (4 + below(&mut stream, 13) as u8, 4 + below(&mut stream, 25) as u8);
         let rules = Rules { width, height, ..rules };
-        (rules, Position::new(&rules, cave(&mut stream, &rules), Piece::ALL[case % 7]))
+        (rules, Position::new(&rules.parts(), cave(&mut stream, &rules), Piece::ALL[case % 7]))
     });
-    cases.filter(|(rules, position)| !rules.blocks_spawn(&position.board, position.piece))
+    cases.filter(|(rules, position)| !rules.parts().blocks_spawn(&position.board, position.piece))
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn keys_reach_what_a_plain_search_reaches() {
     for (rules, position) in positions(Rules::block_battle()) {
         let (board, mut seen) = (&position.board, HashSet::new());
         let (mut resting, mut spun) = (BTreeSet::new(), BTreeSet::new());
-        let mut open = vec![(Falling::enter(&rules, board, position.piece), Key::Down)];
+        let mut open = vec![(Falling::enter(&rules.parts(), board, position.piece), Key::Down)];
         while let Some((falling, last)) = open.pop() {
             if falling.pressed(Key::Down, board).is_none() {
                 resting.insert(falling.placement().cells());
@@ -80,8 +80,9 @@ fn the_keys_of_every_move_lead_to_it() {
             let (board, piece) = (&position.board, position.piece);
             for made in moves_of(&rules, &position) {
                 let press = |falling: Falling, key| falling.pressed(key, board);
-                let keys = made.keys(&rules, &position);
-                let end = keys.into_iter().try_fold(Falling::enter(&rules, board, piece), press);
+                let keys = made.keys(&rules.parts(), &position);
+                let end =
+                    keys.into_iter().try_fold(Falling::enter(&rules.parts(), board, piece), press);
                 assert_eq!(end.unwrap().placement().cells(), made.placement().unwrap().cells());
             }
         }
@@ -99,7 +100,7 @@ fn gravity_bounds_the_stack_that_an_upright_i_can_cross() {
         let rules = Rules { level, input, tap_frames, ..Rules::default() }.on_the_nes();
         let reaches_the_well = |height| {
             let board = Board::parse(&".#########\n".repeat(height), &rules).unwrap();
-            let moves = moves_of(&rules, &Position::new(&rules, board, Piece::I));
+            let moves = moves_of(&rules, &Position::new(&rules.parts(), board, Piece::I));
             cells_of(&moves).contains(&[(0, 0), (0, 1), (0, 2), (0, 3)])
         };
         assert!(reaches_the_well(highest) && !reaches_the_well(highest + 1), "level {level}");

@@ -5,7 +5,10 @@
 
 mod reaction;
 
-use super::{Input, Key, Piece, Placement, Position, Rules, placement_set::PlacementSet};
+use super::{
+    Board, Controller, Key, Movement, Piece, Placement, Position, Ruleset, Shifting,
+    placement_set::PlacementSet,
+};
 
 /// Frames from one auto-repeated shift to the next.
 const REPEAT: u16 = 6;
@@ -21,9 +24,9 @@ pub(crate) struct Buttons {
 
 /// When to press what, for one piece. Frames count from the first in which the player has control.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Plan<'a> {
-    rules: &'a Rules,
-    position: &'a Position,
+pub(crate) struct Plan {
+    shifting: Shifting,
+    spawn: Placement,
     frames_per_row: u16,
     /// The frame of the first turn.
     first: u16,
@@ -38,7 +41,7 @@ pub(crate) struct Plan<'a> {
 /// A piece that follows a plan.
 #[derive(Clone, Copy)]
 struct Descent<'a> {
-    plan: Plan<'a>,
+    plan: Plan,
     free: &'a PlacementSet,
     at: Placement,
     /// The frame that comes next.
@@ -70,12 +73,12 @@ fn turn_keys(piece: Piece, turns: u8) -> &'static [Key] {
     }
 }
 
-impl<'a> Plan<'a> {
-    fn idle(rules: &'a Rules, position: &'a Position) -> Self {
+impl Plan {
+    fn idle(controller: Controller, spawn: Placement, level: u8) -> Self {
         Self {
-            rules,
-            position,
-            frames_per_row: frames_per_row(position.level),
+            shifting: controller.shifting,
+            spawn,
+            frames_per_row: frames_per_row(level),
             first: 0,
             turn: Key::TurnLeft,
             turn_count: 0,
@@ -87,35 +90,42 @@ impl<'a> Plan<'a> {
 
     /// Wherever some plan lands. The piece must be able to enter.
     pub(super) fn landings(
-        rules: &Rules,
-        position: &Position,
+        controller: Controller,
+        spawn: Placement,
+        level: u8,
         free: &PlacementSet,
     ) -> PlacementSet {
         let mut landings = free.none();
-        Descent::new(Plan::idle(rules, position), free)
+        Descent::new(Plan::idle(controller, spawn, level), free)
             .explore(|_, landing| landings.insert(landing));
         landings
     }
 
     /// A plan that fills the cells of `placement`, without a finishing press if there is one.
-    pub fn to(placement: Placement, rules: &'a Rules, position: &'a Position) -> Option<Self> {
+    pub fn to(placement: Placement, rules: &Ruleset, position: &Position) -> Option<Self> {
+        let Movement::Nes(controller) = rules.movement else { return None };
         if position.is_blocked(rules) {
             return None;
         }
         let (free, mut plans) = (PlacementSet::free(&position.board, position.piece), Vec::new());
-        Descent::new(Plan::idle(rules, position), &free).explore(|plan, landing| {
-            if landing.cells() == placement.cells() {
-                plans.push(Self { rules, position, ..plan });
-            }
-        });
+        let spawn = rules.spawn(&position.board, position.piece);
+        Descent::new(Plan::idle(controller, spawn, position.level), &free).explore(
+            |plan, landing| {
+                if landing.cells() == placement.cells() {
+                    plans.push(plan);
+                }
+            },
+        );
         plans.into_iter().min_by_key(|plan| plan.finish.is_some())
     }
 
     /// The buttons in a frame. With auto-repeat, the shift must be held from before the first.
     pub fn buttons(&self, frame: u16) -> Buttons {
-        let shifting = match self.rules.input {
-            Input::AutoRepeat => frame < self.released(),
-            Input::Tapping => frame < self.shifts_end && frame.is_multiple_of(self.shift_gap()),
+        let shifting = match self.shifting {
+            Shifting::AutoRepeat => frame < self.released(),
+            Shifting::Tapping(_) => {
+                frame < self.shifts_end && frame.is_multiple_of(self.shift_gap())
+            }
         };
         let mut buttons =
             Buttons { shift: shifting.then_some(self.shift), turn: self.turn_at(frame) };
@@ -128,8 +138,8 @@ impl<'a> Plan<'a> {
     }
 
     /// The presses that take effect, with a `Down` for each row of fall.
-    pub(super) fn keys(self) -> Vec<Key> {
-        let free = PlacementSet::free(&self.position.board, self.position.piece);
+    pub(super) fn keys(self, board: &Board) -> Vec<Key> {
+        let free = PlacementSet::free(board, self.spawn.piece);
         let (mut descent, mut keys) = (Descent::new(self, &free), Vec::new());
         while !descent.locked {
             descent.step(|key| keys.push(key));
@@ -140,9 +150,9 @@ impl<'a> Plan<'a> {
     }
 
     fn shift_gap(&self) -> u16 {
-        match self.rules.input {
-            Input::AutoRepeat => REPEAT,
-            Input::Tapping => self.rules.tap_frames.into(),
+        match self.shifting {
+            Shifting::AutoRepeat => REPEAT,
+            Shifting::Tapping(frames) => frames.into(),
         }
     }
 
@@ -163,10 +173,9 @@ impl<'a> Plan<'a> {
 }
 
 impl<'a> Descent<'a> {
-    fn new(plan: Plan<'a>, free: &'a PlacementSet) -> Self {
-        let at = plan.rules.spawn(&plan.position.board, plan.position.piece);
+    fn new(plan: Plan, free: &'a PlacementSet) -> Self {
         let next_fall = plan.frames_per_row - 1;
-        Self { plan, free, at, frame: 0, next_shift: 0, next_fall, locked: false }
+        Self { plan, free, at: plan.spawn, frame: 0, next_shift: 0, next_fall, locked: false }
     }
 
     /// The same piece with each way to turn it from now on.
@@ -182,11 +191,11 @@ impl<'a> Descent<'a> {
     }
 
     /// Visits every plan that goes on from here, with its landing.
-    fn explore(self, visit: impl FnMut(Plan<'a>, Placement)) {
+    fn explore(self, visit: impl FnMut(Plan, Placement)) {
         self.explore_shifting(&[Key::Left, Key::Right], visit);
     }
 
-    fn explore_shifting(self, shifts: &[Key], mut visit: impl FnMut(Plan<'a>, Placement)) {
+    fn explore_shifting(self, shifts: &[Key], mut visit: impl FnMut(Plan, Placement)) {
         for still in self.turnings() {
             still.land(&mut visit);
             for &shift in shifts {
@@ -224,7 +233,7 @@ impl<'a> Descent<'a> {
     }
 
     fn is_at_wall(&self) -> bool {
-        let last = self.plan.rules.width - self.at.shape().width;
+        let last = self.free.width() - self.at.shape().width;
         !self.is_turning() && self.at.x == if self.plan.shift == Key::Left { 0 } else { last }
     }
 
@@ -234,7 +243,7 @@ impl<'a> Descent<'a> {
         let (plan, frame) = (self.plan, self.frame);
         if frame == self.next_shift && frame < plan.shifts_end {
             let retry =
-                !self.press(plan.shift, &mut on_move) && plan.rules.input == Input::AutoRepeat;
+                !self.press(plan.shift, &mut on_move) && plan.shifting == Shifting::AutoRepeat;
             self.next_shift += if retry { 1 } else { plan.shift_gap() };
         }
         let finish = plan.finish.and_then(|(at, key)| (at == frame).then_some(key));
@@ -249,12 +258,12 @@ impl<'a> Descent<'a> {
     }
 
     /// Lets the piece fall with no more shifts, and visits its landing and each finishing press.
-    fn land(mut self, visit: &mut impl FnMut(Plan<'a>, Placement)) {
+    fn land(mut self, visit: &mut impl FnMut(Plan, Placement)) {
         while self.is_turning() && !self.locked {
             self.step(|_| ());
         }
         let (plan, rest) = (self.plan, self.free.fallen(self.at));
-        let tapping = plan.rules.input == Input::Tapping;
+        let tapping = plan.shifting != Shifting::AutoRepeat;
         let lock_frame = match self.locked {
             true => self.frame - 1,
             false => self.next_fall + u16::from(self.at.y - rest.y) * plan.frames_per_row,

@@ -1,14 +1,22 @@
 //! A reaction time: a piece is moved blind to the preview at first, and then from where that left it.
 
 use super::{Descent, Plan};
-use crate::game::{Input, Key, Move, Position, Rules, placement_set::PlacementSet};
+use crate::game::{
+    Controller, Key, Move, Position, Ruleset, Shifting, placement_set::PlacementSet,
+};
 
 impl Position {
     /// For each way to begin a move, which of its `moves` can still be made after the reaction time.
-    pub fn openings(&self, rules: &Rules, moves: &[Move]) -> Vec<Vec<bool>> {
+    pub fn openings(
+        &self,
+        rules: &Ruleset,
+        controller: Controller,
+        moves: &[Move],
+    ) -> Vec<Vec<bool>> {
         let free = PlacementSet::free(&self.board, self.piece);
-        let start = Descent::new(Plan::idle(rules, self), &free);
-        let (frames, gap) = (u16::from(rules.reaction_frames), start.plan.shift_gap());
+        let spawn = rules.spawn(&self.board, self.piece);
+        let start = Descent::new(Plan::idle(controller, spawn, self.level), &free);
+        let (frames, gap) = (u16::from(controller.reaction_frames), start.plan.shift_gap());
         let mut openings = Vec::new();
         for still in start.turnings().filter(|it| it.plan.turns_end() <= frames) {
             let most = frames.div_ceil(gap).min(rules.width.into());
@@ -28,7 +36,7 @@ impl Position {
             }
         }
         openings.retain(|open| open.contains(&true));
-        openings.sort_by(Ord::cmp);
+        openings.sort();
         openings.dedup();
         openings
     }
@@ -46,10 +54,10 @@ impl Descent<'_> {
             return landings;
         }
         // Auto-repeat can only go on, and only while its button has stayed down.
-        let shifts = match self.plan.rules.input {
-            Input::Tapping => &[Key::Left, Key::Right],
-            Input::AutoRepeat if self.plan.released() >= frames => &[self.plan.shift][..],
-            Input::AutoRepeat => &[],
+        let shifts = match self.plan.shifting {
+            Shifting::Tapping(_) => &[Key::Left, Key::Right],
+            Shifting::AutoRepeat if self.plan.released() >= frames => &[self.plan.shift][..],
+            Shifting::AutoRepeat => &[],
         };
         self.next_shift = self.next_shift.max(frames);
         self.explore_shifting(shifts, |_, landing| landings.insert(landing));
@@ -60,13 +68,16 @@ impl Descent<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Board, Piece};
+    use crate::game::{Board, Input, Movement, Piece, Rules};
 
     /// The leftmost columns at which an O can land, after each opening.
     fn columns(input: Input, level: u8, reaction_frames: u8) -> Vec<Vec<u8>> {
         let rules = Rules { input, level, reaction_frames, ..Rules::default().on_the_nes() };
-        let (position, mut moves) = (Position::new(&rules, Board::empty(&rules), Piece::O), vec![]);
-        position.list_moves(&rules, &mut moves);
+        let (position, mut moves) = (
+            Position::new(&rules.parts(), Board::empty(rules.width, rules.height), Piece::O),
+            vec![],
+        );
+        position.list_moves(&rules.parts(), &mut moves);
         let open = |open: Vec<bool>| {
             moves
                 .iter()
@@ -75,7 +86,8 @@ mod tests {
                 .filter_map(|it| Some(it.0.placement()?.x))
                 .collect()
         };
-        position.openings(&rules, &moves).into_iter().map(open).collect()
+        let Movement::Nes(controller) = rules.parts().movement else { unreachable!() };
+        position.openings(&rules.parts(), controller, &moves).into_iter().map(open).collect()
     }
 
     #[test]

@@ -12,7 +12,7 @@ use crate::{
     Result,
     game::{Game, Rules},
     measure::statistics::{GameRecord, Measurement, Tally},
-    player::{self, Model, Player},
+    player::{Model, Player},
 };
 
 /// The most weights in a job of several models, which keeps them all in the second-level cache.
@@ -89,11 +89,7 @@ impl Evaluator {
 
 /// Whether members like `model`, with so many games each, are quicker side by side than in turn.
 fn plays_mixed(model: &Model, games: usize) -> bool {
-    let (rules, player) = (&model.game, &model.player);
-    games <= GAMES_AT_ONCE / 4
-        && player::shares_vectors(rules, player)
-        && !player.looks_further()
-        && !player.has_tables()
+    games <= GAMES_AT_ONCE / 4 && !model.strategy.looks_further() && !model.player.has_tables()
 }
 
 /// A game for each model and seed. The models differ in their weights alone.

@@ -113,7 +113,7 @@ impl Tally {
         self.longest_drought = self.longest_drought.max(self.drought);
         self.heights += u64::from(board.aggregate_height());
         self.holes_made += u64::from(holes.saturating_sub(self.holes));
-        if game.position().level != game.rules().level {
+        if game.ruleset().levels.is_some_and(|levels| game.position().level != levels.first) {
             self.transition_score.get_or_insert(game.score());
         }
         (self.in_hand, self.lines, self.holes) = (game.piece(), game.lines(), holes);
@@ -128,7 +128,7 @@ impl Tally {
             doubles,
             triples,
             tetrises,
-            level: Some(if game.rules().has_levels() { game.position().level } else { 0 }),
+            level: Some(game.position().level),
             longest_drought: Some(self.longest_drought),
             stack_height: Some(self.heights as f64 / (moves * columns)),
             holes_made: Some(self.holes_made as f64 / moves),

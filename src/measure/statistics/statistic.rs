@@ -148,7 +148,7 @@ impl Statistic {
         let (capped, all) = (Summary::capped(games), games.len() as u64);
         // Points of any other kind tell players apart under one cap.
         let scores_lines = rules.scoring == Scoring::Lines
-            && games.iter().all(|game| game.score < rules.score_limit());
+            && games.iter().all(|game| game.score < rules.parts().points.highest());
         match self {
             Self::Pieces | Self::Lines => capped == all,
             Self::Score => scores_lines && capped == all,

@@ -57,7 +57,7 @@ impl Summary {
 
     /// The interval of the mean score, cut off at the most that a game can score.
     pub fn possible_score_ci(&self, rules: &Rules) -> [f64; 2] {
-        self.mean_score_ci.map(|end| end.min(rules.score_limit() as f64))
+        self.mean_score_ci.map(|end| end.min(rules.parts().points.highest() as f64))
     }
 
     /// Whether so many games were capped that the means fall well short of the player's own. They

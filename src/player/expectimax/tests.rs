@@ -35,7 +35,7 @@ fn outlook(
     unseen: u8,
 ) -> Outlook {
     let (player, score) = (model.player(), f64::from(reference_score(model, step, lines)));
-    let (sums, is_risk) = (player.sums_scores(), player.output == Output::LogRisk);
+    let (sums, is_risk) = (model.strategy.meaning.sums_scores(), player.output == Output::LogRisk);
     if known.is_empty() && unseen == 0 {
         return (0.0, score);
     }

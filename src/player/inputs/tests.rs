@@ -43,7 +43,8 @@ fn a_column_network_sees_and_scores_as_stated_at_every_level() {
         let (model, board) =
             (random_network(&mut stream, rules), random_board(&mut stream, &rules));
         let [piece, next] = [(); 2].map(|()| pick(&mut stream, &Piece::ALL));
-        let position = Position::new(&rules, board, piece).with_next(&rules, Some(next));
+        let position =
+            Position::new(&rules.parts(), board, piece).with_next(&rules.parts(), Some(next));
         let explain = |level| {
             let mut player = Player::at_level(&model, level);
             let explanation = player.explain_position(&position);
@@ -91,8 +92,11 @@ fn a_start_keeps_its_scores_under_other_inputs_and_more_units() {
         wider.column_units += 2;
         let weights = model.weights_for(&rules, &wider).unwrap();
         let [before, after] = [model, Model::new(rules, wider, weights).unwrap()].map(|model| {
-            let moves =
-                Player::new(&model).explain_position(&Position::new(&rules, board, Piece::T));
+            let moves = Player::new(&model).explain_position(&Position::new(
+                &rules.parts(),
+                board,
+                Piece::T,
+            ));
             moves
                 .placements
                 .iter()

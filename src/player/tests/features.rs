@@ -3,15 +3,12 @@
 use serde_json::Value;
 
 use super::*;
+use crate::game::Levels;
 
-/// A player of every feature that the usual kernel of its rules has, whose weights do not matter.
+/// A player of every feature, whose weights do not matter.
 fn observer(rules: Rules, measured: Measured) -> Model {
     let player = PlayerSettings {
-        features: Feature::ALL
-            .iter()
-            .copied()
-            .filter(|&it| it != Feature::Context || !rules.is_steady())
-            .collect(),
+        features: Feature::ALL.into(),
         hidden: vec![],
         measured,
         ..Default::default()
@@ -70,8 +67,11 @@ fn features_match_the_reference_on_any_board_at_every_level() {
             let measured = pick(&mut stream, &[Measured::AfterClear, Measured::BeforeClear]);
             let model = observer(rules, measured);
             let explain = |level| {
-                Player::at_level(&model, level)
-                    .explain_position(&Position::new(&rules, board, piece))
+                Player::at_level(&model, level).explain_position(&Position::new(
+                    &rules.parts(),
+                    board,
+                    piece,
+                ))
             };
             let explanations: Vec<_> = Level::available().into_iter().map(explain).collect();
 
@@ -133,7 +133,7 @@ fn listed_moves_match_the_reference_in_any_state_of_a_battle() {
                         slots.iter_mut().zip(values).for_each(|(seen, value)| *seen += value);
                     }
                 }
-                let points = (position.foresee(&rules, found.made).0.score - position.score) as f64;
+                let points = { position }.play(&rules.parts(), found.made).points as f64;
                 assert_eq!([points], reference_values(&step, Feature::BattlePoints, measured)[..]);
                 (spins, skips) =
                     (spins + usize::from(spin), skips + usize::from(found.cells.is_empty()));
@@ -152,8 +152,9 @@ fn the_context_matches_the_reference_at_any_point_of_an_nes_game() {
         let mut player = Player::new(&observer(rules, Measured::AfterClear));
         let board = Board::parse(&"#########.\n".repeat(4), &rules).unwrap();
         for lines in (110..135).chain(180..240) {
-            let start = Position::new(&rules, board, pick(&mut stream, &[Piece::I, Piece::J]));
-            let position = Position { lines, level: rules.level_after(lines), ..start };
+            let start =
+                Position::new(&rules.parts(), board, pick(&mut stream, &[Piece::I, Piece::J]));
+            let position = Position { lines, level: Levels { first: level }.after(lines), ..start };
             for found in player.explain_position(&position).placements {
                 let step = Grid::of(&board).lock(found.cells, rules.top_out);
                 let step = Move { time: (rules, lines, 0), ..step };

@@ -1,54 +1,7 @@
 //! Holds the choice of move to the reference, by every path.
 
 use super::*;
-
-#[test]
-fn the_fast_path_for_drops_makes_each_move_as_a_position_does() {
-    let (mut stream, mut fatal, mut clears) = (random::stream(8), 0, 0);
-    for _ in 0..200 {
-        let rules = random_rules(&mut stream);
-        let (board, next) = (random_board(&mut stream, &rules), pick(&mut stream, &Piece::ALL));
-        let position = Position::new(&rules, board, pick(&mut stream, &Piece::ALL));
-        let position = position.with_next(&rules, Some(next));
-        let (mut moves, mut scored, mut seconds) = Default::default();
-        position.list_moves(&rules, &mut moves);
-        Player::new(&random_model(&mut stream, rules)).kernel.all(
-            &position,
-            &mut scored,
-            &mut seconds,
-        );
-
-        assert!(scored.iter().map(|it| it.made).eq(moves));
-        let read = |it: Position| (it.board, it.piece, it.memory, it.next, it.earlier_lines);
-        let mut seconds = seconds.into_iter().map(read);
-        for scored in scored {
-            let (after, lock) = position.foresee(&rules, scored.made);
-            assert_eq!(scored.fatal, lock.overflowed);
-            assert!(scored.fatal || seconds.next() == Some(read(after)), "{board}");
-            (fatal, clears) = (fatal + u32::from(scored.fatal), clears + u32::from(lock.lines));
-        }
-    }
-    assert!(fatal > 20 && clears > 20, "{fatal} {clears}");
-}
-
-#[test]
-fn both_kernels_play_the_same_drops() {
-    let mut stream = random::stream(6);
-    for _ in 0..40 {
-        let rules = random_rules(&mut stream);
-        let model = random_model(&mut stream, rules);
-        // The first solid row would come after these games, but it calls for the other kernel.
-        let listed = model.with_rules(Rules { solid_rows_every: 99, ..rules }).unwrap();
-        let boards = [model, listed].map(|model| {
-            let (mut player, mut games) = (Player::new(&model), [Game::start(&model.game, 1)]);
-            while games[0].pieces() < 60 && !games[0].is_over() {
-                player.advance(&mut games);
-            }
-            *games[0].board()
-        });
-        assert_eq!(boards[0], boards[1]);
-    }
-}
+use crate::game::Reach;
 
 #[test]
 fn the_choice_matches_the_reference_with_and_without_lookahead() {
@@ -64,7 +17,7 @@ fn the_choice_matches_the_reference_with_and_without_lookahead() {
 
         for level in Level::available() {
             let found = Player::at_level(&model, level).explain_position(
-                &Position::new(&rules, board, piece).with_next(&rules, Some(next)),
+                &Position::new(&rules.parts(), board, piece).with_next(&rules.parts(), Some(next)),
             );
             let values: Vec<_> = found.placements.iter().map(|placement| placement.value).collect();
             assert_eq!(
@@ -97,12 +50,10 @@ fn the_short_cut_through_pairs_chooses_as_the_full_search_does() {
             let low = Rules { height: rules.height.min(4 + below(&mut stream, 9) as u8), ..rules };
             let board = Board::parse(&random_board(&mut stream, &low).to_string(), &rules).unwrap();
             let (piece, next) = (pick(&mut stream, &Piece::ALL), pick(&mut stream, &Piece::ALL));
-            let position = Position::new(&rules, board, piece);
-            let value = model.player.lookahead_value;
-            let Some(quick) = player.kernel.best_with_next(&position, next, value) else {
-                continue;
-            };
-            let full = player.explain_position(&position.with_next(&rules, Some(next)));
+            let parts = &rules.parts();
+            let position = Position::new(parts, board, piece).with_next(parts, Some(next));
+            let Some(quick) = player.scorer.best_of_pairs(Request::of(&position)) else { continue };
+            let full = player.explain_position(&position);
             assert_eq!(quick, full.placements[full.chosen].made, "{model:?}\n{board}");
             short_cuts += 1;
         }
@@ -191,16 +142,17 @@ fn a_player_remembers_the_scores_of_its_moves_under_any_placements() {
 }
 
 #[test]
-fn a_shortlist_holds_the_best_drops_of_its_judge_and_the_player_takes_the_best_of_those() {
+fn a_shortlist_holds_the_best_moves_of_its_judge_and_the_player_takes_the_best_of_those() {
     let mut stream = random::stream(9);
     for _ in 0..300 {
-        let rules = random_rules(&mut stream);
+        let placements = pick(&mut stream, &[Reach::Drop, Reach::Drop, Reach::Keys, Reach::Nes]);
+        let rules = Rules { placements, ..random_rules(&mut stream) };
         let (model, shortlist) = (random_model(&mut stream, rules), pick(&mut stream, &[1, 4, 11]));
         let player =
             PlayerSettings { lookahead: 0, avoid_fatal: true, shortlist, ..model.player().clone() };
         let model = Model::new(rules, player, model.weights().to_vec()).unwrap();
         let piece = pick(&mut stream, &Piece::ALL);
-        let position = Position::new(&rules, random_board(&mut stream, &rules), piece);
+        let position = Position::new(&rules.parts(), random_board(&mut stream, &rules), piece);
 
         let judge = Model::builtin("dt-10").unwrap().with_rules(rules).unwrap();
         let judged = Player::new(&judge).explain_position(&position).placements;
@@ -223,13 +175,10 @@ fn a_shortlist_holds_the_best_drops_of_its_judge_and_the_player_takes_the_best_o
         assert!((0..judged.len()).all(is_listed));
 
         // A learner is shown the same list.
-        let picked = player.kernel().pick(&[position], &mut |scores| {
-            let expected =
-                (0..judged.len()).map(|it| if kept.contains(&it) { score(it) } else { AVOIDED });
-            assert_eq!(scores[0], expected.collect::<Vec<_>>());
-            vec![(0, best)]
-        });
-        assert_eq!(picked[0].made, judged[best].made);
-        assert_eq!(picked[0].inputs, player.kernel().inputs(&position)[best]);
+        let expected =
+            (0..judged.len()).map(|it| if kept.contains(&it) { score(it) } else { AVOIDED });
+        let shown = player.scorer.choices(&[Request::of(&position)]).scores(0, 0);
+        assert_eq!(shown, expected.collect::<Vec<_>>());
+        assert_eq!(player.scorer.made(0, &position, best), judged[best].made);
     }
 }

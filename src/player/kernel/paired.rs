@@ -3,15 +3,19 @@
 //! All that counts then is each first drop's score and the best score after it, so the boards in
 //! between never leave the lanes.
 
-use super::{LookaheadValue, kernel::AVOIDED, largest::first_largest};
+use std::iter;
+
+use super::{largest::first_largest, request::KernelSource, table::AVOIDED};
 use crate::{
-    features::{Batch, Drops, MAX_DROPS, Pairs},
-    game::{Piece, Position},
+    features::{Batch, Drops, MAX_DROPS, Measured, Pairs},
+    game::{Position, Reach},
     lanes::{BATCH_LANES, Bits, FLOAT_LANES, Floats, compiled_for},
+    player::{LookaheadValue, strategy::Preview},
     scorer::VectorScorer,
 };
 
 pub(super) struct PairScorer<B: Bits> {
+    counted: LookaheadValue,
     pairs: Pairs<B>,
     scores: Box<Scores>,
 }
@@ -25,21 +29,32 @@ struct Scores {
 }
 
 impl<B: Bits> PairScorer<B> {
-    pub fn new(drops: &Drops) -> Self {
-        let scores = Box::new(Scores { firsts: [0.0; _], seconds: [0.0; _] });
-        Self { pairs: Pairs::new(drops), scores }
+    /// There is none unless the boards alone decide the player's lookahead.
+    pub fn new<const WIDTH: usize>(source: KernelSource, batch: &Batch<B, WIDTH>) -> Option<Self> {
+        let KernelSource { rules, strategy, .. } = source;
+        let counted = strategy.meaning.counted_scores()?;
+        let tries_all_pairs = rules.placements == Reach::Drop
+            && strategy.preview == Preview::Placed
+            && strategy.unseen.is_none()
+            && strategy.shortlist.is_none();
+        let stays_in_lanes = strategy.measured == Measured::AfterClear && !batch.reads_counters();
+        (tries_all_pairs && stays_in_lanes).then(|| Self {
+            counted,
+            pairs: Pairs::new(&Drops::new(rules.width)),
+            scores: Box::new(Scores { firsts: [0.0; _], seconds: [0.0; _] }),
+        })
     }
 
-    /// The index of the first drop of the highest value, or `None` if the stack is too high.
+    /// The index of the first drop of the highest value, or `None` if the stack is too high or no
+    /// preview is in sight.
     pub fn best<const WIDTH: usize>(
         &mut self,
         batch: &mut Batch<B, WIDTH>,
         drops: &Drops,
         scorer: &mut VectorScorer<B::Isa>,
         position: &Position,
-        next: Piece,
-        value: LookaheadValue,
     ) -> Option<usize> {
+        let ((next, _), counted) = (position.next?, self.counted);
         let (board, Scores { firsts, seconds }) = (&position.board, &mut *self.scores);
         // The second piece is placed as four rows, and must leave the top row of the lanes empty.
         let between = board.max_height() + position.piece.length();
@@ -48,21 +63,21 @@ impl<B: Bits> PairScorer<B> {
             return None;
         }
         let isa = batch.isa;
-        batch.clear();
-        let count = compiled_for(
+        batch.start(board.height());
+        let lanes = compiled_for(
             isa,
             #[inline(always)]
-            || batch.push(position, drops),
-        )?
-        .len();
-        batch.measure();
-        scorer.score(batch.planes(), batch.lanes(), firsts);
+            || batch.push_drops(position, 0, drops),
+        )?;
+        let count = lanes.len();
+        batch.measure(iter::once((lanes, position)));
+        scorer.score(batch.values(), batch.lanes(), firsts);
 
         let (period, repeats) =
-            self.pairs.start(batch, [position.piece, next], value == LookaheadValue::Last);
+            self.pairs.start(batch, [position.piece, next], counted == LookaheadValue::Last);
         for first in (0..period * repeats).step_by(BATCH_LANES) {
             self.pairs.measure(batch, next, first);
-            scorer.score(batch.planes(), batch.lanes(), &mut seconds[first..]);
+            scorer.score(batch.values(), batch.lanes(), &mut seconds[first..]);
         }
         Some(compiled_for(
             isa,
@@ -73,13 +88,13 @@ impl<B: Bits> PairScorer<B> {
                     for repeat in 0..repeats {
                         best = best.max(Floats::load(isa, &seconds[repeat * period + lane..]));
                     }
-                    if value == LookaheadValue::Summed {
+                    if counted == LookaheadValue::Summed {
                         best =
                             (Floats::load(isa, &firsts[lane..]) + best).clamp(f32::MIN, f32::MAX);
                     }
                     best.store(&mut firsts[lane..]);
                 }
-                first_largest::<_, WIDTH>(isa, firsts, count)
+                first_largest(isa, firsts, count)
             },
         ))
     }

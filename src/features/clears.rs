@@ -1,42 +1,7 @@
-//! Features for games that reward more than survival: points, and the shapes that earn them.
+//! Features for games that reward more than survival: clears, and the shapes that lead to them.
 
 use super::{Afterstates, List};
-use crate::{
-    game::Scoring,
-    lanes::{Bits, Flags, Int},
-};
-
-#[inline(always)]
-fn skipped<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Flags<B::Isa> {
-    after.piece_shape.equals(0)
-}
-
-/// Block Battle's points for the rows alone.
-#[inline(always)]
-fn plain_points<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    const TABLE: [u8; 16] = {
-        let [[a, b, c, d, e], [f, g, h, i, j]] = Scoring::BATTLE_POINTS;
-        [a, b, c, d, e, f, g, h, i, j, 0, 0, 0, 0, 0, 0]
-    };
-    (after.lines + after.spin * 5).look_up(&TABLE)
-}
-
-#[inline(always)]
-pub(super) fn battle_points<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    let points = plain_points(after) + after.lines.above(0).select(after.combo, 0);
-    after.cells_left().equals(0).select(i16::from(Scoring::PERFECT_CLEAR), points)
-}
-
-#[inline(always)]
-pub(super) fn combo<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    let kept = after.lines.above(0) | skipped(after);
-    kept.select(after.combo + plain_points(after).above(0).ones(), 0)
-}
-
-#[inline(always)]
-pub(super) fn skips<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    after.skips + plain_points(after).equals(10).ones() - skipped(after).ones()
-}
+use crate::lanes::{Bits, Int};
 
 #[inline(always)]
 pub(super) fn clear_sizes<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
@@ -80,7 +45,7 @@ pub(super) fn t_slots<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &
 
 /// Of the four rows above the lowest column, how many lack one cell only.
 #[inline(always)]
-pub(super) fn ready_rows<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+fn ready_rows<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
     let mut covered = !after.no_cells();
     for &column in after.columns() {
         covered = covered & column.shadow();
@@ -94,4 +59,18 @@ pub(super) fn ready_rows<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> 
 pub(super) fn tetris_ready<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
     let ready = ready_rows(after);
     out.extend([ready, ready.equals(4).ones()]);
+}
+
+/// Of columns that are equally low, the leftmost counts.
+#[inline(always)]
+pub(super) fn well_patterns<B: Bits, const W: usize>(
+    after: &Afterstates<B, W>,
+    first: i16,
+    slots: &mut List,
+) {
+    let mut lowest = after.int(i16::MAX);
+    for (x, &height) in (0..).zip(after.heights()) {
+        lowest = lowest.min(height * 16 + x);
+    }
+    slots.push(lowest.div_rem(16).1 * 5 + ready_rows(after) + first);
 }

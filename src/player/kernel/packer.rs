@@ -1,0 +1,126 @@
+//! Packs the moves of many requests into batches, and has those measured.
+
+use std::ops::Range;
+
+use super::request::{KernelSource, Moves, Request};
+use crate::{
+    features::{Batch, LaneClears},
+    lanes::{Bits, Plane, compiled_for},
+};
+
+/// The moves of one request that are in a batch. A list may go on in the next batch.
+#[derive(Debug, Clone)]
+pub(crate) struct Part {
+    pub request: usize,
+    /// The index of the first of them, among the request's moves.
+    pub first_move: usize,
+    pub lanes: Range<usize>,
+}
+
+/// A batch whose features are known.
+#[derive(Clone, Copy)]
+pub(crate) struct Measured<'a> {
+    /// They fill the lanes from the first on, without a gap.
+    pub parts: &'a [Part],
+    /// The whole numbers that the scorer is given, as the [layout](crate::features::Layout) has them.
+    pub values: &'a [Plane],
+    /// One in the lanes whose move overflows, and otherwise zero.
+    pub overflows: &'a Plane,
+    pub clears: &'a LaneClears,
+}
+
+/// It serves one size of lane.
+pub(super) struct Packer<B: Bits, const WIDTH: usize> {
+    pub batch: Batch<B, WIDTH>,
+    /// The requests for this size of lane, by the number of their piece's rotations. Like pieces go
+    /// together, so that the loop over a piece's vectors is guessed well.
+    by_rotations: [Vec<usize>; 3],
+    waiting: Vec<usize>,
+    parts: Vec<Part>,
+}
+
+/// The next move to pack.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    /// A place among the waiting requests.
+    place: usize,
+    first_move: usize,
+}
+
+impl<B: Bits, const WIDTH: usize> Packer<B, WIDTH> {
+    pub fn new(isa: B::Isa, source: KernelSource) -> Self {
+        let KernelSource { rules, strategy, .. } = source;
+        let (layout, formulas) = (strategy.layout(rules), strategy.read_formulas());
+        Self {
+            batch: Batch::new(isa, rules.parts(), layout, formulas, strategy.measured),
+            by_rotations: Default::default(),
+            waiting: Vec::new(),
+            parts: Vec::new(),
+        }
+    }
+
+    /// Has the request at `index` wait for the next call to [`Self::measure`].
+    #[inline(always)]
+    pub fn admit(&mut self, index: usize, request: &Request) {
+        self.by_rotations[usize::from(request.position.piece.distinct_rotations() / 2)].push(index);
+    }
+
+    /// Measures the moves of the requests that wait, and gives each batch to `receive`.
+    pub fn measure(
+        &mut self,
+        requests: &[Request],
+        moves: Moves,
+        receive: &mut dyn FnMut(Measured),
+    ) {
+        self.waiting.clear();
+        self.by_rotations.iter_mut().for_each(|indices| self.waiting.append(indices));
+        let mut cursor = Cursor::default();
+        while let Some(&first) = self.waiting.get(cursor.place) {
+            self.batch.start(requests[first].position.board.height());
+            self.parts.clear();
+            cursor = compiled_for(
+                self.batch.isa,
+                #[inline(always)]
+                || self.fill(cursor, requests, moves),
+            );
+            let positions = self.parts.iter();
+            self.batch.measure(
+                positions.map(|part| (part.lanes.clone(), requests[part.request].position)),
+            );
+            receive(Measured {
+                parts: &self.parts,
+                values: self.batch.values(),
+                overflows: self.batch.overflows(),
+                clears: self.batch.clears(),
+            });
+        }
+    }
+
+    /// Packs as many moves as fit, and tells where the next batch must begin.
+    #[inline(always)]
+    fn fill(&mut self, from: Cursor, requests: &[Request], moves: Moves) -> Cursor {
+        let Cursor { mut place, mut first_move } = from;
+        while let Some(&request) = self.waiting.get(place) {
+            let Request { position, earlier_lines, .. } = requests[request];
+            let (lanes, left_over) = match moves {
+                Moves::Drops(drops) => (self.batch.push_drops(position, earlier_lines, drops), 0),
+                Moves::Listed(lists) => {
+                    let rest = &lists.of(request)[first_move..];
+                    let fitting = &rest[..rest.len().min(self.batch.room())];
+                    (
+                        self.batch.push_moves(position, earlier_lines, fitting),
+                        rest.len() - fitting.len(),
+                    )
+                }
+            };
+            let Some(lanes) = lanes else { break };
+            let packed = lanes.len();
+            self.parts.push(Part { request, first_move, lanes });
+            if left_over > 0 {
+                return Cursor { place, first_move: first_move + packed };
+            }
+            (place, first_move) = (place + 1, 0);
+        }
+        Cursor { place, first_move }
+    }
+}

@@ -1,0 +1,69 @@
+//! The scores of the moves of some requests.
+
+use std::ops::Range;
+
+use crate::features::MAX_DROPS;
+
+/// The score of a move to avoid. It is below all others, since scores are finite.
+pub(crate) const AVOIDED: f32 = f32::NEG_INFINITY;
+
+/// The moves of all requests lie end to end, in the order in which they were scored.
+pub(crate) struct ScoreTable {
+    /// Where each request's moves are.
+    pub(in crate::player) spans: Vec<Range<usize>>,
+    /// A list for each output. Vectors may be read and written past the last move.
+    pub(in crate::player) outputs: Vec<Vec<f32>>,
+    /// One for each move that overflows, and otherwise zero.
+    pub(in crate::player) overflows: Vec<i16>,
+}
+
+impl ScoreTable {
+    pub fn new(outputs: usize) -> Self {
+        Self { spans: Vec::new(), outputs: vec![Vec::new(); outputs], overflows: Vec::new() }
+    }
+
+    /// How many scores each move has.
+    pub fn output_count(&self) -> usize {
+        self.outputs.len()
+    }
+
+    /// The score of each of a request's moves, by one output.
+    #[inline]
+    pub fn scores(&self, request: usize, output: usize) -> &[f32] {
+        &self.outputs[output][self.spans[request].clone()]
+    }
+
+    /// Whether the move at `index` of a request overflows the board.
+    #[inline]
+    pub fn is_fatal(&self, request: usize, index: usize) -> bool {
+        self.overflows[self.spans[request].start + index] != 0
+    }
+
+    /// Makes room for so many moves.
+    pub(super) fn grow(&mut self, moves: usize) {
+        let length = moves + MAX_DROPS;
+        if self.overflows.len() < length {
+            self.overflows.resize(length, 0);
+            self.outputs.iter_mut().for_each(|scores| scores.resize(length, 0.0));
+        }
+    }
+
+    /// Takes the moves of another table, all as [`AVOIDED`].
+    pub(in crate::player) fn avoid_all_of(&mut self, other: &Self) {
+        self.spans.clone_from(&other.spans);
+        self.overflows.clone_from(&other.overflows);
+        for scores in &mut self.outputs {
+            scores.clear();
+            scores.resize(other.overflows.len(), AVOIDED);
+        }
+    }
+
+    /// Scores every fatal move as [`AVOIDED`].
+    pub(in crate::player) fn avoid_fatal_moves(&mut self) {
+        for scores in &mut self.outputs {
+            for (score, &overflows) in scores.iter_mut().zip(&self.overflows) {
+                *score = if overflows == 0 { *score } else { AVOIDED };
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! The kernel: features, then the scorer, then what the rules add to a score.
+
+use std::sync::Arc;
+
+use super::{
+    packer::{Measured, Packer},
+    paired::PairScorer,
+    request::{KernelSource, Moves, Request},
+    table::ScoreTable,
+};
+use crate::{
+    features::{Batch, Drops},
+    game::Ruleset,
+    lanes::{BATCH_LANES, Bits, Bits32, FLOAT_LANES, Floats, Isa, Level, WithIsa, compiled_for},
+    player::meaning::{Meaning, Pricing},
+    scorer::{Feed, Transposed, VectorScorer},
+};
+
+/// A model compiled for one instruction set. More *members* may join it, which differ from the
+/// first in their weights alone.
+pub(crate) trait Kernel: Send {
+    fn add_member(&mut self, weights: &Arc<Transposed>);
+    /// Measures the moves of the requests, and gives each batch to `receive`.
+    fn measure(&mut self, requests: &[Request], moves: Moves, receive: &mut dyn FnMut(Measured));
+    /// Scores them, in place of all that was in the table.
+    fn score(&mut self, requests: &[Request], moves: Moves, table: &mut ScoreTable);
+    /// The index of the drop that lookahead would choose, where there is a short cut to it.
+    fn best_of_pairs(&mut self, request: Request, drops: &Drops) -> Option<usize>;
+}
+
+/// The kernel of a model, for an instruction set and for the width of its board.
+pub(crate) fn compile(source: KernelSource, level: Level) -> Box<dyn Kernel> {
+    level.dispatch(source)
+}
+
+impl WithIsa for KernelSource<'_> {
+    type Output = Box<dyn Kernel>;
+
+    fn run<Low: Bits, const WIDTH: usize>(self, isa: Low::Isa) -> Box<dyn Kernel> {
+        if usize::from(self.rules.width) == WIDTH {
+            Box::new(VectorKernel::<Low, WIDTH>::new(isa, self))
+        } else {
+            Box::new(VectorKernel::<Low, 0>::new(isa, self))
+        }
+    }
+}
+
+struct VectorKernel<Low: Bits, const WIDTH: usize> {
+    packers: Packers<Low, WIDTH>,
+    members: Members<Low::Isa>,
+    low_pairs: Option<PairScorer<Low>>,
+    tall_pairs: Option<PairScorer<Bits32<Low::Isa>>>,
+}
+
+/// Low stacks go through lanes of the kind `Low`, and the rest through 32-bit lanes.
+struct Packers<Low: Bits, const WIDTH: usize> {
+    low: Packer<Low, WIDTH>,
+    tall: Packer<Bits32<Low::Isa>, WIDTH>,
+}
+
+/// All that turns measured moves into scores.
+struct Members<S: Isa> {
+    isa: S,
+    rules: Ruleset,
+    meaning: Meaning,
+    feed: Feed,
+    scorers: Vec<VectorScorer<S>>,
+}
+
+impl<Low: Bits, const WIDTH: usize> VectorKernel<Low, WIDTH> {
+    fn new(isa: Low::Isa, source: KernelSource) -> Self {
+        let KernelSource { rules, strategy, weights } = source;
+        let feed = strategy.feed(rules);
+        let scorers = vec![VectorScorer::new(isa, weights, &feed)];
+        let (low, tall) = (Packer::new(isa, source), Packer::new(isa, source));
+        Self {
+            low_pairs: PairScorer::new(source, &low.batch),
+            tall_pairs: PairScorer::new(source, &tall.batch),
+            packers: Packers { low, tall },
+            members: Members {
+                isa,
+                rules: rules.parts(),
+                meaning: strategy.meaning,
+                feed,
+                scorers,
+            },
+        }
+    }
+}
+
+impl<Low: Bits, const WIDTH: usize> Kernel for VectorKernel<Low, WIDTH> {
+    fn add_member(&mut self, weights: &Arc<Transposed>) {
+        let members = &mut self.members;
+        members.scorers.push(VectorScorer::new(members.isa, weights, &members.feed));
+    }
+
+    fn measure(&mut self, requests: &[Request], moves: Moves, receive: &mut dyn FnMut(Measured)) {
+        self.packers.measure(requests, moves, receive);
+    }
+
+    fn score(&mut self, requests: &[Request], moves: Moves, table: &mut ScoreTable) {
+        table.spans.resize(requests.len(), 0..0);
+        let mut start = 0;
+        self.packers.measure(requests, moves, &mut |batch| {
+            // A batch whose last list goes on is full, so no gap comes into a list.
+            start +=
+                self.members.score(requests, batch, table, start).next_multiple_of(FLOAT_LANES);
+        });
+    }
+
+    fn best_of_pairs(&mut self, request: Request, drops: &Drops) -> Option<usize> {
+        let scorer = &mut self.members.scorers[request.member as usize];
+        let Packers { low, tall } = &mut self.packers;
+        let found = self.low_pairs.as_mut()?.best(&mut low.batch, drops, scorer, request.position);
+        found.or_else(|| {
+            self.tall_pairs.as_mut()?.best(&mut tall.batch, drops, scorer, request.position)
+        })
+    }
+}
+
+impl<Low: Bits, const WIDTH: usize> Packers<Low, WIDTH> {
+    fn measure(&mut self, requests: &[Request], moves: Moves, receive: &mut dyn FnMut(Measured)) {
+        for (index, request) in requests.iter().enumerate() {
+            match Batch::<Low, WIDTH>::holds(&request.position.board) {
+                true => self.low.admit(index, request),
+                false => self.tall.admit(index, request),
+            }
+        }
+        self.low.measure(requests, moves, receive);
+        self.tall.measure(requests, moves, receive);
+    }
+}
+
+impl<S: Isa> Members<S> {
+    /// Scores a batch into the table from `start` on, and returns the number of its moves.
+    fn score(
+        &mut self,
+        requests: &[Request],
+        batch: Measured,
+        table: &mut ScoreTable,
+        start: usize,
+    ) -> usize {
+        let count = batch.parts.last().map_or(0, |part| part.lanes.end);
+        table.grow(start + count);
+        table.overflows[start..][..count].copy_from_slice(&batch.overflows[..count]);
+        for part in batch.parts {
+            table.spans[part.request] =
+                start + part.lanes.start - part.first_move..start + part.lanes.end;
+        }
+
+        // Features know no weights, so members share them. Each overwrites what the last vector of
+        // the one before left in its lanes.
+        let member = |request: usize| requests[request].member as usize;
+        for parts in batch.parts.chunk_by(|a, b| member(a.request) == member(b.request)) {
+            let scorer = &mut self.scorers[member(parts[0].request)];
+            let lanes = parts[0].lanes.start..parts[parts.len() - 1].lanes.end;
+            match &mut table.outputs[..] {
+                [only] => {
+                    scorer.score(batch.values, lanes.clone(), &mut only[start + lanes.start..])
+                }
+                outputs => scorer.score_each(batch.values, lanes, outputs, start),
+            }
+        }
+        if let Some(price) = self.meaning.pricing() {
+            self.add_prices(price, requests, batch, &mut table.outputs, start);
+        }
+        count
+    }
+
+    /// Turns each output, which judges a board, into the whole worth of its move.
+    fn add_prices(
+        &self,
+        price: Pricing,
+        requests: &[Request],
+        batch: Measured,
+        outputs: &mut [Vec<f32>],
+        start: usize,
+    ) {
+        let (mut owns, mut carries, mut count) = ([0.0; BATCH_LANES], [0.0; BATCH_LANES], 0);
+        for part in batch.parts {
+            batch.clears.for_each(part.lanes.clone(), |lanes, clear| {
+                let worth = price(&self.rules, requests[part.request].position, clear);
+                owns[lanes.clone()].fill(worth.own);
+                carries[lanes].fill(worth.carry);
+            });
+            count = part.lanes.end;
+        }
+        let (isa, meaning) = (self.isa, self.meaning);
+        compiled_for(
+            isa,
+            #[inline(always)]
+            || {
+                for lane in (0..count).step_by(FLOAT_LANES) {
+                    let own = Floats::load(isa, &owns[lane..]);
+                    let carry = Floats::load(isa, &carries[lane..]);
+                    for scores in &mut *outputs {
+                        let scores = &mut scores[start + lane..];
+                        (own + carry * meaning.of_board(Floats::load(isa, scores))).store(scores);
+                    }
+                }
+            },
+        );
+    }
+}

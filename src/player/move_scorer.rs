@@ -1,0 +1,257 @@
+//! From positions to their moves, scored, and to the best of those. Play, search and learning all
+//! go through here.
+
+use std::sync::Arc;
+
+use super::{
+    kernel::{
+        self, AVOIDED, Kernel, KernelSource, Measured, MoveLists, Moves, Request, ScoreTable,
+    },
+    shortlist::Shortlist,
+};
+use crate::{
+    features::Drops,
+    game::{Move, Movement, Position, Ruleset},
+    lanes::Level,
+    scorer::Transposed,
+};
+
+/// The best move of a position.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct BestMove {
+    /// Its place among all the position's moves.
+    pub index: usize,
+    pub score: f32,
+    /// Fatal, for a player that avoids fatal moves. Then all its moves are.
+    pub avoided: bool,
+}
+
+/// A move with the piece in hand, and its score.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct ScoredMove {
+    pub made: Move,
+    pub score: f32,
+    /// Without a shortlist, every move is.
+    pub shortlisted: bool,
+}
+
+/// It keeps the moves and the scores of the requests that it was last given.
+pub(crate) struct MoveScorer {
+    pub(super) level: Level,
+    avoid_fatal: bool,
+    lister: Lister,
+    kernel: Box<dyn Kernel>,
+    shortlist: Option<Shortlist>,
+    table: ScoreTable,
+    /// Working memory.
+    largest: Vec<usize>,
+    best: Vec<BestMove>,
+}
+
+/// Finds the moves that the rules allow.
+struct Lister {
+    rules: Ruleset,
+    /// Straight drops are the same on every board, so they need no lists.
+    drops: Option<Drops>,
+    lists: MoveLists,
+}
+
+impl Lister {
+    fn list(&mut self, requests: &[Request]) -> Moves<'_> {
+        if self.drops.is_none() {
+            self.lists.clear();
+            for request in requests {
+                self.lists.push(|moves| request.position.list_moves(&self.rules, moves));
+            }
+        }
+        self.moves()
+    }
+
+    #[inline(always)]
+    fn moves(&self) -> Moves<'_> {
+        self.drops.as_ref().map_or(Moves::Listed(&self.lists), Moves::Drops)
+    }
+}
+
+impl MoveScorer {
+    pub fn new(source: KernelSource, level: Level) -> Self {
+        let rules = source.rules.parts();
+        let drops = (rules.movement == Movement::Drop).then(|| Drops::new(rules.width));
+        Self {
+            level,
+            avoid_fatal: source.strategy.avoid_fatal,
+            lister: Lister { rules, drops, lists: MoveLists::default() },
+            kernel: kernel::compile(source, level),
+            shortlist: Shortlist::of(source, level),
+            table: ScoreTable::new(source.strategy.output_count()),
+            largest: Vec::new(),
+            best: Vec::new(),
+        }
+    }
+
+    /// Adds the weights of the next member.
+    pub fn add_member(&mut self, weights: &Arc<Transposed>) {
+        self.kernel.add_member(weights);
+    }
+
+    /// The move at `index` among those of one of the last requests, which had this `position`.
+    #[inline(always)]
+    pub fn made(&self, request: usize, position: &Position, index: usize) -> Move {
+        self.lister.moves().get(request, position, index)
+    }
+
+    /// Scores every move. Those that the player may not choose, or avoids, are [`AVOIDED`].
+    pub fn choices(&mut self, requests: &[Request]) -> &ScoreTable {
+        self.score(requests);
+        if self.avoid_fatal {
+            self.table.avoid_fatal_moves();
+        }
+        &self.table
+    }
+
+    /// The best move of each request. If a player has an output for each next piece and that is not
+    /// in sight, the score is the mean of the best score for each.
+    pub fn best(&mut self, requests: &[Request]) -> &[BestMove] {
+        self.score(requests);
+        let mut best = std::mem::take(&mut self.best);
+        best.clear();
+        if let [scores] = &self.table.outputs[..] {
+            kernel::first_largest_of_each(self.level, scores, &self.table.spans, &mut self.largest);
+            best.extend(self.largest.iter().enumerate().map(|(request, &index)| {
+                let scores = self.table.scores(request, 0);
+                match self.avoids(request, index) {
+                    false => BestMove { index, score: scores[index], avoided: false },
+                    true => self.best_by(request, scores),
+                }
+            }));
+        } else {
+            let requests = requests.iter().enumerate();
+            best.extend(requests.map(|(request, own)| self.best_by_outputs(request, own.position)));
+        }
+        self.best = best;
+        &self.best
+    }
+
+    /// What the last call to [`Self::best`] gave.
+    pub fn last_best(&self) -> &[BestMove] {
+        &self.best
+    }
+
+    /// The move that lookahead would choose, where the kernel has a short cut to it.
+    pub(super) fn best_of_pairs(&mut self, request: Request) -> Option<Move> {
+        let index = self.kernel.best_of_pairs(request, self.lister.drops.as_ref()?)?;
+        Some(self.made(0, request.position, index))
+    }
+
+    /// The moves of one request that are on the shortlist.
+    pub(super) fn shortlisted_moves(&mut self, request: Request) -> Vec<ScoredMove> {
+        self.score(&[request]);
+        let mut moves = Vec::new();
+        self.read_table(request.position, &mut moves);
+        moves.retain(|scored| scored.score != AVOIDED);
+        moves
+    }
+
+    /// Every move of one request, with a score even where it is off the shortlist.
+    pub(super) fn all_moves(&mut self, request: Request, scored: &mut Vec<ScoredMove>) {
+        let moves = self.lister.list(&[request]);
+        self.kernel.score(&[request], moves, &mut self.table);
+        self.shortlist.iter_mut().for_each(|shortlist| shortlist.draw_up(&[request], moves));
+        self.read_table(request.position, scored);
+        if let Some(shortlist) = &self.shortlist {
+            scored.iter_mut().for_each(|each| each.shortlisted = false);
+            shortlist.kept(0).iter().for_each(|&index| scored[index].shortlisted = true);
+        }
+    }
+
+    /// Measures every move, and gives each batch to `receive`.
+    pub fn measure(&mut self, requests: &[Request], receive: &mut dyn FnMut(Measured)) {
+        self.kernel.measure(requests, self.lister.list(requests), receive);
+    }
+
+    /// The whole numbers that each of some `moves` gives the scorer.
+    pub fn inputs(&mut self, request: Request, moves: &[Move]) -> Vec<Vec<i16>> {
+        let (mut lists, mut inputs) = (MoveLists::default(), Vec::new());
+        lists.push(|list| list.extend(moves));
+        self.kernel.measure(&[request], Moves::Listed(&lists), &mut |batch| {
+            let of_lane = |lane: usize| batch.values.iter().map(|plane| plane[lane]).collect();
+            inputs.extend(batch.parts[0].lanes.clone().map(of_lane));
+        });
+        inputs
+    }
+
+    fn score(&mut self, requests: &[Request]) {
+        let moves = self.lister.list(requests);
+        match &mut self.shortlist {
+            Some(shortlist) => shortlist.score(&mut *self.kernel, requests, moves, &mut self.table),
+            None => self.kernel.score(requests, moves, &mut self.table),
+        }
+    }
+
+    /// The moves of the only request that was scored.
+    fn read_table(&self, position: &Position, scored: &mut Vec<ScoredMove>) {
+        let with_move = |(index, &score): (usize, &f32)| ScoredMove {
+            made: self.made(0, position, index),
+            score,
+            shortlisted: true,
+        };
+        scored.clear();
+        if self.table.output_count() == 1 {
+            scored.extend(self.table.scores(0, 0).iter().enumerate().map(with_move));
+        } else {
+            let scores = self.mean_scores(0, &self.previews(position));
+            scored.extend(scores.iter().enumerate().map(with_move));
+        }
+    }
+
+    #[inline(always)]
+    fn avoids(&self, request: usize, index: usize) -> bool {
+        self.avoid_fatal && self.table.is_fatal(request, index)
+    }
+
+    /// The first of a request's best moves by these scores, where any fatal move comes last.
+    #[cold]
+    fn best_by(&self, request: usize, scores: &[f32]) -> BestMove {
+        let scored =
+            |index| BestMove { index, score: scores[index], avoided: self.avoids(request, index) };
+        let rank = |scored: BestMove| (!scored.avoided, scored.score);
+        let better = |best, other| if rank(other) > rank(best) { other } else { best };
+        (1..scores.len()).map(scored).fold(scored(0), better)
+    }
+
+    fn best_by_outputs(&self, request: usize, position: &Position) -> BestMove {
+        let previews = self.previews(position);
+        let of_preview = |&NextPiece { output, chance }: &NextPiece| {
+            chance * self.best_by(request, self.table.scores(request, output)).score
+        };
+        let score = previews.iter().map(of_preview).sum();
+        BestMove { score, ..self.best_by(request, &self.mean_scores(request, &previews)) }
+    }
+
+    /// The outputs that count in a position, for a player that has one for each next piece.
+    fn previews(&self, position: &Position) -> Vec<NextPiece> {
+        if let Some((next, _)) = position.next {
+            return vec![NextPiece { output: next as usize, chance: 1.0 }];
+        }
+        let chances = position.chances(&self.lister.rules).into_iter();
+        chances
+            .map(|next| NextPiece { output: next.piece as usize, chance: next.chance as f32 })
+            .collect()
+    }
+
+    fn mean_scores(&self, request: usize, previews: &[NextPiece]) -> Vec<f32> {
+        let mut means = vec![0.0; self.table.spans[request].len()];
+        for &NextPiece { output, chance } in previews {
+            for (mean, score) in means.iter_mut().zip(self.table.scores(request, output)) {
+                *mean += chance * score;
+            }
+        }
+        means
+    }
+}
+
+/// A piece that may be next.
+struct NextPiece {
+    output: usize,
+    chance: f32,
+}

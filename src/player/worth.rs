@@ -1,0 +1,18 @@
+//! How a move's own worth combines with that of all that follows it.
+
+use std::ops::{Add, Mul};
+
+/// A line of play that begins with this move is worth `own`, plus `carry` times the rest of it.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Worth {
+    pub own: f32,
+    /// It is 0 where the game is finished.
+    pub carry: f32,
+}
+
+impl Worth {
+    /// What the whole line is worth, in the precision of the `rest`.
+    pub fn combine<F: From<f32> + Add<Output = F> + Mul<Output = F>>(self, rest: F) -> F {
+        F::from(self.own) + F::from(self.carry) * rest
+    }
+}
