@@ -157,7 +157,7 @@ fn validated(generation: u64) -> GenerationRow {
         generation,
         validation_lines: Some(40.0 * generation as f64),
         validation_score: Some(0.0),
-        validation_deaths: Some(6 - generation),
+        validation_deaths: Some(if generation < 6 { 10 } else { 0 }),
         ..Default::default()
     }
 }
