@@ -84,8 +84,13 @@ impl FitnessSettings {
         if self.objective == ObjectiveKind::Splitting {
             Splitting::suits(game).map_err(|problem| Invalid::new("objective", problem))?;
         }
-        if self.objective == ObjectiveKind::Regret && !game.is_steady() {
-            let problem = "a teacher's values hold only without solid rows and NES gravity";
+        if self.objective == ObjectiveKind::Regret
+            && let Some(key) = game.unsteady_key()
+        {
+            let problem = format!(
+                "a teacher's values do not hold where a board's worth changes with the time, as it \
+                 does with this `{key}`"
+            );
             return Err(Invalid::new("objective", problem));
         }
         if self.objective == ObjectiveKind::Wins && game.scoring != Scoring::BlockBattle {

@@ -40,11 +40,11 @@ fn rows<'a>(
     notes: &mut Vec<String>,
 ) -> Result<Vec<Row<'a>>, Fault> {
     let mut lists = Row::lists(printed);
-    if !lists.iter().any(|list| list.is_whole(names)) {
+    if lists.is_empty() {
         let rows = printed.rows().map_err(Fault)?;
         return Ok(rows.into_iter().map(|cells| Row { name: "", cells }).collect());
     }
-    // Beside a whole list, what has a name of its own is something else.
+    // Beside the weights, what has a name of its own is something else.
     let mut others = Vec::new();
     if lists.iter().any(|list| list.is_the_weights(names)) {
         let is_other = |list: &mut Row| !says_weights(list.name) && !list.is_whole(names);

@@ -138,9 +138,12 @@ impl LearningSettings {
         if self.is_for_points() && player.hidden.is_empty() {
             return Err(Invalid::new("player.hidden", "learning for points needs a hidden layer"));
         }
-        if !self.is_for_points() && (!rules.is_steady() || player.preview) {
-            let problem = "only \"points\" learns with the preview, or where a board's worth changes \
-                           with the time: under solid rows, NES gravity or `game.max_lines`";
+        let of_time = rules.unsteady_key().map(|key| {
+            format!("where a board's worth changes with the time, as it does with this `{key}`")
+        });
+        let of_preview = player.preview.then(|| "with `player.preview`".into());
+        if let Some(case) = of_time.or(of_preview).filter(|_| !self.is_for_points()) {
+            let problem = format!("only \"points\" learns {case}");
             return Err(Invalid::new("learning.objective", problem));
         }
         if !player.graph.is_empty() {

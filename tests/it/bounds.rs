@@ -126,3 +126,24 @@ fn a_stored_run_that_divided_by_zero_resumes_and_names_its_version() {
     sandbox.run("reproduce old").expect(1, &["divided by 0", "version 0.3.0 reproduces"]);
     sandbox.ok("resume old --generations 4");
 }
+
+#[test]
+fn a_refusal_of_rules_that_change_with_the_time_names_the_one_at_fault() {
+    let sandbox = Sandbox::new();
+    let rules = ["game.max_lines=50", "game.solid_rows_every=20"];
+    for line in [
+        "eval dt-10 --splitting",
+        "run linear --set fitness.objective=splitting",
+        "run linear --set champion.splitting=auto",
+        "run linear --set fitness.objective=regret",
+        "run learn",
+    ] {
+        for set in rules {
+            let said = sandbox.run(&format!("{line} --set {set}")).expect(2, &[]).stderr;
+            for rule in rules {
+                let key = format!("`{}`", rule.split_once('=').unwrap().0);
+                assert_eq!(said.contains(&key), rule == set, "{line}: {said}");
+            }
+        }
+    }
+}

@@ -54,6 +54,7 @@ fn what_cannot_be_known_is_refused_with_its_cause() {
         ),
         ("weights = [1.5, 2, 3, 4, 5]\nscores = [1, 2, 3, 4]", "5 weights"),
         ("best = [1.5, 2, 3, 4, 5]\nscores = [1, 2, 3, 4]", "5 weights"),
+        (&sandbox.read("list-beside-numbers.json").replace("0.7", "null"), "`null`"),
         ("[-0.6, 0.7, -0.4, -0.2], 0.5", "`0.5` is outside"),
         ("lines,height,holes,bumpiness\n0.7,-0.6,-0.4,-0.2", "no feature among `height`, `lines`"),
     ] {

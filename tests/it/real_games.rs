@@ -55,7 +55,7 @@ fn games_that_end_by_their_rules_are_reported_by_score() {
     assert!(sandbox.ok("eval block-battle --games 2").stdout.contains("Moves per game"));
     sandbox.write("full.txt", ".#########\n".repeat(20));
     sandbox.run("explain nes --board full.txt --piece T").expect(2, &["the game is over"]);
-    sandbox.run("eval nes --splitting").expect(2, &["does not get harder"]);
+    sandbox.run("eval nes --splitting").expect(2, &["`game.placements`"]);
     sandbox.run("run linear --set fitness.objective=wins").expect(2, &["block_battle"]);
 }
 

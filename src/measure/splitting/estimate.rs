@@ -73,9 +73,11 @@ impl Splitting {
 
     /// Splitting takes the chance of dying to be the same at any time in a game.
     pub(crate) fn suits(rules: &crate::game::Rules) -> Result<(), String> {
-        let problem = "splitting needs a game that does not get harder as it goes on, so neither \
-                       solid rows nor NES gravity; such games are short enough to play";
-        if rules.is_steady() { Ok(()) } else { Err(problem.into()) }
+        let Some(key) = rules.unsteady_key() else { return Ok(()) };
+        Err(format!(
+            "splitting needs a game that is the same however long it has gone on, and with this \
+             `{key}` it is not; such games are short enough to play"
+        ))
     }
 
     pub(crate) fn check(&self) -> Result<(), Invalid> {
