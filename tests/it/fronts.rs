@@ -76,26 +76,12 @@ fn the_last_retest_does_not_hold_every_game() {
                --set training.generations=1 --set fitness.games=1 --set fitness.max_pieces=1 \
                --set champion.test_games=1";
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", &format!("ulimit -d 150000 && exec \"$0\" {run}"), env!("CARGO_BIN_EXE_evomino")]);
-    crate::sandbox::Outcome::from(shell.current_dir(sandbox.path("")).output().unwrap()).expect(0, &[]);
+    shell.args([
+        "-c",
+        &format!("ulimit -d 150000 && exec \"$0\" {run}"),
+        env!("CARGO_BIN_EXE_evomino"),
+    ]);
+    crate::sandbox::Outcome::from(shell.current_dir(sandbox.path("")).output().unwrap())
+        .expect(0, &[]);
     assert_eq!(sandbox.numbers("run/front.csv", "1 - deaths"), [1.0]);
-}
-
-#[test]
-fn stored_runs_of_these_methods_still_train_as_they_did() {
-    for (sample, tables) in [
-        ("runs-v2/map-elites", &["leaders.csv", "generations.csv", "archive.csv"][..]),
-        ("runs-v3/nsga2", &["leaders.csv", "generations.csv"]),
-    ] {
-        let sandbox = Sandbox::new();
-        for dir in ["old", "stopped"] {
-            sandbox.copy_sample(sample, dir);
-        }
-        crate::stored::unfinish(&sandbox, "stopped");
-        sandbox.ok("resume stopped --no-plots");
-        for table in tables {
-            let [old, resumed] = ["old", "stopped"].map(|dir| sandbox.read(&format!("{dir}/{table}")));
-            assert_eq!(old, resumed, "{sample}");
-        }
-    }
 }

@@ -7,8 +7,8 @@ use evomino::Options;
 
 use crate::{library::Climber, sandbox::Sandbox};
 
-/// Between them, they have every built-in optimizer and every objective. Each has the fault that
-/// its results rest on, if there is one, with the version that reproduces them.
+/// Between them, they have every objective and every built-in optimizer but NSGA-II. Each has the
+/// fault that its results rest on, if there is one, with the version that reproduces them.
 const RUNS: &[(&str, Option<(&str, &str)>)] = &[
     ("runs-v1/ga-score", None),
     ("runs-v1/ga-wins", None),
@@ -27,7 +27,6 @@ const RUNS: &[(&str, Option<(&str, &str)>)] = &[
     ("runs-v2/pbt", None),
     // Settings of format 2, and checkpoints and models of format 3.
     ("runs-v3/columns", None),
-    ("runs-v3/nsga2", Some(("could be better than the champion", "0.3.0"))),
     ("runs-v3/points", None),
     ("runs-v3/openai-es", None),
     // Their learners' column units were stored apart from the rest.
@@ -43,7 +42,7 @@ const RUNS: &[(&str, Option<(&str, &str)>)] = &[
 ];
 
 /// Leaves a folder as if its run had been killed after the last checkpoint but one.
-pub fn unfinish(sandbox: &Sandbox, dir: &str) {
+fn unfinish(sandbox: &Sandbox, dir: &str) {
     let dir = sandbox.path(dir);
     for name in ["manifest.json", "summary.json", "games.csv", "champion.json"] {
         fs::remove_file(dir.join(name)).unwrap();
@@ -89,6 +88,25 @@ fn stored_runs_open_and_resume_and_either_reproduce_or_name_their_fault() {
         sandbox.ok("plot old");
         sandbox.run("reproduce old").expect(1, &[fault, version]);
     }
+}
+
+/// Its fault lay only in how it ended, so a new end leaves none of it.
+#[test]
+fn a_stored_front_names_its_fault_and_trains_as_it_did() {
+    let sandbox = Sandbox::new();
+    for dir in ["old", "stopped"] {
+        sandbox.copy_sample("runs-v3/nsga2", dir);
+    }
+    assert!(!sandbox.ok("plot old").stderr.contains("has changed"));
+    sandbox.ok("eval old old/front-1 --games 1 --max-pieces 9");
+    sandbox.run("reproduce old").expect(1, &["front.csv", "version 0.3.0 reproduces"]);
+
+    unfinish(&sandbox, "stopped");
+    sandbox.run("resume stopped --no-plots").expect(0, &["Continuing after generation"]);
+    for log in ["generations.csv", "leaders.csv"] {
+        assert_eq!(sandbox.read(&format!("old/{log}")), sandbox.read(&format!("stopped/{log}")));
+    }
+    sandbox.ok("reproduce stopped");
 }
 
 #[test]
