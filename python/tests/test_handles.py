@@ -117,7 +117,7 @@ def test_a_run_or_a_model_is_a_start(small_run):
 
 
 def test_a_sweep_of_models_is_the_same_study_each_time(small_run):
-    sweep = {"evolution": {"start": [small_run.champion, Model(small_run, generation=1)]}}
+    sweep = {"training": {"start": [small_run.champion, Model(small_run, generation=1)]}}
     first, again = (evomino.compare("linear", sweep=sweep, seeds=1, set=SMALL) for _ in range(2))
     assert first.arms.arm.tolist() == ["linear start=#1", "linear start=#2"]
     assert again.folder == first.folder

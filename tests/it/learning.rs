@@ -73,7 +73,7 @@ fn rules_that_cannot_be_learned_are_refused() {
         ("player={preview=true,skip=true}", "no skip path"),
         ("player.avoid_fatal=false", "never values a fatal move"),
         ("stages=[{generations=1}]", "learning has none"),
-        ("learning={target=reward,reward=lines}", "`lines_cleared`"),
+        ("learning={objective=reward,reward=lines}", "`lines_cleared`"),
         ("player.hidden=4000", "past the limit"),
     ] {
         sandbox.run(&format!("run learn --out run --set {setting}")).expect(2, &[says]);

@@ -4,9 +4,27 @@ use std::path::{Path, PathBuf};
 
 use evomino::{Experiment, Model, StudyBuilder};
 
+use crate::sandbox::value_in;
+
 fn published(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("results").join(name)
 }
+
+/// Runs from before `training.stage_budget` stand for today's only if their stages never spent it.
+fn assert_stages_spent_less(log: &Path, stage_budget: u64) {
+    let rows = csv::Reader::from_path(log).unwrap().into_deserialize::<Spending>();
+    let rows: Vec<_> = rows.map(Result::unwrap).collect();
+    let main = rows.last().unwrap().stage;
+    assert!(main > 1 && rows.iter().all(|row| row.stage == main || row.pieces < stage_budget));
+}
+
+#[derive(serde::Deserialize)]
+struct Spending {
+    stage: usize,
+    pieces: u64,
+}
+
+const NO_STAGE_BUDGET: &str = "training.stage_budget=unlimited";
 
 #[test]
 fn evolved_models_are_the_champions_of_the_published_runs() {
@@ -26,7 +44,13 @@ fn evolved_models_are_the_champions_of_the_published_runs() {
             (champion.rules(), champion.player(), champion.weights())
         );
         let stored = Experiment::from_file(published(run).join("experiment.toml")).unwrap();
-        assert_eq!(stored, Experiment::preset(run).unwrap(), "{run}");
+        let mut preset = Experiment::preset(run).unwrap();
+        if let Some(budget) = value_in(&preset.to_toml().unwrap(), "training.stage_budget") {
+            let log = published(run).join("generations.csv");
+            assert_stages_spent_less(&log, budget.try_into().unwrap());
+            preset.set(&[NO_STAGE_BUDGET]).unwrap();
+        }
+        assert_eq!(stored, preset, "{run}");
         assert_eq!(stored.warnings(), [""; 0], "{run}");
     }
 }
@@ -58,8 +82,12 @@ fn learned_models_are_the_champions_of_their_presets() {
 #[test]
 fn the_published_studies_are_what_their_files_describe() {
     for name in ["hidden-layer", "points", "noise", "optimizers"] {
-        let [file, stored] = [format!("{name}.toml"), name.into()]
-            .map(|source| StudyBuilder::default().source(published(&source)).build().unwrap());
-        assert!(file == stored, "{name}");
+        let [mut file, stored] = [format!("{name}.toml"), name.into()]
+            .map(|source| StudyBuilder::default().source(published(&source)));
+        if name == "hidden-layer" {
+            assert_stages_spent_less(&published(name).join("curves.csv"), 50_000_000 / 2);
+            file = file.set(NO_STAGE_BUDGET);
+        }
+        assert!(file.build().unwrap() == stored.build().unwrap(), "{name}");
     }
 }

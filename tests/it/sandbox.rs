@@ -30,6 +30,12 @@ evolution.population = 16
 champion = { metric = 'lines_per_death', validation_games = 2, playoff_games = 2, test_games = 4, max_pieces = 150 }
 ";
 
+/// The value of a dotted key in a text of TOML.
+pub fn value_in(text: &str, key: &str) -> Option<toml::Value> {
+    let table = toml::Value::Table(text.parse::<toml::Table>().unwrap());
+    key.split('.').try_fold(&table, |table, step| table.get(step)).cloned()
+}
+
 pub struct Sandbox(tempfile::TempDir);
 
 /// How a command ended.

@@ -2,9 +2,9 @@
 //! where it would mean nothing.
 
 use evomino::{Experiment, Model, Options, StudyBuilder};
-use toml::{Table, Value};
+use toml::Value;
 
-use crate::{library::Climber, sandbox::Sandbox};
+use crate::{library::Climber, sandbox::{Sandbox, value_in}};
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -14,12 +14,6 @@ fn sandbox() -> Sandbox {
 
 fn load(source: impl AsRef<std::path::Path>, changes: &[&str]) -> evomino::Result<Experiment> {
     Experiment::load_with(source, &Vec::from_iter(changes.iter().map(|&change| change.into())))
-}
-
-/// The value of a dotted key in a text of TOML.
-pub fn value_in(text: &str, key: &str) -> Option<Value> {
-    let table = Value::Table(text.parse::<Table>().unwrap());
-    key.split('.').try_fold(&table, |table, step| table.get(step)).cloned()
 }
 
 fn value(experiment: &Experiment, key: &str) -> Option<Value> {
