@@ -85,6 +85,26 @@ impl ChampionSettings {
         model.with_rules(*game).map_err(|cause| invalid(cause.to_string()))
     }
 
+    /// These settings with defaults in place of those that cannot act. A front is tested again on
+    /// the playoff's games.
+    pub(super) fn acting(&self, has_front: bool) -> Self {
+        let (mut acting, usual) = (self.clone(), Self::default());
+        if self.finalists == 1 && !has_front {
+            acting.playoff_games = usual.playoff_games;
+        }
+        if self.splitting == UseSplitting::Never {
+            (acting.danger, acting.precision) = (usual.danger, usual.precision);
+            acting.splitting_pieces = usual.splitting_pieces;
+        }
+        if self.splitting != UseSplitting::Always {
+            acting.validation_precision = usual.validation_precision;
+        }
+        if self.metric != Metric::Wins {
+            acting.opponent = usual.opponent;
+        }
+        acting
+    }
+
     pub(super) fn check(&self, game: &Rules) -> Result<(), Invalid> {
         if self.metric == Metric::Wins {
             if game.scoring != Scoring::BlockBattle {

@@ -80,6 +80,24 @@ impl FitnessSettings {
         if self.contenders > 0.0 { self.contender_games } else { 0 }
     }
 
+    /// These settings with defaults in place of those that cannot act.
+    pub(super) fn acting(mut self, has_cap: bool, has_fixed_cap: bool) -> Self {
+        let usual = Self::default();
+        if !has_cap || has_fixed_cap || self.start_pieces >= self.max_pieces {
+            self.growth_share = usual.growth_share;
+        }
+        if !has_cap || has_fixed_cap {
+            self.start_pieces = usual.start_pieces;
+        }
+        if !has_cap {
+            self.max_pieces = usual.max_pieces;
+        }
+        if self.objective != ObjectiveKind::Splitting {
+            (self.danger, self.states) = (usual.danger, usual.states);
+        }
+        Self { contender_games: self.second_round_games(), ..self }
+    }
+
     pub fn check(&self, game: &Rules) -> Result<(), Invalid> {
         if self.objective == ObjectiveKind::Splitting {
             Splitting::suits(game).map_err(|problem| Invalid::new("objective", problem))?;

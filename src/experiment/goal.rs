@@ -28,6 +28,11 @@ impl ObjectiveKind {
     const WORDS: [(&str, Self); 3] =
         [("splitting", Self::Splitting), ("wins", Self::Wins), ("regret", Self::Regret)];
 
+    /// Whether its games end at a cap.
+    pub fn has_cap(&self) -> bool {
+        matches!(self, Self::Games(_) | Self::Wins)
+    }
+
     /// There are none unless members play ordinary games.
     pub fn quantities(&self) -> &[Quantity] {
         if let Self::Games(quantities) = self { quantities } else { &[] }

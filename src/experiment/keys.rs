@@ -1,47 +1,20 @@
-//! An experiment as a flat list of dotted keys.
+//! The shape of an experiment file.
 
-use erased_serde::Serialize;
-use serde_json::{Value, json};
+use super::{Experiment, document::as_written};
 
-use super::Experiment;
-use crate::settings::is_within;
-
-impl Experiment {
-    /// Every key with its value, such as `stages.0.games`.
-    pub(super) fn keys(&self) -> Vec<(String, Value)> {
-        let mut filled = self.clone();
-        filled.evolution.fill_optimizer_table();
-        let mut tables = json!(&filled as &dyn Serialize);
-        // A learner's file leaves this table out.
-        tables["evolution"] = json!(&filled.evolution as &dyn Serialize);
-        flatten("", tables)
-    }
-
-    /// Whether a dotted key names a table of settings, and not a setting.
-    pub(crate) fn has_table(key: &str) -> bool {
-        let mut filled = Self::default();
-        match key.split('.').collect::<Vec<_>>()[..] {
-            ["stages", index] => return index.parse::<usize>().is_ok(),
-            ["stages" | "learning"] => return true,
-            ["evolution", table, ..] => {
-                let kind = serde_json::from_value(table.into());
-                filled.evolution.optimizer = kind.unwrap_or(filled.evolution.optimizer);
-            }
-            _ => {}
+/// Whether a dotted key names a table of settings, and not a setting.
+pub(crate) fn is_table(key: &str) -> bool {
+    let mut filled = Experiment::default();
+    match key.split('.').collect::<Vec<_>>()[..] {
+        ["stages", index] => return index.parse::<usize>().is_ok(),
+        ["stages" | "learning"] => return true,
+        ["evolution", table, ..] => {
+            let kind = serde_json::from_value(table.into());
+            filled.evolution.optimizer = kind.unwrap_or(filled.evolution.optimizer);
         }
-        filled.keys().iter().any(|(known, _)| known != key && is_within(known, key))
+        _ => {}
     }
-}
-
-fn flatten(key: &str, value: Value) -> Vec<(String, Value)> {
-    let inner = |(step, value): (String, Value)| {
-        flatten(format!("{key}.{step}").trim_start_matches('.'), value)
-    };
-    match value {
-        Value::Object(table) => table.into_iter().flat_map(inner).collect(),
-        Value::Array(tables) if tables.first().is_some_and(Value::is_object) => {
-            (0..).map(|index: usize| index.to_string()).zip(tables).flat_map(inner).collect()
-        }
-        value => vec![(key.into(), value)],
-    }
+    filled.evolution.fill_optimizer_table();
+    as_written(&filled)
+        .is_ok_and(|document| document.get(key).is_some_and(|value| value.is_object()))
 }

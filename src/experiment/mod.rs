@@ -29,6 +29,8 @@ pub(crate) use self::{
     evolution::{BuiltIn, Leader, OptimizerKind},
     fitness::FitnessSettings,
     goal::{Metric, ObjectiveKind},
+    idle::idle_differences,
+    keys::is_table,
     limits::MAX_INTEGER,
     method::{Method, OptimizerChoice, Pbt},
     origin::Past,

@@ -1,6 +1,8 @@
 //! What is valid in an experiment, but unlikely to be what its author meant.
 
-use super::{Experiment, ObjectiveKind, StageSettings, implied::learning_length};
+use super::{
+    Experiment, ObjectiveKind, StageSettings, idle, implied::learning_length, origin::Origin,
+};
 use crate::{
     game::Rules,
     player::Model,
@@ -35,7 +37,7 @@ impl Experiment {
         empty
             .into_iter()
             .chain(unreached)
-            .chain(self.idle_warnings(|_| true))
+            .chain(idle::warnings(self, |_| true))
             .chain(others)
             .collect()
     }
@@ -98,6 +100,7 @@ impl Model {
     pub(crate) fn idle_overrides(&self, overrides: &[Override]) -> Vec<String> {
         let (game, player) = (self.game, self.player().clone());
         let is_set = |key: &str| overrides.iter().any(|change| is_within(key, &change.key()));
-        Experiment { game, player, ..Experiment::default() }.idle_warnings(is_set)
+        let origin = Origin::default();
+        idle::warnings(&Experiment { game, player, origin, ..Experiment::default() }, is_set)
     }
 }

@@ -62,7 +62,7 @@ impl PlayerSettings {
     }
 }
 
-pub(crate) fn shares_vectors(rules: &Rules, player: &PlayerSettings) -> bool {
+fn shares_vectors(rules: &Rules, player: &PlayerSettings) -> bool {
     rules.placements == Reach::Drop
         && rules.scoring != Scoring::BlockBattle
         && rules.solid_rows_every == 0

@@ -122,6 +122,11 @@ impl Document {
         })
     }
 
+    /// The dotted key of every value, such as `stages.0.games`. A list of plain values is one.
+    pub fn keys(&self) -> Vec<String> {
+        keys_in("", &self.tree)
+    }
+
     pub fn has_values_of(&self, other: &Self) -> bool {
         self.tree == other.tree
     }
@@ -189,6 +194,17 @@ impl Document {
         } else {
             format!("{origin}: {invalid}")
         })
+    }
+}
+
+fn keys_in(key: &str, value: &Value) -> Vec<String> {
+    let inner = |step: &str, value| keys_in(format!("{key}.{step}").trim_start_matches('.'), value);
+    match value {
+        Value::Object(table) => table.iter().flat_map(|(name, value)| inner(name, value)).collect(),
+        Value::Array(tables) if tables.first().is_some_and(Value::is_object) => {
+            (0..).zip(tables).flat_map(|(index, table)| inner(&format!("{index}"), table)).collect()
+        }
+        _ => vec![key.into()],
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
     error::Invalid,
     experiment::{Experiment, FORMAT, OptimizerKind, Past},
     game::{Rules, Scoring},
-    player::{Output, PlayerSettings, shares_vectors},
+    player::{Output, PlayerSettings},
     settings::{Document, Override, canonical, is_within},
     train::GenerationRow,
 };
@@ -172,9 +172,7 @@ fn make_settings_of_format_2_true(document: &mut Document) -> Result<()> {
         if document.says("learning.objective", "points") {
             player.output = Output::LostPoints;
         }
-        if !shares_vectors(&game, &player) {
-            document.set_value("player.shortlist", 0.into())?;
-        }
+        document.set_value("player.shortlist", player.as_before_0_4(&game).shortlist.into())?;
     }
     Ok(())
 }

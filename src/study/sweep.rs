@@ -8,7 +8,7 @@ use super::settings::{Arm, MAX_ARMS};
 use crate::{
     Result,
     error::Invalid,
-    experiment::{Experiment, PATHS},
+    experiment::{PATHS, is_table},
     player::Model,
     settings::{Override, canonical, is_within, leaves, with_plain_numbers},
     store::present_key,
@@ -85,7 +85,7 @@ pub(super) fn sweep_points(
     // In a sweep, a table under the key of a setting holds labelled values.
     let mut keys = leaves(sweep, "", |key, table| match &*canonical(key) {
         "stages" => table.keys().all(|key| key.starts_with(|it: char| it.is_ascii_digit())),
-        key => Experiment::has_table(key),
+        key => is_table(key),
     });
     keys.retain(|(key, _)| !is_overridden(key, later));
     let mut points = vec![SweepPoint::default()];

@@ -2,7 +2,9 @@
 
 use super::Study;
 use crate::{
-    experiment::Experiment, measure::compare::fewest_seeds, player::placements_in_backups,
+    experiment::{Experiment, idle_differences},
+    measure::compare::fewest_seeds,
+    player::placements_in_backups,
 };
 
 impl Study {
@@ -12,7 +14,7 @@ impl Study {
         let pairs = || self.pairs.iter().map(|pair| pair.map(|index| &self.arms[index]));
         let mut warnings = Vec::new();
         let (twins, others): (Vec<_>, Vec<_>) = pairs()
-            .map(|[a, b]| (a, b, a.experiment.idle_differences(&b.experiment)))
+            .map(|[a, b]| (a, b, idle_differences(&a.experiment, &b.experiment)))
             .partition(|(_, _, keys)| keys.is_some());
         if others.iter().any(|(a, b, _)| a.experiment.game != b.experiment.game) {
             warnings.push(format!(

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bounds;
+mod combinations;
 mod commands;
 mod compare;
 mod defaults;
@@ -37,4 +38,5 @@ mod search;
 mod stored;
 #[cfg(unix)]
 mod terminal;
+mod true_settings;
 mod warnings;

@@ -4,7 +4,10 @@
 use evomino::{Experiment, Model, Options, StudyBuilder};
 use toml::Value;
 
-use crate::{library::Climber, sandbox::{Sandbox, value_in}};
+use crate::{
+    library::Climber,
+    sandbox::{Sandbox, value_in},
+};
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();

@@ -13,7 +13,7 @@ fn a_sweep_of_an_idle_key_is_warned_of() {
     let sandbox = sandbox();
     sandbox.write("sweep.toml", include_str!("../data/faults/idle-sweep.toml"));
     let says = [
-        "warning: In every arm, `evolution.ga.tournament_size` has no effect, since roulette",
+        "warning: In every arm, `evolution.ga.tournament_size` has no effect on roulette",
         "differ only in `evolution.ga.tournament_size`",
     ];
     sandbox.run("compare sweep.toml --seeds 1 --quiet --json").expect(0, &says);

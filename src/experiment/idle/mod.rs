@@ -1,168 +1,218 @@
 //! Idle keys: those that a person may well set, but that other settings leave without effect.
+//!
+//! A key is idle exactly when the experiment resolves to the same [`Plan`] without it.
 
 #[cfg(test)]
 mod tests;
 
-use super::{Experiment, ObjectiveKind, OptimizerKind, StageSettings, UseSplitting};
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::{
+    ChampionSettings, Experiment, FitnessSettings, Method, ObjectiveKind, OptimizerKind,
+    StageSettings, Teacher,
+    document::{as_written, parse},
+    training::TrainingSettings,
+};
 use crate::{
-    evolve::ga::{Crossover, Mutation, Selection},
-    game::{Input, Reach, Scoring},
-    player::shares_vectors,
-    settings::is_within,
+    bridge::Cartridge,
+    game::Ruleset,
+    player::Strategy,
+    scorer::Activation,
+    settings::{Document, is_within},
 };
 
-/// Some keys or tables, and the words that follow "has no effect, since".
-type Rule = (&'static [&'static str], &'static str);
+/// All of an experiment that acts on its results.
+#[derive(PartialEq)]
+struct Plan {
+    seed: u64,
+    rules: Ruleset,
+    strategy: Strategy,
+    /// That of the units that the optimizer grows.
+    grown_activation: Option<Activation>,
+    method: Method,
+    training: TrainingSettings,
+    stage_lengths: Vec<u64>,
+    contests: Vec<Contest>,
+    champion: ChampionSettings,
+}
 
-impl Experiment {
-    /// A sentence for each reason why keys that `is_set` picks, if not at their defaults, are idle.
-    pub(super) fn idle_warnings(&self, is_set: impl Fn(&str) -> bool) -> Vec<String> {
-        let mut defaults = Self::default();
-        defaults.evolution.optimizer = self.evolution.optimizer;
-        defaults.learning = self.learning.as_ref().map(|_| Default::default());
-        let mut keys = self.differing_keys(&defaults);
-        keys.retain(|key| is_set(key));
-        let sentence = |rule: Rule| {
-            let idle: Vec<_> = keys.extract_if(.., |key| covers(&rule, key)).collect();
-            let verb = if idle.len() == 1 { "has" } else { "have" };
-            (!idle.is_empty())
-                .then(|| format!("`{}` {verb} no effect, since {}", idle.join("`, `"), rule.1))
+/// What members play for their fitness, in one stage.
+#[derive(PartialEq)]
+struct Contest {
+    rules: Ruleset,
+    strategy: Strategy,
+    fitness: FitnessSettings,
+    teacher: Option<Teacher>,
+    rom: Option<Cartridge>,
+}
+
+impl Plan {
+    fn of(run: &Experiment, has_blank_units: bool) -> Self {
+        let traits = run.method.traits();
+        // A cap is handed on through the stages that have none.
+        let has_cap = run.contests().any(|stage| stage.fitness.objective.has_cap());
+        let contest = |StageSettings { rules, player, fitness }| Contest {
+            rules: rules.parts(),
+            strategy: player.strategy(),
+            teacher: run.teacher.clone().filter(|_| fitness.objective == ObjectiveKind::Regret),
+            rom: run.rom.clone().filter(|_| !fitness.objective.quantities().is_empty()),
+            fitness: fitness.acting(has_cap, traits.has_fixed_task),
         };
-        self.idle_rules().into_iter().filter_map(sentence).collect()
+
+        let mut training = run.training.clone();
+        let has_centre = match run.method.kind() {
+            OptimizerKind::Learning | OptimizerKind::Pbt => false,
+            OptimizerKind::Ga | OptimizerKind::Custom => training.start_weights.is_some(),
+            _ => true,
+        };
+        training.hidden_spread.take_if(|_| !(has_blank_units && has_centre));
+        training.stage_budget.take_if(|_| run.stages.is_empty());
+        Self {
+            seed: run.seed,
+            rules: run.game.parts(),
+            strategy: run.player.strategy(),
+            grown_activation: traits.grows_graphs.then_some(run.player.activation),
+            method: run.method.clone(),
+            training,
+            stage_lengths: run.stages.iter().map(|stage| stage.generations).collect(),
+            contests: run.contests().map(contest).collect(),
+            champion: run.champion.acting(traits.has_front),
+        }
     }
 
-    /// Whether the two give the same results because they differ only in labels and idle keys. If
-    /// so, these are the idle keys in which they differ.
-    pub(crate) fn idle_differences(&self, other: &Self) -> Option<Vec<String>> {
-        let (keys, rules) = (self.differing_keys(other), [self, other].map(Self::idle_rules));
-        let is_idle = |key: &String| rules.iter().all(|own| own.iter().any(|it| covers(it, key)));
-        // The settings do not say which optimizer a program supplies.
-        let is_known = self.evolution.optimizer != OptimizerKind::Custom;
-        (is_known && keys.iter().all(is_idle)).then_some(keys)
-    }
-
-    fn differing_keys(&self, other: &Self) -> Vec<String> {
-        let (ours, theirs) = (self.keys(), other.keys());
-        let only_theirs = theirs.iter().filter(|(key, _)| ours.iter().all(|(own, _)| own != key));
-        let keys = ours.iter().filter(|entry| !theirs.contains(entry)).chain(only_theirs);
-        keys.map(|(key, _)| key.clone())
-            .filter(|key| key != "name" && key != "description")
-            .collect()
-    }
-
-    /// The rules that hold. Each must be true whenever it does, so a doubtful case has none.
-    fn idle_rules(&self) -> Vec<Rule> {
-        use ObjectiveKind::{Regret, Splitting};
-        let Self { game, player, evolution, champion, .. } = self;
-        let (traits, optimizer) = (evolution.traits(), evolution.optimizer);
-        let stages: Vec<_> = (1..=self.stages.len() + 1).map(|stage| self.stage(stage)).collect();
-        let always = |test: fn(&StageSettings) -> bool| stages.iter().all(test);
-        let mut rules: Vec<Rule> = Vec::new();
-
-        if game.placements != Reach::Nes {
-            let keys = &["game.input", "game.tap_frames", "game.reaction_frames"];
-            rules.push((keys, "`game.placements` is not \"nes\""));
-        }
-        if game.placements != Reach::Nes && game.scoring != Scoring::Nes {
-            rules
-                .push((&["game.level"], "neither `game.placements` nor `game.scoring` is \"nes\""));
-        }
-        if game.input != Input::Tapping {
-            rules.push((&["game.tap_frames"], "`game.input` is not \"tapping\""));
-        }
-        if !player.architecture(game).has_hidden_units() && !traits.grows_graphs {
-            let keys = &["player.activation", "player.skip", "training.hidden_spread"];
-            rules.push((keys, "the player has no hidden layer"));
-        }
-        if always(|stage| !stage.player.looks_further()) {
-            rules.push((&["player.lookahead_value"], "there is no lookahead and no search"));
-        }
-        if !shares_vectors(game, &self.player) {
-            rules.push((&["player.shortlist"], "it serves only plain games of straight drops"));
-        }
-        if player.search == 0 {
-            rules.push((&["player.beam"], "`player.search` is 0"));
-        }
-
-        if !self.has_members() {
-            let keys =
-                &["fitness", "evolution.population", "evolution.leader", "evolution.keep_members"];
-            rules.push((keys, "learning trains one player, and measures no members"));
-        }
-        if !self.contests().any(|stage| stage.fitness.objective == Regret) {
-            rules.push((&["teacher"], "no member is judged by the objective \"regret\""));
-        }
-        if always(|stage| stage.fitness.objective != Splitting) {
-            rules.push((
-                &["fitness.danger", "fitness.states"],
-                "the objective is not \"splitting\"",
-            ));
-        }
-        if always(|stage| matches!(stage.fitness.objective, Splitting | Regret)) {
-            let keys = &["fitness.start_pieces", "fitness.max_pieces", "fitness.growth_share"];
-            rules.push((keys, "the objective has no cap"));
-        }
-        if traits.has_fixed_task {
-            let keys = &["fitness.start_pieces", "fitness.growth_share"];
-            rules.push((keys, "this method plays every generation under `fitness.max_pieces`"));
-        }
-        if always(|stage| stage.fitness.contenders == 0.0) {
-            rules.push((&["fitness.contender_games"], "`fitness.contenders` is 0"));
-        }
-
-        if optimizer == OptimizerKind::Custom {
-            rules.push((&["evolution.population"], "a custom optimizer decides that itself"));
-        }
-        if traits.chooses_leader || optimizer == OptimizerKind::Pbt {
-            rules.push((&["evolution.leader"], "this method has a leader of its own"));
-        }
-        let ga = evolution.ga.clone().unwrap_or_default();
-        if matches!(ga.selection, Selection::Roulette | Selection::Truncation) {
-            let reason = "roulette and truncation selection hold no tournaments";
-            rules.push((&["evolution.ga.tournament_size"], reason));
-        }
-        if !matches!(ga.crossover, Crossover::OnePoint | Crossover::Midpoint) {
-            rules.push((&["evolution.ga.crossover_within"], "this crossover makes no cuts"));
-        }
-        if ga.mutation == Mutation::Redraw {
-            rules.push((&["evolution.ga.mutation_scale"], "\"redraw\" uses `init_scale`"));
-        }
-        if self.training.start_weights.is_none() {
-            rules.push((&["evolution.ga.start_spread"], "there is no `training.start`"));
-        }
-        let learning = self.learning.clone().unwrap_or_default();
-        if !learning.is_for_reward() {
-            rules.push((&["learning.reward"], "`learning.objective` is not \"reward\""));
-        }
-        if learning.is_for_points() {
-            rules.push((
-                &["learning.trace", "learning.max_value"],
-                "`learning.objective` is \"points\"",
-            ));
-        } else {
-            rules.push((&["learning.death_cost"], "`learning.objective` is not \"points\""));
-        }
-        if learning.steps == 1 {
-            rules.push((&["learning.trace"], "`learning.steps` is 1"));
-        }
-
-        if champion.finalists == 1 && champion.playoff_games > 0 {
-            rules.push((&["champion.playoff_games"], "`champion.finalists` is 1"));
-        }
-        if champion.splitting == UseSplitting::Never {
-            let keys = &["champion.danger", "champion.precision", "champion.splitting_pieces"];
-            rules.push((keys, "`champion.splitting` is \"never\""));
-        }
-        if champion.splitting != UseSplitting::Always {
-            rules.push((
-                &["champion.validation_precision"],
-                "`champion.splitting` is not \"always\"",
-            ));
-        }
-        rules
+    /// That of the settings in `document` as they stand, if they have one.
+    fn written_in(document: &Document, has_blank_units: bool) -> Option<Self> {
+        let mut run = parse(document).ok()?;
+        let has_start = run.training.start_weights.is_some();
+        run.method = Method::resolve(&run.evolution, run.learning.as_ref(), has_start).ok()?;
+        Some(Self::of(&run, has_blank_units))
     }
 }
 
-fn covers((tables, _): &Rule, key: &str) -> bool {
-    tables.iter().any(|table| is_within(key, table))
+/// A sentence for each need that idle keys lack, of the keys that `is_set` picks. One that only
+/// repeats its default goes unmentioned, since stored settings name every key.
+pub(super) fn warnings(run: &Experiment, is_set: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut by_need: Vec<(&str, Vec<String>)> = Vec::new();
+    for key in idle_keys(run, is_set).unwrap_or_default() {
+        let need = need_of(&key, &run.method);
+        match by_need.iter_mut().find(|(earlier, _)| *earlier == need) {
+            Some((_, keys)) => keys.push(key),
+            None => by_need.push((need, vec![key])),
+        }
+    }
+    let sentence = |(need, keys): (&str, Vec<String>)| {
+        let verb = if keys.len() == 1 { "has" } else { "have" };
+        format!("`{}` {verb} no effect {need}", keys.join("`, `"))
+    };
+    by_need.into_iter().map(sentence).collect()
+}
+
+fn idle_keys(run: &Experiment, is_set: impl Fn(&str) -> bool) -> Option<Vec<String>> {
+    let has_blank_units = has_blank_units(run);
+    // Only the presence of a start matters here, and it may have a million weights.
+    let mut light = run.clone();
+    light.training.start_weights.iter_mut().for_each(Vec::clear);
+    let document = as_written(&light).ok()?;
+    let plan = Plan::written_in(&document, has_blank_units)?;
+
+    let mut defaults = Experiment::default();
+    defaults.evolution.optimizer = run.evolution.optimizer;
+    defaults.evolution.fill_optimizer_table();
+    defaults.learning = run.learning.as_ref().map(|_| Default::default());
+    let is_idle = |key: &String| {
+        let mut without = document.clone();
+        without.remove(key);
+        Plan::written_in(&without, has_blank_units).as_ref() == Some(&plan)
+    };
+    let mut keys = differing_keys(&document, &as_written(&defaults).ok()?);
+    // An unused formula has a warning of its own.
+    keys.retain(|key| {
+        is_set(key) && !run.origin.is_implied(key) && !is_within(key, "player.formulas")
+    });
+    keys.retain(|key| document.get(key).is_some() && !repeats_main(&document, key) && is_idle(key));
+    Some(keys)
+}
+
+/// Whether a hidden unit has no weights yet.
+fn has_blank_units(run: &Experiment) -> bool {
+    let start = run.training.start_weights.as_deref();
+    let is_blank = |unit: Range<usize>| {
+        start.is_none_or(|weights| weights[unit].iter().all(|&weight| weight == 0.0))
+    };
+    run.player.architecture(&run.game).hidden_units().into_iter().any(is_blank)
+}
+
+/// Whether it is the key of a stage that has the value of the main settings.
+fn repeats_main(document: &Document, key: &str) -> bool {
+    let ["stages", _, name] = key.split('.').collect::<Vec<_>>()[..] else { return false };
+    let in_main = |table| document.get(&format!("{table}.{name}")) == document.get(key);
+    ["game", "player", "fitness"].into_iter().any(in_main)
+}
+
+/// Whether the two give the same results because they differ only in labels and idle keys. If so,
+/// these are the idle keys in which they differ.
+pub(crate) fn idle_differences(one: &Experiment, other: &Experiment) -> Option<Vec<String>> {
+    // The settings do not say which optimizer a program supplies.
+    let is_known = one.method.kind() != OptimizerKind::Custom;
+    if !is_known || Plan::of(one, has_blank_units(one)) != Plan::of(other, has_blank_units(other)) {
+        return None;
+    }
+    Some(differing_keys(&as_written(one).ok()?, &as_written(other).ok()?))
+}
+
+fn differing_keys(one: &Document, other: &Document) -> Vec<String> {
+    let mut keys = one.keys();
+    keys.extend(other.keys().into_iter().filter(|key| one.get(key).is_none()));
+    let differs = |key: &String| {
+        one.get(key).unwrap_or(&Value::Null) != other.get(key).unwrap_or(&Value::Null)
+    };
+    keys.into_iter().filter(|key| key != "name" && key != "description" && differs(key)).collect()
+}
+
+/// Words for what a key needs in order to act. They only explain, and decide nothing.
+fn need_of(key: &str, method: &Method) -> &'static str {
+    let is_of_members =
+        ["fitness", "evolution", "teacher", "rom"].iter().any(|table| is_within(key, table));
+    if is_of_members && matches!(method, Method::Learn(_)) {
+        return "on a lone learner, since it has no members to measure";
+    }
+    match key.rsplit('.').next().unwrap_or(key) {
+        "input" | "reaction_frames" => "unless `game.placements` is \"nes\"",
+        "tap_frames" => "unless `game.placements` is \"nes\" and `game.input` is \"tapping\"",
+        "level" => "unless `game.placements` or `game.scoring` is \"nes\"",
+        "activation" | "skip" => "on a player that has no hidden layer",
+        "hidden_spread" => {
+            "unless a search begins from one network, with hidden units that have no weights yet"
+        }
+        "lookahead_value" => "unless lookahead or search combines scores that are preferences",
+        "beam" => "while `player.search` is 0",
+        "stage_budget" => "without `stages`",
+        "teacher" => "unless the objective is \"regret\"",
+        "rom" => "unless the objective is a formula",
+        "danger" | "precision" | "splitting_pieces" if is_within(key, "champion") => {
+            "while `champion.splitting` is \"never\""
+        }
+        "danger" | "states" => "unless the objective is \"splitting\"",
+        "max_pieces" => "on an objective that has no cap",
+        "start_pieces" | "growth_share" => "where there is no cap, or it cannot grow",
+        "contender_games" => "while `fitness.contenders` is 0",
+        "population" => "on a custom optimizer, which decides that itself",
+        "leader" | "keep_members" => "on this method, which decides that itself",
+        "tournament_size" => "on roulette and truncation selection",
+        "distinct_parents" => "on \"tournament_pair\", whose parents always differ",
+        "crossover_within" => "on a crossover that makes no cuts",
+        "mutation_scale" => "on \"redraw\", which uses `init_scale`",
+        "start_spread" => "without a `training.start`",
+        "keep_signs" => "without `signs`",
+        "reward" => "unless `learning.objective` is \"reward\"",
+        "max_value" => "unless `learning.objective` is \"survival\"",
+        "death_cost" => "unless `learning.objective` is \"points\"",
+        "trace" => "while `learning.steps` is 1, or on learning for points",
+        "opponent" => "unless `champion.metric` is \"wins\"",
+        "playoff_games" => "while `champion.finalists` is 1",
+        "validation_precision" => "unless `champion.splitting` is \"always\"",
+        _ => "under the other settings",
+    }
 }

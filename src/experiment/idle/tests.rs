@@ -1,5 +1,6 @@
 //! Holds the rules to real runs: an idle key changes no result, and the same key in use changes some.
 
+use super::idle_differences;
 use crate::{
     experiment::{Experiment, PRESETS},
     measure::{Evaluator, JobControl},
@@ -25,7 +26,6 @@ const CASES: &[(&str, &str, &str)] = &[
     ("game.tap_frames=20", "game={width=10,height=12,level=19,placements=nes}", "game.input=tapping"),
     ("player.activation=tanh", "", "player.hidden=[2]"),
     ("player.lookahead_value=last", "", "stages=[{generations=2,lookahead=1}]"),
-    ("player.shortlist=1", "game.placements=keys", "game.placements=drop"),
     ("player.beam=2", "", "player.search=1"),
     ("teacher=neural-10", "game={width=10,height=8} teacher=neural-8", "fitness.objective=regret"),
     ("fitness.games=2", LEARN, "evolution.optimizer=ga"),
@@ -81,8 +81,8 @@ fn a_key_is_called_idle_just_when_it_changes_no_result() {
         let (changed, _) = change.split_once('=').unwrap();
         for (more, is_idle) in [("", true), (more, false)] {
             let (before, after) = (tiny(&[idle, more]), tiny(&[idle, more, change]));
-            let warnings = after.idle_warnings(|key| key.starts_with(changed));
-            let twins = after.idle_differences(&before).is_some();
+            let warnings = super::warnings(&after, |key| key.starts_with(changed));
+            let twins = idle_differences(&after, &before).is_some();
             let seen = [!warnings.is_empty(), twins, results(&before) == results(&after)];
             if seen != [is_idle; 3] {
                 wrong.push(format!("{change} under `{idle} {more}`: {seen:?}"));
@@ -103,7 +103,7 @@ fn no_preset_draws_a_warning() {
 fn keys_that_are_idle_for_one_reason_share_a_warning() {
     let warnings = tiny(&["player.skip=true player.activation=tanh"]).warnings();
     let expected =
-        "`player.activation`, `player.skip` have no effect, since the player has no hidden layer";
+        "`player.activation`, `player.skip` have no effect on a player that has no hidden layer";
     assert_eq!(warnings, [expected]);
 }
 
@@ -111,8 +111,8 @@ fn keys_that_are_idle_for_one_reason_share_a_warning() {
 fn custom_optimizers_are_never_twins() {
     let custom = tiny(&["evolution.optimizer=custom"]);
     assert!(custom.warnings()[0].contains("`evolution.population`"));
-    assert_eq!(custom.idle_differences(&custom), None);
-    assert_eq!(tiny(&[]).idle_differences(&tiny(&["name=other"])), Some(Vec::new()));
+    assert_eq!(idle_differences(&custom, &custom), None);
+    assert_eq!(idle_differences(&tiny(&[]), &tiny(&["name=other"])), Some(Vec::new()));
 }
 
 #[test]
