@@ -5,7 +5,7 @@ use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fitness, Generation, Genome, Method, Progress, Search, Traits,
+    Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
     genome::to_weight,
     population::{Ranked, ensure_state_fits, members_in, normal, weighted_sum},
 };
@@ -31,7 +31,7 @@ impl Default for CrossEntropySettings {
     }
 }
 
-impl Method for CrossEntropySettings {
+impl SearchSettings for CrossEntropySettings {
     fn check(&self, _: usize, _: &Genome) -> Result<(), Invalid> {
         Invalid::unless_in("variance", self.variance, 1e-12..=1e10)?;
         Invalid::unless_in("elite_share", self.elite_share, 0.0..=1.0)?;

@@ -4,7 +4,7 @@ use super::{Genome, Search};
 use crate::error::Invalid;
 
 /// The settings of a built-in optimizer, which are its table in `[evolution]`.
-pub(crate) trait Method {
+pub(crate) trait SearchSettings {
     /// A refusal names one of the table's keys, or `population`.
     fn check(&self, population: usize, genome: &Genome) -> Result<(), Invalid>;
 

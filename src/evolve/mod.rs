@@ -22,7 +22,7 @@ pub(crate) mod nsga2;
 pub(crate) mod openai_es;
 
 /// The one list of the built-in optimizers, which is handed to the macro `$user`. Each has a variant
-/// of `OptimizerKind`, a module that its table is named after, and settings that are a [`Method`].
+/// of `OptimizerKind`, a module that its table is named after, and settings that are a [`SearchSettings`].
 macro_rules! with_methods {
     ($user:ident) => {
         $user! {
@@ -46,7 +46,7 @@ pub use self::{
 };
 pub(crate) use self::{
     genome::Genome,
-    method::{Method, Traits},
+    method::{SearchSettings, Traits},
     population::{diversity, ranking},
     search::{Custom, Search},
 };

@@ -6,7 +6,7 @@ use std::iter;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Elite, Fitness, Generation, Genome, Method, Progress, Search, Traits,
+    Elite, Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
     population::{check_generation, ensure_state_fits, members_in, ranking, symmetric_unit},
 };
 use crate::{
@@ -37,7 +37,7 @@ impl Default for Nsga2Settings {
     }
 }
 
-impl Method for Nsga2Settings {
+impl SearchSettings for Nsga2Settings {
     fn check(&self, population: usize, _: &Genome) -> Result<(), Invalid> {
         Invalid::unless_in("population", population, 2..=MAX_POPULATION)?;
         Invalid::unless_in("clamp", self.clamp, 1e-6..=1e6)?;

@@ -55,7 +55,7 @@ pub(super) fn hill(member: &[f32]) -> f64 {
 }
 
 /// Each built-in optimizer, with its default settings.
-fn every_method() -> Vec<Box<dyn Method>> {
+fn every_method() -> Vec<Box<dyn SearchSettings>> {
     macro_rules! defaults {
         ($($kind:ident: $table:ident::$settings:ident,)+) => {
             vec![$(Box::new($table::$settings::default()),)+]

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     bridge::Emulator,
     error::Invalid,
+    evolve::ga::GaSettings,
     measure::{Danger, Quantity},
     player::Output,
 };
@@ -18,10 +19,16 @@ const MAX_STAGES: usize = 100;
 impl Experiment {
     /// Resolves the method, and checks every setting. A key comes before those that it may imply,
     /// so that an error names the one that was set.
-    pub(crate) fn resolve(&mut self) -> Result<(), Invalid> {
+    pub(super) fn resolve(&mut self) -> Result<(), Invalid> {
         let has_start = self.training.start_weights.is_some();
         self.method = Method::resolve(&self.evolution, self.learning.as_ref(), has_start)?;
         self.check()
+    }
+
+    /// Gives an experiment of the genetic algorithm another table and population, and checks it.
+    pub(crate) fn set_ga(&mut self, ga: GaSettings, population: usize) -> Result<(), Invalid> {
+        (self.evolution.ga, self.evolution.population) = (Some(ga), population);
+        self.resolve()
     }
 
     pub(crate) fn check(&self) -> Result<(), Invalid> {

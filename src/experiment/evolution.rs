@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize, Serializer, ser::SerializeMap};
 
 use crate::{
-    evolve::{self, Traits, map_elites::MapElitesSettings},
+    evolve::{self, Traits},
     learn::PbtSettings,
 };
 
@@ -52,7 +52,7 @@ macro_rules! evolution_settings {
                 match self { $(Self::$kind(_) => OptimizerKind::$kind,)+ }
             }
 
-            pub fn settings(&self) -> &dyn evolve::Method {
+            pub fn settings(&self) -> &dyn evolve::SearchSettings {
                 match self { $(Self::$kind(settings) => settings,)+ }
             }
         }
@@ -151,11 +151,6 @@ impl EvolutionSettings {
     /// The best of many noisy results is mostly luck, so a mean leads wherever there is one.
     pub(super) fn usual_leader(&self) -> Leader {
         if self.traits().has_mean { Leader::Mean } else { Leader::Best }
-    }
-
-    /// The settings of MAP-Elites, if that is the optimizer.
-    pub fn grid(&self) -> Option<MapElitesSettings> {
-        (self.optimizer == OptimizerKind::MapElites).then(|| table(&self.map_elites))
     }
 
     /// A single learner has no use for this table, and its file leaves it out.

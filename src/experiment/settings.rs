@@ -55,9 +55,9 @@ pub struct Experiment {
     /// This and the next are as they were written. What they come to is in `method`.
     #[serde(skip_serializing_if = "EvolutionSettings::is_unused")]
     #[serde(serialize_with = "EvolutionSettings::serialize_true")]
-    pub(crate) evolution: EvolutionSettings,
+    pub(super) evolution: EvolutionSettings,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) learning: Option<LearningSettings>,
+    pub(super) learning: Option<LearningSettings>,
     pub(crate) champion: ChampionSettings,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) stages: Vec<Stage>,
@@ -137,6 +137,10 @@ impl Experiment {
         Model::new(self.game, self.player.clone(), weights)
     }
 
+    pub(crate) fn with_seed(&self, seed: u64) -> Self {
+        Self { seed, ..self.clone() }
+    }
+
     /// The player with the starting weights, or else with zeros.
     pub(crate) fn first_model(&self) -> Result<Model> {
         let blank = || vec![0.0; self.weight_count()];
@@ -204,7 +208,7 @@ impl Experiment {
 
     /// Every stage in which members play for their fitness, the main one last.
     pub(crate) fn contests(&self) -> impl Iterator<Item = StageSettings> {
-        let count = if self.has_members() { self.stages.len() + 1 } else { 0 };
+        let count = if let Method::Learn(_) = self.method { 0 } else { self.stages.len() + 1 };
         (1..=count).map(|stage| self.stage(stage))
     }
 
@@ -223,16 +227,6 @@ impl Experiment {
     /// Whether it has several objectives, and so ends with a Pareto front.
     pub(crate) fn has_front(&self) -> bool {
         self.method.traits().has_front
-    }
-
-    /// Whether the weights are learned by gradient, and not evolved.
-    pub(crate) fn learns(&self) -> bool {
-        self.method.learning().is_some()
-    }
-
-    /// Whether there is a population, whose members get a fitness.
-    pub(crate) fn has_members(&self) -> bool {
-        !matches!(self.method, Method::Learn(_))
     }
 
     pub(crate) fn genome(&self) -> Genome {

@@ -64,7 +64,9 @@ pub(super) fn is_feature_file(lines: &[Line]) -> bool {
 /// The game that mdptetris plays unless told otherwise.
 pub(super) fn standard_game() -> Experiment {
     let game = Rules { scoring: Scoring::Lines, ..Rules::default() };
-    Experiment { name: "mdptetris".into(), game, ..Experiment::default() }
+    let mut experiment = Experiment::default();
+    (experiment.name, experiment.game) = ("mdptetris".into(), game);
+    experiment
 }
 
 pub(super) fn read(lines: &[Line], game: Rules, notes: &mut Vec<String>) -> Result<Model, Fault> {

@@ -2,7 +2,7 @@
 
 use super::lines::{Fault, Line, excerpt};
 use crate::{
-    experiment::Experiment,
+    experiment::{BuiltIn, Experiment},
     settings::{canonical, nearest},
 };
 
@@ -33,14 +33,19 @@ pub(super) fn read(
 ) -> Result<Experiment, Fault> {
     let given = values(lines, notes)?;
     let [width, height, population, selection, rate] = given;
-    let (game, evolution) = (&mut experiment.game, &mut experiment.evolution);
-    let ga = evolution.ga.get_or_insert_default();
-    let usual_parents = (ga.parent_share * evolution.population as f64).round() as usize;
+    let (Some(BuiltIn::Ga(mut ga)), Some(usual_members)) =
+        (experiment.method.built_in().cloned(), experiment.method.population())
+    else {
+        return Err(Fault(
+            "these are settings of a genetic algorithm, which the preset is not".into(),
+        ));
+    };
+    let usual_parents = (ga.parent_share * usual_members as f64).round() as usize;
+    let game = &mut experiment.game;
 
     game.width = count(width)?.unwrap_or(game.width);
     game.height = count(height)?.unwrap_or(game.height);
-    evolution.population = count(population)?.unwrap_or(evolution.population);
-    let members = evolution.population;
+    let members = count(population)?.unwrap_or(usual_members);
     let parents = count(selection)?.unwrap_or(usual_parents.min(members));
     if let Some((line, _)) = selection.filter(|_| members >= 2 && !(2..=members).contains(&parents))
     {
@@ -52,7 +57,7 @@ pub(super) fn read(
     let rate = rate.map_or(ga.mutation_rate, |(_, rate)| rate);
     ga.mutation_rate = rate;
 
-    experiment.resolve().map_err(|invalid| {
+    experiment.set_ga(ga, members).map_err(|invalid| {
         let source = KEYS.iter().zip(given).find(|((_, setting), _)| *setting == invalid.key);
         match source {
             Some(((key, _), Some((line, _)))) => {

@@ -6,7 +6,7 @@ use super::{
     wording::{self, capitalised, counted},
 };
 use crate::{
-    experiment::{Experiment, UseSplitting},
+    experiment::{Experiment, Method, UseSplitting},
     measure::compare::Figure,
     store::RunFiles,
     train::{FitnessObjective, GenerationRow},
@@ -21,7 +21,8 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     let mut panels = vec![validation(run)];
     panels.extend(loss(generations, stride));
     // Stages share a panel only if their fitness is in the same unit.
-    for rows in stages.iter().filter(|_| experiment.has_members()) {
+    let has_fitness = !matches!(experiment.method, Method::Learn(_));
+    for rows in stages.iter().filter(|_| has_fitness) {
         let objective = &*experiment.objective(rows[0].stage);
         let label = format!("Training\n{}", objective.label());
         let series = population(rows, stride);
@@ -32,9 +33,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
             }
         }
     }
-    let capped = |row: &&GenerationRow| {
-        experiment.has_members() && experiment.objective(row.stage).is_capped()
-    };
+    let capped = |row: &&GenerationRow| has_fitness && experiment.objective(row.stage).is_capped();
     let capped: Vec<&GenerationRow> = generations.iter().filter(capped).collect();
     let fixed_cap = match capped.first() {
         Some(first) if capped.iter().all(|row| row.max_pieces == first.max_pieces) => {
@@ -56,11 +55,15 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     };
     let population =
         run.population.map_or("a generation".into(), |size| counted(size as u64, "member"));
-    let training = match experiment.has_members() {
-        false => "The weights are learned by gradient. The loss need not fall, since its \
+    let training = match experiment.method {
+        Method::Learn(_) => {
+            "The weights are learned by gradient. The loss need not fall, since its \
                  targets move with the player."
-            .into(),
-        true => format!("The best fitness of {population} is partly luck."),
+                .into()
+        }
+        Method::Evolve(_) | Method::Pbt(_) => {
+            format!("The best fitness of {population} is partly luck.")
+        }
     };
     let validation = match experiment.champion.splitting {
         UseSplitting::Always => "estimates the leader by splitting, on seeds".into(),

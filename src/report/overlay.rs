@@ -11,7 +11,11 @@ use super::{
     page::{Page, Plot},
     run, wording,
 };
-use crate::{Result, experiment::Metric, store::RunFiles};
+use crate::{
+    Result,
+    experiment::{Method, Metric},
+    store::RunFiles,
+};
 
 pub(super) fn page(runs: &[RunFiles], dirs: &[PathBuf]) -> Result<Page> {
     let names = names(runs, dirs);
@@ -84,7 +88,11 @@ fn draw(runs: &[RunFiles], names: &[String], subtitle: String) -> Picture {
         height: 240.0,
         series: curves.collect(),
     }];
-    for (index, run) in runs.iter().enumerate().filter(|(_, run)| run.experiment.has_members()) {
+    for (index, run) in runs
+        .iter()
+        .enumerate()
+        .filter(|(_, run)| !matches!(run.experiment.method, Method::Learn(_)))
+    {
         for rows in run.generations.chunk_by(|a, b| a.stage == b.stage) {
             let objective = &*run.experiment.objective(rows[0].stage);
             let label = format!("Training, median\n{}", objective.label());

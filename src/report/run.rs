@@ -10,8 +10,7 @@ use super::{
 };
 use crate::{
     Result,
-    experiment::Metric,
-    experiment::OptimizerKind,
+    experiment::{Method, Metric, OptimizerKind},
     inspect::{Inspecting, Inspection},
     measure::{Evaluator, JobControl, Statistic, Summary},
     player::Model,
@@ -23,9 +22,11 @@ use crate::{
 
 pub(super) fn page(run: &RunFiles) -> Result<Page> {
     let experiment = &run.experiment;
-    let description = match experiment.has_members() {
-        false => "Validation results and training loss, by generation",
-        true => "Validation results, training fitness and any change of the cap, by generation",
+    let description = match experiment.method {
+        Method::Learn(_) => "Validation results and training loss, by generation",
+        Method::Evolve(_) | Method::Pbt(_) => {
+            "Validation results, training fitness and any change of the cap, by generation"
+        }
     };
     let mut plots = vec![Plot::new("fitness", description, fitness::draw(run))];
     plots.extend(methods(run)?);
@@ -76,23 +77,27 @@ fn inspect_briefly(champion: &Model, run: &RunFiles) -> Result<Inspection> {
 
 /// The plots that show how the search went.
 fn methods(run: &RunFiles) -> Result<Vec<Plot>> {
-    let (settings, dir, mut plots) = (&run.experiment.evolution, &run.dir, Vec::new());
-    if let Some(grid) = settings.grid().filter(|_| dir.join(ARCHIVE).exists()) {
-        let picture = archive::draw(run, &grid, &store::read_archive(dir, &run.experiment)?);
+    let (method, dir, mut plots) = (&run.experiment.method, &run.dir, Vec::new());
+    if let Some(grid) = method.grid().filter(|_| dir.join(ARCHIVE).exists()) {
+        let picture = archive::draw(run, grid, &store::read_archive(dir, &run.experiment)?);
         plots.push(Plot::new("map", "The fitness of each cell's elite", picture));
     }
     if run.experiment.has_front() && dir.join(FRONT).exists() {
         let picture = front::draw(&run.experiment, &store::read_front(dir, &run.experiment)?);
         plots.push(Plot::new("front", "The Pareto front", picture));
     }
-    let draws_members = matches!(settings.optimizer, OptimizerKind::Pbt | OptimizerKind::Neat);
+    let draws_members = matches!(method.kind(), OptimizerKind::Pbt | OptimizerKind::Neat);
     let members = if draws_members { store::read_members(dir)? } else { Vec::new() };
-    if settings.optimizer == OptimizerKind::Pbt {
-        let description = "Each member's fitness and settings, joined to those of its parent";
-        plots.push(Plot::new("lineage", description, lineage::draw(run, &members)));
-    } else if run.experiment.has_members() {
-        let description = "The state of the search, by generation";
-        plots.push(Plot::new("search", description, search::draw(run, &members)));
+    match method {
+        Method::Pbt(_) => {
+            let description = "Each member's fitness and settings, joined to those of its parent";
+            plots.push(Plot::new("lineage", description, lineage::draw(run, &members)));
+        }
+        Method::Evolve(_) => {
+            let description = "The state of the search, by generation";
+            plots.push(Plot::new("search", description, search::draw(run, &members)));
+        }
+        Method::Learn(_) => {}
     }
     Ok(plots)
 }

@@ -59,7 +59,7 @@ pub(super) fn capitalised(text: &str) -> String {
 pub(super) fn player(experiment: &Experiment) -> String {
     let Experiment { player, game, .. } = experiment;
     let inputs = player.architecture(game).inputs;
-    let scorer = if experiment.evolution.traits().grows_graphs {
+    let scorer = if experiment.method.traits().grows_graphs {
         format!("evolved graph of {}", counted(inputs as u64, "input"))
     } else if !player.graph.is_empty() || player.has_shared_units() {
         player.shape()

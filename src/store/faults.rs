@@ -75,7 +75,7 @@ const FAULTS: &[Fault] = &[
     Fault {
         last_format: 2,
         words: "a member of the front or the archive could be better than the champion",
-        applies: |run| run.has_front() || run.evolution.grid().is_some(),
+        applies: |run| run.has_front() || run.method.grid().is_some(),
     },
 ];
 

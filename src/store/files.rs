@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    experiment::{Experiment, OptimizerKind},
+    experiment::Experiment,
     measure::{Estimate, GameRecord, Measurement},
     player::Model,
     settings::{Document, Syntax},
@@ -56,10 +56,7 @@ impl RunFiles {
     pub fn load(dir: impl AsRef<Path>) -> Result<Self> {
         let (dir, checked) = (dir.as_ref(), CheckedFolder::open(dir.as_ref()));
         let experiment = folder::stored_experiment(dir)?;
-        let population = match experiment.evolution.optimizer {
-            OptimizerKind::Custom => checked.manifest.members,
-            _ => Some(experiment.evolution.population),
-        };
+        let population = experiment.method.population().or(checked.manifest.members);
         let mut files = Self {
             experiment,
             population,

@@ -129,7 +129,7 @@ impl Study {
                 arm: index,
                 arm_name: arm.name.clone(),
                 label: format!("{}, seed {seed}", arm.name),
-                experiment: Experiment { seed, ..arm.experiment.clone() },
+                experiment: arm.experiment.with_seed(seed),
                 dir: dir.join("runs").join(arm.folder(index)).join(format!("seed-{seed}")),
             })
         })

@@ -24,8 +24,9 @@ fn a_sweep_tries_every_combination() {
     let study = read(text, &[]).unwrap();
     assert_eq!(names(&study)[1], "mine hidden=[] mutation_rate=0.5");
     assert_eq!((study.arms.len(), study.pairs.len()), (4, 6));
-    let evolution = &study.arms[2].experiment.evolution;
-    assert_eq!((evolution.population, evolution.ga.as_ref().unwrap().mutation_rate), (7, 0.01));
+    let method = &study.arms[2].experiment.method;
+    let Some(crate::experiment::BuiltIn::Ga(ga)) = method.built_in() else { panic!("{method:?}") };
+    assert_eq!((method.population(), ga.mutation_rate), (Some(7), 0.01));
     assert_eq!(study.arms[2].experiment.player.hidden, [8, 4]);
 }
 

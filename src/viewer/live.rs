@@ -17,6 +17,7 @@ use super::{
     window::{Binding, Screen, bind, time_slice},
 };
 use crate::{
+    experiment::Method,
     measure::JobControl,
     player::Model,
     replay::{Bulletin, Feed, Phase, Playback, PlaybackSpeed},
@@ -105,8 +106,9 @@ impl<'a> Live<'a> {
         let entry = |label: &str, text: String| {
             Line::from(vec![format!("{label:11}").fg(theme::MUTED), text.bold()])
         };
-        let learns = experiment.as_ref().is_some_and(|experiment| experiment.learns());
-        let is_alone = experiment.as_ref().is_some_and(|experiment| !experiment.has_members());
+        let method = experiment.as_ref().map(|experiment| &experiment.method);
+        let learns = method.and_then(Method::learning).is_some();
+        let is_alone = matches!(method, Some(Method::Learn(_)));
         let activity = match phase {
             Phase::Opening | Phase::Playing if learns => entry("Now", "learning".into()),
             Phase::Opening | Phase::Playing => {

@@ -15,7 +15,7 @@ pub(crate) use shape::Covariance;
 use shape::Shape;
 
 use super::{
-    Fitness, Generation, Genome, Method, Progress, Search, Traits,
+    Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
     genome::{MAX_SIGMA, MAX_WEIGHT, MIN_SIGMA, to_weight},
     population::{Ranked, ensure_state_fits, inner, normal, weighted_sum},
     scale::Scale,
@@ -44,7 +44,7 @@ impl Default for CmaEsSettings {
     }
 }
 
-impl Method for CmaEsSettings {
+impl SearchSettings for CmaEsSettings {
     fn check(&self, _: usize, genome: &Genome) -> Result<(), Invalid> {
         if self.covariance == Covariance::Full && genome.len() > MAX_FULL_WEIGHTS {
             let problem = format!(

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use shape::Shape;
 
 use super::{
-    Fitness, Generation, Genome, Method, Progress, Search, Traits,
+    Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
     genome::{MAX_SIGMA, MAX_WEIGHT, MIN_SIGMA, to_weight},
     population::{Ranked, ensure_state_fits, inner, normal, weighted_sum},
     scale::Scale,
@@ -36,7 +36,7 @@ impl Default for CrFmNesSettings {
     }
 }
 
-impl Method for CrFmNesSettings {
+impl SearchSettings for CrFmNesSettings {
     fn check(&self, population: usize, _: &Genome) -> Result<(), Invalid> {
         if population % 2 == 1 {
             return Err(Invalid::new("population", "must be even, since members come in pairs"));

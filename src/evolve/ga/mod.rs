@@ -13,7 +13,7 @@ pub(crate) use settings::{Crossover, GaSettings, Mutation, Selection};
 use settings::{Init, MutationUnit, Segment};
 
 use super::{
-    Fitness, Generation, Genome, Method, Progress, Search,
+    Fitness, Generation, Genome, Progress, Search, SearchSettings,
     genome::{MAX_WEIGHT, to_weight},
     population::{Ranked, ensure_state_fits, members_in, normal, symmetric_unit},
 };
@@ -23,7 +23,7 @@ use crate::{
     random::{self, Stream, below, unit},
 };
 
-impl Method for GaSettings {
+impl SearchSettings for GaSettings {
     fn check(&self, population: usize, genome: &Genome) -> Result<(), Invalid> {
         self.check_values(population, genome)
     }

@@ -12,7 +12,7 @@ use archive::{Archive, ENOUGH_TESTS, Entry, Place};
 pub(crate) use settings::MapElitesSettings;
 
 use super::{
-    Elite, Fitness, Generation, Genome, Method, Progress, Search, Traits,
+    Elite, Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
     genome::to_weight,
     population::{check_generation, ensure_state_fits, members_in, normal},
 };
@@ -22,7 +22,7 @@ use crate::{
     random::{self, Stream},
 };
 
-impl Method for MapElitesSettings {
+impl SearchSettings for MapElitesSettings {
     fn check(&self, _: usize, genome: &Genome) -> Result<(), Invalid> {
         self.check_values(genome)
     }

@@ -15,7 +15,7 @@ pub(crate) use settings::NeatSettings;
 use species::Speciation;
 
 use super::{
-    Fitness, Generation, Genome, Method, Progress, Search, Traits,
+    Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
     genome::to_weight,
     population::{ensure_state_fits, ranking, symmetric_unit},
 };
@@ -30,7 +30,7 @@ const ELITE_SPECIES: usize = 5;
 /// The chance that a mate is the best of any species.
 const FOREIGN_MATE_CHANCE: f64 = 0.001;
 
-impl Method for NeatSettings {
+impl SearchSettings for NeatSettings {
     fn check(&self, population: usize, _: &Genome) -> Result<(), Invalid> {
         self.check_values(population)
     }

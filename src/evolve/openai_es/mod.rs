@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fitness, Generation, Genome, Method, Progress, Search, Traits,
+    Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
     genome::{MAX_WEIGHT, to_weight},
     population::{check_generation, ensure_state_fits, normal, ranking},
 };
@@ -37,7 +37,7 @@ impl Default for OpenAiEsSettings {
     }
 }
 
-impl Method for OpenAiEsSettings {
+impl SearchSettings for OpenAiEsSettings {
     fn check(&self, population: usize, _: &Genome) -> Result<(), Invalid> {
         if population % 2 == 1 {
             return Err(Invalid::new(
