@@ -1,7 +1,7 @@
 //! A setting is carried wherever its model or run goes, is true where it is stored, and is refused
 //! where it would mean nothing.
 
-use evomino::{Experiment, Model, Options, StudyBuilder};
+use evomino::{Experiment, Model, Options, Output, StudyBuilder};
 use toml::Value;
 
 use crate::{
@@ -42,7 +42,7 @@ fn a_learned_start_plays_the_same_games_once_it_is_evolved() {
     };
     let start = lines("neural-8 --set game.height=5 --set player.lookahead=1");
     assert_eq!(lines("run"), start);
-    assert_ne!(lines("run --set player.output=preference"), start);
+    assert_eq!(Model::load(sandbox.path("run")).unwrap().player().output, Output::LogRisk);
 }
 
 #[test]

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     bridge::Cartridge,
     game::Ruleset,
-    player::Strategy,
+    player::{PlayerSettings, Strategy},
     scorer::Activation,
     settings::{Document, is_within},
 };
@@ -117,7 +117,7 @@ fn idle_keys(run: &Experiment, is_set: impl Fn(&str) -> bool) -> Option<Vec<Stri
     let document = as_written(&light).ok()?;
     let plan = Plan::written_in(&document, has_blank_units)?;
 
-    let mut defaults = Experiment::default();
+    let mut defaults = Experiment { player: PlayerSettings::default(), ..Experiment::default() };
     defaults.evolution.optimizer = run.evolution.optimizer;
     defaults.evolution.fill_optimizer_table();
     defaults.learning = run.learning.as_ref().map(|_| Default::default());
