@@ -10,6 +10,7 @@ mod extension;
 mod faults;
 mod figures;
 mod folders;
+mod fronts;
 mod goals;
 mod growing;
 mod import;
