@@ -85,6 +85,7 @@ impl Plan {
     /// That of the settings in `document` as they stand, if they have one.
     fn written_in(document: &Document, has_blank_units: bool) -> Option<Self> {
         let mut run = parse(document).ok()?;
+        run.player.check(&run.game).ok()?;
         let has_start = run.training.start_weights.is_some();
         run.method = Method::resolve(&run.evolution, run.learning.as_ref(), has_start).ok()?;
         Some(Self::of(&run, has_blank_units))
