@@ -52,7 +52,7 @@ impl Args {
             .and_then(|board| Ok((board, model.explain(&board, self.piece, self.next)?)));
         let (board, explanation) = explanation
             .map_err(|problem| Error::Input(format!("{}: {problem}", self.board.display())))?;
-        match (model.player.sees_preview(), self.next) {
+        match (model.strategy.sees_preview(), self.next) {
             (true, None) => output::note("note: without --next, this player cannot look ahead"),
             (false, Some(_)) => output::note("note: this player has no lookahead to use --next"),
             _ => {}

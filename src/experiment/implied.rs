@@ -71,7 +71,7 @@ pub(super) const SUGGESTED: [(&str, &[&str]); 3] = [
 
 fn usual_inputs(run: &Experiment) -> Inputs {
     let grows = run.evolution.traits().grows_graphs;
-    let is_network = grows || run.player.architecture(&run.game).has_hidden_units();
+    let is_network = grows || run.player.strategy().architecture(&run.game).has_hidden_units();
     // Weights that are written out were made for the features as they are.
     let is_fresh = run.training.start_weights.is_none() && run.learning.is_none();
     if is_network && is_fresh { Inputs::Centred } else { Inputs::Raw }

@@ -230,8 +230,9 @@ impl Experiment {
     }
 
     pub(crate) fn genome(&self) -> Genome {
-        let architecture = self.player.architecture(&self.game);
-        let features = self.player.layout(&self.game).places.into_iter().map(|it| it.inputs);
+        let strategy = self.player.strategy();
+        let architecture = strategy.architecture(&self.game);
+        let features = strategy.layout(&self.game).places.into_iter().map(|it| it.inputs);
         let mut genome = Genome {
             layers: architecture.layers(),
             groups: architecture.groups(features),

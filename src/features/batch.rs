@@ -27,6 +27,8 @@ pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     pub(super) lanes: usize,
     placed: Box<Placed<B::Word>>,
     clears: Box<LaneClears>,
+    /// The row of each piece's lowest cell.
+    bottoms: Box<Plane>,
     /// The places of the features that are [counted](super::Feature::is_counted).
     counted: Vec<Place>,
     reads_counters: bool,
@@ -79,6 +81,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             lanes: 0,
             placed: Box::default(),
             clears: Box::default(),
+            bottoms: Box::default(),
             counted,
             reads_counters,
             afterstates: vec![Afterstates::blank(isa, &rules, measured); BATCH_LANES / B::LANES],
@@ -90,7 +93,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     /// Whether any piece lands on `board` below the top row of this batch's lanes.
     #[inline(always)]
     pub fn holds(board: &Board) -> bool {
-        board.max_height() + 4 < B::ROWS
+        board.is_lower_than(B::ROWS - 4)
     }
 
     /// Whether any feature needs more of a position than its board and its piece.
@@ -282,6 +285,11 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         &self.planes[..self.layout.values]
     }
 
+    /// The row of the piece's lowest cell in each measured lane.
+    pub fn bottoms(&self) -> &Plane {
+        &self.bottoms
+    }
+
     /// What the move in each measured lane does.
     pub fn clears(&self) -> &LaneClears {
         &self.clears
@@ -308,6 +316,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             *column = B::load(isa, &placed[lane..]);
         }
         after.settle(columns, cells, Some(self.rules.end.top_out));
+        after.piece_bottom.store(&mut self.bottoms[lane..]);
         after.lines.store(&mut self.clears.lines[lane..]);
         after.cells_left().store(&mut self.clears.cells_left[lane..]);
         after.fatal().store(&mut self.planes[self.layout.values][lane..]);

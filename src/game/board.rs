@@ -115,6 +115,13 @@ impl Board {
         self.heights.iter().fold(0, |max, &height| max.max(height))
     }
 
+    /// Whether every column has fewer `rows`, in a few instructions on any processor.
+    #[inline(always)]
+    pub(crate) fn is_lower_than(&self, rows: u8) -> bool {
+        let in_each_byte = |byte| u128::from_ne_bytes([byte; MAX_WIDTH]);
+        (u128::from_ne_bytes(self.heights) + in_each_byte(0x80 - rows)) & in_each_byte(0x80) == 0
+    }
+
     /// Whether the stack reaches above the board.
     pub(crate) fn overflows(&self) -> bool {
         self.max_height() > self.height

@@ -50,7 +50,8 @@ pub(super) fn read(
                        --set player.inputs=raw, or centred if a run of it made them";
         return Err(Fault(problem.into()));
     }
-    let names = Names { inputs: player.input_names(&game), weights: player.weight_count(&game) };
+    let names =
+        Names { inputs: player.strategy().input_names(&game), weights: player.weight_count(&game) };
     let printed = printed(lines)?;
     let table = if printed.has_lists() { None } else { entries::of_table(lines, &names)? };
     let has_places = table.iter().flatten().filter_map(Entry::place).count() > 1;

@@ -82,7 +82,7 @@ impl Inspecting {
         let line = shape.has_hidden_units().then(|| nearest_line(model, &sample)).transpose()?;
         let linear_share = line.as_ref().map_or(1.0, |line| line.1);
 
-        let places = model.player().layout(&rules).places;
+        let places = model.strategy.layout(&rules).places;
         let held = places.iter().map(|place| {
             let weights = model.scorer.weights_holding(place.inputs.clone(), &sample.means);
             // Huge weights can push a bias past what a model may hold.
@@ -134,8 +134,11 @@ impl Inspecting {
 fn nearest_line(model: &Model, sample: &Sample) -> Result<(Model, f64)> {
     let (player, shape) = (model.player(), model.scorer.architecture());
     // The sum must look ahead as the network does, whatever its output meant.
-    let lookahead_value =
-        if player.sums_scores() { LookaheadValue::Summed } else { LookaheadValue::Last };
+    let lookahead_value = if model.strategy.meaning.sums_scores() {
+        LookaheadValue::Summed
+    } else {
+        LookaheadValue::Last
+    };
     let linear = PlayerSettings {
         hidden: Vec::new(),
         graph: Vec::new(),
@@ -148,7 +151,7 @@ fn nearest_line(model: &Model, sample: &Sample) -> Result<(Model, f64)> {
         lookahead_value,
         ..player.clone()
     };
-    let shared = linear.architecture(&model.game).shared;
+    let shared = linear.strategy().architecture(&model.game).shared;
     let (units, count) = (shared.units(), shape.inputs + shared.weight_count());
     let by_weight = |index: usize| {
         let (all, mut sums) = (sample.dense(index), vec![0.0; count]);

@@ -44,7 +44,7 @@ impl TablePatterns {
 }
 
 pub(super) fn survey(model: &Model, sample: &Sample) -> Vec<TablePatterns> {
-    let mut tables = model.player.layout(&model.game).places;
+    let mut tables = model.strategy.layout(&model.game).places;
     tables.retain(|place| place.feature.is_table());
     let mut sightings = vec![Vec::new(); sample.means.len()];
     for (index, row) in sample.inputs.iter().enumerate().filter(|_| !tables.is_empty()) {

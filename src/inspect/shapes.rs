@@ -23,7 +23,7 @@ struct Tally {
 
 pub(super) fn survey(model: &Model, sample: &Sample) -> Vec<TablePatterns> {
     let units = model.scorer.architecture().shared.units();
-    let names = model.player.shared_unit_names(&model.game);
+    let names = model.strategy.shared_unit_names(&model.game);
     let patterns = |(unit, table): (&SharedUnit, String)| {
         let strongest = strongest(model, unit, sample);
         let (best, worst) = strongest.into_iter().partition(|it| it.effect > 0.0);

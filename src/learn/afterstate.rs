@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     game::{Chance, Position, Rules, Ruleset},
-    player::{AVOIDED, MoveScorer, Request, ScoreTable},
+    player::{AVOIDED, MeasuredMove, MoveScorer, Request, ScoreTable},
 };
 
 /// What all games of a round share.
@@ -72,19 +72,22 @@ impl Deals {
         round.valuation.back_up(self.chances.iter().map(|piece| piece.chance).zip(bests))
     }
 
-    /// Makes the move at `index` of one deal. The `scorer` must have scored nothing else since.
+    /// Where the moves at some `indices` of one deal lead. The `scorer` must have scored nothing else
+    /// since.
     pub fn follow(
         &self,
         scorer: &mut MoveScorer,
         deal: usize,
-        index: usize,
+        indices: &[usize],
         round: &Round,
-    ) -> Afterstate {
-        let mut position = self.positions[deal];
-        let made = scorer.made(deal, &position, index);
-        let inputs = scorer.inputs(Request::of(&position), &[made]).swap_remove(0);
-        let lines = position.play(&round.rules, made).clear.lines;
-        Afterstate { position, inputs, reward: round.valuation.reward(lines, &position.board) }
+    ) -> Vec<Afterstate> {
+        let moves = scorer.chosen(deal, &self.positions[deal], indices);
+        let after = |MeasuredMove { made, inputs }| {
+            let mut position = self.positions[deal];
+            let lines = position.play(&round.rules, made).clear.lines;
+            Afterstate { position, inputs, reward: round.valuation.reward(lines, &position.board) }
+        };
+        moves.into_iter().map(after).collect()
     }
 }
 

@@ -136,8 +136,9 @@ impl TrainingGame {
             self.discerned = tells_apart(scores);
         }
 
-        let [next, next_rival] = [chosen, passed_over]
-            .map(|index| index.map(|index| deals.follow(scorer, deal, index, round)));
+        let indices: Vec<usize> = chosen.into_iter().chain(passed_over).collect();
+        let mut afterstates = deals.follow(scorer, deal, &indices, round).into_iter();
+        let (next, next_rival) = (afterstates.next(), afterstates.next());
         let rival = mem::replace(&mut self.rival, next_rival).map(|rival| {
             let deals = rival.deals(rules);
             let its_target = rival.reward + deals.back_up(deals.score(scorer), round).value;

@@ -117,7 +117,7 @@ impl TrainingGame {
         let chosen = (best != AVOIDED && !is_lost(&deals.positions[deal], rules))
             .then(|| softmax(scores, best, settings.temperature * cost, stream));
 
-        let next = chosen.map(|index| deals.follow(scorer, deal, index, round));
+        let next = deals.follow(scorer, deal, chosen.as_slice(), round).pop();
         let next = next.filter(|next| !rules.end.is_finished(next.position.lines));
         let inputs = self.go_on(next, rules);
         if !inputs.is_empty() {

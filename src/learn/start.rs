@@ -104,7 +104,7 @@ fn draw_unit(model: &Model, layer: &mut Matrix, depth: usize, unit: usize, strea
     let mut sizes = vec![1.0 / ((layer.bias() - 1) as f64).sqrt(); layer.bias()];
     if depth == 0 {
         let tables = if model.player.has_tables() { ACTIVE_ENTRIES } else { 0 };
-        let dense = model.player.feed(&model.game).dense;
+        let dense = model.strategy.feed(&model.game).dense;
         let size = 1.0 / ((dense.len() + tables) as f64).sqrt();
         sizes.fill(ENTRY_SHARE * size);
         dense.iter().for_each(|input| sizes[input.place] = size);

@@ -40,11 +40,10 @@ fn gradients_match_finite_differences_for_any_shape() {
         let weights = &model.transposed();
         let mut scorer = Player::new(&model).scorer;
         scorer.choices(&[Request::of(&position)]);
-        let made = scorer.made(0, &position, 2);
-        let values = scorer.inputs(Request::of(&position), &[made]).swap_remove(0);
+        let values = scorer.chosen(0, &position, &[2]).remove(0).inputs;
 
         let mut pass = Pass::default();
-        let score = pass.forward(weights, &player.feed(&rules), &values);
+        let score = pass.forward(weights, &model.strategy.feed(&rules), &values);
         let played = model.explain(&board, Piece::T, None).unwrap().placements.swap_remove(2);
         assert!((score - played.score).abs() < 1e-4, "{score} against {}", played.score);
         pass.backward(weights);
@@ -54,7 +53,8 @@ fn gradients_match_finite_differences_for_any_shape() {
         let score_with = |index: usize, change: f32| {
             let mut weights = model.weights().to_vec();
             weights[index] += change;
-            let scorer = crate::scorer::Scorer::new(player.architecture(&rules), weights).unwrap();
+            let scorer =
+                crate::scorer::Scorer::new(model.strategy.architecture(&rules), weights).unwrap();
             scorer.activations(&played.inputs).pop().unwrap()[0]
         };
         // Every weight with a slope, and a sample of those without.
@@ -114,7 +114,8 @@ fn a_dead_unit_starts_again_without_changing_a_score() {
     let flat = vec![0.5, 0.25, 1.0, -1.0, -1.0, -1.0, -2.0, 3.0, 4.0];
     let model = Model::new(Rules::default(), player, flat.clone()).unwrap();
     let mut weights = Transposed::of(&model.scorer);
-    let (mut squares, feed) = (weights.filled_with(FIRST_SQUARE), &model.player.feed(&model.game));
+    let (mut squares, feed) =
+        (weights.filled_with(FIRST_SQUARE), &model.strategy.feed(&model.game));
     let sample = |index: i16| Sample {
         inputs: vec![index % 5, index % 7],
         target: 9.0,
@@ -143,7 +144,7 @@ fn contrast_mends_the_difference_of_two_rivals_and_leaves_their_mean() {
     let player =
         PlayerSettings { features: vec![Feature::Holes], hidden: vec![], ..Default::default() };
     let model = Model::new(Rules::default(), player, vec![0.0]).unwrap();
-    let feed = &model.player.feed(&model.game);
+    let feed = &model.strategy.feed(&model.game);
     // Alone, the targets 1 and 3 of two samples say that a hole is worth -2. Their rivals say +1.
     let sample = |index: usize| {
         let (holes, target) = [(0, 3.0), (1, 1.0)][index % 2];

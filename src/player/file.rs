@@ -56,19 +56,15 @@ pub(crate) fn unpack_weights(text: &str) -> Option<Vec<f32>> {
 impl PlayerSettings {
     /// The settings with which a player stored before version 0.4.0 keeps its moves. A shortlist
     /// then acted only in plain games of straight drops.
-    pub(crate) fn as_before_0_4(self, rules: &Rules) -> Self {
-        let had_shortlist = shares_vectors(rules, &self);
+    pub(crate) fn without_idle_shortlist(self, rules: &Rules) -> Self {
+        let had_shortlist = rules.placements == Reach::Drop
+            && rules.scoring != Scoring::BlockBattle
+            && rules.solid_rows_every == 0
+            && self.output != Output::LostPoints
+            && !self.features.contains(&Feature::Context)
+            && !self.preview;
         Self { shortlist: if had_shortlist { self.shortlist } else { 0 }, ..self }
     }
-}
-
-fn shares_vectors(rules: &Rules, player: &PlayerSettings) -> bool {
-    rules.placements == Reach::Drop
-        && rules.scoring != Scoring::BlockBattle
-        && rules.solid_rows_every == 0
-        && player.output != Output::LostPoints
-        && !player.features.contains(&Feature::Context)
-        && !player.preview
 }
 
 impl ModelFile<'_> {
@@ -85,7 +81,7 @@ impl ModelFile<'_> {
             }
         };
         let player = match self.format {
-            ..4 => self.player.into_owned().as_before_0_4(&self.game),
+            ..4 => self.player.into_owned().without_idle_shortlist(&self.game),
             _ => self.player.into_owned(),
         };
         let model = Model::from_parts(self.game, player, weights)?;

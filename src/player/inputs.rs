@@ -1,37 +1,11 @@
 //! From what a player measures to what its scorer is given.
 
-use super::{Inputs, PlayerSettings, strategy::Strategy};
+use super::{Inputs, strategy::Strategy};
 use crate::{
     features::{Feature, FeatureFormula, Layout, Place, SITES, SiteInput},
     game::Rules,
     scorer::{DenseInput, Feed},
 };
-
-impl PlayerSettings {
-    pub(crate) fn layout(&self, rules: &Rules) -> Layout {
-        self.strategy().layout(rules)
-    }
-
-    pub(crate) fn feed(&self, rules: &Rules) -> Feed {
-        self.strategy().feed(rules)
-    }
-
-    pub(crate) fn scale(&self, feature: Feature) -> f32 {
-        self.strategy().scale(feature)
-    }
-
-    pub(crate) fn offset(&self, feature: Feature, rules: &Rules) -> f32 {
-        self.strategy().offset(feature, rules)
-    }
-
-    pub(crate) fn input_names(&self, rules: &Rules) -> Vec<String> {
-        self.strategy().input_names(rules)
-    }
-
-    pub(crate) fn shared_unit_names(&self, rules: &Rules) -> Vec<String> {
-        self.strategy().shared_unit_names(rules)
-    }
-}
 
 impl Strategy {
     pub(super) fn read_formulas(&self) -> Vec<FeatureFormula> {

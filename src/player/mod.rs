@@ -40,7 +40,7 @@ pub(crate) use file::{pack_weights, unpack_weights};
 pub(crate) use kernel::{AVOIDED, KernelSource, Request, ScoreTable};
 pub use model::Model;
 pub use move_inputs::MoveInputs;
-pub(crate) use move_scorer::MoveScorer;
+pub(crate) use move_scorer::{MeasuredMove, MoveScorer};
 pub use play::Player;
 pub(crate) use reasoner::Reasoner;
 pub(crate) use reasons::Reasons;

@@ -38,8 +38,8 @@ impl Player {
     pub fn move_inputs(&mut self, games: &[Game], rows: usize) -> Result<MoveInputs> {
         let playing: Vec<usize> = (0..games.len()).filter(|&it| !games[it].is_over()).collect();
         playing.iter().try_for_each(|&index| self.check(&games[index]))?;
-        let (settings, rules) = (self.model.player(), self.model.rules());
-        let (feed, width) = (settings.feed(rules), self.model.input_count());
+        let (strategy, rules) = (&self.model.strategy, self.model.rules());
+        let (feed, width) = (strategy.feed(rules), self.model.input_count());
         let all_rows = games.len().saturating_mul(rows);
         if all_rows.saturating_mul(width) > MAX_INPUTS {
             return Err(Error::Input(format!(
@@ -71,7 +71,7 @@ impl Player {
         let mut excluded = vec![false; all_rows];
         // Weighing is slow beside measuring, and most players exclude nothing.
         let is_slow = rules.parts().movement.slow_controller().is_some();
-        if settings.shortlist > 0 || (is_slow && self.sees_preview()) {
+        if strategy.shortlist.is_some() || (is_slow && self.sees_preview()) {
             for (&game, request) in playing.iter().zip(requests) {
                 let root = self.root(request.position);
                 self.search.weigh(&mut self.scorer, &root);

@@ -35,6 +35,12 @@ pub(super) struct ScoredMove {
     pub shortlisted: bool,
 }
 
+/// A move, and the whole numbers that it gives the scorer.
+pub(crate) struct MeasuredMove {
+    pub made: Move,
+    pub inputs: Vec<i16>,
+}
+
 /// It keeps the moves and the scores of the requests that it was last given.
 pub(crate) struct MoveScorer {
     pub(super) level: Level,
@@ -97,7 +103,7 @@ impl MoveScorer {
     /// The move at `index` among those of one of the last requests, which had this `position`.
     #[inline(always)]
     pub fn made(&self, request: usize, position: &Position, index: usize) -> Move {
-        self.lister.moves().get(request, position, index)
+        self.table.made(self.lister.moves(), request, position.piece, index)
     }
 
     /// Scores every move. Those that the player may not choose, or avoids, are [`AVOIDED`].
@@ -117,13 +123,16 @@ impl MoveScorer {
         best.clear();
         if let [scores] = &self.table.outputs[..] {
             kernel::first_largest_of_each(self.level, scores, &self.table.spans, &mut self.largest);
-            best.extend(self.largest.iter().enumerate().map(|(request, &index)| {
-                let scores = self.table.scores(request, 0);
-                match self.avoids(request, index) {
-                    false => BestMove { index, score: scores[index], avoided: false },
-                    true => self.best_by(request, scores),
-                }
+            let largest = self.table.spans.iter().zip(&self.largest);
+            best.extend(largest.map(|(span, &index)| BestMove {
+                index,
+                score: scores[span.start + index],
+                avoided: self.avoid_fatal && self.table.overflows[span.start + index] != 0,
             }));
+            // The highest score is seldom a fatal move's. In the loop above, this would slow the rest.
+            for (request, best) in best.iter_mut().enumerate().filter(|(_, best)| best.avoided) {
+                *best = self.best_by(request, self.table.scores(request, 0));
+            }
         } else {
             let requests = requests.iter().enumerate();
             best.extend(requests.map(|(request, own)| self.best_by_outputs(request, own.position)));
@@ -139,8 +148,10 @@ impl MoveScorer {
 
     /// The move that lookahead would choose, where the kernel has a short cut to it.
     pub(super) fn best_of_pairs(&mut self, request: Request) -> Option<Move> {
-        let index = self.kernel.best_of_pairs(request, self.lister.drops.as_ref()?)?;
-        Some(self.made(0, request.position, index))
+        let (drops, Position { board, piece, .. }) =
+            (self.lister.drops.as_ref()?, request.position);
+        let index = self.kernel.best_of_pairs(request, drops)?;
+        Some(Move::Lock(drops.of(*piece)[index].dropped_on(board)))
     }
 
     /// The moves of one request that are on the shortlist.
@@ -169,8 +180,30 @@ impl MoveScorer {
         self.kernel.measure(requests, self.lister.list(requests), receive);
     }
 
+    /// The moves at some `indices` of one of the last [choices](Self::choices), which had this
+    /// `position`. Each comes with the whole numbers that it gave the scorer.
+    pub fn chosen(
+        &mut self,
+        request: usize,
+        position: &Position,
+        indices: &[usize],
+    ) -> Vec<MeasuredMove> {
+        let moves: Vec<_> =
+            indices.iter().map(|&index| self.made(request, position, index)).collect();
+        let at_hand = |&index: &usize| match &self.shortlist {
+            Some(shortlist) => {
+                let place = shortlist.kept(request).iter().position(|&kept| kept == index)?;
+                self.kernel.last_values(request, place)
+            }
+            None => self.kernel.last_values(request, index),
+        };
+        let inputs = indices.iter().map(at_hand).collect::<Option<Vec<_>>>();
+        let inputs = inputs.unwrap_or_else(|| self.inputs(Request::of(position), &moves));
+        moves.into_iter().zip(inputs).map(|(made, inputs)| MeasuredMove { made, inputs }).collect()
+    }
+
     /// The whole numbers that each of some `moves` gives the scorer.
-    pub fn inputs(&mut self, request: Request, moves: &[Move]) -> Vec<Vec<i16>> {
+    pub(super) fn inputs(&mut self, request: Request, moves: &[Move]) -> Vec<Vec<i16>> {
         let (mut lists, mut inputs) = (MoveLists::default(), Vec::new());
         lists.push(|list| list.extend(moves));
         self.kernel.measure(&[request], Moves::Listed(&lists), &mut |batch| {

@@ -11,9 +11,9 @@ use super::{
 };
 use crate::{
     error::Invalid,
-    features::{Feature, Measured, SITES},
-    game::{Piece, Rules},
-    scorer::{Activation, Architecture, Shared, Sharing, check_topology},
+    features::{Feature, Measured},
+    game::Rules,
+    scorer::{Activation, check_topology},
 };
 
 const MAX_LAYERS: usize = 16;
@@ -244,7 +244,9 @@ impl PlayerSettings {
                 Err("a graph has a link for each input, and so takes no tables".into())
             }
             _ if self.has_shared_units() => Err("a graph has no column or row units".into()),
-            1..=MAX_UNITS => check_topology(&self.graph, self.architecture(rules).inputs),
+            1..=MAX_UNITS => {
+                check_topology(&self.graph, self.strategy().architecture(rules).inputs)
+            }
             units => Err(format!("{units} units are past the limit of {MAX_UNITS}")),
         }
     }
@@ -270,48 +272,6 @@ impl PlayerSettings {
                     plural(links)
                 )
             }
-        }
-    }
-
-    /// Whether a move takes more than scoring the placements of the piece in hand.
-    pub(crate) fn looks_further(&self) -> bool {
-        self.sees_preview() || self.search > 0
-    }
-
-    /// Whether the next piece has a say in a move.
-    pub(crate) fn sees_preview(&self) -> bool {
-        self.lookahead > 0 || self.preview
-    }
-
-    /// How many scores each move has: one, or one for each piece.
-    pub(crate) fn output_count(&self) -> usize {
-        if self.preview { Piece::ALL.len() } else { 1 }
-    }
-
-    /// Whether the scores of the moves along a line of play add up. A learned score covers all that
-    /// follows by itself, so there only the last one counts.
-    pub(crate) fn sums_scores(&self) -> bool {
-        self.lookahead_value == LookaheadValue::Summed && self.output == Output::Preference
-    }
-
-    pub(crate) fn architecture(&self, rules: &Rules) -> Architecture<'_> {
-        let inputs = self.features.iter().map(|feature| feature.input_count(rules)).sum();
-        let Self { ref hidden, activation, skip, ref graph, .. } = *self;
-        let kinds = [(self.column_units, rules.width), (self.row_units, rules.height)];
-        let shared = Shared([0, 1].map(|kind| match kinds[kind] {
-            (0, _) => Sharing::default(),
-            (units, sites) => {
-                Sharing { units: units.into(), inputs: SITES[kind].1.len(), sites: sites.into() }
-            }
-        }));
-        Architecture {
-            inputs,
-            hidden,
-            outputs: self.output_count(),
-            activation,
-            skip,
-            graph,
-            shared,
         }
     }
 

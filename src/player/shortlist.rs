@@ -56,7 +56,7 @@ impl Shortlist {
     pub fn draw_up(&mut self, requests: &[Request], moves: Moves) {
         let for_judge: Vec<_> = requests.iter().map(|own| Request::of(own.position)).collect();
         self.judge.score(&for_judge, moves, &mut self.judged);
-        let ScoreTable { spans, outputs, overflows } = &mut self.judged;
+        let ScoreTable { spans, outputs, overflows, .. } = &mut self.judged;
         let scores = &mut outputs[0];
         self.level.run(
             #[inline(always)]
@@ -95,7 +95,11 @@ impl Shortlist {
         lists.clear();
         for (request, Request { position, .. }) in requests.iter().enumerate() {
             let kept = self.kept(request).iter();
-            lists.push(|list| list.extend(kept.map(|&index| moves.get(request, position, index))));
+            lists.push(|list| {
+                list.extend(
+                    kept.map(|&index| self.judged.made(moves, request, position.piece, index)),
+                )
+            });
         }
         kernel.score(requests, Moves::Listed(&lists), &mut self.scored);
         self.lists = lists;

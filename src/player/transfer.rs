@@ -11,7 +11,8 @@ impl Model {
         rules: &Rules,
         player: &PlayerSettings,
     ) -> Result<Vec<f32>, String> {
-        let (from, to) = (self.scorer.architecture(), player.architecture(rules));
+        let strategy = player.strategy();
+        let (from, to) = (self.scorer.architecture(), strategy.architecture(rules));
         if let ([sources], []) = (from.graph, to.graph) {
             // A graph of one unit is a linear scorer, whose bias changes no move.
             let mut weights = vec![0.0; from.inputs];
@@ -57,7 +58,7 @@ impl Model {
             );
         }
 
-        let (mut destinations, layout) = (Vec::new(), player.layout(rules));
+        let (mut destinations, layout) = (Vec::new(), strategy.layout(rules));
         for &feature in &self.player.features {
             let name = feature.name();
             let place = layout.places.iter().find(|place| place.feature == feature);
@@ -75,8 +76,9 @@ impl Model {
             if self.player.formula_text(feature) != player.formula_text(feature) {
                 return Err(format!("its `{name}` has another formula"));
             }
-            let factor = player.scale(feature) / self.player.scale(feature);
-            let shift = factor * player.offset(feature, rules) - self.player.offset(feature, rules);
+            let factor = strategy.scale(feature) / self.strategy.scale(feature);
+            let shift =
+                factor * strategy.offset(feature, rules) - self.strategy.offset(feature, rules);
             destinations.extend(inputs.map(|input| Destination { input, factor, shift }));
         }
         Ok(self.scorer.carried_into(to, &destinations))

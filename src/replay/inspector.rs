@@ -66,7 +66,7 @@ impl Inspector {
 
         // A table is drawn as one input: the count of its active entries, with their mean weights.
         let (mut mixes, mut names, mut features, mut inputs) = (vec![], vec![], vec![], vec![]);
-        let layout = self.model.player.layout(&self.model.game);
+        let layout = self.model.strategy.layout(&self.model.game);
         for (place, (feature, values)) in layout.places.iter().zip(&ranked[0].features) {
             if feature.is_table() {
                 let count = values.len() as f32;
@@ -84,7 +84,7 @@ impl Inspector {
         }
         // So is a unit of a column network: its outputs at all its sites, summed.
         let pooled = self.model.scorer.pooled(&ranked[0].inputs);
-        names.extend(self.model.player.shared_unit_names(&self.model.game));
+        names.extend(self.model.strategy.shared_unit_names(&self.model.game));
         features.extend(&pooled);
         inputs.extend(pooled);
         let scorer = self.model.scorer.with_inputs(&mixes);

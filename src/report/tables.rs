@@ -14,7 +14,7 @@ use crate::{
 const WRAP: usize = 128;
 
 pub(super) fn draw(model: &Model, title: &str, subtitle: &str) -> Picture {
-    let places = model.player.layout(&model.game).places;
+    let places = model.strategy.layout(&model.game).places;
     let (tables, ordinary): (Vec<Place>, _) =
         places.into_iter().partition(|it| it.feature.is_table());
     let mut picture = if ordinary.is_empty() && !model.player.has_shared_units() {
@@ -24,7 +24,7 @@ pub(super) fn draw(model: &Model, title: &str, subtitle: &str) -> Picture {
         let scorer =
             &model.scorer.with_inputs(&inputs.map(|input| vec![(input, 1.0)]).collect::<Vec<_>>());
         let names = ordinary.iter().flat_map(|place| place.feature.input_names(&model.game));
-        let inputs: Vec<_> = names.chain(model.player.shared_unit_names(&model.game)).collect();
+        let inputs: Vec<_> = names.chain(model.strategy.shared_unit_names(&model.game)).collect();
         let shared_units = model.scorer.architecture().shared.unit_count();
         WeightPlot { inputs: &inputs, scorer, shared_units }.draw(title, subtitle)
     };

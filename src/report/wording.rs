@@ -58,7 +58,7 @@ pub(super) fn capitalised(text: &str) -> String {
 /// "5-4-1 network with lookahead".
 pub(super) fn player(experiment: &Experiment) -> String {
     let Experiment { player, game, .. } = experiment;
-    let inputs = player.architecture(game).inputs;
+    let inputs = player.strategy().architecture(game).inputs;
     let scorer = if experiment.method.traits().grows_graphs {
         format!("evolved graph of {}", counted(inputs as u64, "input"))
     } else if !player.graph.is_empty() || player.has_shared_units() {

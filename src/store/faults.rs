@@ -53,7 +53,7 @@ const FAULTS: &[Fault] = &[
         applies: |run| {
             let player = &run.player;
             player.output == Output::Value
-                && player.looks_further()
+                && player.strategy().looks_further()
                 && player.lookahead_value == LookaheadValue::Summed
         },
     },

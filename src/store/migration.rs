@@ -172,7 +172,8 @@ fn make_settings_of_format_2_true(document: &mut Document) -> Result<()> {
         if document.says("learning.objective", "points") {
             player.output = Output::LostPoints;
         }
-        document.set_value("player.shortlist", player.as_before_0_4(&game).shortlist.into())?;
+        document
+            .set_value("player.shortlist", player.without_idle_shortlist(&game).shortlist.into())?;
     }
     Ok(())
 }

@@ -142,7 +142,7 @@ fn has_blank_units(run: &Experiment) -> bool {
     let is_blank = |unit: Range<usize>| {
         start.is_none_or(|weights| weights[unit].iter().all(|&weight| weight == 0.0))
     };
-    run.player.architecture(&run.game).hidden_units().into_iter().any(is_blank)
+    run.player.strategy().architecture(&run.game).hidden_units().into_iter().any(is_blank)
 }
 
 /// Whether it is the key of a stage that has the value of the main settings.

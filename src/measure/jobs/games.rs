@@ -73,7 +73,7 @@ impl Evaluator {
     /// to fill its vectors.
     fn games_per_job(&self, model: &Model, games: usize) -> usize {
         let share = games.div_ceil(self.workers());
-        let least = if model.player.looks_further() { 1 } else { share.min(GAMES_AT_ONCE / 2) };
+        let least = if model.strategy.looks_further() { 1 } else { share.min(GAMES_AT_ONCE / 2) };
         (share / 32).max(least).max(1)
     }
 

@@ -45,7 +45,7 @@ impl EnsembleJob {
         let warm_up = height * height;
         let steps = (warm_up as f64 * (0.002 / (precision * precision)).clamp(2.0, 100.0)) as usize;
         // A player that looks no further scores its own moves in passing.
-        let is_own = guide == model && !model.player.looks_further();
+        let is_own = guide == model && !model.strategy.looks_further();
         let (model, guide) = (model.clone(), (!is_own).then(|| guide.clone()));
         Self { model, guide, games: GAMES_PER_ROW * height, warm_up, steps, seed }
     }

@@ -26,6 +26,8 @@ pub(crate) struct Measured<'a> {
     pub values: &'a [Plane],
     /// One in the lanes whose move overflows, and otherwise zero.
     pub overflows: &'a Plane,
+    /// The row of each piece's lowest cell.
+    pub bottoms: &'a Plane,
     pub clears: &'a LaneClears,
 }
 
@@ -73,6 +75,7 @@ impl<B: Bits, const WIDTH: usize> Packer<B, WIDTH> {
         receive: &mut dyn FnMut(Measured),
     ) {
         self.waiting.clear();
+        self.parts.clear();
         self.by_rotations.iter_mut().for_each(|indices| self.waiting.append(indices));
         let mut cursor = Cursor::default();
         while let Some(&first) = self.waiting.get(cursor.place) {
@@ -91,9 +94,17 @@ impl<B: Bits, const WIDTH: usize> Packer<B, WIDTH> {
                 parts: &self.parts,
                 values: self.batch.values(),
                 overflows: self.batch.overflows(),
+                bottoms: self.batch.bottoms(),
                 clears: self.batch.clears(),
             });
         }
+    }
+
+    /// The values of a request's move, if it is in the last batch.
+    pub fn last_values(&self, request: usize, index: usize) -> Option<Vec<i16>> {
+        let part = self.parts.iter().find(|part| part.request == request)?;
+        let lane = part.lanes.clone().nth(index.checked_sub(part.first_move)?)?;
+        Some(self.batch.values().iter().map(|plane| plane[lane]).collect())
     }
 
     /// Packs as many moves as fit, and tells where the next batch must begin.

@@ -43,19 +43,6 @@ pub(crate) enum Moves<'a> {
     Listed(&'a MoveLists),
 }
 
-impl Moves<'_> {
-    /// The move at `index` among those of a request, which has this `position`.
-    #[inline(always)]
-    pub fn get(self, request: usize, position: &Position, index: usize) -> Move {
-        match self {
-            Self::Drops(drops) => {
-                Move::Lock(drops.of(position.piece)[index].dropped_on(&position.board))
-            }
-            Self::Listed(lists) => lists.of(request)[index],
-        }
-    }
-}
-
 /// A list of moves for each request.
 #[derive(Default)]
 pub(crate) struct MoveLists {

@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use crate::features::MAX_DROPS;
+use super::request::Moves;
+use crate::{
+    features::MAX_DROPS,
+    game::{Move, Piece, Placement},
+};
 
 /// The score of a move to avoid. It is below all others, since scores are finite.
 pub(crate) const AVOIDED: f32 = f32::NEG_INFINITY;
@@ -15,11 +19,18 @@ pub(crate) struct ScoreTable {
     pub(in crate::player) outputs: Vec<Vec<f32>>,
     /// One for each move that overflows, and otherwise zero.
     pub(in crate::player) overflows: Vec<i16>,
+    /// The row that each piece lands in.
+    pub(super) bottoms: Vec<i16>,
 }
 
 impl ScoreTable {
     pub fn new(outputs: usize) -> Self {
-        Self { spans: Vec::new(), outputs: vec![Vec::new(); outputs], overflows: Vec::new() }
+        Self {
+            spans: Vec::new(),
+            outputs: vec![Vec::new(); outputs],
+            overflows: Vec::new(),
+            bottoms: Vec::new(),
+        }
     }
 
     /// How many scores each move has.
@@ -39,11 +50,30 @@ impl ScoreTable {
         self.overflows[self.spans[request].start + index] != 0
     }
 
+    /// The move at `index` of a request, given the `moves` that were scored and its `piece` in hand.
+    #[inline(always)]
+    pub(in crate::player) fn made(
+        &self,
+        moves: Moves,
+        request: usize,
+        piece: Piece,
+        index: usize,
+    ) -> Move {
+        match moves {
+            Moves::Drops(drops) => {
+                let y = self.bottoms[self.spans[request].start + index] as u8;
+                Move::Lock(Placement { y, ..drops.of(piece)[index] })
+            }
+            Moves::Listed(lists) => lists.of(request)[index],
+        }
+    }
+
     /// Makes room for so many moves.
     pub(super) fn grow(&mut self, moves: usize) {
         let length = moves + MAX_DROPS;
         if self.overflows.len() < length {
             self.overflows.resize(length, 0);
+            self.bottoms.resize(length, 0);
             self.outputs.iter_mut().for_each(|scores| scores.resize(length, 0.0));
         }
     }
@@ -52,6 +82,7 @@ impl ScoreTable {
     pub(in crate::player) fn avoid_all_of(&mut self, other: &Self) {
         self.spans.clone_from(&other.spans);
         self.overflows.clone_from(&other.overflows);
+        self.bottoms.clone_from(&other.bottoms);
         for scores in &mut self.outputs {
             scores.clear();
             scores.resize(other.overflows.len(), AVOIDED);

@@ -24,6 +24,8 @@ pub(crate) trait Kernel: Send {
     fn measure(&mut self, requests: &[Request], moves: Moves, receive: &mut dyn FnMut(Measured));
     /// Scores them, in place of all that was in the table.
     fn score(&mut self, requests: &[Request], moves: Moves, table: &mut ScoreTable);
+    /// The whole numbers that a move of the last requests gave the scorer, if they are still at hand.
+    fn last_values(&self, request: usize, index: usize) -> Option<Vec<i16>>;
     /// The index of the drop that lookahead would choose, where there is a short cut to it.
     fn best_of_pairs(&mut self, request: Request, drops: &Drops) -> Option<usize>;
 }
@@ -108,6 +110,11 @@ impl<Low: Bits, const WIDTH: usize> Kernel for VectorKernel<Low, WIDTH> {
         });
     }
 
+    fn last_values(&self, request: usize, index: usize) -> Option<Vec<i16>> {
+        let Packers { low, tall } = &self.packers;
+        low.last_values(request, index).or_else(|| tall.last_values(request, index))
+    }
+
     fn best_of_pairs(&mut self, request: Request, drops: &Drops) -> Option<usize> {
         let scorer = &mut self.members.scorers[request.member as usize];
         let Packers { low, tall } = &mut self.packers;
@@ -143,6 +150,7 @@ impl<S: Isa> Members<S> {
         let count = batch.parts.last().map_or(0, |part| part.lanes.end);
         table.grow(start + count);
         table.overflows[start..][..count].copy_from_slice(&batch.overflows[..count]);
+        table.bottoms[start..][..count].copy_from_slice(&batch.bottoms[..count]);
         for part in batch.parts {
             table.spans[part.request] =
                 start + part.lanes.start - part.first_move..start + part.lanes.end;

@@ -179,6 +179,11 @@ fn a_shortlist_holds_the_best_moves_of_its_judge_and_the_player_takes_the_best_o
             (0..judged.len()).map(|it| if kept.contains(&it) { score(it) } else { AVOIDED });
         let shown = player.scorer.choices(&[Request::of(&position)]).scores(0, 0);
         assert_eq!(shown, expected.collect::<Vec<_>>());
-        assert_eq!(player.scorer.made(0, &position, best), judged[best].made);
+        let chosen = player.scorer.chosen(0, &position, &[best]).remove(0);
+        assert_eq!(chosen.made, judged[best].made);
+        assert_eq!(
+            [chosen.inputs],
+            player.scorer.inputs(Request::of(&position), &[chosen.made])[..]
+        );
     }
 }
