@@ -5,7 +5,7 @@ use std::{
     path::Path,
 };
 
-use erased_serde::Serialize;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::{Error, Result, json, report::TextTable, store::names::REPORT};
@@ -26,7 +26,7 @@ pub(super) fn offer(text: &str) -> Result<bool> {
     was_read(writeln!(out, "{}", text.trim_end()).and_then(|()| out.flush()))
 }
 
-pub(super) fn print_json(value: &dyn Serialize) -> Result<()> {
+pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
     print(&json::pretty(value)?)
 }
 

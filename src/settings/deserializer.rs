@@ -243,8 +243,6 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
         key.map(Some).map_err(|fault| fault.at(Key::Field(&self.table.key, name)))
     }
 
-    // A struct calls this for each of its fields, and copies of it would lengthen the build.
-    #[inline(never)]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
         let (name, value) = self.current.take().expect("serde reads a key before its value");
         Node { value, key: Key::Field(&self.table.key, name), ..self.table }.read(seed)

@@ -2,8 +2,7 @@
 
 use std::{marker::PhantomData, path::Path};
 
-use erased_serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use super::{
@@ -66,7 +65,7 @@ impl Document {
     }
 
     /// The document that parses back to `settings`.
-    pub fn of(settings: &dyn Serialize, origin: &str) -> Result<Self> {
+    pub fn of(settings: &impl Serialize, origin: &str) -> Result<Self> {
         // By way of text, so that an `f32` keeps its short decimal form.
         Self::new(syntax::json(&json::compact(settings)?), origin)
     }

@@ -26,7 +26,7 @@ pub(crate) use text::read_text;
 use crate::{Error, Result};
 
 /// Writes `settings` as TOML that reads back bit for bit.
-pub(crate) fn to_toml(settings: &dyn erased_serde::Serialize) -> Result<String> {
+pub(crate) fn to_toml(settings: &impl serde::Serialize) -> Result<String> {
     toml::to_string(settings)
         .map_err(|cause| Error::Failed(format!("cannot write the settings as TOML: {cause}")))
 }

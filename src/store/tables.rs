@@ -16,7 +16,7 @@ pub(super) fn to_csv<T: Serialize>(
     let failed = |cause: String| Error::Failed(format!("cannot format a table: {cause}"));
     let mut writer = csv::WriterBuilder::new().has_headers(header).from_writer(Vec::new());
     rows.into_iter()
-        .try_for_each(|row| writer.serialize(&row as &dyn erased_serde::Serialize))
+        .try_for_each(|row| writer.serialize(row))
         .map_err(|e| failed(e.to_string()))?;
     writer.into_inner().map_err(|e| failed(e.to_string()))
 }

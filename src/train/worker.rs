@@ -8,8 +8,6 @@ use crate::{
 };
 
 /// Carries out a task, and returns the answer to send back.
-// Inline, so that only the Python package, which has workers, spends time compiling it.
-#[inline]
 pub(crate) fn answer(task: &[u8], evaluator: &Evaluator) -> Result<Vec<u8>> {
     let task = Task::read(task)?;
     match task.kind {
