@@ -5,7 +5,7 @@ use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
+    Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     genome::to_weight,
     population::{Ranked, ensure_state_fits, members_in, normal, weighted_sum},
 };
@@ -31,7 +31,7 @@ impl Default for CrossEntropySettings {
     }
 }
 
-impl SearchSettings for CrossEntropySettings {
+impl EvolverSettings for CrossEntropySettings {
     fn check(&self, _: usize, _: &Genome) -> Result<(), Invalid> {
         Invalid::unless_in("variance", self.variance, 1e-12..=1e10)?;
         Invalid::unless_in("elite_share", self.elite_share, 0.0..=1.0)?;
@@ -39,7 +39,7 @@ impl SearchSettings for CrossEntropySettings {
         Invalid::unless_in("noise_decay", self.noise_decay, 0.0..=1e10)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Evolver> {
         let variance = Array1::from_elem(genome.len(), self.variance);
         Box::new(CrossEntropy {
             settings: self.clone(),
@@ -68,7 +68,7 @@ struct State {
     variance: Array1<f64>,
 }
 
-impl Search for CrossEntropy {
+impl Evolver for CrossEntropy {
     fn ask(&mut self, seed: u64) -> Generation {
         let State { generation, mean, variance } = &self.state;
         let mut stream = random::stream(seed);

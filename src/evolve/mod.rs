@@ -1,14 +1,14 @@
 //! Optimizers behind one ask/tell trait. Nothing here knows Tetris.
 
+mod evolver;
 mod generation;
 mod genome;
-mod method;
 mod optimizer;
 mod population;
 #[cfg(test)]
 mod problems;
 mod scale;
-mod search;
+mod settings;
 #[cfg(test)]
 mod tests;
 
@@ -22,8 +22,8 @@ pub(crate) mod nsga2;
 pub(crate) mod openai_es;
 
 /// The one list of the built-in optimizers, which is handed to the macro `$user`. Each has a variant
-/// of `OptimizerKind`, a module that its table is named after, and settings that are a [`SearchSettings`].
-macro_rules! with_methods {
+/// of `OptimizerKind`, a module that its table is named after, and settings that are a [`EvolverSettings`].
+macro_rules! with_optimizers {
     ($user:ident) => {
         $user! {
             Ga: ga::GaSettings,
@@ -38,15 +38,15 @@ macro_rules! with_methods {
     };
 }
 
-pub(crate) use with_methods;
+pub(crate) use with_optimizers;
 
+pub(crate) use self::{
+    evolver::{Custom, Evolver},
+    genome::Genome,
+    population::{diversity, ranking},
+    settings::{EvolverSettings, Traits},
+};
 pub use self::{
     generation::{Elite, Fitness, Generation, Progress},
     optimizer::Optimizer,
-};
-pub(crate) use self::{
-    genome::Genome,
-    method::{SearchSettings, Traits},
-    population::{diversity, ranking},
-    search::{Custom, Search},
 };

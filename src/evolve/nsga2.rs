@@ -6,7 +6,7 @@ use std::iter;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Elite, Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
+    Elite, Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     population::{check_generation, ensure_state_fits, members_in, ranking, symmetric_unit},
 };
 use crate::{
@@ -37,7 +37,7 @@ impl Default for Nsga2Settings {
     }
 }
 
-impl SearchSettings for Nsga2Settings {
+impl EvolverSettings for Nsga2Settings {
     fn check(&self, population: usize, _: &Genome) -> Result<(), Invalid> {
         Invalid::unless_in("population", population, 2..=MAX_POPULATION)?;
         Invalid::unless_in("clamp", self.clamp, 1e-6..=1e6)?;
@@ -46,7 +46,7 @@ impl SearchSettings for Nsga2Settings {
         Invalid::unless_in("retest_share", self.retest_share, 0.0..=0.9)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Evolver> {
         let clamp = genome.centre().iter().fold(self.clamp, |most, it| most.max(it.abs()));
         let (settings, genome) = (Self { clamp, ..*self }, genome.clone());
         Box::new(Nsga2 { settings, population, genome, survivors: Vec::new() })
@@ -151,7 +151,7 @@ fn room(front: &[Member]) -> Vec<f64> {
     room
 }
 
-impl Search for Nsga2 {
+impl Evolver for Nsga2 {
     fn ask(&mut self, seed: u64) -> Generation {
         let stream = &mut random::stream(seed);
         if self.survivors.is_empty() {

@@ -1,7 +1,7 @@
 //! The usual test functions, on which strategies are held to their authors' packages.
 
 use super::{
-    Genome, SearchSettings,
+    EvolverSettings, Genome,
     tests::{genome, step},
 };
 
@@ -25,7 +25,7 @@ pub(super) fn rosenbrock(x: &[f64]) -> f64 {
 /// The median over 21 seeds of the evaluations from (-1, ..., -1) to a value below 1e-8.
 pub(super) fn median_evaluations(
     problem: Problem,
-    settings: &dyn SearchSettings,
+    settings: &dyn EvolverSettings,
     n: usize,
     population: usize,
 ) -> usize {

@@ -30,7 +30,7 @@ pub(super) fn measured(values: &[f64]) -> Fitness {
 }
 
 pub(super) fn tell(
-    optimizer: &mut dyn Search,
+    optimizer: &mut dyn Evolver,
     members: &[Vec<f32>],
     fitness: &[f64],
 ) -> Result<Progress> {
@@ -39,7 +39,7 @@ pub(super) fn tell(
 
 /// Runs one generation and returns its members.
 pub(super) fn step(
-    optimizer: &mut dyn Search,
+    optimizer: &mut dyn Evolver,
     seed: u64,
     mut fitness: impl FnMut(&[f32]) -> f64,
 ) -> Vec<Vec<f32>> {
@@ -55,17 +55,17 @@ pub(super) fn hill(member: &[f32]) -> f64 {
 }
 
 /// Each built-in optimizer, with its default settings.
-fn every_method() -> Vec<Box<dyn SearchSettings>> {
+fn every_optimizer() -> Vec<Box<dyn EvolverSettings>> {
     macro_rules! defaults {
         ($($kind:ident: $table:ident::$settings:ident,)+) => {
             vec![$(Box::new($table::$settings::default()),)+]
         };
     }
-    with_methods!(defaults)
+    with_optimizers!(defaults)
 }
 
 /// Those that breed or draw plain weights, with settings that suit [`hill`].
-fn hill_climbers(population: usize, genome: &Genome) -> [Box<dyn Search>; 5] {
+fn hill_climbers(population: usize, genome: &Genome) -> [Box<dyn Evolver>; 5] {
     let diagonal = CmaEsSettings { covariance: Covariance::Diagonal, ..Default::default() };
     let cross_entropy = CrossEntropySettings { variance: 1.0, noise: 0.001, ..Default::default() };
     [
@@ -93,7 +93,7 @@ fn each_climbs_a_noisy_hill() {
 #[test]
 fn a_restored_optimizer_continues_bit_for_bit() {
     let genome = Genome { centre: vec![0.25; 7], has_start: true, ..genome(&[7]) };
-    let mut methods = every_method();
+    let mut methods = every_optimizer();
     methods
         .push(Box::new(CmaEsSettings { covariance: Covariance::Diagonal, ..Default::default() }));
     for method in methods {
@@ -109,7 +109,7 @@ fn a_restored_optimizer_continues_bit_for_bit() {
 
 #[test]
 fn a_state_of_another_size_is_refused() {
-    for method in every_method() {
+    for method in every_optimizer() {
         let [mut saved, mut other] = [5, 4].map(|weights| method.build(8, &genome(&[weights])));
         step(&mut *saved, 0, hill);
         let state = saved.save().unwrap();
@@ -164,7 +164,7 @@ fn a_covariance_that_would_exhaust_memory_is_refused() {
 
 #[test]
 fn each_has_a_mean_just_if_it_says_so() {
-    for method in every_method() {
+    for method in every_optimizer() {
         let (mut optimizer, traits) = (method.build(8, &genome(&[3])), method.traits());
         step(&mut *optimizer, 0, hill);
         assert_eq!(optimizer.mean().is_some(), traits.has_mean || traits.chooses_leader);

@@ -125,15 +125,13 @@ impl ChampionSettings {
         Invalid::unless_in("test_games", self.test_games, 1..=MAX_GAMES)?;
         Invalid::unless_in("max_pieces", self.max_pieces, 1..=MAX_CAP)?;
         Invalid::unless_in("splitting_pieces", self.splitting_pieces, 1..=MAX_CAP)?;
-        if matches!(&self.metric, Metric::Formula(it) if it.uses(Statistic::LinesPerDeath)) {
-            Invalid::unless_in("max_pieces", self.max_pieces, least_cap(game)..=MAX_CAP).map_err(
-                |it| {
-                    Invalid::new(
-                        it.key,
-                        format!("a short cap hides deaths from the metric: {}", it.problem),
-                    )
-                },
-            )?;
+        if matches!(&self.metric, Metric::Formula(formula) if formula.uses(Statistic::LinesPerDeath))
+        {
+            let explain = |Invalid { key, problem, .. }| {
+                Invalid::new(key, format!("a short cap hides deaths from the metric: {problem}"))
+            };
+            Invalid::unless_in("max_pieces", self.max_pieces, least_cap(game)..=MAX_CAP)
+                .map_err(explain)?;
         }
         for (key, precision) in
             [("precision", self.precision), ("validation_precision", self.validation_precision)]

@@ -52,7 +52,7 @@ macro_rules! evolution_settings {
                 match self { $(Self::$kind(_) => OptimizerKind::$kind,)+ }
             }
 
-            pub fn settings(&self) -> &dyn evolve::SearchSettings {
+            pub fn settings(&self) -> &dyn evolve::EvolverSettings {
                 match self { $(Self::$kind(settings) => settings,)+ }
             }
         }
@@ -115,7 +115,7 @@ macro_rules! evolution_settings {
     };
 }
 
-evolve::with_methods!(evolution_settings);
+evolve::with_optimizers!(evolution_settings);
 
 impl fmt::Display for OptimizerKind {
     /// The name of the optimizer, and of its table.

@@ -73,7 +73,11 @@ impl FitnessSettings {
     /// The lowest cap under which the objective is what its name says.
     pub fn least_cap(&self, game: &Rules) -> u64 {
         let mut quantities = self.objective.quantities().iter();
-        if quantities.any(|it| it.uses(Statistic::LinesPerDeath)) { least_cap(game) } else { 1 }
+        if quantities.any(|quantity| quantity.uses(Statistic::LinesPerDeath)) {
+            least_cap(game)
+        } else {
+            1
+        }
     }
 
     pub fn second_round_games(&self) -> u64 {

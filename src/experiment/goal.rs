@@ -158,7 +158,7 @@ impl Metric {
 
     /// Whether the goal is to last, so that a cap hides a part of it. Otherwise it ends the task.
     pub fn is_survival(&self) -> bool {
-        let statistic = self.quantity().and_then(|it| it.as_statistic());
+        let statistic = self.quantity().and_then(|quantity| quantity.as_statistic());
         matches!(statistic, Some(Statistic::LinesPerDeath | Statistic::Lines | Statistic::Pieces))
     }
 

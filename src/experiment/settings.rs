@@ -232,7 +232,7 @@ impl Experiment {
     pub(crate) fn genome(&self) -> Genome {
         let strategy = self.player.strategy();
         let architecture = strategy.architecture(&self.game);
-        let features = strategy.layout(&self.game).places.into_iter().map(|it| it.inputs);
+        let features = strategy.layout(&self.game).places.into_iter().map(|place| place.inputs);
         let mut genome = Genome {
             layers: architecture.layers(),
             groups: architecture.groups(features),

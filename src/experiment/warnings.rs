@@ -25,7 +25,8 @@ impl Experiment {
         let empty = self.origin.empty_file.as_ref();
         let empty = empty.map(|file| format!("{file} has no settings, so the defaults apply"));
         let unreached = self.unreached_stages();
-        let start = self.training.start_weights.clone().and_then(|it| self.model(it).ok());
+        let start =
+            self.training.start_weights.clone().and_then(|weights| self.model(weights).ok());
         let overflow = start.and_then(|model| model.overflow_warning());
         let overflow = overflow.map(|warning| format!("`training.start`: {warning}"));
         let others = overflow
@@ -72,7 +73,9 @@ impl Experiment {
 
     fn foreign_teacher(&self) -> Option<String> {
         let own = self.teacher.as_ref()?.own_rules()?;
-        let dangers = |it: &Rules| (it.width, it.height, it.pieces, it.placements, it.top_out);
+        let dangers = |rules: &Rules| {
+            (rules.width, rules.height, rules.pieces, rules.placements, rules.top_out)
+        };
         let mut taught =
             self.contests().filter(|stage| stage.fitness.objective == ObjectiveKind::Regret);
         taught.any(|stage| dangers(&stage.rules) != dangers(&own)).then(|| {

@@ -161,7 +161,8 @@ impl LearningSettings {
             let problem = "learning never values a fatal move, so the player must avoid them";
             return Err(Invalid::new("player.avoid_fatal", problem));
         }
-        let sees_lines = |it: &Feature| matches!(it, Feature::LinesCleared | Feature::ClearSizes);
+        let sees_lines =
+            |feature: &Feature| matches!(feature, Feature::LinesCleared | Feature::ClearSizes);
         let counts_lines = (self.objective, self.reward) == (Objective::Reward, Reward::Lines);
         if counts_lines && !player.features.iter().any(sees_lines) {
             let problem = "a move's value includes its lines, so `player.features` must have \

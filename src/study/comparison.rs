@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Censor, Reference, RunResult, Study, StudyFiles, settings::Arm};
+use super::{Censor, FinishedRun, Reference, Study, StudyFiles, settings::Arm};
 use crate::{
     experiment::Metric,
     measure::{
@@ -143,9 +143,9 @@ impl StudyFiles {
         }
     }
 
-    fn result(&self, arm: &Arm, runs: &[RunResult]) -> ArmResult {
-        let figures: Vec<_> = runs.iter().map(RunResult::figure).collect();
-        let mean = |read: fn(&RunResult) -> Option<u64>| {
+    fn result(&self, arm: &Arm, runs: &[FinishedRun]) -> ArmResult {
+        let figures: Vec<_> = runs.iter().map(FinishedRun::figure).collect();
+        let mean = |read: fn(&FinishedRun) -> Option<u64>| {
             let counts = runs.iter().map(|run| read(run).map(|count| count as f64));
             counts
                 .collect::<Option<Vec<_>>>()

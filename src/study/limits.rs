@@ -1,6 +1,6 @@
 //! Where a study's test games could not show how good its champions are, and why.
 
-use super::{RunResult, StudyFiles, pairs::Pair};
+use super::{FinishedRun, StudyFiles, pairs::Pair};
 use crate::{
     experiment::Metric,
     formula::NEAR_ZERO,
@@ -22,7 +22,7 @@ pub(crate) enum Censor {
     Cap,
 }
 
-impl RunResult {
+impl FinishedRun {
     /// How many test games reached the cap. Without their records, it is all that did not die.
     fn capped(&self) -> u64 {
         match self.games.is_empty() {
@@ -46,7 +46,7 @@ impl RunResult {
 
 impl StudyFiles {
     /// Every finished run, with its rules.
-    fn ruled_runs(&self) -> impl Iterator<Item = (&RunResult, &Rules)> {
+    fn ruled_runs(&self) -> impl Iterator<Item = (&FinishedRun, &Rules)> {
         self.arms().flat_map(|(arm, runs)| runs.iter().map(|run| (run, &arm.experiment.game)))
     }
 
@@ -68,7 +68,7 @@ impl StudyFiles {
         };
         // The games of a reference are not kept, nor always those of a published study.
         let all_capped = [GameRecord::default()];
-        let is_capped = |(run, rules): (&RunResult, &Rules)| {
+        let is_capped = |(run, rules): (&FinishedRun, &Rules)| {
             let may_be = !self.references.is_empty() || run.row.deaths == 0;
             may_be && statistic.is_bound(&all_capped, rules)
         };
@@ -78,12 +78,12 @@ impl StudyFiles {
     /// A cap limits a mean. Lines per death are right under it, or else only a bound.
     pub(super) fn is_capped(&self, arm: usize) -> bool {
         let is_capped =
-            |run: &RunResult| Summary::too_many_capped(run.row.test_games, run.capped());
+            |run: &FinishedRun| Summary::too_many_capped(run.row.test_games, run.capped());
         self.study.metric != Metric::LinesPerDeath && self.runs[arm].iter().any(is_capped)
     }
 
     pub(super) fn limit_warnings(&self) -> Vec<String> {
-        let is_cut_by_lines = |(run, rules): (&RunResult, &Rules)| {
+        let is_cut_by_lines = |(run, rules): (&FinishedRun, &Rules)| {
             run.figure().is_bound && run.censor(rules) == Censor::LineLimit
         };
         let warnings = match self.study.metric {
@@ -118,8 +118,9 @@ impl StudyFiles {
 
     fn few_deaths_warning(&self) -> Option<String> {
         let runs = || self.runs.iter().flatten();
-        let is_vague =
-            |run: &&RunResult| run.row.splitting_estimate.is_none() && run.row.deaths < FEW_DEATHS;
+        let is_vague = |run: &&FinishedRun| {
+            run.row.splitting_estimate.is_none() && run.row.deaths < FEW_DEATHS
+        };
         let (vague, all) = (runs().filter(is_vague).count(), runs().count());
         (vague > 0).then(|| {
             format!(
@@ -145,7 +146,7 @@ impl StudyFiles {
 
     fn zero_divisor_warning(&self) -> Option<String> {
         let quantity = self.study.metric.quantity()?;
-        let divides_by_zero = |(run, rules): &(&RunResult, &Rules)| {
+        let divides_by_zero = |(run, rules): &(&FinishedRun, &Rules)| {
             quantity.divides_by_zero(&Statistics::of(&run.games, rules))
         };
         let (count, all) =

@@ -38,7 +38,7 @@ pub(crate) use self::{
     limits::Censor,
     play::{Finish, MakeOptimizer, Optimizers, play_trials},
     references::{REFERENCES, Reference},
-    results::RunResult,
+    results::FinishedRun,
     settings::STUDY,
     tables::{COMPARISON, LATEX, NAMES as TABLES},
 };

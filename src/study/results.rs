@@ -31,7 +31,7 @@ pub struct StudyFiles {
     /// The settings.
     pub study: Study,
     /// For each arm, its finished runs.
-    pub(crate) runs: Vec<Vec<RunResult>>,
+    pub(crate) runs: Vec<Vec<FinishedRun>>,
     pub(crate) references: Vec<Reference>,
     /// A sentence for each run's file that is no longer what the run wrote.
     pub(crate) changes: Vec<String>,
@@ -39,7 +39,7 @@ pub struct StudyFiles {
 
 /// What a study keeps of a finished run.
 #[derive(Debug, Clone)]
-pub(crate) struct RunResult {
+pub(crate) struct FinishedRun {
     pub seed: u64,
     /// Its folder, unless the run is known only from the study's tables.
     pub dir: Option<PathBuf>,
@@ -67,7 +67,7 @@ pub(crate) struct RunRow {
     pub training_placements: Option<u64>,
 }
 
-impl RunResult {
+impl FinishedRun {
     fn of(run: RunFiles, metric: &Metric) -> Option<Self> {
         let test = run.whole_test()?;
         let (figure, test) = (test.figure(metric), test.games.summary);
@@ -143,7 +143,7 @@ impl StudyFiles {
             }
             let mut result = run.and_then(|mut run| {
                 changes.append(&mut run.warnings);
-                RunResult::of(run, &study.metric)
+                FinishedRun::of(run, &study.metric)
             });
             if result.is_none() && (is_published || trial.is_extended()) {
                 let tabled = match &mut tabled {
@@ -163,7 +163,7 @@ impl StudyFiles {
     }
 
     /// Each arm with its finished runs.
-    pub(crate) fn arms(&self) -> impl Iterator<Item = (&Arm, &[RunResult])> {
+    pub(crate) fn arms(&self) -> impl Iterator<Item = (&Arm, &[FinishedRun])> {
         self.study.arms.iter().zip(self.runs.iter().map(Vec::as_slice))
     }
 
@@ -221,10 +221,10 @@ fn names_in_tables(arm: &Arm, study: &Study) -> impl Iterator<Item = String> {
 }
 
 /// A study's tables are removed whenever its settings change, so those that are there still hold.
-fn read_tables(dir: &Path) -> Result<BTreeMap<RunKey, RunResult>> {
+fn read_tables(dir: &Path) -> Result<BTreeMap<RunKey, FinishedRun>> {
     let mut runs = BTreeMap::new();
     for (key, row) in read_rows(&dir.join(RUNS))? {
-        let result = RunResult {
+        let result = FinishedRun {
             seed: key.training_seed,
             dir: None,
             row,
@@ -234,7 +234,7 @@ fn read_tables(dir: &Path) -> Result<BTreeMap<RunKey, RunResult>> {
         runs.insert(key, result);
     }
     for (key, row) in read_rows(&dir.join(CURVES))? {
-        runs.entry(key).and_modify(|run: &mut RunResult| run.generations.push(row));
+        runs.entry(key).and_modify(|run: &mut FinishedRun| run.generations.push(row));
     }
     for (key, game) in read_rows(&dir.join(TEST_GAMES))? {
         runs.entry(key).and_modify(|run| run.games.push(game));

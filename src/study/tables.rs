@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{
-    RunResult, StudyFiles, Verdict,
+    FinishedRun, StudyFiles, Verdict,
     results::{CURVES, RUNS, TEST_GAMES},
 };
 use crate::{
@@ -115,7 +115,7 @@ impl StudyFiles {
 }
 
 /// A run's row, and then the statistics of its test that it does not have already.
-fn run_row(run: &RunResult, rules: &Rules) -> Value {
+fn run_row(run: &FinishedRun, rules: &Rules) -> Value {
     let (mut row, statistics) = (json!(run.row), Statistics::of(&run.games, rules));
     for &statistic in Statistic::ALL.iter().filter(|it| it.applies_to(rules)) {
         let name = statistic.name();
@@ -135,6 +135,6 @@ fn verdict_row(verdict: &Verdict) -> Value {
     row
 }
 
-fn of_run<'a, T>(arm: &'a str, run: &RunResult, row: T) -> OfRun<'a, T> {
+fn of_run<'a, T>(arm: &'a str, run: &FinishedRun, row: T) -> OfRun<'a, T> {
     OfRun { arm, training_seed: run.seed, row }
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    evolve::{self, Custom, Elite, Fitness, Generation, Optimizer, Progress, Search},
+    evolve::{self, Custom, Elite, Evolver, Fitness, Generation, Optimizer, Progress},
     experiment::{Experiment, Leader, StageSettings},
     measure::stats,
     player::Model,
@@ -22,7 +22,7 @@ const AVERAGE_SPEED: f32 = 10.0;
 
 pub(super) struct Evolution {
     experiment: Experiment,
-    optimizer: Box<dyn Search>,
+    optimizer: Box<dyn Evolver>,
     led_by: Leader,
     /// That of the next generation. The run saves it.
     stage: usize,
@@ -33,7 +33,7 @@ pub(super) struct Evolution {
 }
 
 impl Evolution {
-    pub fn new(experiment: &Experiment, led_by: Leader, optimizer: Box<dyn Search>) -> Self {
+    pub fn new(experiment: &Experiment, led_by: Leader, optimizer: Box<dyn Evolver>) -> Self {
         let is_fixed = experiment.method.traits().has_fixed_task;
         let cap = if is_fixed { experiment.fitness.max_pieces } else { 0 };
         Self {
@@ -71,17 +71,17 @@ impl Evolution {
         progress: &Progress,
         row: GenerationRow,
     ) -> GenerationRow {
-        let mean = |part: usize| {
+        let mean = |count: fn(&Topology) -> usize| {
             let sizes: Vec<f64> =
-                members.topologies.iter().map(|it| graph_size(it)[part] as f64).collect();
+                members.topologies.iter().map(|graph| count(graph) as f64).collect();
             (!sizes.is_empty()).then(|| stats::mean(&sizes))
         };
         GenerationRow {
             diversity: progress.diversity.unwrap_or_else(|| evolve::diversity(&members.weights)),
             step_size: self.optimizer.step_size(),
             species: progress.species,
-            hidden_units: mean(0),
-            links: mean(1),
+            hidden_units: mean(hidden_units),
+            links: mean(links),
             coverage: progress.coverage,
             qd_score: progress.qd_score,
             ..row
@@ -191,20 +191,24 @@ impl Trainer for Evolution {
     }
 }
 
-/// The hidden units and the links.
-fn graph_size(topology: &Topology) -> [usize; 2] {
-    [topology.len() - 1, topology.iter().map(Vec::len).sum()]
+/// All but the last, which gives the score.
+fn hidden_units(graph: &Topology) -> usize {
+    graph.len() - 1
+}
+
+fn links(graph: &Topology) -> usize {
+    graph.iter().map(Vec::len).sum()
 }
 
 /// Members are numbered by rank, as their children know them.
 fn member_rows(generation: u64, members: &Generation, fitness: &Fitness) -> Vec<MemberRow> {
     let row = |(rank, index): (usize, usize)| {
         let parents = members.parents.get(index).map_or(&[][..], Vec::as_slice);
-        let size = members.topologies.get(index).map(graph_size);
+        let graph = members.topologies.get(index);
         MemberRow {
             species: members.species.get(index).copied(),
-            hidden_units: size.map(|[units, _]| units),
-            links: size.map(|[_, links]| links),
+            hidden_units: graph.map(hidden_units),
+            links: graph.map(links),
             ..MemberRow::new(generation, rank, parents, fitness, index)
         }
     };

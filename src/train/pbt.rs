@@ -129,7 +129,7 @@ impl Trainer for Pbt {
         cautions.check_bounds(1, scores.bounds);
         cautions.check_cap(1, settings, &row);
         let member_row = |(index, member): (usize, &PbtMember)| MemberRow {
-            rank: state.ranking.iter().position(|&it| it == index).map(|rank| rank + 1),
+            rank: state.ranking.iter().position(|&ranked| ranked == index).map(|rank| rank + 1),
             loss: Some(reports[index].loss),
             rate: Some(member.settings.rate),
             temperature: Some(member.settings.temperature),

@@ -92,7 +92,8 @@ impl Contest<'_> {
             order.iter().zip(pooled).for_each(|(&index, totals)| all_totals[index] = totals);
         }
 
-        let objectives: Vec<_> = all_totals.iter().map(|it| self.objective.fitness(it)).collect();
+        let objectives: Vec<_> =
+            all_totals.iter().map(|totals| self.objective.fitness(totals)).collect();
         let values: Vec<f64> = objectives.iter().map(|all| all[0]).collect();
         let followed = all_totals.iter().filter(|_| self.follows);
         Ok(Scores {

@@ -65,7 +65,7 @@ impl Validation {
         let settings = &experiment.champion;
         let seeds = seeds_of(round, games, experiment);
         let metric = &settings.metric;
-        let follows = metric.quantity().is_some_and(|it| it.needs_moves());
+        let follows = metric.quantity().is_some_and(|quantity| quantity.needs_moves());
         let models = std::slice::from_ref(model);
         let played = evaluator.follow_each(models, &seeds, settings.max_pieces, follows)?.remove(0);
         let metric = match metric {
@@ -151,7 +151,7 @@ pub(super) fn share_won(
     let (settings, models) = (&experiment.champion, std::slice::from_ref(model));
     let opponent = settings.opponent(&experiment.game)?;
     let matches = evaluator.matches(models, &opponent, seeds, settings.max_pieces)?;
-    Ok(stats::mean(&matches[0].iter().map(|it| it.credit()).collect::<Vec<_>>()))
+    Ok(stats::mean(&matches[0].iter().map(|record| record.credit()).collect::<Vec<_>>()))
 }
 
 /// A validated leader, or a validated member of a front or an archive.

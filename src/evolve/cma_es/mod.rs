@@ -15,7 +15,7 @@ pub(crate) use shape::Covariance;
 use shape::Shape;
 
 use super::{
-    Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
+    Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     genome::{MAX_SIGMA, MAX_WEIGHT, MIN_SIGMA, to_weight},
     population::{Ranked, ensure_state_fits, inner, normal, weighted_sum},
     scale::Scale,
@@ -44,7 +44,7 @@ impl Default for CmaEsSettings {
     }
 }
 
-impl SearchSettings for CmaEsSettings {
+impl EvolverSettings for CmaEsSettings {
     fn check(&self, _: usize, genome: &Genome) -> Result<(), Invalid> {
         if self.covariance == Covariance::Full && genome.len() > MAX_FULL_WEIGHTS {
             let problem = format!(
@@ -59,7 +59,7 @@ impl SearchSettings for CmaEsSettings {
         self.scales.iter().try_for_each(|&scale| Invalid::unless_in("scales", scale, 1e-6..=1e6))
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Evolver> {
         let n = genome.len();
         Box::new(CmaEs {
             population,
@@ -209,7 +209,7 @@ impl CmaEs {
     }
 }
 
-impl Search for CmaEs {
+impl Evolver for CmaEs {
     fn ask(&mut self, seed: u64) -> Generation {
         self.seed = seed;
         let member = |step| self.point_at(step).into_iter().map(to_weight).collect();

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use shape::Shape;
 
 use super::{
-    Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
+    Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     genome::{MAX_SIGMA, MAX_WEIGHT, MIN_SIGMA, to_weight},
     population::{Ranked, ensure_state_fits, inner, normal, weighted_sum},
     scale::Scale,
@@ -36,7 +36,7 @@ impl Default for CrFmNesSettings {
     }
 }
 
-impl SearchSettings for CrFmNesSettings {
+impl EvolverSettings for CrFmNesSettings {
     fn check(&self, population: usize, _: &Genome) -> Result<(), Invalid> {
         if population % 2 == 1 {
             return Err(Invalid::new("population", "must be even, since members come in pairs"));
@@ -44,7 +44,7 @@ impl SearchSettings for CrFmNesSettings {
         Invalid::unless_in("sigma", self.sigma, MIN_SIGMA..=MAX_SIGMA)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Evolver> {
         let n = genome.len();
         Box::new(CrFmNes {
             has_start: genome.start().is_some(),
@@ -148,7 +148,7 @@ impl CrFmNes {
     }
 }
 
-impl Search for CrFmNes {
+impl Evolver for CrFmNes {
     fn ask(&mut self, seed: u64) -> Generation {
         self.seed = seed;
         let State { mean, sigma, .. } = &self.state;

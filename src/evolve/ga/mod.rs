@@ -13,7 +13,7 @@ pub(crate) use settings::{Crossover, GaSettings, Mutation, Selection};
 use settings::{Init, MutationUnit, Segment};
 
 use super::{
-    Fitness, Generation, Genome, Progress, Search, SearchSettings,
+    Evolver, EvolverSettings, Fitness, Generation, Genome, Progress,
     genome::{MAX_WEIGHT, to_weight},
     population::{Ranked, ensure_state_fits, members_in, normal, symmetric_unit},
 };
@@ -23,12 +23,12 @@ use crate::{
     random::{self, Stream, below, unit},
 };
 
-impl SearchSettings for GaSettings {
+impl EvolverSettings for GaSettings {
     fn check(&self, population: usize, genome: &Genome) -> Result<(), Invalid> {
         self.check_values(population, genome)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Evolver> {
         Box::new(Ga::new(self, population, genome))
     }
 }
@@ -166,7 +166,7 @@ impl Ga {
     }
 }
 
-impl Search for Ga {
+impl Evolver for Ga {
     fn ask(&mut self, seed: u64) -> Generation {
         let mut stream = random::stream(seed);
         match &self.parents {

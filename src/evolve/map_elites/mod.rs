@@ -12,7 +12,7 @@ use archive::{Archive, ENOUGH_TESTS, Entry, Place};
 pub(crate) use settings::MapElitesSettings;
 
 use super::{
-    Elite, Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
+    Elite, Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     genome::to_weight,
     population::{check_generation, ensure_state_fits, members_in, normal},
 };
@@ -22,12 +22,12 @@ use crate::{
     random::{self, Stream},
 };
 
-impl SearchSettings for MapElitesSettings {
+impl EvolverSettings for MapElitesSettings {
     fn check(&self, _: usize, genome: &Genome) -> Result<(), Invalid> {
         self.check_values(genome)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Evolver> {
         let (settings, genome) = (self.clone(), genome.clone());
         Box::new(MapElites {
             settings,
@@ -107,7 +107,7 @@ impl MapElites {
     }
 }
 
-impl Search for MapElites {
+impl Evolver for MapElites {
     fn ask(&mut self, seed: u64) -> Generation {
         let stream = &mut random::stream(seed);
         let (weights, parents) = if self.archive.elites.is_empty() {

@@ -15,7 +15,7 @@ pub(crate) use settings::NeatSettings;
 use species::Speciation;
 
 use super::{
-    Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
+    Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     genome::to_weight,
     population::{ensure_state_fits, ranking, symmetric_unit},
 };
@@ -30,12 +30,12 @@ const ELITE_SPECIES: usize = 5;
 /// The chance that a mate is the best of any species.
 const FOREIGN_MATE_CHANCE: f64 = 0.001;
 
-impl SearchSettings for NeatSettings {
+impl EvolverSettings for NeatSettings {
     fn check(&self, population: usize, _: &Genome) -> Result<(), Invalid> {
         self.check_values(population)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Evolver> {
         let state = State {
             ranked: Vec::new(),
             fitness: Vec::new(),
@@ -135,7 +135,7 @@ impl Neat {
     }
 }
 
-impl Search for Neat {
+impl Evolver for Neat {
     fn ask(&mut self, seed: u64) -> Generation {
         let stream = &mut random::stream(seed);
         let members = if self.state.ranked.is_empty() {

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Fitness, Generation, Genome, Progress, Search, SearchSettings, Traits,
+    Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     genome::{MAX_WEIGHT, to_weight},
     population::{check_generation, ensure_state_fits, normal, ranking},
 };
@@ -37,7 +37,7 @@ impl Default for OpenAiEsSettings {
     }
 }
 
-impl SearchSettings for OpenAiEsSettings {
+impl EvolverSettings for OpenAiEsSettings {
     fn check(&self, population: usize, _: &Genome) -> Result<(), Invalid> {
         if population % 2 == 1 {
             return Err(Invalid::new(
@@ -52,7 +52,7 @@ impl SearchSettings for OpenAiEsSettings {
         Invalid::unless_in("init_scale", self.init_scale, 0.0..=1e5)
     }
 
-    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Search> {
+    fn build(&self, population: usize, genome: &Genome) -> Box<dyn Evolver> {
         let zeros = vec![0.0; genome.len()];
         Box::new(OpenAiEs {
             settings: self.clone(),
@@ -97,7 +97,7 @@ fn centred_ranks(fitness: &[f64]) -> Vec<f64> {
     ranks
 }
 
-impl Search for OpenAiEs {
+impl Evolver for OpenAiEs {
     fn ask(&mut self, seed: u64) -> Generation {
         let (sigma, mut stream) = (self.settings.sigma, random::stream(seed));
         if self.state.generation == 0 && !self.has_start {

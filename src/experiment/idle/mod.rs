@@ -1,6 +1,6 @@
 //! Idle keys: those that a person may well set, but that other settings leave without effect.
 //!
-//! A key is idle exactly when the experiment resolves to the same [`Plan`] without it.
+//! A key is called idle when the experiment is [`Resolved`] to the same without it.
 
 #[cfg(test)]
 mod tests;
@@ -25,7 +25,7 @@ use crate::{
 
 /// All of an experiment that acts on its results.
 #[derive(PartialEq)]
-struct Plan {
+struct Resolved {
     seed: u64,
     rules: Ruleset,
     strategy: Strategy,
@@ -34,13 +34,13 @@ struct Plan {
     method: Method,
     training: TrainingSettings,
     stage_lengths: Vec<u64>,
-    contests: Vec<Contest>,
+    contests: Vec<ResolvedStage>,
     champion: ChampionSettings,
 }
 
 /// What members play for their fitness, in one stage.
 #[derive(PartialEq)]
-struct Contest {
+struct ResolvedStage {
     rules: Ruleset,
     strategy: Strategy,
     fitness: FitnessSettings,
@@ -48,12 +48,12 @@ struct Contest {
     rom: Option<Cartridge>,
 }
 
-impl Plan {
+impl Resolved {
     fn of(run: &Experiment, has_blank_units: bool) -> Self {
         let traits = run.method.traits();
         // A cap is handed on through the stages that have none.
         let has_cap = run.contests().any(|stage| stage.fitness.objective.has_cap());
-        let contest = |StageSettings { rules, player, fitness }| Contest {
+        let contest = |StageSettings { rules, player, fitness }| ResolvedStage {
             rules: rules.parts(),
             strategy: player.strategy(),
             teacher: run.teacher.clone().filter(|_| fitness.objective == ObjectiveKind::Regret),
@@ -116,7 +116,7 @@ fn idle_keys(run: &Experiment, is_set: impl Fn(&str) -> bool) -> Option<Vec<Stri
     let mut light = run.clone();
     light.training.start_weights.iter_mut().for_each(Vec::clear);
     let document = as_written(&light).ok()?;
-    let plan = Plan::written_in(&document, has_blank_units)?;
+    let resolved = Resolved::written_in(&document, has_blank_units)?;
 
     let mut defaults = Experiment { player: PlayerSettings::default(), ..Experiment::default() };
     defaults.evolution.optimizer = run.evolution.optimizer;
@@ -125,7 +125,7 @@ fn idle_keys(run: &Experiment, is_set: impl Fn(&str) -> bool) -> Option<Vec<Stri
     let is_idle = |key: &String| {
         let mut without = document.clone();
         without.remove(key);
-        Plan::written_in(&without, has_blank_units).as_ref() == Some(&plan)
+        Resolved::written_in(&without, has_blank_units).as_ref() == Some(&resolved)
     };
     let mut keys = differing_keys(&document, &as_written(&defaults).ok()?);
     // An unused formula has a warning of its own.
@@ -157,7 +157,9 @@ fn repeats_main(document: &Document, key: &str) -> bool {
 pub(crate) fn idle_differences(one: &Experiment, other: &Experiment) -> Option<Vec<String>> {
     // The settings do not say which optimizer a program supplies.
     let is_known = one.method.kind() != OptimizerKind::Custom;
-    if !is_known || Plan::of(one, has_blank_units(one)) != Plan::of(other, has_blank_units(other)) {
+    if !is_known
+        || Resolved::of(one, has_blank_units(one)) != Resolved::of(other, has_blank_units(other))
+    {
         return None;
     }
     Some(differing_keys(&as_written(one).ok()?, &as_written(other).ok()?))

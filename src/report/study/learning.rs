@@ -13,7 +13,7 @@ use crate::{
         page::Plot,
         wording::capitalised,
     },
-    study::{RunResult, Study, StudyFiles},
+    study::{FinishedRun, Study, StudyFiles},
     train::GenerationRow,
 };
 
@@ -125,7 +125,7 @@ impl Across {
 fn curve(
     study: &Study,
     experiment: &Experiment,
-    run: &RunResult,
+    run: &FinishedRun,
     progress: fn(&GenerationRow) -> u64,
 ) -> Curve {
     let metric = &study.curve_metric();

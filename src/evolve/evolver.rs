@@ -5,7 +5,7 @@ use crate::Result;
 
 /// An optimizer that deals in whole generations. The methods that it shares with [`Optimizer`] are
 /// described there.
-pub(crate) trait Search {
+pub(crate) trait Evolver {
     /// Proposes a generation, with `seed` as the sole source of randomness.
     fn ask(&mut self, seed: u64) -> Generation;
 
@@ -36,7 +36,7 @@ pub(crate) trait Search {
 /// The caller's own optimizer.
 pub(crate) struct Custom(pub Box<dyn Optimizer>);
 
-impl Search for Custom {
+impl Evolver for Custom {
     fn ask(&mut self, seed: u64) -> Generation {
         self.0.ask_generation(seed)
     }
