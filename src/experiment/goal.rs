@@ -30,7 +30,10 @@ impl ObjectiveKind {
 
     /// Whether its games end at a cap.
     pub fn has_cap(&self) -> bool {
-        matches!(self, Self::Games(_) | Self::Wins)
+        match self {
+            Self::Games(_) | Self::Wins => true,
+            Self::Splitting | Self::Regret => false,
+        }
     }
 
     /// There are none unless members play ordinary games.

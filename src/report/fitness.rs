@@ -33,7 +33,9 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
             }
         }
     }
-    let capped = |row: &&GenerationRow| has_fitness && experiment.objective(row.stage).is_capped();
+    let capped = |row: &&GenerationRow| {
+        has_fitness && experiment.stage(row.stage).fitness.objective.has_cap()
+    };
     let capped: Vec<&GenerationRow> = generations.iter().filter(capped).collect();
     let fixed_cap = match capped.first() {
         Some(first) if capped.iter().all(|row| row.max_pieces == first.max_pieces) => {

@@ -37,8 +37,8 @@ pub(super) struct Scores {
 
 impl Scores {
     /// The cap of the next generation, after one that was played under `contest`.
-    pub fn next_cap(&self, &Contest { objective, settings, cap, guide, .. }: &Contest) -> u64 {
-        let crowded = objective.is_capped() && self.capped_share >= settings.growth_share;
+    pub fn next_cap(&self, &Contest { settings, cap, guide, .. }: &Contest) -> u64 {
+        let crowded = settings.objective.has_cap() && self.capped_share >= settings.growth_share;
         if crowded { settings.cap(2 * cap, &guide.game) } else { cap }
     }
 

@@ -24,11 +24,6 @@ pub(crate) trait FitnessObjective {
         vec![totals.sum / totals.games as f64]
     }
 
-    /// Whether the cap on a game's pieces applies.
-    fn is_capped(&self) -> bool {
-        true
-    }
-
     /// Whether fitness spans orders of magnitude, and so wants a logarithmic axis.
     fn spans_magnitudes(&self) -> bool {
         false

@@ -36,8 +36,4 @@ impl FitnessObjective for Regret {
     fn fitness(&self, totals: &MemberTotals) -> Vec<f64> {
         vec![totals.sum / totals.pieces.max(1) as f64]
     }
-
-    fn is_capped(&self) -> bool {
-        false
-    }
 }

@@ -36,8 +36,4 @@ impl FitnessObjective for Splitting {
         }
         Ok(())
     }
-
-    fn is_capped(&self) -> bool {
-        false
-    }
 }
