@@ -32,3 +32,10 @@ pub(crate) struct Traits {
     /// It starts from a linear player, and gives each member a graph of its own.
     pub grows_graphs: bool,
 }
+
+impl Traits {
+    /// Whether it has an [`Evolver::archive`], whose members are tested again when a run ends.
+    pub fn has_archive(self) -> bool {
+        self.has_front || self.needs_behaviours
+    }
+}

@@ -85,11 +85,11 @@ impl ChampionSettings {
         model.with_rules(*game).map_err(|cause| invalid(cause.to_string()))
     }
 
-    /// These settings with defaults in place of those that cannot act. A front is tested again on
-    /// the playoff's games.
-    pub(super) fn acting(&self, has_front: bool) -> Self {
+    /// These settings with defaults in place of those that cannot act. An archive is tested again
+    /// on the playoff's games.
+    pub(super) fn acting(&self, has_archive: bool) -> Self {
         let (mut acting, usual) = (self.clone(), Self::default());
-        if self.finalists == 1 && !has_front {
+        if self.finalists == 1 && !has_archive {
             acting.playoff_games = usual.playoff_games;
         }
         if self.splitting == UseSplitting::Never {

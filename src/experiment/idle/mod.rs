@@ -78,7 +78,7 @@ impl Resolved {
             training,
             stage_lengths: run.stages.iter().map(|stage| stage.generations).collect(),
             contests: run.contests().map(contest).collect(),
-            champion: run.champion.acting(traits.has_front),
+            champion: run.champion.acting(traits.has_archive()),
         }
     }
 

@@ -17,6 +17,8 @@ champion = { validation_games = 3, test_games = 5, max_pieces = 60 }
 ";
 
 const LEARN: &str = "evolution.optimizer=learning learning={backups=512,games=16}";
+const FINE_GRID: &str =
+    "evolution.optimizer=map_elites evolution.map_elites={cells=[200,2],ranges=[[1,3],[0,1]]}";
 
 /// A change to one key, settings under which it is idle, and more under which it matters.
 #[rustfmt::skip]
@@ -42,6 +44,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("learning.reward=few_holes", LEARN, "learning.objective=reward"),
     ("learning.trace=0.1", LEARN, "learning.steps=4"),
     ("champion.playoff_games=2", "evolution.optimizer=cma_es champion.finalists=1", "champion.finalists=3"),
+    ("champion.playoff_games=0", "seed=2 training.generations=8 evolution.population=200 champion.finalists=1 champion.validation_games=1", FINE_GRID),
     ("champion.precision=0.04", "training.generations=2", "champion.splitting=always"),
     ("champion.validation_precision=0.04", "training.generations=2 champion.splitting=auto", "champion.splitting=always"),
 ];
