@@ -75,7 +75,8 @@ pub use evolve::{Elite, Fitness, Generation, Optimizer, Progress};
 pub use experiment::{Experiment, Extension};
 pub use features::{Feature, Measured};
 pub use game::{
-    Board, Game, Input, Move, Piece, Placement, Randomizer, Reach, Rules, Scoring, TopOut,
+    AttackTable, Board, ComboTable, Feats, Game, GarbageHabits, Input, Move, Piece, Placement,
+    Randomizer, Reach, Rules, Scoring, TopOut,
 };
 pub use measure::{
     Danger, Ending, Estimate, Evaluation, GameRecord, JobControl, Matches, Measurement, Splitting,

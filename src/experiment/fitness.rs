@@ -140,7 +140,7 @@ impl Stage {
         Invalid::unless_in("generations", self.generations, 1..=MAX_GENERATIONS)?;
         let (game, fitness) = self.apply(game, main);
         game.check()?;
-        Invalid::unless_in("lookahead", self.lookahead.unwrap_or(0), 0..=1)?;
+        Invalid::unless_in("lookahead", self.lookahead.unwrap_or(0), 0..=game.previews)?;
         fitness.check(&game)
     }
 }

@@ -8,6 +8,7 @@ use super::{
     training::GENERATIONS,
 };
 use crate::{
+    game::{Rules, TopOut},
     measure::{Statistic, least_cap},
     player::{Inputs, Output, placements_in_backups},
 };
@@ -18,6 +19,7 @@ const HIDDEN_SPREAD: f64 = 0.5;
 pub(super) fn imply(run: &mut Experiment, key: &str) {
     let manner = run.origin.start.unwrap_or_default();
     match key {
+        "game.top_out" => run.game = Rules { top_out: TopOut::Overflow, ..run.game }.as_played(),
         INPUTS => run.player.inputs = usual_inputs(run),
         "player.measured" => run.player.measured = manner.measured,
         "player.shortlist" => run.player.shortlist = manner.shortlist,

@@ -9,8 +9,9 @@ pub(super) const OPTIMIZER: &str = "evolution.optimizer";
 pub(super) const INPUTS: &str = "player.inputs";
 
 /// The keys whose defaults follow from other settings. Each may build on those before it.
-pub(super) const IMPLIED_KEYS: [&str; 19] = [
+pub(super) const IMPLIED_KEYS: [&str; 20] = [
     OPTIMIZER,
+    "game.top_out",
     INPUTS,
     "player.measured",
     "player.shortlist",

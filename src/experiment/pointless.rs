@@ -4,7 +4,7 @@
 use super::Experiment;
 use crate::{
     error::Invalid,
-    game::{Randomizer, Rules, Scoring},
+    game::{Randomizer, Reach, Rules, Scoring},
     measure::{Quantity, Statistic},
 };
 
@@ -61,6 +61,12 @@ fn why_constant(statistic: Statistic, rules: &Rules, cap: u64) -> Option<String>
                     "the level first rises at {needed} lines, and no game can clear over {most}"
                 )
             })
+        }
+        _ if statistic.is_of_attack() && !rules.has_attack() => {
+            Some("these rules have no attack; `game.placements` = \"srs\" has it".into())
+        }
+        Statistic::TSpins if matches!(rules.placements, Reach::Drop | Reach::Nes) => {
+            Some("a T spins only where `game.placements` is \"srs\" or \"keys\"".into())
         }
         Statistic::Maxouts if rules.scoring != Scoring::Nes => {
             Some("a maxout belongs to `game.scoring` = \"nes\"".into())

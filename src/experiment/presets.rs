@@ -22,6 +22,7 @@ pub(crate) const PRESETS: &[(&str, &str)] = &[
     ("score", include_str!("../../experiments/score.toml")),
     ("nsga2", include_str!("../../experiments/nsga2.toml")),
     ("columns", include_str!("../../experiments/columns.toml")),
+    ("modern", include_str!("../../experiments/modern.toml")),
     ("taught", include_str!("../../experiments/taught.toml")),
     ("pbt", include_str!("../../experiments/pbt.toml")),
     ("learn", include_str!("../../experiments/learn.toml")),

@@ -131,10 +131,15 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         full
     }
 
-    /// One where the piece overflows, and otherwise zero.
+    /// One where the piece overflows or is locked out, and otherwise zero.
     #[inline(always)]
-    pub fn fatal(&self) -> Int<B> {
-        (self.piece_top - self.lines).above(i16::from(self.board_height)).ones()
+    pub fn fatal(&self, top_out: TopOut) -> Int<B> {
+        let mut fatal =
+            (self.piece_top - self.lines).above(i16::from(top_out.ceiling(self.board_height)));
+        if top_out == TopOut::LockOut {
+            fatal = fatal | !self.piece_bottom.below(i16::from(self.board_height));
+        }
+        fatal.ones()
     }
 
     #[inline(always)]

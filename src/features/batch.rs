@@ -6,14 +6,14 @@
 use std::{ops::Range, slice};
 
 use super::{
-    Afterstates, Drops, FeatureFormula, LaneClears, Layout, MAX_DROPS, Measured,
-    counters::{CountedMove, Run},
+    Afterstates, Drops, FeatureFormula, LaneClears, Layout, MAX_DROPS, Measured, Origin,
+    counted::{CountedMove, Stretch},
     formula::FormulaMeter,
     layout::Place,
     sites,
 };
 use crate::{
-    game::{Board, MAX_WIDTH, Move, MoveKind, Position, Ruleset},
+    game::{Board, MAX_WIDTH, Move, Ruleset},
     lanes::{BATCH_LANES, Bits, Ints, Plane, compiled_for},
 };
 
@@ -105,7 +105,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     #[inline]
     pub fn start(&mut self, height: u8) {
         self.lanes = 0;
-        self.clears.kinds.fill(MoveKind::Lock);
+        self.clears.reset();
         if self.height() != height {
             self.afterstates.iter_mut().for_each(|after| after.board_height = height);
         }
@@ -126,8 +126,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     #[inline(always)]
     pub fn push_drops(
         &mut self,
-        position: &Position,
-        earlier_lines: u8,
+        Origin { position, earlier }: Origin,
         drops: &Drops,
     ) -> Option<Range<usize>> {
         let has_height = position.board.height() == self.height();
@@ -137,7 +136,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         if start > BATCH_LANES - count || !has_height {
             return None;
         }
-        let counts = Ints::splat(isa, counts(board, earlier_lines));
+        let counts = Ints::splat(isa, counts(board, earlier.lines));
         let heights = *board.padded_heights();
         let drops = drops.lanes(position.piece);
         for vector in 0..count.div_ceil(B::LANES) {
@@ -162,8 +161,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     #[inline(always)]
     pub fn push_moves(
         &mut self,
-        position: &Position,
-        earlier_lines: u8,
+        Origin { position, earlier }: Origin,
         moves: &[Move],
     ) -> Option<Range<usize>> {
         if moves.is_empty() || position.board.height() != self.height() {
@@ -175,13 +173,13 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             for (plane, &column) in placed.columns[..width].iter_mut().zip(board.columns()) {
                 B::splat(isa, column).store(&mut plane[lane..]);
             }
-            Ints::splat(isa, counts(board, earlier_lines)).store(&mut placed.counts[lane..]);
+            Ints::splat(isa, counts(board, earlier.lines)).store(&mut placed.counts[lane..]);
             // Every lane starts as a piece without cells on the floor, which is what a skip is.
             Ints::splat(isa, PAIR).store(&mut placed.rows[lane..]);
             Ints::splat(isa, 0).store(&mut placed.shape[lane..]);
         }
         for (lane, &made) in lanes.clone().zip(moves) {
-            self.clears.kinds[lane] = made.into();
+            self.clears.set(lane, made.into(), position.needs_hold(made));
             let Some(placement) = made.placement() else {
                 placed.counts[lane] -= PIECE_CELLS * PAIR;
                 continue;
@@ -200,11 +198,11 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     }
 
     /// Clears rows and computes the features, given the lanes of each position that was pushed.
-    pub fn measure<'a>(&mut self, positions: impl Iterator<Item = (Range<usize>, &'a Position)>) {
+    pub fn measure<'a>(&mut self, positions: impl Iterator<Item = (Range<usize>, Origin<'a>)>) {
         self.settle_all();
         self.measure_boards();
         if self.reads_counters {
-            positions.for_each(|(lanes, before)| self.count(lanes, before));
+            positions.for_each(|(lanes, origin)| self.count(lanes, origin));
         }
         self.measure_formulas();
     }
@@ -229,16 +227,16 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     }
 
     /// Works out the counted features for the `lanes` of one position.
-    fn count(&mut self, lanes: Range<usize>, before: &Position) {
+    fn count(&mut self, lanes: Range<usize>, Origin { position: before, earlier }: Origin) {
         self.clears.for_each(lanes, |lanes, clear| {
-            let made = &CountedMove { rules: &self.rules, before, clear };
+            let made = &CountedMove { rules: &self.rules, before, earlier, clear };
             for place in &self.counted {
                 let planes = &mut self.planes[place.values.clone()];
-                let out = &mut Run { planes, lanes: lanes.clone() };
+                let out = &mut Stretch { planes, lanes: lanes.clone() };
                 place.feature.count(made, place.first_entry(), out);
             }
             for (feature, plane) in self.formulas.iter_mut().flat_map(|(own, _)| own.counted()) {
-                let out = &mut Run { planes: slice::from_mut(plane), lanes: lanes.clone() };
+                let out = &mut Stretch { planes: slice::from_mut(plane), lanes: lanes.clone() };
                 feature.count(made, 0, out);
             }
         });
@@ -319,6 +317,6 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         after.piece_bottom.store(&mut self.bottoms[lane..]);
         after.lines.store(&mut self.clears.lines[lane..]);
         after.cells_left().store(&mut self.clears.cells_left[lane..]);
-        after.fatal().store(&mut self.planes[self.layout.values][lane..]);
+        after.fatal(self.rules.end.top_out).store(&mut self.planes[self.layout.values][lane..]);
     }
 }

@@ -3,8 +3,8 @@
 
 use super::{
     Afterstates, List, clears,
-    counters::{self, CountedMove, Run},
-    heights, holes, rows, surface, tables, wells,
+    counted::{CountedMove, Stretch},
+    counters, heights, holes, modern, rows, surface, tables, wells,
 };
 use crate::{
     game::Rules,
@@ -15,7 +15,7 @@ use crate::{
 /// the usual value in play, if that is not about zero. A list has `[length]` after its function, and
 /// a table has `[entries; slots]`. The documentation is what `evomino features` prints.
 ///
-/// A function of `counters` is given one move, and any other a vector of boards.
+/// A function of `counters` or `modern` is given one move, and any other a vector of boards.
 macro_rules! catalogue {
     ($width:ident, $height:ident; $(
         $(#[doc = $doc:literal])+
@@ -76,15 +76,15 @@ macro_rules! catalogue {
             }
 
             /// Whether it reads more of a position than its board.
-            pub(super) fn is_counted(self) -> bool {
+            pub(crate) fn is_counted(self) -> bool {
                 self == Self::HeadroomPatterns || match self {
-                    $(Self::$variant => stringify!($module) == "counters",)+
+                    $(Self::$variant => catalogue!(@if_counted $module { true } else { false }),)+
                     Self::Formula(_) => false,
                 }
             }
 
             /// Works out such a feature for a run of lanes, once the others are measured.
-            pub(super) fn count(self, made: &CountedMove, first: i16, out: &mut Run) {
+            pub(super) fn count(self, made: &CountedMove, first: i16, out: &mut Stretch) {
                 if self == Self::HeadroomPatterns {
                     counters::shift_to_speed(made, out);
                 }
@@ -118,6 +118,7 @@ macro_rules! catalogue {
         }
     };
     (@if_counted counters $yes:block else $no:block) => { $yes };
+    (@if_counted modern $yes:block else $no:block) => { $yes };
     (@if_counted $module:ident $yes:block else $no:block) => { $no };
     (@call $module:ident::$function:ident($after:ident, $first:ident, $out:ident)) => {
         $out.push($module::$function($after))
@@ -215,6 +216,32 @@ catalogue! { width, height;
     Combo("combo", 1) = counters::combo;
     /// Block Battle's skips in hand after the move
     Skips("skips", 1) = counters::skips;
+    /// Holes that are open to a side: a neighbouring column has no cell in their row or above
+    Overhangs("overhangs", 2) = holes::overhangs;
+    /// Rows of attack, before cancelling
+    Attack("attack", 2) = modern::attack;
+    /// Plain singles, doubles, triples and tetrises; minis that clear; T-spin singles, doubles, triples
+    ClearKinds("clear_kinds", 1) = modern::clear_kinds[8];
+    /// T-spins that clear, full or mini
+    TSpins("t_spins", 1) = modern::t_spins;
+    /// Clears that empty the board
+    PerfectClears("perfect_clears", 1) = modern::perfect_clears;
+    /// Clears that come right after another
+    ComboClears("combo_clears", 1) = modern::combo_clears;
+    /// T pieces that make no clearing spin
+    WastedT("wasted_t", 1) = modern::wasted_t;
+    /// I pieces that make no tetris
+    WastedI("wasted_i", 1) = modern::wasted_i;
+    /// 1 if the last clear so far was a tetris or a spin
+    BackToBack("back_to_back", 1) = modern::back_to_back;
+    /// The moves in a row that have cleared lines, up to this one
+    ClearsInARow("clears_in_a_row", 2) = modern::clears_in_a_row;
+    /// 1 if a T is in the hold after the move
+    HoldsT("holds_t", 1) = modern::holds_t;
+    /// 1 if an I is in the hold after the move
+    HoldsI("holds_i", 1) = modern::holds_i;
+    /// The waiting rows of garbage that the move does not cancel
+    WaitingGarbage("waiting_garbage", 2) = modern::waiting_garbage;
     /// A table of the board's cells, row by row from the floor: 1 for each that is filled
     Cells("cells", 1) = tables::cells[width * height; width * height];
     /// A table with an entry for each column at each height
@@ -235,6 +262,8 @@ catalogue! { width, height;
     WellPatterns("well_patterns", 1) = clears::well_patterns[width * 5; 1];
     /// A table of the lines left, the speed, the solid rows, and whether the last clear was a tetris
     Context("context", 1) = counters::context[counters::CONTEXT_ENTRIES; 5];
+    /// A table of the hold with back-to-back, the clears in a row, and the waiting garbage
+    ModernContext("modern_context", 1) = modern::modern_context[modern::CONTEXT_ENTRIES; 3];
 }
 
 impl Feature {

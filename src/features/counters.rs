@@ -1,15 +1,10 @@
 //! What a board does not show: combos, the speed, and how soon the game will change or end.
-//!
-//! These features are ordinary functions of one move, which ask the rules. They are worked out once
-//! for each run of lanes whose moves do the same.
 
-use std::ops::Range;
-
-use super::tables::{HEADROOMS, SPEEDS};
-use crate::{
-    game::{Award, Clear, Movement, Position, Ruleset, Scoring},
-    lanes::Plane,
+use super::{
+    counted::{CountedMove, Stretch},
+    tables::{HEADROOMS, SPEEDS},
 };
+use crate::game::{Award, Movement, Scoring};
 
 /// The NES levels at which pieces begin to fall at two frames a row, and at one.
 const FASTER_LEVELS: [u8; SPEEDS - 1] = [19, 29];
@@ -20,27 +15,6 @@ const SOON: u64 = 15;
 const PARTS: [i16; 5] = [32, 16 * SPEEDS as i16, 16, HEADROOMS as i16, 2];
 pub(super) const CONTEXT_ENTRIES: usize =
     (PARTS[0] + PARTS[1] + PARTS[2] + PARTS[3] + PARTS[4]) as usize;
-
-/// A move as the rules count it, without its place.
-pub(super) struct CountedMove<'a> {
-    pub rules: &'a Ruleset,
-    pub before: &'a Position,
-    pub clear: Clear,
-}
-
-/// Where such a feature puts its values: in the same lanes of one plane after the other.
-pub(super) struct Run<'a> {
-    pub planes: &'a mut [Plane],
-    pub lanes: Range<usize>,
-}
-
-impl Run<'_> {
-    /// Writes the next value.
-    pub fn push(&mut self, value: i16) {
-        let plane = self.planes.split_off_first_mut().expect("the catalogue gives each length");
-        plane[self.lanes.clone()].fill(value);
-    }
-}
 
 /// The NES's gravity after a move.
 struct Speed {
@@ -85,7 +59,7 @@ pub(super) fn skips(made: &CountedMove) -> i16 {
     made.award(Scoring::BlockBattle).streak.skips.into()
 }
 
-pub(super) fn context(made: &CountedMove, mut first: i16, slots: &mut Run) {
+pub(super) fn context(made: &CountedMove, mut first: i16, slots: &mut Stretch) {
     let (CountedMove { rules, before, .. }, speed) = (made, made.speed());
     let up_to = |limit: u64, count: Option<u64>| count.unwrap_or(limit).min(limit) as i16;
     let moves_before_solid_row = rules.garbage.moves_to_solid_row(before.pieces).map(|all| all - 1);
@@ -103,7 +77,7 @@ pub(super) fn context(made: &CountedMove, mut first: i16, slots: &mut Run) {
 }
 
 /// Moves the slots of `headroom_patterns`, which were measured for the lowest speed, to the move's.
-pub(super) fn shift_to_speed(made: &CountedMove, slots: &mut Run) {
+pub(super) fn shift_to_speed(made: &CountedMove, slots: &mut Stretch) {
     let shift = made.speed().steps * HEADROOMS as i16;
     for plane in slots.planes.iter_mut().take_while(|_| shift > 0) {
         plane[slots.lanes.clone()].iter_mut().for_each(|slot| *slot += shift);

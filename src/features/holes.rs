@@ -94,3 +94,14 @@ pub(super) fn lid_gaps<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> In
     }
     gaps
 }
+
+/// A piece may still be slid or spun into these.
+#[inline(always)]
+pub(super) fn overhangs<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
+    let mut count = after.int(0);
+    for x in 0..after.width() {
+        let (left, right) = (after.column_or_wall(x.wrapping_sub(1)), after.column_or_wall(x + 1));
+        count += (holes_of(after.columns()[x]) & !(left.shadow() & right.shadow())).count();
+    }
+    count
+}

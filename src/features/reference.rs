@@ -1,7 +1,7 @@
 //! The rules and every feature again, cell by cell, with no trick. The tests hold the kernel to it.
 
 use super::Feature;
-use crate::game::{Board, Levels, Piece, Placement, Reach, Rules, Streak, TopOut};
+use crate::game::{Board, Levels, MoveKind, Piece, Placement, Reach, Rules, Streak, TopOut};
 
 /// Rows above any board, so that an overflow has somewhere to go.
 const SKY: usize = 8;
@@ -18,7 +18,12 @@ pub(crate) struct Grid {
 pub(crate) struct Move {
     /// None for a skip.
     pub cells: Vec<(u8, u8)>,
-    pub spin: bool,
+    pub kind: MoveKind,
+    /// The piece that was placed, and the one in the hold afterwards.
+    pub piece: Option<Piece>,
+    pub hold: Option<Piece>,
+    /// The rows of garbage that waited before the move.
+    pub waiting: u8,
     /// Before the move.
     pub streak: Streak,
     /// The rules, and the lines and pieces before the move.
@@ -46,7 +51,8 @@ impl Grid {
             |drop: Placement| drop.cells().iter().all(|&(x, y)| !self.filled(x.into(), y.into()));
         let lock = |drop| {
             let fall = (0..=self.height as u8).rev().map(|y| Placement { y, ..drop });
-            self.lock(fall.take_while(|&drop| fits(drop)).last().unwrap().cells().into(), top_out)
+            let cells = fall.take_while(|&drop| fits(drop)).last().unwrap().cells();
+            Move { piece: Some(piece), ..self.lock(cells.into(), top_out) }
         };
         Placement::drops(piece, self.width as u8).map(lock).collect()
     }
@@ -63,7 +69,8 @@ impl Grid {
         cells.iter().for_each(|&(x, y)| before_clear.rows[usize::from(y)][usize::from(x)] = true);
         let overflows =
             |grid: &Self| grid.rows[self.height..].iter().any(|row| row.contains(&true));
-        let clears = top_out == TopOut::OverflowAfterClears || !overflows(&before_clear);
+        let clears = matches!(top_out, TopOut::OverflowAfterClears | TopOut::LockOut)
+            || !overflows(&before_clear);
         let is_full = |&y: &usize| clears && !before_clear.rows[y].contains(&false);
         let full_rows: Vec<_> = (0..self.rows.len()).filter(is_full).collect();
         let mut after_clear = before_clear.clone();
@@ -71,9 +78,25 @@ impl Grid {
             after_clear.rows.remove(y);
             after_clear.rows.push(vec![false; self.width]);
         }
-        let (fatal, spin, streak) = (overflows(&after_clear), false, Streak::default());
+        let fatal = match top_out {
+            TopOut::LockOut => cells.iter().all(|&(_, y)| usize::from(y) >= self.height),
+            _ => overflows(&after_clear),
+        };
+        let (kind, streak, piece, hold, waiting) = Default::default();
         let time = (Rules::default(), 0, 0);
-        Move { cells, spin, streak, time, fatal, before_clear, after_clear, full_rows }
+        Move {
+            cells,
+            kind,
+            piece,
+            hold,
+            waiting,
+            streak,
+            time,
+            fatal,
+            before_clear,
+            after_clear,
+            full_rows,
+        }
     }
 
     /// The walls and the floor are filled.
@@ -229,7 +252,7 @@ impl Move {
         };
 
         let (combo, skipped) = (i64::from(self.streak.combo), self.cells.is_empty());
-        let points = match (lines, self.spin) {
+        let points = match (lines, self.kind == MoveKind::Spin) {
             (1, true) => 5,
             (2, true) | (4, _) => 10,
             (2, false) => 3,
@@ -240,12 +263,60 @@ impl Move {
         let (rules, cleared, pieces) = (self.time.0, self.time.1 + lines as u64, self.time.2);
         let speed_at = |lines| match rules.placements {
             Reach::Nes => {
-                count([19, 29], |level| Levels { first: rules.level }.after(lines) >= level)
+                count([19, 29], |level| Levels::of_the_nes(rules.level).after(lines) >= level)
             }
             _ => 0,
         };
 
+        let (chain, is_empty) =
+            (self.streak.chain, !self.after_clear.rows.concat().contains(&true));
+        let (is_full, is_mini) = (self.kind == MoveKind::Spin, self.kind == MoveKind::MiniSpin);
+        let spun = lines > 0 && (is_full || is_mini);
+        let attack = match lines {
+            0 => 0,
+            _ if is_empty => 10,
+            _ => {
+                let for_lines = if is_full { 2 * lines } else { lines - i64::from(lines < 4) };
+                let for_combo =
+                    [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5][usize::from(chain.clears).min(11)];
+                for_lines + for_combo + i64::from(chain.back_to_back && (spun || lines == 4))
+            }
+        };
+        let in_a_row = if lines > 0 { i64::from(chain.clears) + 1 } else { 0 };
+        let back_to_back = if lines > 0 { spun || lines == 4 } else { chain.back_to_back };
+        let garbage_left = (i64::from(self.waiting) - attack).max(0);
+
         let value = match feature {
+            Attack => attack,
+            ClearKinds => {
+                let plain = (1..=4).map(|size| !spun && lines == size);
+                let spins = (1..=3).map(|size| is_full && lines == size);
+                return plain.chain([spun && is_mini]).chain(spins).map(i64::from).collect();
+            }
+            TSpins => spun.into(),
+            PerfectClears => (lines > 0 && is_empty).into(),
+            ComboClears => (in_a_row > 1).into(),
+            WastedT => (self.piece == Some(Piece::T) && !spun).into(),
+            WastedI => (self.piece == Some(Piece::I) && lines < 4).into(),
+            BackToBack => back_to_back.into(),
+            ClearsInARow => in_a_row,
+            HoldsT => (self.hold == Some(Piece::T)).into(),
+            HoldsI => (self.hold == Some(Piece::I)).into(),
+            WaitingGarbage => garbage_left,
+            ModernContext => {
+                let held = Piece::ALL.iter().position(|&piece| Some(piece) == self.hold);
+                let hold = held.map_or(0, |index| index as i64 + 1);
+                return vec![
+                    2 * hold + i64::from(back_to_back),
+                    16 + in_a_row.min(15),
+                    32 + garbage_left.min(20),
+                ];
+            }
+            Overhangs => count(holes(), |(x, y)| {
+                [x - 1, x + 1]
+                    .iter()
+                    .any(|&side| grid.xs().contains(&side) && grid.column_height(side) <= y)
+            }),
             HeadroomPatterns => {
                 let entry =
                     |x| 87 * x + 29 * speed_at(cleared) + (height - grid.column_height(x)).max(0);
@@ -293,7 +364,9 @@ impl Move {
                     .map(|x| 64 * x + (0..6).map(|n| bit(x, n)).sum::<i64>())
                     .collect();
             }
-            RowPatterns => return (0..highest).flat_map(|y| grid.row_patterns(y)).collect(),
+            RowPatterns => {
+                return (0..highest.min(height + 4)).flat_map(|y| grid.row_patterns(y)).collect();
+            }
             Crowding => (highest - (height - 10)).max(0).pow(2),
             ClearSizes => return (1..=4).map(|size| (lines == size).into()).collect(),
             TetrisReady => {

@@ -52,8 +52,9 @@ impl Board {
     pub(crate) fn of_cells(cells: &[bool], rules: &Rules) -> Result<Self, String> {
         let mut columns = vec![0; rules.width.into()];
         let rows = cells.chunks(columns.len());
-        if rows.len() > rules.height.into() {
-            return Err(format!("{} rows, but the board is {} high", rows.len(), rules.height));
+        let ceiling = rules.parts().end.top_out.ceiling(rules.height);
+        if rows.len() > ceiling.into() {
+            return Err(format!("{} rows, but the board is {ceiling} high", rows.len()));
         }
         for (y, row) in (0..).zip(rows.rev()) {
             if !row.contains(&false) {
@@ -122,9 +123,9 @@ impl Board {
         (u128::from_ne_bytes(self.heights) + in_each_byte(0x80 - rows)) & in_each_byte(0x80) == 0
     }
 
-    /// Whether the stack reaches above the board.
-    pub(crate) fn overflows(&self) -> bool {
-        self.max_height() > self.height
+    /// Whether the stack is higher than the rule allows.
+    pub(crate) fn overflows(&self, top_out: TopOut) -> bool {
+        self.max_height() > top_out.ceiling(self.height)
     }
 
     #[inline]
@@ -192,10 +193,13 @@ impl Board {
         }
         self.set_columns(columns);
         self.filled_cells = self.filled_cells + 4 - u16::from(lines * self.width);
-        Lock { lines, overflowed: placement.top() - lines > self.height }
+        let is_locked_out = top_out == TopOut::LockOut && placement.y >= self.height;
+        let is_too_high = placement.top() - lines > top_out.ceiling(self.height);
+        Lock { lines, overflowed: is_locked_out | is_too_high }
     }
 
-    /// Lifts the stack by a row of garbage that has a hole at each bit of `holes`.
+    /// Lifts the stack by a row of garbage that has a hole at each bit of `holes`. The stack must not
+    /// [overflow](Self::overflows), or it could lose cells.
     pub(crate) fn raise(&mut self, holes: u16) {
         let mut columns = self.columns;
         for (x, column) in columns[..self.width.into()].iter_mut().enumerate() {

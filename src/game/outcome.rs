@@ -1,13 +1,14 @@
 //! What came of a move.
 
-use super::Move;
+use super::{Move, Rows};
 
 /// A [`Move`] without its place.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum MoveKind {
     #[default]
     Lock,
     Spin,
+    MiniSpin,
     Skip,
 }
 
@@ -18,6 +19,7 @@ pub(crate) struct Clear {
     pub lines: u8,
     /// Whether the board is left empty.
     pub is_perfect: bool,
+    pub used_hold: bool,
 }
 
 /// What [`Position::play`](super::Position::play) did.
@@ -26,7 +28,9 @@ pub(crate) struct Outcome {
     pub clear: Clear,
     /// How much the score rose.
     pub points: u64,
-    /// Whether the stack is above the board, which loses the game.
+    /// All zero in a game without attack.
+    pub rows: Rows,
+    /// Whether the stack is too high, which loses the game.
     pub overflowed: bool,
 }
 
@@ -36,6 +40,7 @@ impl From<Move> for MoveKind {
         match made {
             Move::Lock(_) => Self::Lock,
             Move::Spin(_) => Self::Spin,
+            Move::MiniSpin(_) => Self::MiniSpin,
             Move::Skip => Self::Skip,
         }
     }

@@ -57,7 +57,8 @@ impl Placement {
     }
 }
 
-/// What a player does with the piece in hand. [`Game::moves`](crate::Game::moves) lists them.
+/// What a player does with the piece in hand. [`Game::moves`](crate::Game::moves) lists them. A move
+/// that places another piece goes through the hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Move {
@@ -65,6 +66,8 @@ pub enum Move {
     Lock(Placement),
     /// A T that is turned into a place with three filled corners.
     Spin(Placement),
+    /// The same under [`Reach::Srs`](crate::Reach::Srs), where a corner beside its stem is empty.
+    MiniSpin(Placement),
     /// Spends a skip, and discards the piece.
     Skip,
 }
@@ -77,7 +80,11 @@ impl Move {
         format!(
             "column {}, {turns}{}",
             x + 1,
-            if matches!(self, Self::Spin(_)) { ", spin" } else { "" }
+            match self {
+                Self::Spin(_) => ", spin",
+                Self::MiniSpin(_) => ", mini spin",
+                _ => "",
+            }
         )
     }
 
@@ -85,7 +92,9 @@ impl Move {
     #[inline(always)]
     pub fn placement(self) -> Option<Placement> {
         match self {
-            Self::Lock(placement) | Self::Spin(placement) => Some(placement),
+            Self::Lock(placement) | Self::Spin(placement) | Self::MiniSpin(placement) => {
+                Some(placement)
+            }
             Self::Skip => None,
         }
     }

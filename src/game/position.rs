@@ -1,6 +1,10 @@
 //! All that a move depends on, and the one place where a move is made.
 
-use super::{Board, Chance, Clear, Memory, Move, Outcome, Piece, Ruleset, Streak, board::Lock};
+use super::{
+    Board, Chance, Clear, Drawn, Exchange, MAX_PREVIEWS, Memory, Move, Outcome, Piece, Queue, Rows,
+    Ruleset, Streak, board::Lock,
+};
+use crate::random::Stream;
 
 /// A board, the pieces in sight, and the counters that rules and features read.
 ///
@@ -11,10 +15,13 @@ pub(crate) struct Position {
     pub piece: Piece,
     /// What the randomizer remembers once it has given the piece in hand.
     pub memory: Memory,
-    /// The same two for the preview, if it is in sight.
-    pub next: Option<(Piece, Memory)>,
+    /// The previews that are in sight.
+    pub queue: Queue,
+    pub hold: Option<Piece>,
     pub streak: Streak,
-    /// The NES level, which sets the gravity.
+    /// The rows of garbage that have arrived, and have not risen yet.
+    pub waiting: u8,
+    /// It sets the NES's gravity, and multiplies some points.
     pub level: u8,
     pub lines: u64,
     pub score: u64,
@@ -29,7 +36,9 @@ impl Position {
             board: Board::empty(rules.width, rules.height),
             piece: Piece::I,
             memory: Memory::default(),
-            next: None,
+            queue: Queue::EMPTY,
+            hold: None,
+            waiting: 0,
             streak: Streak::default(),
             level: rules.levels.map_or(0, |levels| levels.first),
             lines: 0,
@@ -40,18 +49,49 @@ impl Position {
 
     /// As if a game began on this board and with this piece.
     pub fn new(rules: &Ruleset, board: Board, piece: Piece) -> Self {
-        let memory = rules.queue.after(Memory::default(), piece);
+        let memory = rules.queue.randomizer.after(Memory::default(), piece);
         Self { board, piece, memory, ..Self::start(rules) }
     }
 
-    /// The same position with this preview, or with none.
-    pub fn with_next(self, rules: &Ruleset, next: Option<Piece>) -> Self {
-        Self { next: next.map(|next| (next, rules.queue.after(self.memory, next))), ..self }
+    /// The same position with these previews, as far as a queue holds them.
+    pub fn with_next(mut self, rules: &Ruleset, next: impl IntoIterator<Item = Piece>) -> Self {
+        self.queue = Queue::EMPTY;
+        for piece in next.into_iter().take(MAX_PREVIEWS.into()) {
+            let memory = rules.queue.randomizer.after(self.last_memory(), piece);
+            self.queue.push(Drawn { piece, memory });
+        }
+        self
     }
 
-    /// The pieces that may come once those in sight have been played.
+    /// The same position with one of its [`chances`](Self::chances) as the only preview.
+    pub fn previewing(&self, &Chance { piece, memory, .. }: &Chance) -> Self {
+        Self { queue: Queue::of(Drawn { piece, memory }), ..*self }
+    }
+
+    /// What the randomizer remembers once it has given all pieces in sight.
+    #[inline(always)]
+    pub fn last_memory(&self) -> Memory {
+        self.queue.as_slice().last().map_or(self.memory, |last| last.memory)
+    }
+
+    /// The piece that the hold would give for the one in hand, if that is another. An empty hold
+    /// takes it from the queue.
+    #[inline]
+    pub fn swapped_piece(&self, rules: &Ruleset) -> Option<Piece> {
+        self.hold
+            .or(self.queue.first())
+            .filter(|&piece| rules.queue.has_hold && piece != self.piece)
+    }
+
+    /// Whether a move goes through the hold.
+    #[inline(always)]
+    pub fn needs_hold(&self, made: Move) -> bool {
+        made.placement().is_some_and(|placement| placement.piece != self.piece)
+    }
+
+    /// The pieces that may come after the one in hand, for a player that sees no preview.
     pub fn chances(&self, rules: &Ruleset) -> Vec<Chance> {
-        rules.queue.chances(self.memory).collect()
+        rules.queue.randomizer.chances(self.memory).collect()
     }
 
     /// The same position with one of its [`chances`](Self::chances) in hand.
@@ -65,8 +105,9 @@ impl Position {
         rules.blocks_spawn(&self.board, self.piece)
     }
 
-    /// Makes one of the [moves](Self::list_moves), with all that follows from it: lines, points, a
-    /// new level and a solid row. The preview comes into the hand. Without one, a piece must be dealt.
+    /// Makes one of the [moves](Self::list_moves), with all that follows from it: lines, points, attack,
+    /// a new level and a solid row. Only the holes of rising garbage are left to [`Self::raise`]. The
+    /// preview comes into the hand. Without one, a piece must be dealt.
     #[inline(always)]
     pub fn play(&mut self, rules: &Ruleset, made: Move) -> Outcome {
         let lock = self.lock(rules, made);
@@ -86,31 +127,67 @@ impl Position {
     #[inline(always)]
     pub(super) fn count(&mut self, rules: &Ruleset, made: Move, lock: Lock) -> Outcome {
         let Lock { lines, mut overflowed } = lock;
-        let clear = Clear { kind: made.into(), lines, is_perfect: self.board.filled_cells() == 0 };
+        let used_hold = rules.queue.has_hold && self.needs_hold(made);
+        if used_hold && self.hold.replace(self.piece).is_none() {
+            self.take_next();
+        }
+        let is_perfect = self.board.filled_cells() == 0;
+        let clear = Clear { kind: made.into(), lines, is_perfect, used_hold };
+
         self.lines += u64::from(lines);
+        let (scoring, mut paid_level) = (rules.points.scoring, self.level);
         if let Some(levels) = rules.levels {
             self.level = levels.after(self.lines);
+            paid_level = if scoring.pays_new_level() { self.level } else { paid_level };
         }
-
-        let award = rules.points.scoring.award(self.streak, clear, self.level);
+        let award = scoring.award(self.streak, clear, paid_level);
         let points = award.points.min(rules.points.highest() - self.score);
         self.streak = award.streak;
         self.score += points;
 
         if rules.garbage.moves_to_solid_row(self.pieces) == Some(1) {
             self.board.add_solid_row();
-            overflowed |= self.board.overflows();
+            overflowed |= self.board.overflows(rules.end.top_out);
         }
+        let rows = match &rules.exchange {
+            Some(exchange) => self.exchange(exchange, clear),
+            None => Rows::default(),
+        };
         self.pieces += 1;
         self.take_next();
-        Outcome { clear, points, overflowed }
+        Outcome { clear, points, rows, overflowed }
+    }
+
+    #[inline]
+    fn exchange(&mut self, exchange: &Exchange, clear: Clear) -> Rows {
+        let rows = exchange.rows(self.streak.chain, clear, self.waiting);
+        self.streak.chain = self.streak.chain.after(clear);
+        let still_waiting = self.waiting.saturating_sub(rows.attack) - rows.rising;
+        self.waiting = still_waiting.saturating_add(exchange.arrivals(self.pieces));
+        rows
+    }
+
+    /// Lifts the stack by a row of garbage for each of the `holes`, which are columns. Returns
+    /// whether that loses the game.
+    pub fn raise(&mut self, rules: &Ruleset, mut holes: impl Iterator<Item = u8>) -> bool {
+        while !self.board.overflows(rules.end.top_out) {
+            let Some(hole) = holes.next() else { return false };
+            self.board.raise(1 << hole);
+        }
+        true
+    }
+
+    /// The same for so many `rows`, with holes that the rules draw.
+    pub fn raise_at_random(&mut self, rules: &Ruleset, rows: u8, stream: &mut Stream) -> bool {
+        let Some(exchange) = rules.exchange.filter(|_| rows > 0) else { return false };
+        self.raise(rules, exchange.habits.holes(rules.width, stream).take(rows.into()))
     }
 
     /// Takes the preview in hand, if there is one.
     #[inline(always)]
     pub fn take_next(&mut self) {
-        if let Some(next) = self.next.take() {
-            (self.piece, self.memory) = next;
+        if let Some(Drawn { piece, memory }) = self.queue.pop() {
+            (self.piece, self.memory) = (piece, memory);
         }
     }
 }
@@ -135,6 +212,6 @@ mod tests {
         assert_eq!((outcome.clear.lines, outcome.clear.is_perfect, outcome.points), (1, true, 80));
         assert_eq!((position.level, position.board.height()), (1, 19));
         assert_eq!((position.lines, position.score, position.pieces), (10, 80, 5));
-        assert_eq!((position.piece, position.next), (Piece::T, None));
+        assert_eq!((position.piece, position.queue.first()), (Piece::T, None));
     }
 }

@@ -1,14 +1,21 @@
 //! The rules as people write them: the `[game]` table of an experiment or model.
 
-use std::{fmt, num::NonZeroU8};
+use std::{
+    hash::{Hash, Hasher},
+    num::NonZeroU8,
+};
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Controller, EndRule, Garbage, Levels, MAX_WIDTH, Movement, Points, Randomizer, Ruleset,
-    Scoring, Shifting, TopOut, size::MAX_HEIGHT,
+    AttackTable, Controller, EndRule, Exchange, Garbage, GarbageHabits, Levels, MAX_PREVIEWS,
+    MAX_WIDTH, Movement, Points, QueueRule, Randomizer, Ruleset, Scoring, Shifting, TopOut,
+    size::MAX_HEIGHT,
 };
 use crate::error::Invalid;
+
+/// No player clears more than 0.4 rows a piece on a board 10 wide, or cancels many more.
+const MAX_GARBAGE_RATE: f64 = 4.0;
 
 /// Everything about a game that does not depend on who plays it.
 ///
@@ -24,7 +31,7 @@ use crate::error::Invalid;
 /// rules.width = 200;
 /// assert!(Game::new(&rules, 0).is_err());
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Rules {
@@ -34,7 +41,7 @@ pub struct Rules {
     pub height: u8,
     /// How pieces are drawn.
     pub pieces: Randomizer,
-    /// How the game ends.
+    /// How the game ends. Under [`Reach::Srs`] it is always [`TopOut::LockOut`].
     pub top_out: TopOut,
     /// Which placements a player may choose from.
     pub placements: Reach,
@@ -42,7 +49,7 @@ pub struct Rules {
     pub scoring: Scoring,
     /// A row that never clears enters after every this many pieces. Zero is never.
     pub solid_rows_every: u8,
-    /// The level that an NES game starts at, from 0 to 29.
+    /// The level that a game with levels starts at, from 0 to 29.
     pub level: u8,
     /// How a piece is shifted under [`Reach::Nes`].
     pub input: Input,
@@ -55,12 +62,41 @@ pub struct Rules {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_lines: Option<u32>,
     /// Under [`Reach::Nes`], the frames for which a piece is moved without regard to the preview.
-    #[serde(skip_serializing_if = "is_zero")]
+    #[serde(skip_serializing_if = "is_default")]
     pub reaction_frames: u8,
+    /// Whether a player may swap its piece with one that it has put aside, once a move.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hold: bool,
+    /// How many of the next pieces are shown, from 1 to 7.
+    #[serde(skip_serializing_if = "is_one")]
+    pub previews: u8,
+    /// The rows of garbage that arrive with each piece in a game alone, from 0 to 4.
+    #[serde(skip_serializing_if = "is_default")]
+    pub garbage_rate: f64,
+    /// The rows that clears send.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attack: AttackTable,
+    /// How garbage enters the board.
+    #[serde(skip_serializing_if = "is_default")]
+    pub garbage: GarbageHabits,
 }
 
-fn is_zero(frames: &u8) -> bool {
-    *frames == 0
+/// Rules with a NaN are refused wherever they are taken.
+impl Eq for Rules {}
+
+impl Hash for Rules {
+    /// Equal rules need only have equal hashes, so the rarer keys are left out.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.width, self.height, self.pieces, self.placements, self.scoring).hash(state);
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn is_one(count: &u8) -> bool {
+    *count == 1
 }
 
 /// Which placements a player may choose from.
@@ -74,6 +110,8 @@ pub enum Reach {
     Keys,
     /// Wherever the `input` gets a piece before the NES's gravity locks it.
     Nes,
+    /// Wherever keys lead under the Super Rotation System, with its kicks and its T-spins.
+    Srs,
 }
 
 /// How a player of the NES shifts a piece.
@@ -104,6 +142,11 @@ impl Default for Rules {
             max_score: None,
             max_lines: None,
             reaction_frames: 0,
+            hold: false,
+            previews: 1,
+            garbage_rate: 0.0,
+            attack: AttackTable::default(),
+            garbage: GarbageHabits::default(),
         }
     }
 }
@@ -115,7 +158,15 @@ impl Rules {
         Invalid::unless_in("level", self.level, 0..=29)?;
         Invalid::unless_in("max_score", self.max_score.unwrap_or(1), 1..=u32::MAX)?;
         Invalid::unless_in("max_lines", self.max_lines.unwrap_or(1), 1..=u32::MAX)?;
-        Invalid::unless_in("tap_frames", self.tap_frames, 2..=60)
+        Invalid::unless_in("tap_frames", self.tap_frames, 2..=60)?;
+        Invalid::unless_in("previews", self.previews, 1..=MAX_PREVIEWS)?;
+        Invalid::unless_in("garbage_rate", self.garbage_rate, 0.0..=MAX_GARBAGE_RATE)?;
+        self.attack.check().map_err(Invalid::inside("attack"))?;
+        self.garbage.check().map_err(Invalid::inside("garbage"))?;
+        if self.hold && self.parts().movement.slow_controller().is_some() {
+            return Err(Invalid::new("hold", "a move through the hold has no `reaction_frames`"));
+        }
+        Ok(())
     }
 
     /// Checks the rules, and gives their [parts](Self::parts).
@@ -132,21 +183,41 @@ impl Rules {
         let movement = match self.placements {
             Reach::Drop => Movement::Drop,
             Reach::Keys => Movement::Keys,
+            Reach::Srs => Movement::Srs,
             Reach::Nes => {
                 Movement::Nes(Controller { shifting, reaction_frames: self.reaction_frames })
             }
         };
+        let levels = match self.scoring {
+            _ if self.placements == Reach::Nes => Some(Levels::of_the_nes(self.level)),
+            Scoring::Nes => Some(Levels::of_the_nes(self.level)),
+            Scoring::Guideline => Some(Levels::of_the_guideline(self.level)),
+            _ => None,
+        };
+        let top_out = if movement == Movement::Srs { TopOut::LockOut } else { self.top_out };
         Ruleset {
             width: self.width,
             height: self.height,
             movement,
-            queue: self.pieces,
+            queue: QueueRule {
+                randomizer: self.pieces,
+                previews: self.previews,
+                has_hold: self.hold,
+            },
             points: Points { scoring: self.scoring, limit: self.max_score },
-            levels: self.has_levels().then_some(Levels { first: self.level }),
-            end: EndRule { top_out: self.top_out, max_lines: self.max_lines },
+            levels,
+            end: EndRule { top_out, max_lines: self.max_lines },
             garbage: NonZeroU8::new(self.solid_rows_every)
                 .map_or(Garbage::None, |every| Garbage::SolidRows { every }),
+            exchange: self
+                .has_attack()
+                .then(|| Exchange::new(self.attack, self.garbage, self.garbage_rate)),
         }
+    }
+
+    /// The same, with the top-out that the movement really has.
+    pub(crate) fn as_played(self) -> Self {
+        Self { top_out: self.parts().end.top_out, ..self }
     }
 
     /// The rules of AI Block Battle.
@@ -160,12 +231,44 @@ impl Rules {
         }
     }
 
+    /// The common rules of modern Tetris.
+    pub(crate) fn modern() -> Self {
+        Self {
+            pieces: Randomizer::Bag,
+            top_out: TopOut::LockOut,
+            placements: Reach::Srs,
+            scoring: Scoring::Guideline,
+            hold: true,
+            previews: 5,
+            ..Self::default()
+        }
+    }
+
+    /// Whether clears attack, and garbage waits. Any of the modern game's own rules makes it so.
+    pub(crate) fn has_attack(&self) -> bool {
+        self.placements == Reach::Srs
+            || self.scoring == Scoring::Guideline
+            || self.garbage_rate > 0.0
+            || !is_default(&self.attack)
+            || !is_default(&self.garbage)
+    }
+
     /// These rules as the NES would have them. The level, the input and the limits stay.
     pub(crate) fn on_the_nes(self) -> Self {
-        let (pieces, placements, scoring) = (Randomizer::Nes, Reach::Nes, Scoring::Nes);
-        let top_out = TopOut::BlockedSpawn;
-        let Self { width, height, solid_rows_every, .. } = Self::default();
-        Self { width, height, solid_rows_every, pieces, placements, scoring, top_out, ..self }
+        let Self { level, input, tap_frames, reaction_frames, max_score, max_lines, .. } = self;
+        Self {
+            pieces: Randomizer::Nes,
+            top_out: TopOut::BlockedSpawn,
+            placements: Reach::Nes,
+            scoring: Scoring::Nes,
+            level,
+            input,
+            tap_frames,
+            reaction_frames,
+            max_score,
+            max_lines,
+            ..Self::default()
+        }
     }
 
     /// Whether the same position always has the same future, however long the game has gone on.
@@ -179,6 +282,7 @@ impl Rules {
             ("game.solid_rows_every", self.solid_rows_every > 0),
             ("game.placements", self.placements == Reach::Nes),
             ("game.max_lines", self.max_lines.is_some()),
+            ("game.garbage_rate", self.garbage_rate > 0.0),
         ];
         keys.into_iter().find_map(|(key, changes_with_time)| changes_with_time.then_some(key))
     }
@@ -186,63 +290,6 @@ impl Rules {
     /// Whether the level rises with the lines.
     #[inline]
     pub(crate) fn has_levels(&self) -> bool {
-        self.scoring == Scoring::Nes || self.placements == Reach::Nes
-    }
-}
-
-/// The rules in words, to stand beside a figure.
-impl fmt::Display for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // Every part is named, so that a new one cannot be forgotten here.
-        let parts @ Ruleset { width, height, movement, queue, points, levels, end, garbage } =
-            self.parts();
-        let pieces = match queue {
-            Randomizer::Uniform => "uniform pieces",
-            Randomizer::Bag => "7-bag",
-            Randomizer::Sz => "S and Z only",
-            Randomizer::Nes => "NES pieces",
-        };
-        write!(f, "{width}x{height}, {pieces}, {movement}")?;
-        if let Some(Levels { first }) = levels {
-            write!(f, " from level {first}")?;
-        }
-        if let Some(lines) = end.max_lines {
-            write!(f, ", ending at {lines} lines")?;
-        }
-        if let Some(limit) = points.limit {
-            write!(f, ", a score of at most {limit}")?;
-        }
-        match garbage {
-            Garbage::None => {}
-            Garbage::SolidRows { every } => write!(f, ", a solid row every {every} pieces")?,
-        }
-        let top_out = match (end.top_out.clears_first(), parts.needs_spawn()) {
-            (false, false) => "overflow",
-            (true, false) => "overflow after clears",
-            (false, true) => "blocked spawn",
-            (true, true) => "blocked spawn or overflow after clears",
-        };
-        write!(f, ", top-out by {top_out}")
-    }
-}
-
-impl fmt::Display for Movement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Controller { shifting, reaction_frames } = match *self {
-            Self::Drop => return write!(f, "straight drops"),
-            Self::Keys => return write!(f, "tucks and spins"),
-            Self::Nes(controller) => controller,
-        };
-        match shifting {
-            Shifting::AutoRepeat => write!(f, "auto-repeat")?,
-            Shifting::Tapping(frames) => {
-                let rate = 60.0 / f64::from(frames);
-                write!(f, "tapping at {} Hz", (rate * 10.0).round() / 10.0)?;
-            }
-        }
-        match reaction_frames {
-            0 => Ok(()),
-            frames => write!(f, " and a reaction time of {frames} frames"),
-        }
+        self.parts().levels.is_some()
     }
 }

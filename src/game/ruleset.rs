@@ -2,20 +2,30 @@
 
 use std::num::NonZeroU8;
 
-use super::{Randomizer, Scoring, TopOut};
+use super::{Exchange, Randomizer, Scoring, TopOut, rotation::RotationSystem};
 
-/// What [`Rules`](super::Rules) come to. Two games with equal rulesets are the same game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What [`Rules`](super::Rules) come to. Games with equal rulesets are the same game.
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Ruleset {
     pub width: u8,
     pub height: u8,
     pub movement: Movement,
-    pub queue: Randomizer,
+    pub queue: QueueRule,
     pub points: Points,
     /// There are none unless the gravity or the points depend on them.
     pub levels: Option<Levels>,
     pub end: EndRule,
     pub garbage: Garbage,
+    /// There is one in a game of attack.
+    pub exchange: Option<Exchange>,
+}
+
+/// Which pieces come, and which a player sees and may keep.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct QueueRule {
+    pub randomizer: Randomizer,
+    pub previews: u8,
+    pub has_hold: bool,
 }
 
 /// How a piece gets to its place.
@@ -25,6 +35,8 @@ pub(crate) enum Movement {
     Drop,
     /// By shifts, turns and soft drops, with no gravity.
     Keys,
+    /// The same with the kicks of the Super Rotation System.
+    Srs,
     /// By a controller, before the level's gravity locks it.
     Nes(Controller),
 }
@@ -53,10 +65,12 @@ pub(crate) struct Points {
     pub limit: Option<u32>,
 }
 
-/// The NES's levels, which rise with the lines.
+/// Levels, which rise with the lines.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Levels {
     pub first: u8,
+    /// The lines at which the level first rises. From then on it does every ten.
+    first_rise: u16,
 }
 
 /// When a game is over.
@@ -67,7 +81,7 @@ pub(crate) struct EndRule {
     pub max_lines: Option<u32>,
 }
 
-/// The rows that enter from below in a game alone.
+/// Rows that enter from below, and that no attack cancels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Garbage {
     None,
@@ -78,19 +92,30 @@ pub(crate) enum Garbage {
 }
 
 impl Ruleset {
-    /// The same game with its clock stopped: the level stays as it is, and no row enters.
+    /// The same game with its clock stopped: the level stays as it is, and no row arrives.
     pub fn timeless(self) -> Self {
-        Self { levels: None, garbage: Garbage::None, ..self }
+        let exchange = self.exchange.map(|exchange| Exchange { arrivals: 0, ..exchange });
+        Self { levels: None, garbage: Garbage::None, exchange, ..self }
+    }
+
+    /// Whether the moves are the straight drops of the piece in hand, and so the same on any board.
+    pub fn has_only_drops(&self) -> bool {
+        self.movement == Movement::Drop && !self.queue.has_hold
     }
 
     /// Whether a piece needs room to enter. One that is moved by keys always does.
     #[inline]
     pub fn needs_spawn(&self) -> bool {
-        self.end.top_out == TopOut::BlockedSpawn || self.movement != Movement::Drop
+        matches!(self.end.top_out, TopOut::BlockedSpawn | TopOut::LockOut)
+            || self.movement != Movement::Drop
     }
 }
 
 impl Movement {
+    pub(super) fn rotation_system(self) -> RotationSystem {
+        if self == Self::Srs { RotationSystem::Super } else { RotationSystem::InPlace }
+    }
+
     /// The controller, if a player must begin its move before it may use the preview.
     pub fn slow_controller(self) -> Option<Controller> {
         match self {
@@ -109,22 +134,27 @@ impl Points {
 }
 
 impl Levels {
+    /// The console counts lines in decimal digits, and waits until the tens, misread as a
+    /// hexadecimal number, pass the level.
+    pub fn of_the_nes(first: u8) -> Self {
+        let next = u16::from(first) + 1;
+        Self { first, first_rise: 10 * (next / 16 * 10 + (next % 16).min(10)) }
+    }
+
+    /// The guideline has no level 0.
+    pub fn of_the_guideline(first: u8) -> Self {
+        Self { first: first.max(1), first_rise: 10 }
+    }
+
     /// The level once this many lines are cleared.
     pub fn after(self, lines: u64) -> u8 {
-        let rises = (lines + 10).saturating_sub(self.first_rise()) / 10;
+        let rises = (lines + 10).saturating_sub(self.first_rise.into()) / 10;
         (u64::from(self.first) + rises).min(u8::MAX.into()) as u8
     }
 
     /// The lines at which a game comes to a level above its first.
     pub fn lines_at(self, level: u8) -> u64 {
-        self.first_rise() + 10 * u64::from(level - self.first - 1)
-    }
-
-    /// The console counts lines in decimal digits, and waits until the tens, misread as a
-    /// hexadecimal number, pass the level.
-    fn first_rise(self) -> u64 {
-        let next = u64::from(self.first) + 1;
-        10 * (next / 16 * 10 + (next % 16).min(10))
+        u64::from(self.first_rise) + 10 * u64::from(level - self.first - 1)
     }
 }
 
@@ -162,7 +192,7 @@ mod tests {
         let usual = [(0, 10), (5, 60), (9, 100), (15, 100), (16, 110), (18, 130), (19, 140)];
         for (first, lines) in usual.into_iter().chain([(24, 190), (25, 200), (26, 200), (29, 200)])
         {
-            let levels = Levels { first };
+            let levels = Levels::of_the_nes(first);
             let seen = [0, lines - 1, lines, lines + 9, lines + 10].map(|n| levels.after(n));
             assert_eq!(seen, [first, first, first + 1, first + 1, first + 2]);
             assert_eq!(levels.lines_at(first + 2), lines + 10);

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Game, Memory, Position, Rules, Streak, state::End};
+use super::{Board, Chain, Drawn, Feats, Game, Memory, Position, Queue, Rules, Streak, state::End};
 use crate::{Error, Result, json, random::Stream};
 
-const FORMAT: u32 = 1;
+/// Format 2 added `modern`.
+const FORMAT: u32 = 2;
 /// No game comes near this tally, and none can overflow from it.
 const MAX_TALLY: u64 = 1 << 62;
 
@@ -29,9 +30,24 @@ struct Saved {
     lines: u64,
     score: u64,
     pieces: u64,
+    #[serde(default)]
+    modern: SavedModern,
 }
 
-/// A [`Streak`] as it is stored, so that the engine's own may change.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedModern {
+    /// The previews after the first, each with the randomizer after it.
+    later: Vec<(String, Memory)>,
+    hold: Option<String>,
+    clears_in_a_row: u8,
+    back_to_back: bool,
+    waiting: u8,
+    garbage_seed: u64,
+    feats: Feats,
+}
+
+/// A [`Streak`] as it is stored, without its chain, so that the engine's own may change.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SavedStreak {
     last_clear: u8,
@@ -40,14 +56,14 @@ pub(crate) struct SavedStreak {
 }
 
 impl From<Streak> for SavedStreak {
-    fn from(Streak { last_clear, combo, skips }: Streak) -> Self {
+    fn from(Streak { last_clear, combo, skips, chain: _ }: Streak) -> Self {
         Self { last_clear, combo, skips }
     }
 }
 
 impl From<SavedStreak> for Streak {
     fn from(SavedStreak { last_clear, combo, skips }: SavedStreak) -> Self {
-        Self { last_clear, combo, skips }
+        Self { last_clear, combo, skips, chain: Chain::default() }
     }
 }
 
@@ -64,8 +80,20 @@ impl Game {
     /// # Ok::<(), evomino::Error>(())
     /// ```
     pub fn to_json(&self) -> String {
-        let Position { board, piece, memory, next, streak, level, lines, score, pieces } =
-            self.position;
+        let Position {
+            board,
+            piece,
+            memory,
+            queue,
+            hold,
+            streak,
+            waiting,
+            level,
+            lines,
+            score,
+            pieces,
+        } = self.position;
+        let (next, later) = queue.as_slice().split_first().expect("a game always shows a preview");
         let columns = &board.columns()[..board.width().into()];
         let saved = Saved {
             format: FORMAT,
@@ -73,15 +101,24 @@ impl Game {
             columns: columns.iter().map(|column| column.reverse_bits()).collect(),
             height: board.height(),
             piece: piece.to_string(),
-            preview: self.preview().to_string(),
+            preview: next.piece.to_string(),
             streak: streak.into(),
             level,
             stream: self.stream.clone(),
-            memories: [self.earlier, memory, next.map_or(memory, |(_, memory)| memory)],
+            memories: [self.earlier, memory, next.memory],
             end: self.end,
             lines,
             score,
             pieces,
+            modern: SavedModern {
+                later: later.iter().map(|drawn| (drawn.piece.to_string(), drawn.memory)).collect(),
+                hold: hold.map(|piece| piece.to_string()),
+                clears_in_a_row: streak.chain.clears,
+                back_to_back: streak.chain.back_to_back,
+                waiting,
+                garbage_seed: self.garbage_seed,
+                feats: self.feats,
+            },
         };
         json::compact(&saved).expect("a game has only strings for keys")
     }
@@ -91,14 +128,14 @@ impl Game {
         let damaged = |how: &str| Error::Input(format!("the saved game is damaged: {how}"));
         let unreadable = |cause: serde_json::Error| damaged(&cause.to_string());
         let value: serde_json::Value = serde_json::from_str(text).map_err(unreadable)?;
-        if value["format"] != FORMAT {
+        if !(1..=FORMAT).any(|format| value["format"] == format) {
             let format = &value["format"];
             return Err(Error::Input(format!(
-                "the saved game has format {format}, and this version reads {FORMAT}"
+                "the saved game has format {format}, and this version reads up to {FORMAT}"
             )));
         }
         let saved = Saved::deserialize(value).map_err(unreadable)?;
-        let Saved { game: written, level, memories, end, lines, score, pieces, .. } = saved;
+        let Saved { game: written, level, memories, end, lines, score, pieces, modern, .. } = saved;
         let rules = written.resolve().map_err(|invalid| invalid.within("game"))?;
         if saved.columns.len() != usize::from(rules.width) || saved.height > rules.height {
             return Err(damaged("its board is not the size that its rules give"));
@@ -106,27 +143,56 @@ impl Game {
         let columns: Vec<u32> = saved.columns.iter().map(|column| column.reverse_bits()).collect();
         let board = Board::of_columns(&columns, saved.height);
         let has_full_row = columns.iter().fold(!0, |full, column| full & column) != 0;
-        let is_possible = (end.is_some() || !board.overflows() && !has_full_row)
-            && memories.iter().all(|memory| memory.0 < 1 << 7)
+        let is_possible = (end.is_some() || !board.overflows(rules.end.top_out) && !has_full_row)
+            && memories
+                .iter()
+                .chain(modern.later.iter().map(|(_, memory)| memory))
+                .all(|memory| memory.0 < 1 << 7)
+            && modern.later.len() + 1 == usize::from(rules.queue.previews)
+            && (rules.queue.has_hold || modern.hold.is_none())
             && score <= rules.points.highest().min(MAX_TALLY)
-            && lines.max(pieces) <= MAX_TALLY;
+            && [
+                lines,
+                pieces,
+                modern.feats.attack,
+                modern.feats.t_spins,
+                modern.feats.perfect_clears,
+            ]
+            .iter()
+            .all(|&count| count <= MAX_TALLY);
         if !is_possible {
             return Err(damaged("no game comes to this state"));
         }
         let [earlier, memory, last] = memories;
-        let (piece, next) = (saved.piece.parse()?, Some((saved.preview.parse()?, last)));
+        let mut queue = Queue::of(Drawn { piece: saved.preview.parse()?, memory: last });
+        for (piece, memory) in modern.later {
+            queue.push(Drawn { piece: piece.parse()?, memory });
+        }
+        let chain = Chain { clears: modern.clears_in_a_row, back_to_back: modern.back_to_back };
         let position = Position {
             board,
-            piece,
+            piece: saved.piece.parse()?,
             memory,
-            next,
-            streak: saved.streak.into(),
+            queue,
+            hold: modern.hold.map(|piece| piece.parse()).transpose()?,
+            streak: Streak { chain, ..saved.streak.into() },
+            waiting: modern.waiting,
             level,
             lines,
             score,
             pieces,
         };
-        Ok(Self { written, rules, position, stream: saved.stream, earlier, end })
+        let SavedModern { garbage_seed, feats, .. } = modern;
+        Ok(Self {
+            written,
+            rules,
+            position,
+            stream: saved.stream,
+            earlier,
+            garbage_seed,
+            feats,
+            end,
+        })
     }
 }
 
@@ -138,7 +204,8 @@ mod tests {
     #[test]
     fn a_game_that_is_saved_at_every_move_goes_as_one_that_never_is() {
         let bag = Rules { pieces: Randomizer::Bag, ..Rules::default() };
-        for rules in [bag, bag.on_the_nes(), Rules::block_battle()] {
+        let modern = Rules { garbage_rate: 0.1, ..Rules::modern() };
+        for rules in [bag, bag.on_the_nes(), Rules::block_battle(), modern] {
             let mut game = Game::start(&rules, 5);
             let mut saved = game.clone();
             while !game.is_over() {
@@ -158,7 +225,7 @@ mod tests {
     fn an_impossible_game_is_refused() {
         let text = Game::start(&Rules::default(), 0).to_json();
         for (old, new, message) in [
-            ("\"format\":1", "\"format\":2", "has format 2"),
+            ("\"format\":2", "\"format\":3", "has format 3"),
             ("\"columns\":[0,", "\"columns\":[", "not the size"),
             ("\"columns\":[0,", "\"columns\":[2000000,", "no game comes"),
             ("\"memories\":[0,", "\"memories\":[128,", "no game comes"),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Clear, MoveKind};
+use super::{Chain, Clear, MoveKind};
 
 /// A way to count points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub enum Scoring {
     BlockBattle,
     /// 40, 100, 300 or 1,200, times one more than the level.
     Nes,
+    /// Modern Tetris's, with T-spins, back-to-back, combos and perfect clears, times the level.
+    Guideline,
 }
 
 /// What earlier moves have earned towards later ones.
@@ -24,8 +26,11 @@ pub enum Scoring {
 pub(crate) struct Streak {
     /// The lines of the latest move that cleared any.
     pub last_clear: u8,
+    /// These two are Block Battle's.
     pub combo: u8,
     pub skips: u8,
+    /// It is kept up in a game of attack.
+    pub chain: Chain,
 }
 
 /// What a move earns.
@@ -52,19 +57,28 @@ impl Scoring {
             Self::Classic => "classic",
             Self::BlockBattle => "Block Battle",
             Self::Nes => "NES",
+            Self::Guideline => "guideline",
         }
     }
 
-    /// What a line earns at best, in a tetris. In Block Battle, lines are not what runs out.
+    /// What a line earns at best: in a tetris, or in a back-to-back T-spin double.
+    /// In Block Battle, lines are not what runs out.
     pub(crate) fn points_per_line(self) -> Option<f32> {
         match self {
             Self::Lines => Some(1.0),
             Self::Classic | Self::Nes => Some(300.0),
+            Self::Guideline => Some(900.0),
             Self::BlockBattle => None,
         }
     }
 
-    /// What a move earns, given the `streak` before it and the `level` after it.
+    /// Whether a move that brings a new level is paid at that one already.
+    #[inline(always)]
+    pub(super) fn pays_new_level(self) -> bool {
+        self != Self::Guideline
+    }
+
+    /// What a move earns at a `level`, given the streak before it.
     #[inline(always)]
     pub(crate) fn award(self, before: Streak, clear: Clear, level: u8) -> Award {
         let lines = usize::from(clear.lines);
@@ -75,13 +89,31 @@ impl Scoring {
             Self::Classic if lines == 4 && before.last_clear == 4 => 1200,
             Self::Classic => [0, 100, 200, 300, 800][lines],
             Self::Nes => [0, 40, 100, 300, 1200][lines] * (u64::from(level) + 1),
+            Self::Guideline => guideline_points(before.chain, clear) * u64::from(level.max(1)),
             Self::BlockBattle => return battle_award(streak, clear),
         };
         Award { points, streak }
     }
 }
 
-fn battle_award(mut streak: Streak, Clear { kind, lines, is_perfect }: Clear) -> Award {
+/// Those of level 1. Drops earn nothing, since a move does not say how its piece fell.
+fn guideline_points(chain: Chain, clear: Clear) -> u64 {
+    let (lines, is_back_to_back) = (usize::from(clear.lines), chain.is_continued_by(clear));
+    let for_clear = match clear.kind {
+        MoveKind::Spin => [400, 800, 1200, 1600, 1600],
+        MoveKind::MiniSpin => [100, 200, 400, 400, 400],
+        MoveKind::Lock | MoveKind::Skip => [0, 100, 300, 500, 800],
+    }[lines];
+    let for_combo = if lines > 0 { 50 * u64::from(chain.clears) } else { 0 };
+    let for_empty_board = match clear.is_perfect {
+        true if is_back_to_back && lines == 4 => 3200,
+        true => [0, 800, 1200, 1800, 2000][lines],
+        false => 0,
+    };
+    (if is_back_to_back { for_clear * 3 / 2 } else { for_clear }) + for_combo + for_empty_board
+}
+
+fn battle_award(mut streak: Streak, Clear { kind, lines, is_perfect, .. }: Clear) -> Award {
     let mut points = 0;
     if kind == MoveKind::Skip {
         streak.skips = streak.skips.saturating_sub(1);
@@ -130,9 +162,35 @@ mod tests {
             (MoveKind::Skip, 0, true, (18, 5, 0)),
             (MoveKind::Spin, 0, false, (0, 0, 0)),
         ] {
-            let award = Scoring::BlockBattle.award(streak, Clear { kind, lines, is_perfect }, 0);
+            let award = Scoring::BlockBattle.award(
+                streak,
+                Clear { kind, lines, is_perfect, used_hold: false },
+                0,
+            );
             streak = award.streak;
             assert_eq!((award.points, streak.combo, streak.skips), expected, "{kind:?} {lines}");
+        }
+    }
+
+    #[test]
+    fn the_guideline_pays_spins_chains_and_perfect_clears_by_the_level() {
+        use MoveKind::{Lock, MiniSpin, Spin};
+        let mut chain = Chain::default();
+        for (kind, lines, is_perfect, expected) in [
+            (Spin, 0, false, 400),
+            (Lock, 4, false, 800),
+            (Spin, 2, false, 1800 + 50),
+            (MiniSpin, 1, false, 300 + 100),
+            (MiniSpin, 0, false, 100),
+            (Lock, 4, true, 1200 + 3200),
+            (Lock, 3, false, 500 + 50),
+            (Spin, 3, false, 1600 + 100),
+            (Lock, 2, true, 300 + 150 + 1200),
+        ] {
+            let clear = Clear { kind, lines, is_perfect, used_hold: false };
+            let award = Scoring::Guideline.award(Streak { chain, ..Streak::default() }, clear, 3);
+            assert_eq!(award.points, 3 * expected, "{clear:?}");
+            chain = chain.after(clear);
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::{Board, Movement, Piece, Placement, Ruleset};
 
 impl Ruleset {
-    /// Where a piece enters: in the middle, in the top row.
+    /// Where a piece enters: in the middle, in the top row. Under the Super Rotation System it
+    /// enters a row higher if it must.
     #[inline]
     pub(super) fn spawn(&self, board: &Board, piece: Piece) -> Placement {
         let shape = piece.shape(0);
@@ -11,10 +12,14 @@ impl Ruleset {
             (board.width() - shape.width, board.height().saturating_sub(shape.height));
         let (turns, x, y) = match self.movement {
             Movement::Drop => (0, room / 2, under_ceiling),
-            Movement::Keys => (0, room / 2, board.height().saturating_sub(1)),
+            Movement::Keys | Movement::Srs => (0, room / 2, board.height().saturating_sub(1)),
             Movement::Nes(_) => (2, room.div_ceil(2), under_ceiling),
         };
-        Placement { piece, turns, x, y }
+        let spawn = Placement { piece, turns, x, y };
+        match self.movement == Movement::Srs && !board.fits(spawn) {
+            true => Placement { y: y + 1, ..spawn },
+            false => spawn,
+        }
     }
 
     /// Whether the game ends because `piece` cannot enter `board`.

@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Board, Move, Movement, Outcome, Piece, Placement, Position, Rules, Ruleset,
+    Board, Drawn, Feats, Move, Outcome, Piece, Placement, Position, Queue, Rules, Ruleset,
     board::Lock,
     randomizer::{Chance, Memory},
 };
 use crate::{
     Error, Result,
-    random::{self, Stream},
+    random::{self, Purpose, Stream},
 };
 
 /// A board, the pieces to come and the tally so far. The pieces depend on the seed alone.
@@ -37,6 +37,9 @@ pub struct Game {
     pub(super) stream: Stream,
     /// What the randomizer remembered before it drew the piece in hand.
     pub(super) earlier: Memory,
+    /// What the holes of garbage derive from.
+    pub(super) garbage_seed: u64,
+    pub(super) feats: Feats,
     pub(super) end: Option<End>,
 }
 
@@ -66,32 +69,52 @@ impl Game {
             position: Position::start(&rules),
             stream: random::stream(seed),
             earlier: Memory::default(),
+            garbage_seed: seed,
+            feats: Feats::default(),
             end: None,
         };
         game.draw_piece();
-        game.draw_preview();
+        game.fill_queue();
         game
     }
 
     /// The same position with another future: every piece that has had no say yet is drawn anew.
     /// `lookahead` tells whether the last move was chosen in sight of the piece now in hand.
     pub(crate) fn fork(&self, seed: u64, lookahead: bool) -> Self {
-        let mut fork = Self { stream: random::stream(seed), ..*self };
-        if !lookahead && !self.rules.needs_spawn() {
+        let mut fork = self.reseeded(seed);
+        fork.hide_last_preview();
+        if !self.keeps_piece(lookahead) {
             fork.draw_piece();
         }
-        fork.draw_preview();
+        fork.fill_queue();
         fork
+    }
+
+    fn reseeded(&self, seed: u64) -> Self {
+        Self { stream: random::stream(seed), garbage_seed: seed, ..*self }
+    }
+
+    /// It came after the last move, so it has had no say.
+    fn hide_last_preview(&mut self) {
+        self.position.queue = self.position.queue.truncated(self.rules.queue.previews - 1);
+    }
+
+    /// Whether the piece in hand may have had a say. To keep one that had none does no harm.
+    fn keeps_piece(&self, lookahead: bool) -> bool {
+        let queue = self.rules.queue;
+        lookahead || self.rules.needs_spawn() || queue.has_hold || queue.previews > 1
     }
 
     /// The same position with other pieces to come, so that a search cannot see the real ones. The
     /// piece in hand stays, and so does what is left in a bag.
     #[must_use]
     pub fn redrawn(&self, seed: u64, keep_preview: bool) -> Self {
-        match keep_preview {
-            true => Self { stream: random::stream(seed), ..*self },
-            false => self.fork(seed, true),
+        let mut other = self.reseeded(seed);
+        if !keep_preview {
+            other.position.queue = Queue::EMPTY;
+            other.fill_queue();
         }
+        other
     }
 
     /// The rules that the game is played by.
@@ -105,14 +128,15 @@ impl Game {
 
     /// Like [`Self::fork`], once for each piece that the first new one may be, with its chance.
     pub(crate) fn forks(&self, seed: u64, lookahead: bool) -> impl Iterator<Item = (Self, f64)> {
-        let (keeps_piece, stream) = (lookahead || self.rules.needs_spawn(), random::stream(seed));
-        let memory = if keeps_piece { self.position.memory } else { self.earlier };
-        self.rules.queue.chances(memory).map(move |Chance { piece, chance, memory }| {
-            let mut fork = Self { stream: stream.clone(), ..*self };
-            fork.position.next = Some((piece, memory));
+        let (keeps_piece, mut start) = (self.keeps_piece(lookahead), self.reseeded(seed));
+        start.hide_last_preview();
+        let memory = if keeps_piece { start.position.last_memory() } else { self.earlier };
+        self.rules.queue.randomizer.chances(memory).map(move |Chance { piece, chance, memory }| {
+            let mut fork = start.clone();
+            fork.position.queue.push(Drawn { piece, memory });
             if !keeps_piece {
                 fork.position.take_next();
-                fork.draw_preview();
+                fork.fill_queue();
             }
             (fork, chance)
         })
@@ -134,7 +158,27 @@ impl Game {
 
     /// The piece after it.
     pub fn preview(&self) -> Piece {
-        self.position.next.expect("a game always shows its preview").0
+        self.position.queue.first().expect("a game always shows a preview")
+    }
+
+    /// All [`Rules::previews`], the next piece first.
+    pub fn queue(&self) -> Vec<Piece> {
+        self.position.queue.as_slice().iter().map(|drawn| drawn.piece).collect()
+    }
+
+    /// The piece in the hold, if one has been put there.
+    pub fn hold(&self) -> Option<Piece> {
+        self.position.hold
+    }
+
+    /// The rows of garbage that will rise, unless attack cancels them.
+    pub fn waiting_garbage(&self) -> u8 {
+        self.position.waiting
+    }
+
+    /// The attack, the T-spins and the like so far.
+    pub fn feats(&self) -> Feats {
+        self.feats
     }
 
     /// Whether the stack has topped out, or the game has reached its [`Rules::max_lines`].
@@ -195,11 +239,11 @@ impl Game {
     /// Makes the move at `index` of the [`moves`](Self::moves), which is quicker than listing them.
     pub fn play_nth(&mut self, index: usize) -> Result<u8> {
         self.check_not_over()?;
-        let made = match self.rules.movement {
-            Movement::Drop => Placement::drops(self.piece(), self.rules.width)
+        let made = match self.rules.has_only_drops() {
+            true => Placement::drops(self.piece(), self.rules.width)
                 .nth(index)
                 .map(|drop| Move::Lock(drop.dropped_on(self.board()))),
-            _ => self.moves().get(index).copied(),
+            false => self.moves().get(index).copied(),
         };
         made.map(|made| self.play_unchecked(made).clear.lines).ok_or_else(|| {
             let last = self.moves().len() - 1;
@@ -228,15 +272,21 @@ impl Game {
         self.count(made, lock)
     }
 
-    /// The same for a move in each game. All pieces are locked first, since the processor can
+    /// The same in each game, whose index and position `choose` is given.
+    /// All pieces are locked first, since the processor can
     /// overlap the games of a short loop.
     #[inline(always)]
-    pub(crate) fn play_each(games: &mut [Self], moves: &[Move], locks: &mut Vec<Lock>) {
-        locks.resize(games.len(), Lock::default());
-        for ((game, &made), lock) in games.iter_mut().zip(moves).zip(&mut *locks) {
-            *lock = game.lock(made);
+    pub(crate) fn play_each(
+        games: &mut [Self],
+        choose: impl Fn(usize, &Position) -> Move,
+        locked: &mut Vec<(Move, Lock)>,
+    ) {
+        locked.resize(games.len(), (Move::Skip, Lock::default()));
+        for (index, (game, locked)) in games.iter_mut().zip(&mut *locked).enumerate() {
+            let made = choose(index, &game.position);
+            *locked = (made, game.lock(made));
         }
-        for ((game, &made), &lock) in games.iter_mut().zip(moves).zip(&*locks) {
+        for (game, &(made, lock)) in games.iter_mut().zip(&*locked) {
             game.count(made, lock);
         }
     }
@@ -244,26 +294,43 @@ impl Game {
     #[inline(always)]
     fn lock(&mut self, made: Move) -> Lock {
         debug_assert!(!self.is_over());
-        debug_assert!(
-            made.placement().is_none_or(|at| at.piece == self.piece() && self.board().fits(at))
-        );
+        debug_assert!(made.placement().is_none_or(|at| {
+            [Some(self.piece()), self.position.swapped_piece(&self.rules)].contains(&Some(at.piece))
+                && self.board().fits(at)
+        }));
         self.position.lock(&self.rules, made)
     }
 
     #[inline(always)]
     fn count(&mut self, made: Move, lock: Lock) -> Outcome {
         self.earlier = self.position.memory;
-        let outcome = self.position.count(&self.rules, made, lock);
-        self.draw_preview();
+        let mut outcome = self.position.count(&self.rules, made, lock);
+        if self.rules.exchange.is_some() {
+            self.feats.count(outcome, self.position.streak.chain);
+            outcome.overflowed = outcome.overflowed
+                || outcome.rows.rising > 0 && self.raise_garbage(outcome.rows.rising);
+        }
+        self.fill_queue();
         self.judge(outcome.overflowed);
         outcome
+    }
+
+    /// Returns whether that loses the game.
+    fn raise_garbage(&mut self, rows: u8) -> bool {
+        let seed = random::derive(self.garbage_seed, Purpose::Garbage, self.position.pieces, 1);
+        self.position.raise_at_random(&self.rules, rows, &mut random::stream(seed))
+    }
+
+    /// Has the rows that an opponent has sent wait.
+    pub(crate) fn receive_attack(&mut self, rows: u8) {
+        self.position.waiting = self.position.waiting.saturating_add(rows);
     }
 
     /// Takes a row of garbage that has a hole at each bit of `holes`.
     pub(crate) fn receive(&mut self, holes: u16) {
         if self.end != Some(End::Overflow) {
             self.position.board.raise(holes);
-            self.judge(self.board().overflows());
+            self.judge(self.board().overflows(self.rules.end.top_out));
         }
     }
 
@@ -287,12 +354,17 @@ impl Game {
 
     fn draw_piece(&mut self) {
         (self.position.piece, self.position.memory) =
-            self.rules.queue.draw(self.earlier, &mut self.stream);
+            self.rules.queue.randomizer.draw(self.earlier, &mut self.stream);
     }
 
     #[inline(always)]
-    fn draw_preview(&mut self) {
-        self.position.next = Some(self.rules.queue.draw(self.position.memory, &mut self.stream));
+    fn fill_queue(&mut self) {
+        let rule = self.rules.queue;
+        while self.position.queue.len() < rule.previews {
+            let (piece, memory) =
+                rule.randomizer.draw(self.position.last_memory(), &mut self.stream);
+            self.position.queue.push(Drawn { piece, memory });
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     game::{Chance, Position, Rules, Ruleset},
     player::{AVOIDED, MeasuredMove, MoveScorer, Request, ScoreTable},
+    random::Stream,
 };
 
 /// What all games of a round share.
@@ -44,7 +45,10 @@ pub(super) struct Deals {
 
 impl Afterstate {
     pub fn start(rules: &Ruleset) -> Self {
-        Self { position: Position::start(rules), inputs: Vec::new(), reward: 0.0 }
+        let mut position = Position::start(rules);
+        // A learner sees no preview, so an empty hold would never fill.
+        position.hold = rules.queue.has_hold.then(|| position.chances(rules)[0].piece);
+        Self { position, inputs: Vec::new(), reward: 0.0 }
     }
 
     pub fn deals(&self, rules: &Ruleset) -> Deals {
@@ -80,12 +84,15 @@ impl Deals {
         deal: usize,
         indices: &[usize],
         round: &Round,
+        stream: &mut Stream,
     ) -> Vec<Afterstate> {
         let moves = scorer.chosen(deal, &self.positions[deal], indices);
         let after = |MeasuredMove { made, inputs }| {
             let mut position = self.positions[deal];
-            let lines = position.play(&round.rules, made).clear.lines;
-            Afterstate { position, inputs, reward: round.valuation.reward(lines, &position.board) }
+            let outcome = position.play(&round.rules, made);
+            position.raise_at_random(&round.rules, outcome.rows.rising, stream);
+            let reward = round.valuation.reward(outcome.clear.lines, &position.board);
+            Afterstate { position, inputs, reward }
         };
         moves.into_iter().map(after).collect()
     }

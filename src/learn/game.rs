@@ -26,11 +26,23 @@ const HIGHEST_FLOOR: f64 = 0.7;
 pub(super) struct Sample {
     /// As the kernel measured them.
     pub inputs: Vec<i16>,
-    pub target: f32,
-    /// Under the objective "points", this takes its place: the target of each output, if it has one.
-    pub targets: Option<[Option<f32>; 7]>,
-    /// The inputs of another placement of the same piece, and how much higher its value should be.
-    pub rival: Option<(Vec<i16>, f32)>,
+    pub target: Target,
+}
+
+pub(super) enum Target {
+    One {
+        value: f32,
+        rival: Option<Rival>,
+    },
+    /// Under the objective "points": that of each output, if it has one.
+    ByOutput([Option<f32>; 7]),
+}
+
+/// Another placement of the same piece.
+pub(super) struct Rival {
+    pub inputs: Vec<i16>,
+    /// How much higher its value should be.
+    pub lead: f32,
 }
 
 /// A game between two moves, with the next piece not yet drawn.
@@ -50,7 +62,7 @@ pub(super) struct TrainingGame {
 }
 
 /// A training game between two generations. Its counters are left out, since they change no move. Where
-/// they do, under the objective "points", games are not saved.
+/// they do, as under the objective "points" and modern rules, games are not saved.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SavedGame {
     board: String,
@@ -64,7 +76,7 @@ pub(crate) struct SavedGame {
 struct Lesson {
     inputs: Vec<i16>,
     target: f64,
-    rival: Option<(Vec<i16>, f32)>,
+    rival: Option<Rival>,
     /// The value of the move, if it was the best one.
     followed: Option<f64>,
 }
@@ -109,7 +121,8 @@ impl TrainingGame {
             }
             later = Some(target.min(round.valuation.cap));
             if !inputs.is_empty() {
-                self.samples.push(Sample { inputs, target: target as f32, targets: None, rival });
+                self.samples
+                    .push(Sample { inputs, target: Target::One { value: target as f32, rival } });
             }
         }
     }
@@ -137,12 +150,12 @@ impl TrainingGame {
         }
 
         let indices: Vec<usize> = chosen.into_iter().chain(passed_over).collect();
-        let mut afterstates = deals.follow(scorer, deal, &indices, round).into_iter();
+        let mut afterstates = deals.follow(scorer, deal, &indices, round, stream).into_iter();
         let (next, next_rival) = (afterstates.next(), afterstates.next());
         let rival = mem::replace(&mut self.rival, next_rival).map(|rival| {
             let deals = rival.deals(rules);
             let its_target = rival.reward + deals.back_up(deals.score(scorer), round).value;
-            (rival.inputs, (its_target - target) as f32)
+            Rival { inputs: rival.inputs, lead: (its_target - target) as f32 }
         });
         Lesson { inputs: self.go_on(next, rules), target, rival, followed }
     }
@@ -160,7 +173,7 @@ impl TrainingGame {
 /// cannot see. Explorers get to high stacks the way that real games do.
 pub(super) fn keep_high(explorers: &mut [TrainingGame], rules: &Rules) {
     let heights: Vec<u16> =
-        explorers.iter().map(|it| it.last.position.board.aggregate_height()).collect();
+        explorers.iter().map(|game| game.last.position.board.aggregate_height()).collect();
     let cells = f64::from(rules.width) * f64::from(rules.height);
     for index in 0..explorers.len() {
         let floor = (cells * HIGHEST_FLOOR * index as f64 / explorers.len() as f64) as u16;
@@ -172,7 +185,7 @@ pub(super) fn keep_high(explorers: &mut [TrainingGame], rules: &Rules) {
         // The lowest of a few, or the highest stacks would crowd out all others.
         let mut draw = || above.get(random::below(&mut explorers[index].stream, above.len()));
         let Some(&other) =
-            [draw(), draw(), draw()].into_iter().flatten().min_by_key(|&&it| heights[it])
+            [draw(), draw(), draw()].into_iter().flatten().min_by_key(|&&other| heights[other])
         else {
             continue;
         };

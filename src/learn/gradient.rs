@@ -3,7 +3,10 @@
 //! Every loop works on the sixteen units of a row alike, so it gives the same bits however wide
 //! the processor's vectors are.
 
-use super::{game::Sample, shared};
+use super::{
+    game::{Rival, Sample, Target},
+    shared,
+};
 use crate::{
     lanes::{Bits, Level, WithIsa, compiled_for},
     scorer::{Activation, Feed, ROW_UNITS, Row, Transposed},
@@ -238,20 +241,22 @@ impl WithIsa for Update<'_> {
                 let (mut pass, mut other, mut loss) = (Pass::default(), Pass::default(), 0.0);
                 for sample in self.samples {
                     let score = pass.forward(self.weights, self.feed, &sample.inputs);
-                    if let Some(targets) = &sample.targets {
-                        loss += f64::from(self.fit_costs(&mut pass, score, targets));
-                        continue;
-                    }
-                    let error = score - sample.target;
+                    let (target, rival) = match &sample.target {
+                        Target::One { value, rival } => (*value, rival),
+                        Target::ByOutput(targets) => {
+                            loss += f64::from(self.fit_costs(&mut pass, score, targets));
+                            continue;
+                        }
+                    };
+                    let error = score - target;
                     let slope = error.clamp(-HUBER, HUBER);
                     loss += f64::from(slope * (error - slope / 2.0));
                     pass.backward(self.weights);
-                    let Some((inputs, lead)) = &sample.rival else {
+                    let Some(Rival { inputs, lead }) = rival else {
                         self.descend(&pass, slope);
                         continue;
                     };
-                    let its_error =
-                        other.forward(self.weights, self.feed, inputs) - sample.target - lead;
+                    let its_error = other.forward(self.weights, self.feed, inputs) - target - lead;
                     other.backward(self.weights);
                     let shared = ((error + its_error) / 2.0).clamp(-HUBER, HUBER);
                     let apart = self.contrast * ((error - its_error) / 2.0).clamp(-HUBER, HUBER);

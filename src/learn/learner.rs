@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     LearningSettings,
     afterstate::Round,
-    game::{Sample, SavedGame, TrainingGame, keep_high},
+    game::{Sample, SavedGame, Target, TrainingGame, keep_high},
     gradient::Update,
     points::send_garbage,
     saved::{PerWeight, SavedLearner},
@@ -195,7 +195,10 @@ impl Job for LearningJob {
                 if is_in_pool() { rayon::join(learn, back_up) } else { (learn(), back_up()) };
             std::mem::swap(&mut frozen, &mut next);
             (loss, count, samples) = (loss + lost, count + samples.len(), fresh);
-            let rivals = samples.iter().filter(|sample| sample.rival.is_some()).count();
+            let rivals = samples
+                .iter()
+                .filter(|sample| matches!(sample.target, Target::One { rival: Some(_), .. }))
+                .count();
             let made = games.len() as u64 * settings.steps + rivals as u64;
             backups += made;
             control.add_pieces(made);
@@ -218,7 +221,7 @@ impl Job for LearningJob {
             };
         let games = games
             .into_iter()
-            .filter(|_| !settings.is_for_points())
+            .filter(|_| !settings.is_for_points() && !start.game.hold && !start.game.has_attack())
             .map(TrainingGame::save)
             .collect();
         let learner = SavedLearner { weights, squares, warm, games };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     afterstate::{Afterstate, Round, highest, tells_apart},
-    game::{Sample, TrainingGame, softmax},
+    game::{Sample, Target, TrainingGame, softmax},
 };
 use crate::{
     game::{Garbage, Match, Position, Rules, Ruleset, garbage_holes},
@@ -29,7 +29,7 @@ const KILLING_LEVEL: u8 = 29;
 
 /// One output of the network, and what the best move costs by it.
 #[derive(Clone, Copy)]
-struct Prospect {
+struct OutputCost {
     output: usize,
     /// That of the preview that the output is for.
     chance: f64,
@@ -59,21 +59,26 @@ fn any_start(rules: &Ruleset, stream: &mut Stream) -> Afterstate {
 }
 
 fn is_lost(position: &Position, rules: &Ruleset) -> bool {
-    position.board.overflows() || position.is_blocked(rules)
+    position.board.overflows(rules.end.top_out) || position.is_blocked(rules)
 }
 
-/// The prospects of one deal: one for each preview that it may come with, if the network reads that.
-fn prospects(table: &ScoreTable, deal: usize, position: &Position, round: &Round) -> Vec<Prospect> {
+/// The costs of one deal: one for each preview that it may come with, if the network reads that.
+fn output_costs(
+    table: &ScoreTable,
+    deal: usize,
+    position: &Position,
+    round: &Round,
+) -> Vec<OutputCost> {
     let (death, is_lost) = (death_cost(round), is_lost(position, &round.rules));
-    let prospect = |output, chance| {
+    let by_output = |output, chance| {
         let least = f64::from(-highest(table.scores(deal, output))).clamp(LEAST_COST, death);
-        Prospect { output, chance, cost: if is_lost { death } else { least } }
+        OutputCost { output, chance, cost: if is_lost { death } else { least } }
     };
     if table.output_count() == 1 {
-        return vec![prospect(0, 1.0)];
+        return vec![by_output(0, 1.0)];
     }
     let previews = position.chances(&round.rules).into_iter();
-    previews.map(|next| prospect(next.piece as usize, next.chance)).collect()
+    previews.map(|next| by_output(next.piece as usize, next.chance)).collect()
 }
 
 impl TrainingGame {
@@ -88,8 +93,8 @@ impl TrainingGame {
         let reads_preview = table.output_count() > 1;
         let positions = deals.positions.iter().enumerate();
         let by_deal: Vec<_> =
-            positions.map(|(deal, position)| prospects(table, deal, position, round)).collect();
-        let mean = |all: &Vec<Prospect>| all.iter().map(|one| one.chance * one.cost).sum();
+            positions.map(|(deal, position)| output_costs(table, deal, position, round)).collect();
+        let mean = |all: &Vec<OutputCost>| all.iter().map(|one| one.chance * one.cost).sum();
         let costs: Vec<f64> = by_deal.iter().map(mean).collect();
         let pieces = deals.chances.iter().zip(&costs);
 
@@ -110,18 +115,18 @@ impl TrainingGame {
         let preview = random::weighted(stream, weights);
         self.coming = reads_preview.then_some(preview);
 
-        let Prospect { output, cost, .. } = by_deal[deal][preview];
+        let OutputCost { output, cost, .. } = by_deal[deal][preview];
         let scores = table.scores(deal, output);
         let best = highest(scores);
         self.discerned |= tells_apart(scores);
         let chosen = (best != AVOIDED && !is_lost(&deals.positions[deal], rules))
             .then(|| softmax(scores, best, settings.temperature * cost, stream));
 
-        let next = deals.follow(scorer, deal, chosen.as_slice(), round).pop();
+        let next = deals.follow(scorer, deal, chosen.as_slice(), round, stream).pop();
         let next = next.filter(|next| !rules.end.is_finished(next.position.lines));
         let inputs = self.go_on(next, rules);
         if !inputs.is_empty() {
-            self.samples.push(Sample { inputs, target: 0.0, targets: Some(targets), rival: None });
+            self.samples.push(Sample { inputs, target: Target::ByOutput(targets) });
         }
     }
 
@@ -146,7 +151,7 @@ pub(super) fn send_garbage(games: &mut [TrainingGame], before: &[u64], rules: &R
         let rows = Match::rows_sent(before, games[sender].last.position.score);
         let TrainingGame { last, stream, .. } = &mut games[(sender + 1) % count];
         for number in rows {
-            if !last.position.board.overflows() {
+            if !last.position.board.overflows(rules.parts().end.top_out) {
                 last.position.board.raise(garbage_holes(stream, rules.width, number));
             }
         }

@@ -55,7 +55,7 @@ impl RegretJob {
             positions.push(deals.positions[deal]);
             regrets.push(scores.iter().map(|score| (best - score).min(MAX_REGRET)).collect());
             let chosen = softmax(scores, best, settings.temperature, &mut stream);
-            last = deals.follow(&mut teacher.scorer, deal, &[chosen], round).remove(0);
+            last = deals.follow(&mut teacher.scorer, deal, &[chosen], round, &mut stream).remove(0);
         }
         (positions, regrets)
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     game::{Board, Piece, Position},
-    player::{ExplainedMove, Model, Output, Player},
+    player::{ExplainedMove, Model, Player},
     random::{self, Stream},
     scorer::{Matrix, Transposed},
 };
@@ -37,15 +37,15 @@ pub(super) fn first_weights(start: &Model, cap: f64, stream: &mut Stream) -> (Tr
         Board::empty(start.game.width, start.game.height),
         Piece::S,
     );
-    let gives_costs = start.player.output == Output::LostPoints;
-    let output = |it: &ExplainedMove| {
-        if gives_costs { start.scorer.scores(&it.inputs)[0] } else { it.score }
+    let is_priced = start.strategy.meaning.is_priced();
+    let output = |each: &ExplainedMove| {
+        if is_priced { start.scorer.scores(&each.inputs)[0] } else { each.score }
     };
     let scores: Vec<f32> =
         Player::new(start).explain_position(&position).placements.iter().map(output).collect();
     let [worst, best] =
         [f32::min, f32::max].map(|pick| scores.iter().copied().reduce(pick).unwrap_or(0.0));
-    let (are_values, first) = match gives_costs {
+    let (are_values, first) = match is_priced {
         true => (best < 0.0 && f64::from(worst) >= -cap, FIRST_LOG_COST),
         false => (worst > 0.0 && f64::from(best) <= cap, FIRST_VALUE),
     };

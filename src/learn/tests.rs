@@ -1,7 +1,7 @@
 //! Holds gradients to finite differences, and backups to their definitions.
 
 use super::{
-    game::Sample,
+    game::{Rival, Sample, Target},
     gradient::{Pass, Update},
     settings::{LearningSettings, Objective},
     start::{FIRST_SQUARE, recycle_dead_units},
@@ -118,9 +118,7 @@ fn a_dead_unit_starts_again_without_changing_a_score() {
         (weights.filled_with(FIRST_SQUARE), &model.strategy.feed(&model.game));
     let sample = |index: i16| Sample {
         inputs: vec![index % 5, index % 7],
-        target: 9.0,
-        targets: None,
-        rival: None,
+        target: Target::One { value: 9.0, rival: None },
     };
     let samples = &(0..10_000).map(sample).collect::<Vec<_>>();
     Update {
@@ -148,7 +146,8 @@ fn contrast_mends_the_difference_of_two_rivals_and_leaves_their_mean() {
     // Alone, the targets 1 and 3 of two samples say that a hole is worth -2. Their rivals say +1.
     let sample = |index: usize| {
         let (holes, target) = [(0, 3.0), (1, 1.0)][index % 2];
-        Sample { inputs: vec![holes], target, targets: None, rival: Some((vec![holes + 1], 1.0)) }
+        let rival = Some(Rival { inputs: vec![holes + 1], lead: 1.0 });
+        Sample { inputs: vec![holes], target: Target::One { value: target, rival } }
     };
     let samples = &(0..20_000).map(sample).collect::<Vec<_>>();
     let worth = |contrast| {

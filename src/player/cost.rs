@@ -9,7 +9,7 @@ use crate::game::{Memory, Placement, Rules};
 /// How many kinds of piece may come, and their drops together.
 fn pieces_and_drops(rules: &Rules) -> (f64, f64) {
     let pieces = rules.pieces.chances(Memory::default());
-    let drops = pieces.map(|it| Placement::drops(it.piece, rules.width).count() as f64);
+    let drops = pieces.map(|next| Placement::drops(next.piece, rules.width).count() as f64);
     drops.fold((0.0, 0.0), |(pieces, all), drops| (pieces + 1.0, all + drops))
 }
 
@@ -22,13 +22,15 @@ impl PlayerSettings {
     /// The placements that are scored in playing so many pieces.
     pub(crate) fn placements_in(&self, rules: &Rules, pieces: u64) -> u64 {
         let ((kinds, all), beam) = (pieces_and_drops(rules), f64::from(self.beam));
-        let drops = all / kinds;
+        // The hold offers a second piece.
+        let drops = all / kinds * if rules.hold { 2.0 } else { 1.0 };
         let unseen = (0..self.search).fold(0.0, |deeper, _| kinds * (drops + beam * deeper));
         let each = match (self.lookahead, self.search) {
             // The last piece is one pass for all previews.
             (0, _) if self.preview => drops + beam * unseen / kinds,
             (0, _) => drops + beam * unseen,
-            (_, 0) => drops + drops * drops,
+            (1, 0) => drops + drops * drops,
+            (pieces, 0) => drops + f64::from(pieces) * beam * drops,
             _ => drops + drops * drops + beam * (drops + beam * unseen),
         };
         (each * pieces as f64).round() as u64

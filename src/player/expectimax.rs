@@ -8,7 +8,7 @@ use super::{
     node::{Foresight, Node},
     strategy::Preview,
 };
-use crate::game::{Chance, Position};
+use crate::game::Chance;
 
 /// A search in progress.
 pub(super) struct Expectimax<'a> {
@@ -89,9 +89,7 @@ impl Expectimax<'_> {
     /// The node once a piece has come: as the preview if the scores are for that, or else in hand.
     fn drawn(&self, node: &Node, chance: &Chance) -> Node {
         let position = match self.preview {
-            Preview::Read => {
-                Position { next: Some((chance.piece, chance.memory)), ..node.position }
-            }
+            Preview::Read => node.position.previewing(chance),
             _ => node.position.dealt(chance),
         };
         Node { position, ..*node }

@@ -25,7 +25,7 @@ pub struct Explanation {
 impl Explanation {
     /// Whether the next piece was in sight.
     pub(crate) fn sees_next(&self) -> bool {
-        self.position.next.is_some()
+        self.position.queue.first().is_some()
     }
 
     /// The one that is played, and then the others from best to worst.
@@ -148,7 +148,7 @@ impl Model {
                 rules.width, rules.height
             )));
         }
-        if board.overflows() {
+        if board.overflows(rules.parts().end.top_out) {
             return Err(Error::Input("the stack overflows the board, so the game is over".into()));
         }
         let parts = &rules.parts();

@@ -45,7 +45,8 @@ fn latest_format() -> u32 {
 
 /// Weights as little-endian 32-bit floats, in base64.
 pub(crate) fn pack_weights(weights: &[f32]) -> String {
-    BASE64_STANDARD.encode(weights.iter().flat_map(|it| it.to_le_bytes()).collect::<Vec<u8>>())
+    BASE64_STANDARD
+        .encode(weights.iter().flat_map(|weight| weight.to_le_bytes()).collect::<Vec<u8>>())
 }
 
 pub(crate) fn unpack_weights(text: &str) -> Option<Vec<f32>> {

@@ -14,7 +14,7 @@ impl Strategy {
     }
 
     pub(crate) fn layout(&self, rules: &Rules) -> Layout {
-        Layout::new(&self.features, self.architecture(rules).shared.0.map(|it| it.sites), rules)
+        Layout::new(&self.features, self.architecture(rules).shared.0.map(|kind| kind.sites), rules)
     }
 
     pub(crate) fn feed(&self, rules: &Rules) -> Feed {
@@ -55,7 +55,8 @@ impl Strategy {
     }
 
     pub(crate) fn input_names(&self, rules: &Rules) -> Vec<String> {
-        let mut names: Vec<_> = self.features.iter().flat_map(|it| it.input_names(rules)).collect();
+        let mut names: Vec<_> =
+            self.features.iter().flat_map(|feature| feature.input_names(rules)).collect();
         for ((kind, inputs), sharing) in SITES.into_iter().zip(self.architecture(rules).shared.0) {
             for site in 0..sharing.sites {
                 let inputs = inputs.iter().map(|input| input.name).chain(["counts"]);

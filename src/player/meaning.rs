@@ -66,6 +66,11 @@ impl Meaning {
         }
     }
 
+    /// Whether it has a [pricing](Self::pricing).
+    pub fn is_priced(self) -> bool {
+        self.pricing().is_some()
+    }
+
     /// What boards with these outputs are worth, in the unit of the [pricing](Self::pricing).
     #[inline(always)]
     pub(super) fn of_board<S: Isa>(self, outputs: Floats<S>) -> Floats<S> {
@@ -74,7 +79,7 @@ impl Meaning {
                 let zero = outputs.all(0.0);
                 zero - (zero - outputs.clamp(-LARGEST_LOGARITHM, LARGEST_LOGARITHM)).exp()
             }
-            _ => outputs,
+            Self::Preference(_) | Self::Value | Self::LogRisk => outputs,
         }
     }
 
@@ -85,10 +90,10 @@ impl Meaning {
 
     /// Which scores along a line of play count, where the rules price no move. A learned score
     /// covers all that follows by itself, so there only the last one does.
-    pub fn counted_scores(self) -> Option<LookaheadValue> {
+    pub fn scores_along_line(self) -> Option<LookaheadValue> {
         match self {
-            Self::Preference(counted) => Some(counted),
-            _ => self.pricing().is_none().then_some(LookaheadValue::Last),
+            Self::Preference(which) => Some(which),
+            _ => (!self.is_priced()).then_some(LookaheadValue::Last),
         }
     }
 
@@ -136,7 +141,7 @@ impl Meaning {
 
     /// Whether the scores of the moves along a line of play add up.
     pub fn sums_scores(self) -> bool {
-        self.counted_scores() == Some(LookaheadValue::Summed)
+        self.scores_along_line() == Some(LookaheadValue::Summed)
     }
 }
 

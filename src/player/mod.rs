@@ -4,6 +4,7 @@
 //! shortlist allow. A `search` weighs them by what may follow, as the `meaning` of a score has it,
 //! and a [`Player`] holds all that for one model.
 
+mod beam;
 mod builtin;
 mod choices;
 mod cost;

@@ -69,6 +69,7 @@ impl Model {
             .map_err(|problem| Invalid::new("weights", problem))?;
         let (name, description) = Default::default();
         let transposed = player.has_tables().then(|| Arc::new(Transposed::of(&scorer)));
+        let game = game.as_played();
         Ok(Self { name, description, game, player, strategy, scorer: Arc::new(scorer), transposed })
     }
 
@@ -102,6 +103,7 @@ impl Model {
     /// and `cells` to its height too.
     pub fn with_rules(&self, rules: Rules) -> Result<Self> {
         rules.check().map_err(|invalid| invalid.within("game"))?;
+        self.player.check_sight(&rules).map_err(|invalid| invalid.within("player"))?;
         let resized =
             |feature: &&Feature| feature.input_count(&rules) != feature.input_count(&self.game);
         if let Some(feature) = self.player.features.iter().find(resized) {
@@ -120,7 +122,7 @@ impl Model {
             }));
         }
         if !self.player.has_shared_units() {
-            return Ok(Self { game: rules, ..self.clone() });
+            return Ok(Self { game: rules.as_played(), ..self.clone() });
         }
         // Its units have other sites there.
         let model = Self::from_checked(

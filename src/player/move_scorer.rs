@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::{
     kernel::{
-        self, AVOIDED, Kernel, KernelSource, Measured, MoveLists, Moves, Request, ScoreTable,
+        self, AVOIDED, Kernel, KernelSource, MeasuredBatch, MoveLists, Moves, Request, ScoreTable,
     },
     shortlist::Shortlist,
 };
 use crate::{
     features::Drops,
-    game::{Move, Movement, Position, Ruleset},
+    game::{Move, Position, Ruleset},
     lanes::Level,
     scorer::Transposed,
 };
@@ -57,7 +57,7 @@ pub(crate) struct MoveScorer {
 /// Finds the moves that the rules allow.
 struct Lister {
     rules: Ruleset,
-    /// Straight drops are the same on every board, so they need no lists.
+    /// Straight drops of the piece in hand are the same on every board, so they need no lists.
     drops: Option<Drops>,
     lists: MoveLists,
 }
@@ -82,7 +82,7 @@ impl Lister {
 impl MoveScorer {
     pub fn new(source: KernelSource, level: Level) -> Self {
         let rules = source.rules.parts();
-        let drops = (rules.movement == Movement::Drop).then(|| Drops::new(rules.width));
+        let drops = rules.has_only_drops().then(|| Drops::new(rules.width));
         Self {
             level,
             avoid_fatal: source.strategy.avoid_fatal,
@@ -141,6 +141,11 @@ impl MoveScorer {
         &self.best
     }
 
+    /// What the last call to [`Self::choices`] gave.
+    pub(super) fn last_table(&self) -> &ScoreTable {
+        &self.table
+    }
+
     /// What the last call to [`Self::best`] gave.
     pub fn last_best(&self) -> &[BestMove] {
         &self.best
@@ -176,7 +181,7 @@ impl MoveScorer {
     }
 
     /// Measures every move, and gives each batch to `receive`.
-    pub fn measure(&mut self, requests: &[Request], receive: &mut dyn FnMut(Measured)) {
+    pub fn measure(&mut self, requests: &[Request], receive: &mut dyn FnMut(MeasuredBatch)) {
         self.kernel.measure(requests, self.lister.list(requests), receive);
     }
 
@@ -263,7 +268,7 @@ impl MoveScorer {
 
     /// The outputs that count in a position, for a player that has one for each next piece.
     fn previews(&self, position: &Position) -> Vec<NextPiece> {
-        if let Some((next, _)) = position.next {
+        if let Some(next) = position.queue.first() {
             return vec![NextPiece { output: next as usize, chance: 1.0 }];
         }
         let chances = position.chances(&self.lister.rules).into_iter();

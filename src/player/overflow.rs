@@ -1,6 +1,6 @@
 //! Weights too large for a 32-bit score.
 
-use super::{LookaheadValue, Model};
+use super::Model;
 use crate::game::{Board, Piece};
 
 /// Whether the cell in a column and a row is filled. Between them, these stacks make each kind of
@@ -11,15 +11,18 @@ impl Model {
     /// A warning if some move on a low or a high stack overflows the score. It tries real boards,
     /// since a bound from the weights alone would accuse deep networks that are sound.
     pub(crate) fn overflow_warning(&self) -> Option<String> {
-        let (rules, player) = (&self.game, self.player());
-        let adds_two = player.lookahead > 0 && player.lookahead_value == LookaheadValue::Summed;
-        let limit = if adds_two { f32::MAX / 2.0 } else { f32::MAX };
+        let (rules, strategy) = (&self.game, &self.strategy);
+        let moves = 1 + self.player.lookahead + self.player.search;
+        let limit = f32::MAX / if strategy.meaning.sums_scores() { moves.into() } else { 1.0 };
         let overflows = |(is_filled, rows): (fn(u8, u8) -> bool, u8)| {
             let row = |y| (0..rules.width).map(move |x| is_filled(x, y));
             let board = Board::of_cells(&(0..rows).rev().flat_map(row).collect::<Vec<_>>(), rules);
             board.ok().and_then(|board| self.explain(&board, Piece::I, None).ok()).is_some_and(
                 |explanation| {
-                    explanation.placements.iter().any(|it| self.scorer.exceeds(limit, &it.inputs))
+                    explanation
+                        .placements
+                        .iter()
+                        .any(|each| self.scorer.exceeds(limit, &each.inputs))
                 },
             )
         };

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     Error, Result,
+    features::Earned,
     game::{Game, Lock, Move, Position},
     lanes::Level,
 };
@@ -34,8 +35,7 @@ pub struct Player {
     /// The one that plays.
     member: u32,
     /// Working memory for [`Self::advance`].
-    moves: Vec<Move>,
-    locks: Vec<Lock>,
+    locked: Vec<(Move, Lock)>,
 }
 
 impl Player {
@@ -52,8 +52,7 @@ impl Player {
             scorer: MoveScorer::new(source, level),
             search: Search::new(model),
             member: 0,
-            moves: Vec::new(),
-            locks: Vec::new(),
+            locked: Vec::new(),
         }
     }
 
@@ -74,7 +73,7 @@ impl Player {
     }
 
     pub(super) fn check(&self, game: &Game) -> Result<()> {
-        if *game.rules() != self.model.game {
+        if *game.ruleset() != self.model.game.parts() {
             let problem = "the game's rules are not the model's; `Model::with_rules` changes those";
             return Err(Error::Input(problem.into()));
         }
@@ -107,7 +106,7 @@ impl Player {
 
     /// Where the selected member's search begins.
     pub(super) fn root(&self, position: &Position) -> Node {
-        Node { position: *position, member: self.member, earlier_lines: 0 }
+        Node { position: *position, member: self.member, earlier: Earned::NOTHING }
     }
 
     fn requests<'a>(&self, positions: impl Iterator<Item = &'a Position>) -> Vec<Request<'a>> {
@@ -153,16 +152,16 @@ impl Player {
         }
         self.scorer.best(&requests);
 
-        let Self { scorer, moves, locks, .. } = self;
-        moves.resize(games.len(), Move::Skip);
+        let (scorer, best) = (&self.scorer, self.scorer.last_best());
         scorer.level.run(
             #[inline(always)]
             || {
-                for (request, (made, best)) in moves.iter_mut().zip(scorer.last_best()).enumerate()
-                {
-                    *made = scorer.made(request, games[request].position(), best.index);
-                }
-                Game::play_each(games, moves, locks);
+                Game::play_each(
+                    games,
+                    #[inline(always)]
+                    |request, position| scorer.made(request, position, best[request].index),
+                    &mut self.locked,
+                );
             },
         );
     }

@@ -27,9 +27,13 @@ struct InputGroup {
 }
 
 impl Model {
-    /// The same player, but for its search past the pieces in sight.
+    /// The same player, but for its search past the next piece.
     pub(crate) fn without_search(&self) -> Self {
-        let player = PlayerSettings { search: 0, ..self.player().clone() };
+        let player = PlayerSettings {
+            search: 0,
+            lookahead: self.player().lookahead.min(1),
+            ..self.player().clone()
+        };
         Self::new(*self.rules(), player, self.weights().into()).expect("no setting needs a search")
     }
 }
@@ -71,7 +75,7 @@ impl Reasoner {
 
         let lines: Vec<_> = moves.iter().map(|first| self.scored_line(position, first)).collect();
         let mut rows = self.features(position, &lines);
-        if self.model.strategy.meaning.pricing().is_some() {
+        if self.model.strategy.meaning.is_priced() {
             let rest = moves.iter().enumerate().map(|(column, rival)| {
                 gap_in_sight(rival) - rows.iter().map(|row| row.effects[column]).sum::<f32>()
             });
@@ -79,7 +83,9 @@ impl Reasoner {
         }
         if played.searched {
             let later = moves.iter().map(|rival| gap(rival) - gap_in_sight(rival));
-            rows.push(Reason::of_effects("unseen pieces", later.collect()));
+            let pieces =
+                if self.model.player().search > 0 { "unseen pieces" } else { "later pieces" };
+            rows.push(Reason::of_effects(pieces, later.collect()));
         }
         let rivals = moves.iter().map(|rival| Rival::new(rival, played, gap(rival)));
         Reasons { rivals: rivals.collect(), rows }
@@ -89,7 +95,9 @@ impl Reasoner {
     /// next piece's best one after it, or both.
     fn scored_line(&mut self, position: &Position, first: &ExplainedMove) -> Vec<ExplainedMove> {
         let settings = self.model.player();
-        if settings.lookahead == 0 || position.next.is_none() {
+        if settings.lookahead == 0
+            || position.queue.len() <= u8::from(self.model.rules().hold && position.hold.is_none())
+        {
             return vec![first.clone()];
         }
         // Nothing follows a fatal move, so its own score stands in for the second.
@@ -152,7 +160,7 @@ impl Reasoner {
         if !self.model.player().preview {
             return Vec::new();
         }
-        if let Some((next, _)) = position.next {
+        if let Some(next) = position.queue.first() {
             return vec![(next, 1.0)];
         }
         let chances = position.chances(&self.model.rules().parts()).into_iter();

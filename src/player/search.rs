@@ -2,6 +2,7 @@
 
 use super::{
     Model,
+    beam::{Beam, Line},
     expectimax::{Depth, Expectimax, higher_first},
     meaning::Outlook,
     move_scorer::{MoveScorer, ScoredMove},
@@ -15,6 +16,7 @@ pub(super) struct Search {
     pub foresight: Foresight,
     preview: Preview,
     unseen: Option<Unseen>,
+    beam: Option<Beam>,
     scored: Vec<ScoredMove>,
     candidates: Vec<Candidate>,
     /// Where each candidate leads.
@@ -48,7 +50,8 @@ impl Candidate {
 /// Counts for more than any value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
-    /// By the time that the player may use the preview.
+    /// By the time that the player may use the preview. [`Search::best_opening`] averages the numbers
+    /// of the others, and stored runs depend on those.
     OutOfReach = -1,
     OffShortlist,
     Fatal,
@@ -78,6 +81,7 @@ impl Search {
             foresight: Foresight::new(model.game.parts(), &model.strategy),
             preview: model.strategy.preview,
             unseen: model.strategy.unseen,
+            beam: Beam::of(model.strategy.preview),
             scored: Vec::new(),
             candidates: Vec::new(),
             children: Vec::new(),
@@ -91,7 +95,15 @@ impl Search {
 
     /// The move that [`Self::weigh`] would choose, by a quicker way if the kernel has one.
     pub fn choose(&mut self, scorer: &mut MoveScorer, root: &Node) -> Move {
-        scorer.best_of_pairs(root.request()).unwrap_or_else(|| {
+        let quick = match self.beam {
+            Some(_) => {
+                let root = &self.as_seen(root);
+                first_best(self.search_queue(scorer, root).iter(), |line| line.value)
+                    .map(|line| line.first)
+            }
+            None => scorer.best_of_pairs(root.request()),
+        };
+        quick.unwrap_or_else(|| {
             let chosen = self.weigh(scorer, root);
             self.candidates[chosen].made
         })
@@ -99,9 +111,9 @@ impl Search {
 
     /// Weighs every move of a position, and returns the index of the first that none beats.
     pub fn weigh(&mut self, scorer: &mut MoveScorer, root: &Node) -> usize {
-        // 1. A player sees the preview only if it uses it.
-        let next = root.position.next.filter(|_| self.preview != Preview::Ignored);
-        let root = &Node { position: Position { next, ..root.position }, ..*root };
+        // 1. A player sees only the previews that it uses.
+        let root = &self.as_seen(root);
+        let next = root.position.queue.first();
 
         // 2. One that reacts slowly has begun its move before it may use the preview.
         let controller = next.and(self.foresight.rules.movement.slow_controller());
@@ -119,13 +131,54 @@ impl Search {
         // 4. The best few are searched further. Outputs for the next piece leave nothing to search
         //    without one.
         let unseen = self.unseen.filter(|_| self.preview != Preview::Read || next.is_some());
-        let searched = unseen.and_then(|unseen| self.look_past(scorer, root, unseen));
+        let searched = match unseen {
+            Some(unseen) => self.look_past(scorer, root, unseen),
+            None => self.follow_beam(scorer, root),
+        };
         let rated = || first_best(0..self.candidates.len(), |&index| self.candidates[index].rank());
         searched.or_else(rated).expect("there is always a move")
     }
 
-    fn places_preview(&self, root: &Node) -> bool {
-        self.preview == Preview::Placed && root.position.next.is_some()
+    /// An empty hold takes a piece from the queue, so a player then needs one more in sight.
+    fn spare_previews(&self, root: &Node) -> u8 {
+        u8::from(self.foresight.rules.queue.has_hold && root.position.hold.is_none())
+    }
+
+    fn as_seen(&self, root: &Node) -> Node {
+        let queue =
+            root.position.queue.truncated(self.preview.pieces() + self.spare_previews(root));
+        Node { position: Position { queue, ..root.position }, ..*root }
+    }
+
+    /// How many pieces the player places after this move, whether or not it uses the hold.
+    fn placed_previews(&self, root: &Node) -> u8 {
+        let in_sight = root.position.queue.len().saturating_sub(self.spare_previews(root));
+        if self.preview == Preview::Read { 0 } else { in_sight }
+    }
+
+    /// The lines of play that a beam search ends with, if the player makes one.
+    fn search_queue(&mut self, scorer: &mut MoveScorer, root: &Node) -> &[Line] {
+        let (pieces, foresight) = (self.placed_previews(root), &self.foresight);
+        match &mut self.beam {
+            Some(beam) if pieces > 1 => beam.search(scorer, foresight, root, pieces),
+            _ => &[],
+        }
+    }
+
+    /// Gives each candidate the value of its best line in the beam, and returns the best of them.
+    fn follow_beam(&mut self, scorer: &mut MoveScorer, root: &Node) -> Option<usize> {
+        let lines = self.search_queue(scorer, root).to_vec();
+        let index_of = |candidates: &[Candidate], line: &Line| {
+            candidates.iter().position(|own| own.made == line.first).expect("the move is legal")
+        };
+        for line in &lines {
+            let index = index_of(&self.candidates, line);
+            let candidate = &mut self.candidates[index];
+            if !candidate.searched || line.value > candidate.value {
+                (candidate.value, candidate.searched) = (line.value, true);
+            }
+        }
+        first_best(lines.iter(), |line| line.value).map(|line| index_of(&self.candidates, line))
     }
 
     /// Finds the candidates, and their values by the pieces in sight.
@@ -158,7 +211,7 @@ impl Search {
                 }
             },
         );
-        if self.places_preview(root) {
+        if self.placed_previews(root) > 0 {
             self.look_ahead(scorer, root);
         }
     }
@@ -196,7 +249,7 @@ impl Search {
         let openings = position.openings(&rules, controller, &moves);
         let mut prospects = vec![Prospect::default(); openings.len()];
         for next in position.chances(&rules) {
-            let position = Position { next: Some((next.piece, next.memory)), ..position };
+            let position = position.previewing(&next);
             self.rate(scorer, &Node { position, ..*root });
             for (in_reach, prospect) in openings.iter().zip(&mut prospects) {
                 let left = self.candidates.iter().zip(in_reach).filter(|(_, is_left)| **is_left);
@@ -213,7 +266,7 @@ impl Search {
     /// Searches on from the best few candidates, and returns the best of them. There is none if
     /// every move loses in sight.
     fn look_past(&mut self, scorer: &mut MoveScorer, root: &Node, unseen: Unseen) -> Option<usize> {
-        let depth = Depth { seen: self.places_preview(root), unseen: unseen.pieces };
+        let depth = Depth { seen: self.placed_previews(root) > 0, unseen: unseen.pieces };
         let Self { foresight, preview, ref scored, ref mut candidates, .. } = *self;
         let mut beam: Vec<usize> = (0..candidates.len()).collect();
         beam.retain(|&index| candidates[index].standing == Standing::Safe);

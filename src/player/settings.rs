@@ -12,7 +12,7 @@ use super::{
 use crate::{
     error::Invalid,
     features::{Feature, Measured},
-    game::Rules,
+    game::{MAX_PREVIEWS, Rules},
     scorer::{Activation, check_topology},
 };
 
@@ -68,7 +68,8 @@ pub struct PlayerSettings {
     pub activation: Activation,
     /// Adds a linear path from the inputs to a network's output.
     pub skip: bool,
-    /// 1 to take the next piece into account, or 0 not to.
+    /// How many pieces of the queue are placed after the one in hand, up to [`Rules::previews`]. With
+    /// 1 every pair of moves is tried, and with more the best `beam` positions at each depth.
     pub lookahead: u8,
     /// Whether the network has an output for each piece that may be next. It then uses the preview
     /// without placing it, and needs no lookahead.
@@ -80,7 +81,8 @@ pub struct PlayerSettings {
     pub avoid_fatal: bool,
     /// How many unseen pieces to look past, by expectimax.
     pub search: u8,
-    /// How many of the best moves that search follows, at each step.
+    /// How many of the best moves that search follows at each step, and how many positions a
+    /// lookahead past 1 keeps.
     pub beam: u8,
     /// What a score means.
     pub output: Output,
@@ -132,10 +134,11 @@ impl PlayerSettings {
         let preview = match (self.preview, self.lookahead) {
             (true, _) => Preview::Read,
             (false, 0) => Preview::Ignored,
-            (false, _) => Preview::Placed,
+            (false, 1) => Preview::Placed,
+            (false, pieces) => Preview::Beam { pieces, width: beam },
         };
         let unseen = (search > 0).then_some(Unseen { pieces: search, beam });
-        let combines_scores = preview == Preview::Placed || unseen.is_some();
+        let combines_scores = self.lookahead > 0 || unseen.is_some();
         let counted = if combines_scores { self.lookahead_value } else { LookaheadValue::Summed };
         let formulas = self.features.iter().filter_map(|&feature| self.formula_text(feature));
         Strategy {
@@ -154,7 +157,7 @@ impl PlayerSettings {
 
     fn network(&self) -> Network {
         let (hidden, activation) = (self.hidden.clone(), self.activation);
-        let shared_units = [self.column_units, self.row_units];
+        let Self { column_units, row_units, .. } = *self;
         if !self.graph.is_empty() {
             Network::Graph { units: self.graph.clone(), activation }
         } else if hidden.is_empty() && !self.has_shared_units() {
@@ -165,7 +168,8 @@ impl PlayerSettings {
             Network::Layers {
                 skip: self.skip && !hidden.is_empty(),
                 hidden,
-                shared_units,
+                column_units,
+                row_units,
                 activation,
             }
         }
@@ -212,14 +216,37 @@ impl PlayerSettings {
                 problem,
             ));
         }
-        Invalid::unless_in("lookahead", self.lookahead, 0..=1)?;
+        Invalid::unless_in("shortlist", self.shortlist, 0..=MAX_SHORTLIST)?;
+        self.check_sight(rules)
+    }
+
+    /// Checks how far the player looks.
+    pub(super) fn check_sight(&self, rules: &Rules) -> Result<(), Invalid> {
+        Invalid::unless_in("lookahead", self.lookahead, 0..=MAX_PREVIEWS)?;
+        if self.lookahead > rules.previews {
+            let (lookahead, previews) = (self.lookahead, rules.previews);
+            let problem = format!(
+                "{lookahead} pieces cannot be placed while `game.previews` is {previews}; raise that, or lower this"
+            );
+            return Err(Invalid::new("lookahead", problem));
+        }
         let is_layered = !self.hidden.is_empty() && !self.skip && !self.has_shared_units();
         if self.preview && (!is_layered || self.lookahead > 0) {
             let problem = "it needs `hidden` layers and `lookahead` = 0, and has no skip path and no \
                            column or row units";
             return Err(Invalid::new("preview", problem));
         }
-        Invalid::unless_in("shortlist", self.shortlist, 0..=MAX_SHORTLIST)?;
+        if self.preview && rules.hold {
+            let problem = "it has an output for each next piece, which `game.hold` can change";
+            return Err(Invalid::new("preview", problem));
+        }
+        if self.lookahead > 1 {
+            if self.search > 0 || rules.parts().movement.slow_controller().is_some() {
+                let problem = "past 1 it is a beam search, which takes no `search` and no `game.reaction_frames`";
+                return Err(Invalid::new("lookahead", problem));
+            }
+            return Invalid::unless_in("beam", self.beam, 1..=u8::MAX);
+        }
         Invalid::unless_in("search", self.search, 0..=MAX_SEARCH)?;
         Invalid::unless_in("beam", self.beam, 1..=MAX_BEAM)?;
         let beam = u64::from(self.beam);
@@ -295,9 +322,10 @@ impl fmt::Display for PlayerSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let scorer = self.shape();
         let lookahead = match (self.lookahead, self.preview) {
-            (0, false) => "no lookahead",
-            (0, true) => "an output for each next piece",
-            _ => "one-piece lookahead",
+            (0, false) => "no lookahead".into(),
+            (0, true) => "an output for each next piece".into(),
+            (1, _) => "one-piece lookahead".into(),
+            (pieces, _) => format!("{pieces}-piece lookahead with a beam of {}", self.beam),
         };
         let plural = if self.features.len() == 1 { "" } else { "s" };
         write!(f, "{scorer}, {} feature{plural}, {lookahead}", self.features.len())?;

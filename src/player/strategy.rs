@@ -4,7 +4,7 @@ use std::num::NonZeroU16;
 
 use super::{Inputs, meaning::Meaning};
 use crate::{
-    features::{Feature, Measured, SITES},
+    features::{Feature, Measured, SITES, SiteInput},
     game::{Piece, Rules},
     scorer::{Activation, Architecture, Shared, Sharing},
 };
@@ -34,7 +34,8 @@ pub(crate) enum Network {
     Layers {
         hidden: Vec<usize>,
         skip: bool,
-        shared_units: [u16; 2],
+        column_units: u16,
+        row_units: u16,
         activation: Activation,
     },
     /// Hidden layers, and an output for each piece that may be next.
@@ -49,12 +50,17 @@ pub(crate) enum Network {
     },
 }
 
-/// What a player does with the next piece.
+/// What a player does with the pieces in sight.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Preview {
     Ignored,
     /// Lookahead: it tries every move of that piece too.
     Placed,
+    /// It places several pieces of the queue, and keeps the best positions at each depth.
+    Beam {
+        pieces: u8,
+        width: u8,
+    },
     /// It reads that piece's output of a [`Network::PerPiece`].
     Read,
 }
@@ -66,6 +72,17 @@ pub(crate) struct Unseen {
     pub pieces: u8,
     /// How many of the best moves are followed at each step.
     pub beam: u8,
+}
+
+impl Preview {
+    /// How many previews it takes in.
+    pub fn pieces(self) -> u8 {
+        match self {
+            Self::Ignored => 0,
+            Self::Placed | Self::Read => 1,
+            Self::Beam { pieces, .. } => pieces,
+        }
+    }
 }
 
 impl Strategy {
@@ -90,16 +107,14 @@ impl Strategy {
         let linear = Architecture { outputs: self.output_count(), ..Architecture::linear(inputs) };
         match self.network {
             Network::Linear => linear,
-            Network::Layers { ref hidden, skip, shared_units, activation } => {
-                let sites = [rules.width, rules.height];
-                let shared = Shared([0, 1].map(|kind| match shared_units[kind] {
+            Network::Layers { ref hidden, skip, column_units, row_units, activation } => {
+                let sharing = |units: u16, inputs: &[SiteInput], sites: u8| match units {
                     0 => Sharing::default(),
-                    units => Sharing {
-                        units: units.into(),
-                        inputs: SITES[kind].1.len(),
-                        sites: sites[kind].into(),
-                    },
-                }));
+                    _ => Sharing { units: units.into(), inputs: inputs.len(), sites: sites.into() },
+                };
+                let [(_, of_column), (_, of_row)] = SITES;
+                let columns = sharing(column_units, of_column, rules.width);
+                let shared = Shared([columns, sharing(row_units, of_row, rules.height)]);
                 Architecture { hidden, skip, shared, activation, ..linear }
             }
             Network::PerPiece { ref hidden, activation } => {

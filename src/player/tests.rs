@@ -74,7 +74,11 @@ pub(super) fn random_model(stream: &mut Stream, rules: Rules) -> Model {
     with_random_weights(stream, rules, player)
 }
 
-fn with_random_weights(stream: &mut Stream, rules: Rules, player: PlayerSettings) -> Model {
+pub(super) fn with_random_weights(
+    stream: &mut Stream,
+    rules: Rules,
+    player: PlayerSettings,
+) -> Model {
     let weights =
         (0..player.weight_count(&rules)).map(|_| below(stream, 9) as f32 / 4.0 - 1.0).collect();
     Model::new(rules, player, weights).unwrap()

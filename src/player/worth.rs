@@ -11,6 +11,17 @@ pub(super) struct Worth {
 }
 
 impl Worth {
+    /// Of no move at all.
+    pub const NONE: Self = Self { own: 0.0, carry: 1.0 };
+
+    /// Of this move and the `next` together.
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            own: self.combine(next.own).clamp(f32::MIN, f32::MAX),
+            carry: self.carry * next.carry,
+        }
+    }
+
     /// What the whole line is worth, in the precision of the `rest`.
     pub fn combine<F: From<f32> + Add<Output = F> + Mul<Output = F>>(self, rest: F) -> F {
         F::from(self.own) + F::from(self.carry) * rest

@@ -40,10 +40,12 @@ impl Scene {
 
     /// How it topped out, if it has.
     pub(super) fn death(&self) -> Option<Death> {
-        self.game.has_died().then(|| match self.game.board().overflows() {
-            _ if self.is_buried => Death::Garbage,
-            true => Death::Overflow,
-            false => Death::BlockedSpawn,
+        self.game.has_died().then(|| {
+            match self.game.board().overflows(self.game.ruleset().end.top_out) {
+                _ if self.is_buried => Death::Garbage,
+                true => Death::Overflow,
+                false => Death::BlockedSpawn,
+            }
         })
     }
 

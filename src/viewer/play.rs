@@ -16,7 +16,7 @@ use super::{
     window::{Binding, Screen, bind, key_card},
 };
 use crate::{
-    game::{Falling, Game, Key, Move},
+    game::{Falling, Game, Key},
     player::Model,
     replay::{BoardView, Cell, Inspector, Metronome, Scene, Turn},
 };
@@ -40,8 +40,6 @@ pub(super) struct Play<'a> {
     /// What the model would do with this piece, and does if it is in charge.
     turn: Turn,
     falling: Falling,
-    /// Whether the last thing that moved the piece was a turn.
-    turned_last: bool,
     rested: Duration,
     /// The board just before a clear, and how much longer it shows.
     flash: Option<(BoardView, Duration)>,
@@ -64,7 +62,6 @@ impl<'a> Play<'a> {
             scene,
             falling: turn.falling(),
             turn,
-            turned_last: false,
             rested: Duration::ZERO,
             flash: None,
             metronome: Metronome::default(),
@@ -89,7 +86,7 @@ impl<'a> Play<'a> {
         if !self.game().is_over() {
             self.turn = Turn::new(self.inspector.decide(self.scene.game()), &self.scene);
             self.falling = self.turn.falling();
-            (self.turned_last, self.rested, self.metronome) = Default::default();
+            (self.rested, self.metronome) = Default::default();
         }
     }
 
@@ -98,9 +95,7 @@ impl<'a> Play<'a> {
     }
 
     fn press(&mut self, key: Key) {
-        if let Some(moved) = self.after(key).filter(|&moved| moved != self.falling) {
-            (self.falling, self.turned_last) = (moved, key.turns() > 0);
-        }
+        self.falling = self.after(key).unwrap_or(self.falling);
     }
 
     fn steer(&mut self, key: Key) {
@@ -115,9 +110,7 @@ impl<'a> Play<'a> {
     }
 
     fn lock(&mut self) {
-        let placement = self.falling.placement();
-        let spin = self.turned_last && placement.is_t_slot(self.game().board());
-        let made = if spin { Move::Spin(placement) } else { Move::Lock(placement) };
+        let made = self.falling.dropped(self.game().board());
         if self.scene.clears(made) {
             let mut picture = self.picture();
             picture.flash_full_rows();

@@ -8,7 +8,7 @@ use std::{collections::HashMap, str::FromStr};
 
 use crate::{
     Result,
-    game::{Falling, Key, Move, Position, Rules, Ruleset},
+    game::{Falling, Key, Move, Piece, Position, Rules, Ruleset},
     player::{Model, Player},
 };
 
@@ -93,7 +93,7 @@ impl Bot {
             |key| Ok::<_, String>(self.update::<u64>(player, key)?.unwrap_or(0).min(255) as u8);
         (position.streak.combo, position.streak.skips) = (counter("combo")?, counter("skips")?);
         position.pieces = self.update::<u64>("game", "round")?.unwrap_or(1).saturating_sub(1);
-        Ok((rules, position.with_next(&parts, self.update("game", "next_piece_type")?)))
+        Ok((rules, position.with_next(&parts, self.update::<Piece>("game", "next_piece_type")?)))
     }
 
     fn moves(&self) -> Result<String, String> {
@@ -124,7 +124,7 @@ impl Bot {
 
 /// Whether a move ends the game before the next can be made.
 fn loses(made: Move, rules: &Ruleset, mut position: Position) -> bool {
-    let sees_next = position.next.is_some();
+    let sees_next = position.queue.first().is_some();
     position.play(rules, made).overflowed || (sees_next && position.is_blocked(rules))
 }
 
@@ -147,5 +147,6 @@ fn word(key: Key) -> &'static str {
         Key::TurnRight => "turnright",
         Key::Down => "down",
         Key::Drop => "drop",
+        Key::Hold => unreachable!("Block Battle has no hold"),
     }
 }

@@ -44,11 +44,13 @@ fn referee(reply: &str, position: &Position) -> (Move, bool) {
     }
     let rest = falling.pressed(Key::Drop, board).unwrap();
     let turned_last = match pressed[..] {
-        [.., turn, Key::Down | Key::Drop] => turn.turns() > 0 && before == falling,
+        [.., turn, Key::Down | Key::Drop] => {
+            turn.turns() > 0 && before.placement() == falling.placement()
+        }
         [.., _, last] => last.turns() > 0,
         _ => false,
     };
-    let spin = rest == falling && turned_last && rest.placement().is_t_slot(board);
+    let spin = rest == falling && turned_last && matches!(falling.dropped(board), Move::Spin(_));
     (if spin { Move::Spin } else { Move::Lock }(rest.placement()), sloppy || !locked)
 }
 

@@ -181,7 +181,7 @@ fn button(key: Key) -> u8 {
         Key::TurnLeft => B,
         Key::Left => LEFT,
         Key::Right => RIGHT,
-        Key::Down | Key::Drop => 0,
+        Key::Down | Key::Drop | Key::Hold => 0,
     }
 }
 

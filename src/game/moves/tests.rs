@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::*;
 use crate::{
-    game::{Input, Rules},
+    game::{Board, Input, Rules},
     random::{self, Stream, below},
 };
 
 /// A ragged stack, full of overhangs.
-fn cave(stream: &mut Stream, rules: &Rules) -> Board {
+pub(super) fn cave(stream: &mut Stream, rules: &Rules) -> Board {
     let (width, rows) = (usize::from(rules.width), below(stream, rules.height.into()));
     let row = |_| {
         let mut row: Vec<_> =
@@ -18,6 +18,16 @@ fn cave(stream: &mut Stream, rules: &Rules) -> Board {
         row.into_iter().chain(['\n'])
     };
     Board::parse(&(0..rows).flat_map(row).collect::<String>(), rules).unwrap()
+}
+
+/// Whether this is a T with blocks in exactly three corners of its box.
+fn is_t_slot(place: Placement, board: &Board) -> bool {
+    let (x, y) = place.centre();
+    let corners = [(-1, -1), (-1, 1), (1, -1), (1, 1)].into_iter();
+    let is_block = |&(dx, dy): &(i8, i8)| {
+        board.is_filled(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy))
+    };
+    place.piece == Piece::T && corners.filter(is_block).count() == 3
 }
 
 fn moves_of(rules: &Rules, position: &Position) -> Vec<Move> {
@@ -51,7 +61,7 @@ fn keys_reach_what_a_plain_search_reaches() {
         while let Some((falling, last)) = open.pop() {
             if falling.pressed(Key::Down, board).is_none() {
                 resting.insert(falling.placement().cells());
-                if last.turns() > 0 && falling.placement().is_t_slot(board) {
+                if last.turns() > 0 && is_t_slot(falling.placement(), board) {
                     spun.insert(falling.placement().cells());
                 }
             }

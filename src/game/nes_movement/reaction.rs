@@ -18,7 +18,7 @@ impl Position {
         let start = Descent::new(Plan::idle(controller, spawn, self.level), &free);
         let (frames, gap) = (u16::from(controller.reaction_frames), start.plan.shift_gap());
         let mut openings = Vec::new();
-        for still in start.turnings().filter(|it| it.plan.turns_end() <= frames) {
+        for still in start.turnings().filter(|still| still.plan.turns_end() <= frames) {
             let most = frames.div_ceil(gap).min(rules.width.into());
             let shifting = (1..=most).flat_map(|count| [(Key::Left, count), (Key::Right, count)]);
             for (shift, count) in [(Key::Left, 0)].into_iter().chain(shifting) {
@@ -30,7 +30,7 @@ impl Position {
                     moves
                         .iter()
                         .zip(&mut open)
-                        .for_each(|(&it, open)| *open |= it == Move::Lock(place));
+                        .for_each(|(&made, open)| *open |= made == Move::Lock(place));
                 });
                 openings.push(open);
             }

@@ -29,7 +29,7 @@ pub struct GameRecord {
     pub triples: Option<u64>,
     /// Those that cleared four.
     pub tetrises: Option<u64>,
-    /// The NES level at the end, or 0 under rules without levels.
+    /// The level at the end, or 0 under rules without levels.
     pub level: Option<u8>,
     /// The most pieces in a row without an I.
     pub longest_drought: Option<u64>,
@@ -39,6 +39,14 @@ pub struct GameRecord {
     pub holes_made: Option<f64>,
     /// The score after the move that first changed the level, if one did.
     pub transition_score: Option<u64>,
+    /// The rows of attack, before cancelling. This and the rest are there in a game of attack.
+    pub attack: Option<u64>,
+    /// The T-spins that cleared lines.
+    pub t_spins: Option<u64>,
+    /// The clears that emptied the board.
+    pub perfect_clears: Option<u64>,
+    /// The most clears in a row, not counting the first.
+    pub longest_combo: Option<u8>,
 }
 
 /// Why a game ended.
@@ -70,7 +78,14 @@ impl GameRecord {
     /// Of a game that has ended, or reached its cap.
     pub(crate) fn of(game: &Game, seed: u64) -> Self {
         let ended = Ending::of(game).unwrap_or(Ending::Capped);
-        Self::new(seed, game.lines(), game.score(), game.pieces(), ended)
+        let feats = game.ruleset().exchange.map(|_| game.feats());
+        Self {
+            attack: feats.map(|feats| feats.attack),
+            t_spins: feats.map(|feats| feats.t_spins),
+            perfect_clears: feats.map(|feats| feats.perfect_clears),
+            longest_combo: feats.map(|feats| feats.longest_combo),
+            ..Self::new(seed, game.lines(), game.score(), game.pieces(), ended)
+        }
     }
 }
 
@@ -169,6 +184,8 @@ mod tests {
             "level": 1.0, "longest_drought": 3.0, "stack_height": (24.0 + 24.0 + 4.0 + 5.0) / 48.0,
             "holes_made": 1.0 / 12.0, "tetris_share": 8.0 / 11.0, "lines_per_death": null,
             "maxouts": 0.0, "transition_score": 2640.0, "median_score": 2640.0,
+            "attack": null, "attack_per_piece": null, "t_spins": null, "perfect_clears": null,
+            "longest_combo": null,
         });
         assert_eq!(serde_json::json!(found), expected);
     }

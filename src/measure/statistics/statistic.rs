@@ -72,7 +72,7 @@ statistics! {
     triples: Triples = "triples per game",
     /// Those that cleared four.
     tetrises: Tetrises = "tetrises per game",
-    /// The NES level at the end.
+    /// The level at the end.
     level: Level = "last level",
     /// The most pieces in a row without an I.
     longest_drought: LongestDrought = "longest drought",
@@ -90,6 +90,16 @@ statistics! {
     transition_score: TransitionScore = "score at the first level change",
     /// The median of the scores.
     median_score: MedianScore = "median score",
+    /// The rows of attack, before cancelling.
+    attack: Attack = "attack per game",
+    /// All attack over all pieces.
+    attack_per_piece: AttackPerPiece = "attack per piece",
+    /// The T-spins that cleared lines, full or mini.
+    t_spins: TSpins = "T-spins per game",
+    /// The clears that emptied the board.
+    perfect_clears: PerfectClears = "perfect clears per game",
+    /// The most clears in a row, not counting the first.
+    longest_combo: LongestCombo = "longest combo",
 }
 
 impl Statistic {
@@ -101,6 +111,13 @@ impl Statistic {
     pub fn needs_moves(self) -> bool {
         use Statistic::*;
         !matches!(self, Pieces | Lines | Score | Deaths | LinesPerDeath | Maxouts | MedianScore)
+            && !self.is_of_attack()
+    }
+
+    /// Whether only a game of attack has it.
+    pub fn is_of_attack(self) -> bool {
+        use Statistic::*;
+        matches!(self, Attack | AttackPerPiece | TSpins | PerfectClears | LongestCombo)
     }
 
     /// Its value in each game that has one, if it is a mean of those.
@@ -121,7 +138,13 @@ impl Statistic {
             Self::HolesMade => game.holes_made,
             Self::Maxouts => Some((game.score >= Scoring::MAXOUT.into()).into()),
             Self::TransitionScore => count(game.transition_score),
-            Self::TetrisShare | Self::LinesPerDeath | Self::MedianScore => None,
+            Self::Attack => count(game.attack),
+            Self::TSpins => count(game.t_spins),
+            Self::PerfectClears => count(game.perfect_clears),
+            Self::LongestCombo => game.longest_combo.map(f64::from),
+            Self::TetrisShare | Self::AttackPerPiece | Self::LinesPerDeath | Self::MedianScore => {
+                None
+            }
         };
         games.iter().filter_map(value).collect()
     }
@@ -133,6 +156,12 @@ impl Statistic {
             Self::TetrisShare => {
                 let tetrises = games.iter().map(|game| game.tetrises).sum::<Option<u64>>()?;
                 Some((4 * tetrises) as f64 / lines.max(1) as f64)
+            }
+            Self::AttackPerPiece => {
+                let attack = games.iter().map(|game| game.attack).sum::<Option<u64>>()?;
+                Some(
+                    attack as f64 / games.iter().map(|game| game.pieces).sum::<u64>().max(1) as f64,
+                )
             }
             Self::LinesPerDeath => {
                 let is_known = knows_lines_per_death(rules, games.len() as u64, deaths, lines);
@@ -172,6 +201,13 @@ impl Statistic {
             let margin = (count > 1.0).then(|| t_quantile(0.975, count - 1.0) * error)?;
             Some([value - margin, value + margin].map(|end| end.clamp(0.0, most)))
         };
+        // A ratio of sums errs by what each game has beyond its share.
+        let of_ratio = |factor: f64, part: Self, whole: Self| {
+            let (parts, wholes) = (part.values(games), whole.values(games));
+            let scale = mean(&wholes).max(f64::MIN_POSITIVE);
+            let beyond = |(part, whole): (f64, f64)| (factor * part - value * whole) / scale;
+            parts.into_iter().zip(wholes).map(beyond).collect::<Vec<_>>()
+        };
         let summary = || Summary::of(games, rules);
         match self {
             Self::Lines => Some(summary().mean_lines_ci),
@@ -184,13 +220,9 @@ impl Statistic {
             Self::Deaths | Self::Maxouts => {
                 Some(share_interval(values.iter().sum::<f64>() as u64, values.len() as u64))
             }
-            // A ratio of sums errs by what each game has beyond its share.
-            Self::TetrisShare => {
-                let (lines, tetrises) = (Self::Lines.values(games), Self::Tetrises.values(games));
-                let scale = mean(&lines).max(f64::MIN_POSITIVE);
-                let beyond =
-                    |(tetrises, lines): (&f64, f64)| (4.0 * tetrises - value * lines) / scale;
-                around(&tetrises.iter().zip(lines).map(beyond).collect::<Vec<_>>(), 1.0)
+            Self::TetrisShare => around(&of_ratio(4.0, Self::Tetrises, Self::Lines), 1.0),
+            Self::AttackPerPiece => {
+                around(&of_ratio(1.0, Self::Attack, Self::Pieces), f64::INFINITY)
             }
             _ => around(&values, f64::INFINITY),
         }
@@ -201,6 +233,7 @@ impl Statistic {
         match self {
             Self::Level | Self::TransitionScore => rules.has_levels(),
             Self::Maxouts => rules.scoring == Scoring::Nes,
+            _ if self.is_of_attack() => rules.has_attack(),
             _ => true,
         }
     }

@@ -17,7 +17,7 @@ pub(super) use self::{
     vector::{Kernel, compile},
 };
 pub(crate) use self::{
-    packer::Measured,
+    packer::MeasuredBatch,
     request::{KernelSource, Request},
     table::{AVOIDED, ScoreTable},
 };

@@ -12,6 +12,7 @@ use crate::{
 #[derive(Debug, Clone)]
 pub(crate) struct Part {
     pub request: usize,
+    pub member: u32,
     /// The index of the first of them, among the request's moves.
     pub first_move: usize,
     pub lanes: Range<usize>,
@@ -19,7 +20,7 @@ pub(crate) struct Part {
 
 /// A batch whose features are known.
 #[derive(Clone, Copy)]
-pub(crate) struct Measured<'a> {
+pub(crate) struct MeasuredBatch<'a> {
     /// They fill the lanes from the first on, without a gap.
     pub parts: &'a [Part],
     /// The whole numbers that the scorer is given, as the [layout](crate::features::Layout) has them.
@@ -34,10 +35,6 @@ pub(crate) struct Measured<'a> {
 /// It serves one size of lane.
 pub(super) struct Packer<B: Bits, const WIDTH: usize> {
     pub batch: Batch<B, WIDTH>,
-    /// The requests for this size of lane, by the number of their piece's rotations. Like pieces go
-    /// together, so that the loop over a piece's vectors is guessed well.
-    by_rotations: [Vec<usize>; 3],
-    waiting: Vec<usize>,
     parts: Vec<Part>,
 }
 
@@ -55,42 +52,33 @@ impl<B: Bits, const WIDTH: usize> Packer<B, WIDTH> {
         let (layout, formulas) = (strategy.layout(rules), strategy.read_formulas());
         Self {
             batch: Batch::new(isa, rules.parts(), layout, formulas, strategy.measured),
-            by_rotations: Default::default(),
-            waiting: Vec::new(),
             parts: Vec::new(),
         }
     }
 
-    /// Has the request at `index` wait for the next call to [`Self::measure`].
-    #[inline(always)]
-    pub fn admit(&mut self, index: usize, request: &Request) {
-        self.by_rotations[usize::from(request.position.piece.distinct_rotations() / 2)].push(index);
-    }
-
-    /// Measures the moves of the requests that wait, and gives each batch to `receive`.
+    /// Measures the moves of the `waiting` requests, and gives each batch to `receive`.
     pub fn measure(
         &mut self,
         requests: &[Request],
+        waiting: &[u32],
         moves: Moves,
-        receive: &mut dyn FnMut(Measured),
+        receive: &mut dyn FnMut(MeasuredBatch),
     ) {
-        self.waiting.clear();
         self.parts.clear();
-        self.by_rotations.iter_mut().for_each(|indices| self.waiting.append(indices));
         let mut cursor = Cursor::default();
-        while let Some(&first) = self.waiting.get(cursor.place) {
-            self.batch.start(requests[first].position.board.height());
+        while let Some(&first) = waiting.get(cursor.place) {
+            self.batch.start(requests[first as usize].position.board.height());
             self.parts.clear();
             cursor = compiled_for(
                 self.batch.isa,
                 #[inline(always)]
-                || self.fill(cursor, requests, moves),
+                || self.fill(cursor, requests, waiting, moves),
             );
             let positions = self.parts.iter();
             self.batch.measure(
-                positions.map(|part| (part.lanes.clone(), requests[part.request].position)),
+                positions.map(|part| (part.lanes.clone(), requests[part.request].origin())),
             );
-            receive(Measured {
+            receive(MeasuredBatch {
                 parts: &self.parts,
                 values: self.batch.values(),
                 overflows: self.batch.overflows(),
@@ -109,24 +97,27 @@ impl<B: Bits, const WIDTH: usize> Packer<B, WIDTH> {
 
     /// Packs as many moves as fit, and tells where the next batch must begin.
     #[inline(always)]
-    fn fill(&mut self, from: Cursor, requests: &[Request], moves: Moves) -> Cursor {
+    fn fill(
+        &mut self,
+        from: Cursor,
+        requests: &[Request],
+        waiting: &[u32],
+        moves: Moves,
+    ) -> Cursor {
         let Cursor { mut place, mut first_move } = from;
-        while let Some(&request) = self.waiting.get(place) {
-            let Request { position, earlier_lines, .. } = requests[request];
+        while let Some(request) = waiting.get(place).map(|&request| request as usize) {
+            let (origin, member) = (requests[request].origin(), requests[request].member);
             let (lanes, left_over) = match moves {
-                Moves::Drops(drops) => (self.batch.push_drops(position, earlier_lines, drops), 0),
+                Moves::Drops(drops) => (self.batch.push_drops(origin, drops), 0),
                 Moves::Listed(lists) => {
                     let rest = &lists.of(request)[first_move..];
                     let fitting = &rest[..rest.len().min(self.batch.room())];
-                    (
-                        self.batch.push_moves(position, earlier_lines, fitting),
-                        rest.len() - fitting.len(),
-                    )
+                    (self.batch.push_moves(origin, fitting), rest.len() - fitting.len())
                 }
             };
             let Some(lanes) = lanes else { break };
             let packed = lanes.len();
-            self.parts.push(Part { request, first_move, lanes });
+            self.parts.push(Part { request, member, first_move, lanes });
             if left_over > 0 {
                 return Cursor { place, first_move: first_move + packed };
             }

@@ -7,15 +7,14 @@ use std::iter;
 
 use super::{largest::first_largest, request::KernelSource, table::AVOIDED};
 use crate::{
-    features::{Batch, Drops, MAX_DROPS, Measured, Pairs},
-    game::{Position, Reach},
+    features::{Batch, Drops, MAX_DROPS, Measured, Origin, Pairs},
     lanes::{BATCH_LANES, Bits, FLOAT_LANES, Floats, compiled_for},
     player::{LookaheadValue, strategy::Preview},
     scorer::VectorScorer,
 };
 
 pub(super) struct PairScorer<B: Bits> {
-    counted: LookaheadValue,
+    combined: LookaheadValue,
     pairs: Pairs<B>,
     scores: Box<Scores>,
 }
@@ -32,14 +31,16 @@ impl<B: Bits> PairScorer<B> {
     /// There is none unless the boards alone decide the player's lookahead.
     pub fn new<const WIDTH: usize>(source: KernelSource, batch: &Batch<B, WIDTH>) -> Option<Self> {
         let KernelSource { rules, strategy, .. } = source;
-        let counted = strategy.meaning.counted_scores()?;
-        let tries_all_pairs = rules.placements == Reach::Drop
+        let combined = strategy.meaning.scores_along_line()?;
+        let parts = rules.parts();
+        let tries_all_pairs = parts.has_only_drops()
+            && parts.exchange.is_none()
             && strategy.preview == Preview::Placed
             && strategy.unseen.is_none()
             && strategy.shortlist.is_none();
         let stays_in_lanes = strategy.measured == Measured::AfterClear && !batch.reads_counters();
         (tries_all_pairs && stays_in_lanes).then(|| Self {
-            counted,
+            combined,
             pairs: Pairs::new(&Drops::new(rules.width)),
             scores: Box::new(Scores { firsts: [0.0; _], seconds: [0.0; _] }),
         })
@@ -52,9 +53,10 @@ impl<B: Bits> PairScorer<B> {
         batch: &mut Batch<B, WIDTH>,
         drops: &Drops,
         scorer: &mut VectorScorer<B::Isa>,
-        position: &Position,
+        origin: Origin,
     ) -> Option<usize> {
-        let ((next, _), counted) = (position.next?, self.counted);
+        let position = origin.position;
+        let (next, combined) = (position.queue.first()?, self.combined);
         let (board, Scores { firsts, seconds }) = (&position.board, &mut *self.scores);
         // The second piece is placed as four rows, and must leave the top row of the lanes empty.
         let between = board.max_height() + position.piece.length();
@@ -67,14 +69,14 @@ impl<B: Bits> PairScorer<B> {
         let lanes = compiled_for(
             isa,
             #[inline(always)]
-            || batch.push_drops(position, 0, drops),
+            || batch.push_drops(origin, drops),
         )?;
         let count = lanes.len();
-        batch.measure(iter::once((lanes, position)));
+        batch.measure(iter::once((lanes, origin)));
         scorer.score(batch.values(), batch.lanes(), firsts);
 
         let (period, repeats) =
-            self.pairs.start(batch, [position.piece, next], counted == LookaheadValue::Last);
+            self.pairs.start(batch, [position.piece, next], combined == LookaheadValue::Last);
         for first in (0..period * repeats).step_by(BATCH_LANES) {
             self.pairs.measure(batch, next, first);
             scorer.score(batch.values(), batch.lanes(), &mut seconds[first..]);
@@ -88,7 +90,7 @@ impl<B: Bits> PairScorer<B> {
                     for repeat in 0..repeats {
                         best = best.max(Floats::load(isa, &seconds[repeat * period + lane..]));
                     }
-                    if counted == LookaheadValue::Summed {
+                    if combined == LookaheadValue::Summed {
                         best =
                             (Floats::load(isa, &firsts[lane..]) + best).clamp(f32::MIN, f32::MAX);
                     }

@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use crate::{
-    features::Drops,
+    features::{Drops, Earned, Origin},
     game::{Move, Position, Rules},
     player::strategy::Strategy,
     scorer::Transposed,
@@ -23,14 +23,19 @@ pub(crate) struct Request<'a> {
     pub position: &'a Position,
     /// Whose weights score them. The first member is 0.
     pub member: u32,
-    /// Counted into `lines_cleared`, when several moves are judged by their last board.
-    pub earlier_lines: u8,
+    /// By the moves that led here, where several are judged by their last board.
+    pub earlier: &'a Earned,
 }
 
 impl<'a> Request<'a> {
     /// For the first member, at the start of a line of play.
     pub fn of(position: &'a Position) -> Self {
-        Self { position, member: 0, earlier_lines: 0 }
+        Self { position, member: 0, earlier: &Earned::NOTHING }
+    }
+
+    #[inline(always)]
+    pub(super) fn origin(self) -> Origin<'a> {
+        Origin { position: self.position, earlier: self.earlier }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    packer::{Measured, Packer},
+    packer::{MeasuredBatch, Packer},
     paired::PairScorer,
     request::{KernelSource, Moves, Request},
     table::ScoreTable,
@@ -21,7 +21,12 @@ use crate::{
 pub(crate) trait Kernel: Send {
     fn add_member(&mut self, weights: &Arc<Transposed>);
     /// Measures the moves of the requests, and gives each batch to `receive`.
-    fn measure(&mut self, requests: &[Request], moves: Moves, receive: &mut dyn FnMut(Measured));
+    fn measure(
+        &mut self,
+        requests: &[Request],
+        moves: Moves,
+        receive: &mut dyn FnMut(MeasuredBatch),
+    );
     /// Scores them, in place of all that was in the table.
     fn score(&mut self, requests: &[Request], moves: Moves, table: &mut ScoreTable);
     /// The whole numbers that a move of the last requests gave the scorer, if they are still at hand.
@@ -58,7 +63,14 @@ struct VectorKernel<Low: Bits, const WIDTH: usize> {
 struct Packers<Low: Bits, const WIDTH: usize> {
     low: Packer<Low, WIDTH>,
     tall: Packer<Bits32<Low::Isa>, WIDTH>,
+    /// Working memory: each request's group, and the requests by their groups.
+    groups: Vec<u8>,
+    sorted: Vec<u32>,
 }
+
+/// Pieces have one, two or four rotations. Like pieces go together, so that the loop over a piece's
+/// vectors is guessed well.
+const KINDS_OF_PIECE: u8 = 3;
 
 /// All that turns measured moves into scores.
 struct Members<S: Isa> {
@@ -78,7 +90,7 @@ impl<Low: Bits, const WIDTH: usize> VectorKernel<Low, WIDTH> {
         Self {
             low_pairs: PairScorer::new(source, &low.batch),
             tall_pairs: PairScorer::new(source, &tall.batch),
-            packers: Packers { low, tall },
+            packers: Packers { low, tall, groups: Vec::new(), sorted: Vec::new() },
             members: Members {
                 isa,
                 rules: rules.parts(),
@@ -96,7 +108,12 @@ impl<Low: Bits, const WIDTH: usize> Kernel for VectorKernel<Low, WIDTH> {
         members.scorers.push(VectorScorer::new(members.isa, weights, &members.feed));
     }
 
-    fn measure(&mut self, requests: &[Request], moves: Moves, receive: &mut dyn FnMut(Measured)) {
+    fn measure(
+        &mut self,
+        requests: &[Request],
+        moves: Moves,
+        receive: &mut dyn FnMut(MeasuredBatch),
+    ) {
         self.packers.measure(requests, moves, receive);
     }
 
@@ -111,30 +128,48 @@ impl<Low: Bits, const WIDTH: usize> Kernel for VectorKernel<Low, WIDTH> {
     }
 
     fn last_values(&self, request: usize, index: usize) -> Option<Vec<i16>> {
-        let Packers { low, tall } = &self.packers;
+        let Packers { low, tall, .. } = &self.packers;
         low.last_values(request, index).or_else(|| tall.last_values(request, index))
     }
 
     fn best_of_pairs(&mut self, request: Request, drops: &Drops) -> Option<usize> {
         let scorer = &mut self.members.scorers[request.member as usize];
-        let Packers { low, tall } = &mut self.packers;
-        let found = self.low_pairs.as_mut()?.best(&mut low.batch, drops, scorer, request.position);
+        let Packers { low, tall, .. } = &mut self.packers;
+        let found = self.low_pairs.as_mut()?.best(&mut low.batch, drops, scorer, request.origin());
         found.or_else(|| {
-            self.tall_pairs.as_mut()?.best(&mut tall.batch, drops, scorer, request.position)
+            self.tall_pairs.as_mut()?.best(&mut tall.batch, drops, scorer, request.origin())
         })
     }
 }
 
 impl<Low: Bits, const WIDTH: usize> Packers<Low, WIDTH> {
-    fn measure(&mut self, requests: &[Request], moves: Moves, receive: &mut dyn FnMut(Measured)) {
-        for (index, request) in requests.iter().enumerate() {
-            match Batch::<Low, WIDTH>::holds(&request.position.board) {
-                true => self.low.admit(index, request),
-                false => self.tall.admit(index, request),
+    fn measure(
+        &mut self,
+        requests: &[Request],
+        moves: Moves,
+        receive: &mut dyn FnMut(MeasuredBatch),
+    ) {
+        let group = |Request { position, .. }: &Request| {
+            let is_tall = !Batch::<Low, WIDTH>::holds(&position.board);
+            position.piece.distinct_rotations() / 2 + KINDS_OF_PIECE * u8::from(is_tall)
+        };
+        self.groups.clear();
+        self.groups.extend(requests.iter().map(group));
+
+        // A pass for each group, since a branch on the group would guess badly.
+        self.sorted.resize(requests.len() + 1, 0);
+        let (mut count, mut low) = (0, 0);
+        for wanted in 0..2 * KINDS_OF_PIECE {
+            if count < requests.len() {
+                for (index, &group) in (0..).zip(&self.groups) {
+                    self.sorted[count] = index;
+                    count += usize::from(group == wanted);
+                }
             }
+            low = if wanted < KINDS_OF_PIECE { count } else { low };
         }
-        self.low.measure(requests, moves, receive);
-        self.tall.measure(requests, moves, receive);
+        self.low.measure(requests, &self.sorted[..low], moves, receive);
+        self.tall.measure(requests, &self.sorted[low..count], moves, receive);
     }
 }
 
@@ -143,7 +178,7 @@ impl<S: Isa> Members<S> {
     fn score(
         &mut self,
         requests: &[Request],
-        batch: Measured,
+        batch: MeasuredBatch,
         table: &mut ScoreTable,
         start: usize,
     ) -> usize {
@@ -158,9 +193,8 @@ impl<S: Isa> Members<S> {
 
         // Features know no weights, so members share them. Each overwrites what the last vector of
         // the one before left in its lanes.
-        let member = |request: usize| requests[request].member as usize;
-        for parts in batch.parts.chunk_by(|a, b| member(a.request) == member(b.request)) {
-            let scorer = &mut self.scorers[member(parts[0].request)];
+        for parts in batch.parts.chunk_by(|a, b| a.member == b.member) {
+            let scorer = &mut self.scorers[parts[0].member as usize];
             let lanes = parts[0].lanes.start..parts[parts.len() - 1].lanes.end;
             match &mut table.outputs[..] {
                 [only] => {
@@ -180,7 +214,7 @@ impl<S: Isa> Members<S> {
         &self,
         price: Pricing,
         requests: &[Request],
-        batch: Measured,
+        batch: MeasuredBatch,
         outputs: &mut [Vec<f32>],
         start: usize,
     ) {

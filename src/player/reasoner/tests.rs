@@ -19,8 +19,9 @@ fn reasons_in_a_game(model: &Model) -> Vec<Reasons> {
     let (mut game, mut stream) = (Game::new(model.rules(), 3).unwrap(), random::stream(1));
     let mut found = Vec::new();
     while !game.is_over() && game.pieces() < 40 {
-        let next = game.position().next.filter(|_| game.pieces() % 5 != 4);
-        let explanation = player.explain_position(&Position { next, ..*game.position() });
+        let queue =
+            game.position().queue.truncated(if game.pieces() % 5 == 4 { 0 } else { u8::MAX });
+        let explanation = player.explain_position(&Position { queue, ..*game.position() });
         let ranked = explanation.ranked();
         let moves: Vec<_> = ranked.iter().take(3).chain(ranked.last()).copied().collect();
         found.push(reasoner.compare(&explanation, &moves));

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::*;
-use crate::game::Levels;
+use crate::game::{Chain, Levels, MoveKind, Streak};
 
 /// A player of every feature, whose weights do not matter.
 fn observer(rules: Rules, measured: Measured) -> Model {
@@ -117,10 +117,16 @@ fn listed_moves_match_the_reference_in_any_state_of_a_battle() {
             let (model, level) =
                 (observer(rules, measured), pick(&mut stream, &Level::available()));
             for found in Player::at_level(&model, level).explain_position(&position).placements {
-                let spin = matches!(found.made, game::Move::Spin(_));
+                let kind = MoveKind::from(found.made);
                 let step = Grid::of(&position.board).lock(found.cells.clone(), rules.top_out);
                 let time = (rules, position.lines, position.pieces);
-                let step = Move { spin, streak: position.streak, time, ..step };
+                let step = Move {
+                    kind,
+                    piece: found.made.placement().map(|at| at.piece()),
+                    streak: position.streak,
+                    time,
+                    ..step
+                };
                 assert_eq!(found.fatal, step.fatal);
                 for (feature, values) in &found.features {
                     let expected = reference_values(&step, *feature, measured);
@@ -135,8 +141,10 @@ fn listed_moves_match_the_reference_in_any_state_of_a_battle() {
                 }
                 let points = { position }.play(&rules.parts(), found.made).points as f64;
                 assert_eq!([points], reference_values(&step, Feature::BattlePoints, measured)[..]);
-                (spins, skips) =
-                    (spins + usize::from(spin), skips + usize::from(found.cells.is_empty()));
+                (spins, skips) = (
+                    spins + usize::from(kind == MoveKind::Spin),
+                    skips + usize::from(found.cells.is_empty()),
+                );
             }
         }
         game.play_unchecked(made);
@@ -154,11 +162,12 @@ fn the_context_matches_the_reference_at_any_point_of_an_nes_game() {
         for lines in (110..135).chain(180..240) {
             let start =
                 Position::new(&rules.parts(), board, pick(&mut stream, &[Piece::I, Piece::J]));
-            let position = Position { lines, level: Levels { first: level }.after(lines), ..start };
+            let position =
+                Position { lines, level: Levels::of_the_nes(level).after(lines), ..start };
             for found in player.explain_position(&position).placements {
                 let step = Grid::of(&board).lock(found.cells, rules.top_out);
-                let step = Move { time: (rules, lines, 0), ..step };
-                for (feature, values) in found.features.iter().rev().take(3) {
+                let step = Move { time: (rules, lines, 0), piece: Some(position.piece), ..step };
+                for (feature, values) in found.features.iter().rev().take(4) {
                     assert_eq!(
                         values,
                         &step.values(*feature, &step.after_clear),
@@ -168,4 +177,69 @@ fn the_context_matches_the_reference_at_any_point_of_an_nes_game() {
             }
         }
     }
+}
+
+#[test]
+fn moves_match_the_reference_in_any_state_of_a_modern_game() {
+    let (mut stream, mut kinds_seen, mut locked_out) = (random::stream(7), [0.0; 8], 0);
+    let (written, rules) = (Rules::modern(), Rules::modern().parts());
+    let slots = [
+        "##........\n#...######\n##.#######\n####.#####",
+        "##........\n#.........\n#.########\n#..#######\n#.########",
+        ".#########",
+        "..######..\n...#######\n#.########\n#.#####.##",
+        &"#########.\n".repeat(4),
+        &"########..\n".repeat(3),
+        &"###....###\n".repeat(20),
+    ];
+    for case in 0..120 {
+        let tall = Rules { height: 23, ..written };
+        let rows = slots
+            .get(case % 12)
+            .map_or_else(|| random_board(&mut stream, &tall).to_string(), |&rows| rows.into());
+        let start = Position::new(&rules, Board::parse(&rows, &written).unwrap(), Piece::T);
+        let chain =
+            Chain { clears: below(&mut stream, 4) as u8, back_to_back: below(&mut stream, 2) == 0 };
+        let position = Position {
+            hold: pick(&mut stream, &[None, Some(Piece::I), Some(Piece::L), Some(Piece::O)]),
+            waiting: below(&mut stream, 6) as u8,
+            streak: Streak { chain, ..Streak::default() },
+            ..start.with_next(&rules, [pick(&mut stream, &Piece::ALL)])
+        };
+        if position.is_blocked(&rules) {
+            continue;
+        }
+        let measured = pick(&mut stream, &[Measured::AfterClear, Measured::BeforeClear]);
+        let model = observer(written, measured);
+        let level = pick(&mut stream, &Level::available());
+        for found in Player::at_level(&model, level).explain_position(&position).placements {
+            let piece = found.made.placement().unwrap().piece();
+            let step = Move {
+                kind: found.made.into(),
+                streak: position.streak,
+                piece: Some(piece),
+                hold: if piece == Piece::T { position.hold } else { Some(Piece::T) },
+                waiting: position.waiting,
+                ..Grid::of(&position.board).lock(found.cells.clone(), TopOut::LockOut)
+            };
+            let outcome = { position }.play(&rules, found.made);
+            assert_eq!(outcome.overflowed, step.fatal);
+            assert_eq!(
+                [f64::from(outcome.rows.attack)],
+                reference_values(&step, Feature::Attack, measured)[..]
+            );
+            locked_out += u32::from(step.fatal);
+            for (feature, values) in &found.features {
+                let expected = reference_values(&step, *feature, measured);
+                assert_eq!(values, &expected, "{feature:?} {:?} on\n{rows}", found.made);
+                if *feature == Feature::ClearKinds {
+                    kinds_seen.iter_mut().zip(values).for_each(|(seen, value)| *seen += value);
+                }
+            }
+        }
+    }
+    assert!(
+        locked_out > 0 && kinds_seen.iter().filter(|&&seen| seen > 0.0).count() >= 7,
+        "{kinds_seen:?}"
+    );
 }

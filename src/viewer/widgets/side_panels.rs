@@ -100,5 +100,6 @@ fn symbol(key: Key) -> &'static str {
         Key::TurnRight => "↻ ",
         Key::Down => "↓",
         Key::Drop => "⇓",
+        Key::Hold => "⇄",
     }
 }
