@@ -44,6 +44,8 @@ class Converter(ExitStack):
 
     def _plain(self, value: object, key: str) -> Any:
         match value:
+            case None:
+                return "none"
             case np.ndarray() | np.generic():
                 return self._plain(value.tolist(), key)
             case os.PathLike():

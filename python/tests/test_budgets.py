@@ -24,3 +24,14 @@ def test_an_old_keyword_is_refused_with_its_new_name(tmp_path: Path, old: str, n
     keywords: dict[str, Any] = {old: 9}
     with pytest.raises(TypeError, match=f"`{new}`"):
         evomino.resume(tmp_path, **keywords)
+
+
+def test_none_removes_a_value_that_may_be_absent() -> None:
+    def lines(limit: int | None) -> float:
+        model = evomino.Model("dt-10", set={"game.max_lines": 5})
+        changed = evomino.Model(model, set={"game": {"max_lines": limit}})
+        return evomino.evaluate(changed, games=1, max_pieces=200).mean_lines
+
+    assert lines(5) < 9 and lines(None) > 70
+    with pytest.raises(ValueError, match="`game.height`"):
+        evomino.Model("dt-10", set={"game.height": None})

@@ -34,7 +34,7 @@ def test_one_experiment_is_swept_extended_and_reproduced():
     assert (result.identical, result.runs) == (True, 4)
 
 
-@pytest.mark.parametrize("sweep", [["game.height"], {"game.height": 7}, {"game.height": [None]}])
+@pytest.mark.parametrize("sweep", [["game.height"], {"game.height": 7}, {"game.height": [1j]}])
 def test_a_sweep_of_the_wrong_type_is_named(sweep):
     with pytest.raises(TypeError, match=r"^`(sweep|game.height)`"):
         evomino.compare("linear", sweep=sweep)

@@ -104,7 +104,7 @@ def test_bad_input_has_the_message_of_the_command(call, words):
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"set": ["seed=1"]}, {"set": {"seed": None}}, {"threads": "2"}, {"executor": "tcp://a:1"}],
+    [{"set": ["seed=1"]}, {"set": {"seed": 1j}}, {"threads": "2"}, {"executor": "tcp://a:1"}],
 )
 def test_a_wrong_type_is_named(arguments):
     with pytest.raises(TypeError, match=r"^`\w+`"):
