@@ -3,7 +3,7 @@
 use std::{
     path::Path,
     sync::{
-        OnceLock,
+        Once, OnceLock,
         atomic::{AtomicU64, AtomicUsize, Ordering},
     },
 };
@@ -17,6 +17,7 @@ use super::{
 use crate::{
     Event, Experiment, GenerationRow, JobControl,
     experiment::{Method, OptimizerKind},
+    report::wording,
 };
 
 const TEMPLATE: &str = "{spinner} {prefix} [{bar:24}] {elapsed}  {wide_msg}";
@@ -31,6 +32,8 @@ pub(super) struct Progress {
     generations: AtomicU64,
     /// The stage whose headings were printed last, or 0.
     stage: AtomicUsize,
+    /// Huge figures are explained where they first appear.
+    zero_divisor: Once,
 }
 
 impl Progress {
@@ -42,7 +45,7 @@ impl Progress {
         }
         let folder = folder.map(quoted);
         let (experiment, generations, stage) = Default::default();
-        Self { bar, quiet, folder, experiment, generations, stage }
+        Self { bar, quiet, folder, experiment, generations, stage, zero_divisor: Once::new() }
     }
 
     /// Names what is being done.
@@ -158,6 +161,9 @@ impl Progress {
             self.say(&line(columns.iter().map(|&(heading, width, _)| (heading, width))));
         }
         self.say(&line(columns.iter().map(|(_, width, cell)| (cell.as_str(), *width))));
+        if let Some(note) = wording::zero_divisor(row, experiment) {
+            self.zero_divisor.call_once(|| self.say(&note));
+        }
     }
 
     pub fn say_interrupted(&self) {

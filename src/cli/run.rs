@@ -17,6 +17,7 @@ use crate::{
     experiment::UseSplitting,
     measure::Summary,
     measure::stats::share_interval,
+    report::wording,
     train::{ChampionSource, Stop},
     viewer,
 };
@@ -150,6 +151,7 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
         }
         None => "No other player did better in validation.\n".into(),
     };
+    text.extend(wording::other_board(files).map(|sentence| sentence + "\n"));
     text += &format!(
         "\nIt then played {} on new pieces, each stopped at {} if still alive.\n\
          The ranges are 95% intervals.\n",
@@ -193,9 +195,6 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     ) {
         (true, true) => "--splitting    # the cap hides how good it is",
         (true, false) => "--max-pieces 1e6    # the cap hides how good it is",
-        (false, _) if !settings.metric.is_survival() => {
-            &format!("--games 400 --max-pieces {}", settings.max_pieces)
-        }
         (false, _) => "--games 400",
     };
     text += &format!("  evomino eval {dir_word} {closer_look}\n");

@@ -45,7 +45,7 @@ impl Format {
             Self::TetroWeights => "Tetro's weights.txt",
             Self::TetroProperties => "Tetro's properties.txt",
             Self::HardDrop => "Hard Drop's aiscores.txt",
-            Self::List => "a plain list of weights",
+            Self::List => "a list of weights",
         }
     }
 

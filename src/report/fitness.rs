@@ -73,6 +73,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
             format!("plays the leader on {}", counted(experiment.champion.validation_games, "game"))
         }
     };
+    let huge = generations.iter().find_map(|row| wording::zero_divisor(row, experiment));
     Chart {
         title: format!("{}, seed {}", experiment.name, experiment.seed),
         subtitle: format!("{}; {}", capitalised(&wording::player(experiment)), experiment.game),
@@ -81,7 +82,8 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
         panels,
         dividers: if stages.len() > 1 { stages.iter().map(divider).collect() } else { Vec::new() },
         note: format!(
-            "Validation {validation} that training never sees, the same in every generation. {training} {fixed_cap} {}",
+            "Validation {validation} that training never sees, the same in every generation. {training} {fixed_cap} {} {}",
+            huge.unwrap_or_default(),
             stride.note()
         ),
     }

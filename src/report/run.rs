@@ -41,6 +41,7 @@ pub(super) fn page(run: &RunFiles) -> Result<Page> {
         verdict: [
             Some(verdict(run)),
             progress(run),
+            wording::other_board(run),
             inspection.as_ref().and_then(inspection::headline),
             Some(format!("Rules: {}.", experiment.test_rules())),
         ]
@@ -206,7 +207,12 @@ fn progress(run: &RunFiles) -> Option<String> {
     let (experiment, settings) = (&run.experiment, &run.experiment.champion);
     let first = run.generations.first()?.validation(experiment)?.result(experiment);
     let last = run.whole_test()?.figure(&settings.metric);
-    let factor = (first.value > 0.0 && last.value > 0.0 && !first.is_bound).then(|| {
+    let only_ranks = settings.metric.quantity().is_some_and(|metric| {
+        run.test().is_some_and(|test| metric.divides_by_zero(test.statistics()))
+            || metric.may_divide_by_zero() && run.generations[0].validation_deaths == Some(0)
+    });
+    let has_ratio = first.value > 0.0 && last.value > 0.0 && !first.is_bound && !only_ranks;
+    let factor = has_ratio.then(|| {
         let (bound, factor) =
             (if last.is_bound { "over" } else { "about" }, last.value / first.value);
         let factor = format!("{factor:.1e}").parse().unwrap_or(factor);

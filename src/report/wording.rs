@@ -4,10 +4,37 @@ use std::path::Path;
 
 use indicatif::HumanCount;
 
-use crate::experiment::Experiment;
+use crate::{
+    experiment::Experiment, formula::NEAR_ZERO, measure::Quantity, store::RunFiles,
+    train::GenerationRow,
+};
 
 /// Follows the name of a formula whose value is huge for that reason.
 pub(crate) const BY_ZERO: &str = " (it divides by 0, so the figure only ranks)";
+
+/// Explains the figures of a generation, if some are huge because a formula divided by 0.
+pub(crate) fn zero_divisor(row: &GenerationRow, experiment: &Experiment) -> Option<String> {
+    // A thousandth, divided by what stands in for 0.
+    let is_huge = |figure: f64| figure.abs() >= 1e-3 / NEAR_ZERO;
+    let objective = experiment.stage(row.stage).fitness.objective;
+    let in_fitness = objective.quantities().iter().any(Quantity::may_divide_by_zero)
+        && [row.best_fitness, row.min_fitness].into_iter().any(is_huge);
+    let metric = experiment.champion.metric.quantity();
+    let in_validation = metric.is_some_and(|metric| metric.may_divide_by_zero())
+        && row.validation_metric.is_some_and(is_huge);
+    (in_fitness || in_validation).then(|| {
+        format!("The huge figures divide by 0, which is read as {NEAR_ZERO:e}, so they only rank.")
+    })
+}
+
+/// Says so if a finished run's training ended on another board than the one that judges it.
+pub(crate) fn other_board(run: &RunFiles) -> Option<String> {
+    let height = run.generations.last()?.other_height(&run.experiment)?;
+    let main = run.experiment.game.height;
+    run.champion
+        .as_ref()
+        .map(|_| format!("Training ended on {height} rows, and the champion is judged on {main}."))
+}
 
 /// Three significant digits: "0.0312", "15,300", "31.4 million".
 pub(crate) fn rounded(value: f64) -> String {

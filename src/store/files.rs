@@ -161,6 +161,14 @@ impl RunFiles {
     }
 }
 
+impl GenerationRow {
+    /// The height that this generation trained on, unless it is that of the main rules.
+    pub(crate) fn other_height(&self, experiment: &Experiment) -> Option<u8> {
+        let height = experiment.stage(self.stage).rules.height;
+        (height != experiment.game.height).then_some(height)
+    }
+}
+
 /// The model file of the finished run in `dir`.
 pub(super) fn read_champion(dir: &Path) -> Result<Document> {
     let mut champion = Document::read(dir.join(CHAMPION), Syntax::Json)?;

@@ -195,11 +195,20 @@ pub(crate) fn first_other_setting(
     wanted: &Experiment,
 ) -> Result<Option<String>> {
     let (stored, wanted) = (stored.raised_to(wanted).identity()?, wanted.identity()?);
-    let mut pairs = stored.lines().chain([""]).zip(wanted.lines().chain([""]));
-    let quote = |line: &str| match line {
-        "" => "nothing".into(),
-        line => format!("`{}`", line.chars().take(60).collect::<String>()),
+    let [mut has, mut asked] = [&stored, &wanted].map(|text| text.lines().chain([""]));
+    let mut pairs = has.by_ref().zip(asked.by_ref());
+    let Some((ours, theirs)) = pairs.find(|(ours, theirs)| ours != theirs) else { return Ok(None) };
+    // A key that only one of them stores moves the lines after it, which are no counterpart to it.
+    let key = |line: &str| line.split(" = ").next().unwrap_or_default().to_string();
+    let comes_later = |line: &str, rest: &mut dyn Iterator<Item = &str>| {
+        line.is_empty()
+            || rest.take_while(|next| !next.is_empty()).any(|next| key(next) == key(line))
     };
-    let other = pairs.find(|(has, asked)| has != asked);
-    Ok(other.map(|(has, asked)| format!("has {} where this one has {}", quote(has), quote(asked))))
+    let quote = |line: &str| format!("`{}`", line.chars().take(60).collect::<String>());
+    let (ours, theirs) = match key(ours) == key(theirs) {
+        false if comes_later(ours, &mut asked) => ("nothing".into(), quote(theirs)),
+        false if comes_later(theirs, &mut has) => (quote(ours), "nothing".into()),
+        _ => (quote(ours), quote(theirs)),
+    };
+    Ok(Some(format!("has {ours} where this one has {theirs}")))
 }

@@ -129,6 +129,7 @@ impl StudyFiles {
         });
         let mut warnings = [self.changes.clone(), study.warnings()].concat();
         warnings.extend(self.effort_warning(&arms));
+        warnings.extend(self.other_board_warnings());
         warnings.extend(self.limit_warnings());
         Comparison {
             format: FORMAT,
@@ -159,6 +160,22 @@ impl StudyFiles {
             mean_training_placements: mean(|run| run.row.training_placements),
             figures,
         }
+    }
+
+    fn other_board_warnings(&self) -> impl Iterator<Item = String> {
+        self.arms().filter_map(|(arm, runs)| {
+            let last_rows = runs.iter().filter_map(|run| run.generations.last());
+            let count = last_rows.filter_map(|row| row.other_height(&arm.experiment)).count();
+            (count > 0).then(|| {
+                format!(
+                    "In {count} of {} runs of {}, training ended in a stage, and never got to the \
+                     {} rows that judge it. Shorten the stages, or set training.stage_budget.",
+                    runs.len(),
+                    arm.name,
+                    arm.experiment.game.height
+                )
+            })
+        })
     }
 
     fn effort_warning(&self, arms: &[ArmResult]) -> Option<String> {

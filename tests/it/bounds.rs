@@ -105,6 +105,8 @@ fn a_run_for_points_is_measured_under_its_own_cap() {
         assert_eq!(cap(models), 70, "{models}");
     }
     assert_eq!([cap("points --max-pieces 9"), cap("lasting")], [9, 100_000]);
+    let summary = sandbox.ok("resume points --no-plots").stdout;
+    assert!(summary.contains("evomino eval points --games 400\n"), "{summary}");
     assert_eq!(sandbox.json("eval lee points --games 1")[0]["max_pieces"], 70);
 }
 
@@ -144,6 +146,20 @@ fn a_refusal_of_rules_that_change_with_the_time_names_the_one_at_fault() {
                 let key = format!("`{}`", rule.split_once('=').unwrap().0);
                 assert_eq!(said.contains(&key), rule == set, "{line}: {said}");
             }
+        }
+    }
+}
+
+#[test]
+fn figures_that_divide_by_zero_are_explained_where_they_are_shown() {
+    let sandbox = with_samples();
+    let short = "--set fitness.max_pieces=100 --set training.generations=3";
+    for (dir, objective, notes) in [("huge", "lines/deaths", 1), ("plain", "lines/(deaths+1)", 0)] {
+        let line =
+            format!("run lines-over-deaths.toml {short} --set fitness.objective={objective}");
+        let progress = sandbox.ok(&format!("{line} --out {dir}")).stderr;
+        for text in [progress, sandbox.read(&format!("{dir}/fitness.svg"))] {
+            assert_eq!(text.matches("1e-12,").count(), notes, "{text}");
         }
     }
 }

@@ -116,3 +116,22 @@ fn a_study_that_names_no_winner_advises_a_new_one_on_other_seeds() {
     assert_eq!(sandbox.column(&runs, "training_seed"), ["4", "5", "4", "5"]);
     assert_eq!(sandbox.column("study/runs.csv", "training_seed").len(), 6);
 }
+
+#[test]
+fn no_words_name_a_shade_that_dark_mode_swaps() {
+    let sandbox = Sandbox::new();
+    let network = "--set player.column_units=2 --set player.hidden=[16] --set player.lookahead=0";
+    sandbox.ok(&format!(
+        "run small.toml {network} --set evolution.optimizer=map_elites \
+         --set training.generations=1 --out run"
+    ));
+    let shades = ["black", "white", "dark", "light", "pale", "bright"];
+    for file in ["patterns.svg", "weights.svg", "map.svg", "fitness.svg", "search.svg"] {
+        let svg = sandbox.read(&format!("run/{file}")).to_lowercase();
+        let texts = svg.split('<').filter_map(|element| element.split_once('>'));
+        let words: Vec<&str> = texts.flat_map(|(_, text)| text.split_whitespace()).collect();
+        let shade = words.iter().find(|word| shades.iter().any(|shade| word.starts_with(shade)));
+        assert_eq!(shade, None, "{file}");
+        assert!(file != "patterns.svg" || words.contains(&"wall"), "the key names the wall");
+    }
+}

@@ -272,3 +272,36 @@ fn none_removes_any_value_that_may_be_absent() {
         ("none", Some("none".into()))
     );
 }
+
+#[test]
+fn whatever_ends_on_another_board_says_so() {
+    let sandbox = sandbox();
+    sandbox.write("other.toml", sandbox.read("tiny.toml").replace("population=8", "population=9"));
+    let staged = "tiny.toml --set stages=[{generations=50,height=5}] --set training.budget=1 \
+                  --set training.generations=unlimited";
+    for (stage_budget, ends_in_stage) in [("unlimited", true), ("1", false)] {
+        let source = format!("{staged} --set training.stage_budget={stage_budget}");
+        let summary = sandbox.ok(&format!("run {source} --out {stage_budget}")).stdout;
+        let report = sandbox.read(&format!("{stage_budget}/report.html"));
+        for text in [summary, report] {
+            assert_eq!(text.contains("ended on 5 rows"), ends_in_stage, "{text}");
+        }
+        let study = sandbox.json(&format!("compare other.toml {source} --seeds 2 --no-plots"));
+        let warnings = study["warnings"].to_string();
+        assert_eq!(warnings.contains("In 2 of 2 runs of tiny,"), ends_in_stage, "{warnings}");
+    }
+}
+
+#[test]
+fn a_folder_of_another_run_names_the_key_that_only_one_of_them_has() {
+    let sandbox = sandbox();
+    let [plain, listed] =
+        ["", "--set player.shortlist=3"].map(|set| format!("run tiny.toml {set}"));
+    for (dir, first, then, says) in [
+        ("a", &plain, &listed, "has nothing where this one has `shortlist = 3`"),
+        ("b", &listed, &plain, "has `shortlist = 3` where this one has nothing"),
+    ] {
+        sandbox.ok(&format!("{first} --out {dir} --no-plots"));
+        sandbox.run(&format!("{then} --out {dir}")).expect(2, &[says]);
+    }
+}
