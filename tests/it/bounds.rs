@@ -163,3 +163,13 @@ fn figures_that_divide_by_zero_are_explained_where_they_are_shown() {
         }
     }
 }
+
+#[test]
+fn a_report_takes_no_ratio_of_figures_that_only_rank() {
+    let sandbox = with_samples();
+    let line = "run lines-over-deaths.toml --set game.height=20 --set fitness.max_pieces=100 \
+                --set training.generations=4 --out run";
+    sandbox.ok(line);
+    let report = sandbox.read("run/report.html");
+    assert!(report.contains("leader had lines / deaths") && !report.contains("times that"));
+}
