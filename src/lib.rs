@@ -84,7 +84,7 @@ pub use measure::{
 };
 pub use player::{
     ExplainedMove, Explanation, Inputs, LookaheadValue, Model, MoveInputs, Output, Player,
-    PlayerSettings,
+    PlayerSettings, Situation,
 };
 pub use scorer::Activation;
 pub use store::{Cell, Difference, Reproduction, RunFiles, Table, changed_files};

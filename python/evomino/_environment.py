@@ -48,7 +48,7 @@ class Environment:
         """A separate game in the same position, with the same pieces to come.
 
         With a `seed`, the unseen pieces are drawn anew, so that a search cannot see the real ones.
-        A bag keeps what is left in it. The preview counts as seen, unless `keep_preview` is false.
+        A bag keeps what is left in it. The previews count as seen, unless `keep_preview` is false.
         """
         if seed is None and not keep_preview:
             raise ValueError("`keep_preview`: a new preview needs a `seed`")
@@ -64,7 +64,8 @@ class Environment:
     def features(self) -> NDArray[np.float32]:
         """A row per placement and a column per input, as a scorer gets them.
 
-        The engine's players break ties by the first row. A game that is over has no rows.
+        The engine's players break ties by the first row. The moves through the hold come last, and
+        a place has a row for each kind of spin that reaches it. A game that is over has no rows.
         """
         return self._game.features().reshape(-1, len(self.inputs))
 
@@ -88,7 +89,10 @@ class Environment:
 
     @property
     def board(self) -> NDArray[np.bool_]:
-        """The filled cells, of shape (height, width), top row first."""
+        """The filled cells, of shape (height, width), top row first.
+
+        Under lock-out it has all 28 rows that a stack may reach, as `afterstates` has.
+        """
         return self._game.cells(False).reshape(self._game.size())
 
     @property
@@ -99,12 +103,42 @@ class Environment:
     @property
     def piece(self) -> str:
         """The letter of the piece to place."""
-        return self._game.queue()[0]
+        return self._game.state()["piece"]
 
     @property
     def preview(self) -> str:
         """The letter of the piece after it."""
-        return self._game.queue()[1]
+        return self.queue[0]
+
+    @property
+    def queue(self) -> str:
+        """The letters of all `game.previews`, the next piece first."""
+        return self._game.state()["queue"]
+
+    @property
+    def hold(self) -> str | None:
+        """The letter of the piece in the hold, if one has been put there."""
+        return self._game.state()["hold"]
+
+    @property
+    def clears_in_a_row(self) -> int:
+        """How many of the last moves in a row have cleared lines, in a game of attack."""
+        return self._game.state()["clears_in_a_row"]
+
+    @property
+    def back_to_back(self) -> bool:
+        """Whether the last clear was a tetris or a spin, in a game of attack."""
+        return self._game.state()["back_to_back"]
+
+    @property
+    def waiting_garbage(self) -> int:
+        """The rows of garbage that will rise, unless attack cancels them."""
+        return self._game.state()["waiting_garbage"]
+
+    @property
+    def attack(self) -> int:
+        """The rows of attack so far, before cancelling."""
+        return self._game.state()["attack"]
 
     @property
     def lines(self) -> int:

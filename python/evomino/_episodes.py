@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import Source, choice, count
-from ._drawing import picture, rows_of
+from ._drawing import picture, text
 from ._model import Model, model_of
 from ._settings import Settings
 
@@ -38,14 +38,17 @@ class Episodes:
         model = model_of(source, set)
         rules, self.inputs = model.game, model.inputs
         self._observation = choice("observation", observation, ["features", "boards", "both"])
-        self._rewards_score = choice("reward", reward, ["lines", "score"]) == "score"
         self._render_mode = choice("render_mode", render_mode, [None, *RENDER_MODES])
-        drops = 4 * rules["width"] - 6
+        # The hold gives a second piece to place.
+        drops = (4 * rules["width"] - 6) * (2 if rules.get("hold") else 1)
         actions = drops if rules["placements"] == "drop" else _PLACEMENTS_PER_DROP * drops
         if action_count is not None:
             actions = count("action_count", action_count, range(drops, 2000))
-        self._shape, self._board = (games, actions), (rules["height"], rules["width"])
         self._games = _native.Games(model._handle, actions, [None] * games)
+        self._shape, self._board, self._rules = (games, actions), self._games.size(), rules
+        self._is_modern = self._games.is_modern()
+        rewards = ["lines", "score", "attack"] if self._games.has_attack() else ["lines", "score"]
+        self._reward = choice("reward", reward, rewards)
 
         parts: dict[str, spaces.Space[Any]] = {
             "features": spaces.Box(*_input_range(model), (actions, len(self.inputs)), np.float32),
@@ -73,7 +76,7 @@ class Episodes:
                 f"expected a whole number as the action of each of {len(idle)} games, not "
                 f"{actions.dtype} of shape {actions.shape}"
             )
-        rewards, ended = self._games.step(np.asarray(actions, np.int64), idle, self._rewards_score)
+        rewards, ended = self._games.step(np.asarray(actions, np.int64), idle, self._reward)
         self._was_masked = ~(idle | self.masks[np.arange(len(idle)), np.where(idle, 0, actions)])
         return rewards, ended | self._was_masked
 
@@ -86,6 +89,9 @@ class Episodes:
         info: dict[str, NDArray[Any]]
         info = {"action_mask": mask, "lines": lines, "score": score, "pieces": pieces}
         info["masked_action"] = self._was_masked.copy()
+        if self._is_modern:
+            info |= self._games.states()
+            info["queue"] = info["queue"].reshape(len(mask), -1)
         parts: dict[str, NDArray[Any]] = {"features": features.reshape(*self._shape, -1)}
         if self._observation != "features":
             boards = self._games.afterstates().view(np.int8)
@@ -96,12 +102,11 @@ class Episodes:
         """One game, in the render mode."""
         if self._render_mode is None:
             return None
-        cells, piece, preview = self._games.scene(index)
+        cells, state = self._games.scene(index)
         board = cells.reshape(self._board)
         if self._render_mode == "rgb_array":
-            return picture(board, self._games.piece_cells(index))
-        lines = self._games.tally()[0][index]
-        return f"{rows_of(board)}\npiece {piece}, next {preview}, {lines} lines\n"
+            return picture(board, state, self._rules, self._is_modern)
+        return text(board, state, self._rules, self._games.tally()[0][index])
 
 
 def _input_range(model: Model) -> tuple[float, float]:

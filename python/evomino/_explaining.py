@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import Source
+from ._arguments import Source, count
 from ._model import Model
 from ._settings import Settings
 from ._tables import table
@@ -25,9 +25,10 @@ class Explanation:
     Attributes:
         chosen: The row that is played.
         placements: A row per placement: its `turns` and `column`, which a skip lacks; whether it
-            is a `spin`; whether it is `fatal`; whether it is `excluded` by the shortlist or the
-            reaction time; the scorer's `score`; its `value`, which takes lookahead in; and its
-            `cells` as (x, y), with y = 0 the floor.
+            is a `spin`, and whether that is a `mini`; whether it is `fatal`; whether it is
+            `excluded` by the shortlist or the reaction time; the scorer's `score`; its `value`,
+            which takes lookahead in; its `cells` as (x, y), with y = 0 the floor; its `piece`,
+            which is another one through the hold; and the `keys` that make it.
         features: The same rows, with a column per input. The values are not scaled.
         review: The text of `evomino explain`, whose columns and rows count from 1.
     """
@@ -50,22 +51,35 @@ def explain(
     piece: str,
     *,
     next: str | None = None,
+    hold: str | None = None,
+    clears_in_a_row: int = 0,
+    back_to_back: bool = False,
+    waiting_garbage: int = 0,
     set: Settings | None = None,
 ) -> Explanation:
     """Weigh every placement of `piece`, a letter, like `evomino explain`.
 
-    `board` is text with rows of `.` and `#`, or a matrix with 0 for an empty cell, such as
-    `Environment.board`. The top row comes first, and rows left out at the top are empty. Without
-    the `next` piece there is no lookahead. `model` and `set` are as `Model` takes them.
+    `board` is text with rows of `.` and `#`, a fumen, or a matrix with 0 for an empty cell, such
+    as `Environment.board`. The top row comes first, and rows left out at the top are empty. `next`
+    is a letter or a queue such as "TSZIO", and without it there is no lookahead. `hold` and the
+    three after it are as `Environment` has them. `model` and `set` are as `Model` takes them.
     """
     import pandas as pd
 
     model = Model(model, set=set)
-    found, inputs = model._handle.explain(_drawing(board), piece, next), model.inputs
+    around = {
+        "queue": next or "",
+        "hold": hold,
+        "clears_in_a_row": count("clears_in_a_row", clears_in_a_row, range(256)),
+        "back_to_back": bool(back_to_back),
+        "waiting_garbage": count("waiting_garbage", waiting_garbage, range(256)),
+    }
+    found, inputs = model._handle.explain(_drawing(board), piece, around), model.inputs
+    lists = {"cells": found["cells"], "piece": found["pieces"], "keys": found["keys"]}
     return Explanation(
         chosen=found["chosen"],
         review=found["review"],
-        placements=table(found["placements"] | {"cells": found["cells"]}),
+        placements=table(found["placements"] | lists),
         features=pd.DataFrame(found["features"].reshape(-1, len(inputs)), columns=inputs),
     )
 

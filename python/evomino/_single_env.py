@@ -21,15 +21,17 @@ class TetrisEnv(gymnasium.Env[Any, SupportsIndex]):
     """Tetris as a choice among placements. Action `i` plays row `i` of the observation.
 
     `info` has the `action_mask`, and the game's `lines`, `score` and `pieces`. An action that the
-    mask forbids ends the episode, and sets `masked_action` in `info`.
+    mask forbids ends the episode, and sets `masked_action` in `info`. Under modern rules it also
+    has `piece`, `queue`, `hold`, `clears_in_a_row`, `back_to_back`, `waiting_garbage` and `attack`,
+    as whole numbers. A piece is its place in "IJLOSTZ", and an empty hold is 7.
 
     Args:
         source: Gives the rules and the features, with `set` applied, as for `Environment`.
         observation: "features" for the scorer's inputs of each placement, "boards" for the board
             that each leaves, or "both" for a dict of the two.
-        reward: "lines" or "score".
+        reward: "lines", "score", or in a game of attack "attack".
         action_count: The number of actions. By default there is one for each drop of a T, or
-            four times as many under rules that allow tucks and spins.
+            four times as many under rules that allow tucks and spins. A hold doubles it.
         render_mode: "ansi" or "rgb_array".
 
     Attributes:

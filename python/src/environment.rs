@@ -7,7 +7,8 @@ use pyo3::{exceptions::PyValueError, prelude::*, types::PyType};
 use crate::{
     convert::raise,
     model::Model,
-    observer::{Observer, draw},
+    observer::{Observer, draw, sky},
+    state::State,
 };
 
 /// A game under a model's rules, seen through its features. The weights play no part.
@@ -75,7 +76,8 @@ impl Environment {
 
     /// The height and the width.
     fn size(&self) -> (usize, usize) {
-        (self.game.board().height().into(), self.game.board().width().into())
+        let board = self.game.board();
+        ((board.height() + sky(self.game.rules())).into(), board.width().into())
     }
 
     /// The cells of the board, or else of each move's afterstate, end to end.
@@ -85,13 +87,13 @@ impl Environment {
         let (height, width) = self.size();
         let mut cells = vec![false; boards.len() * height * width];
         for (board, cells) in boards.iter().zip(cells.chunks_mut((height * width).max(1))) {
-            draw(board, cells);
+            draw(board, sky(self.game.rules()), cells);
         }
         cells.into_pyarray(py)
     }
 
-    fn queue(&self) -> (String, String) {
-        (self.game.piece().to_string(), self.game.preview().to_string())
+    fn state(&self) -> State {
+        State::of(&self.game)
     }
 
     fn tally(&self) -> (u64, u64, u64) {

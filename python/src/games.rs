@@ -1,13 +1,14 @@
 //! Games that are stepped together, for Gymnasium. Every array is flat, with the games end to end.
 
-use evomino::Game;
+use evomino::{Game, Piece};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyType};
 
 use crate::{
     convert::raise,
     model::Model,
-    observer::{Observer, draw},
+    observer::{Observer, draw, sky},
+    state::{self, State},
 };
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
@@ -26,7 +27,8 @@ pub struct Games {
 
 impl Games {
     fn area(&self) -> usize {
-        usize::from(self.observer.rules().width) * usize::from(self.observer.rules().height)
+        let (height, width) = self.size();
+        height * width
     }
 }
 
@@ -42,19 +44,34 @@ impl Games {
         Ok(Self { observer: Observer::new(&model.0).map_err(raise)?, games, actions })
     }
 
+    /// The rows and the columns of a board, with its sky.
+    fn size(&self) -> (usize, usize) {
+        let rules = self.observer.rules();
+        (rules.highest_stack().into(), rules.width.into())
+    }
+
+    /// Whether the games have more to show than a classic one.
+    fn is_modern(&self) -> bool {
+        self.observer.rules().is_modern()
+    }
+
+    fn has_attack(&self) -> bool {
+        self.observer.rules().has_attack()
+    }
+
     fn restart(&mut self, index: usize, seed: u64) -> PyResult<()> {
         self.games[index] = Game::new(self.observer.rules(), seed).map_err(raise)?;
         Ok(())
     }
 
-    /// Plays an action in each game that is not `idle`. Returns the lines or the points that it
-    /// earned, and whether it ended the episode, as one that is no move does.
+    /// Plays an action in each game that is not `idle`. Returns the lines, the score or the attack
+    /// that it earned, as `reward` names them, and whether it ended the episode, as one that is no move does.
     fn step<'py>(
         &mut self,
         py: Python<'py>,
         actions: PyReadonlyArray1<i64>,
         idle: PyReadonlyArray1<bool>,
-        rewards_score: bool,
+        reward: &str,
     ) -> PyResult<(Array<'py, f64>, Array<'py, bool>)> {
         let (actions, idle) = (actions.as_array(), idle.as_array());
         let played = || actions.iter().zip(idle).enumerate().filter(|(_, (_, idle))| !**idle);
@@ -63,7 +80,11 @@ impl Games {
             let problem = format!("there is no action {action}; choose 0 to {}", self.actions - 1);
             return Err(PyValueError::new_err(problem));
         }
-        let earned = if rewards_score { Game::score } else { Game::lines };
+        let earned = match reward {
+            "score" => Game::score,
+            "attack" => |game: &Game| game.feats().attack,
+            _ => Game::lines,
+        };
         let (mut rewards, mut ended) = (vec![0.0; idle.len()], vec![false; idle.len()]);
         for (index, (&action, _)) in played() {
             let game = &mut self.games[index];
@@ -95,22 +116,28 @@ impl Games {
         let mut cells = vec![false; boards * area];
         for (game, cells) in self.games.iter().zip(cells.chunks_mut(self.actions * area)) {
             for (board, cells) in game.afterstates().iter().zip(cells.chunks_mut(area)) {
-                draw(board, cells);
+                draw(board, sky(game.rules()), cells);
             }
         }
         Ok(cells.into_pyarray(py))
     }
 
-    /// One game's board, its piece and its preview.
-    fn scene<'py>(&self, py: Python<'py>, index: usize) -> (Array<'py, bool>, String, String) {
+    /// One game's board, and what lies around it.
+    fn scene<'py>(&self, py: Python<'py>, index: usize) -> (Array<'py, bool>, State) {
         let (game, mut cells) = (&self.games[index], vec![false; self.area()]);
-        draw(game.board(), &mut cells);
-        (cells.into_pyarray(py), game.piece().to_string(), game.preview().to_string())
+        draw(game.board(), sky(game.rules()), &mut cells);
+        (cells.into_pyarray(py), State::of(game))
     }
 
-    /// The cells of one game's piece in hand.
-    fn piece_cells(&self, index: usize) -> [(u8, u8); 4] {
-        self.games[index].piece().cells()
+    /// The cells of the piece with this letter.
+    #[staticmethod]
+    fn piece_cells(letter: &str) -> PyResult<[(u8, u8); 4]> {
+        letter.parse().map(Piece::cells).map_err(raise)
+    }
+
+    /// What lies around every board, by name.
+    fn states<'py>(&self, py: Python<'py>) -> [(&'static str, Array<'py, i64>); 7] {
+        state::columns(&self.games).map(|(name, numbers)| (name, numbers.into_pyarray(py)))
     }
 
     /// The lines, the score and the pieces of each game.

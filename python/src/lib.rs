@@ -14,6 +14,7 @@ mod observer;
 mod optimizer;
 mod page;
 mod remote;
+mod state;
 mod status;
 
 use std::ffi::OsString;

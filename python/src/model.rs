@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use evomino::{Board, DenseLayers, ExplainedMove, Move, Piece};
+use evomino::{Board, DenseLayers, ExplainedMove, Move, Piece, Situation};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::{
     prelude::*,
@@ -125,18 +125,17 @@ impl Model {
         py: Python<'py>,
         drawing: &str,
         piece: &str,
-        next: Option<&str>,
+        around: Around,
     ) -> PyResult<Explanation<'py>> {
         let explain = || {
-            let next = next.map(str::parse::<Piece>).transpose()?;
             let board = Board::parse(drawing, self.0.rules())?;
-            let explanation = self.0.explain(&board, piece.parse()?, next)?;
-            Ok((evomino::cli::review(&self.0, &board, &explanation, None), explanation))
+            let explanation = self.0.explain_in(&board, piece.parse()?, &around.situation()?)?;
+            Ok((evomino::cli::review(&self.0, &explanation, None), explanation))
         };
-        let (review, evomino::Explanation { placements, chosen, .. }) =
-            py.detach(explain).map_err(raise)?;
+        let (review, explanation) = py.detach(explain).map_err(raise)?;
+        let placements = &explanation.placements;
         let mut features = Vec::new();
-        for placement in &placements {
+        for placement in placements {
             let start = features.len();
             for (feature, values) in &placement.features {
                 // A table's values name its active entries, and a column is wanted for every entry.
@@ -156,11 +155,13 @@ impl Model {
         columns.set_item("score", PyArray1::from_iter(py, placements.iter().map(|it| it.score)))?;
         columns.set_item("value", PyArray1::from_iter(py, placements.iter().map(|it| it.value)))?;
         Ok(Explanation {
-            chosen,
+            chosen: explanation.chosen,
+            pieces: placements.iter().map(|each| explanation.piece(each).to_string()).collect(),
+            keys: placements.iter().map(|each| explanation.keys(each)).collect(),
             review,
             placements: columns,
             features: PyArray1::from_vec(py, features),
-            cells: placements.into_iter().map(|it| it.cells).collect(),
+            cells: placements.iter().map(|each| each.cells.clone()).collect(),
         })
     }
 
@@ -190,6 +191,29 @@ impl Model {
     }
 }
 
+/// A [`Situation`] as a dict, with letters for pieces.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Around {
+    queue: String,
+    hold: Option<String>,
+    clears_in_a_row: u8,
+    back_to_back: bool,
+    waiting_garbage: u8,
+}
+
+impl Around {
+    fn situation(&self) -> evomino::Result<Situation> {
+        let mut situation = Situation::default();
+        situation.queue = Piece::queue(&self.queue)?;
+        situation.hold = self.hold.as_deref().map(str::parse).transpose()?;
+        situation.clears_in_a_row = self.clears_in_a_row;
+        situation.back_to_back = self.back_to_back;
+        situation.waiting_garbage = self.waiting_garbage;
+        Ok(situation)
+    }
+}
+
 #[derive(IntoPyObject)]
 struct Explanation<'py> {
     chosen: usize,
@@ -198,6 +222,8 @@ struct Explanation<'py> {
     /// The placements' values, end to end.
     features: Bound<'py, PyArray1<f64>>,
     cells: Vec<Vec<(u8, u8)>>,
+    pieces: Vec<String>,
+    keys: Vec<Vec<&'static str>>,
 }
 
 #[derive(Serialize)]
@@ -205,6 +231,7 @@ struct PlacementRow {
     turns: Option<u8>,
     column: Option<u8>,
     spin: bool,
+    mini: bool,
     fatal: bool,
     excluded: bool,
 }
@@ -215,7 +242,8 @@ impl PlacementRow {
         Self {
             turns: placement.map(|at| at.turns()),
             column: placement.map(|at| at.x()),
-            spin: matches!(explained.made, Move::Spin(_)),
+            spin: matches!(explained.made, Move::Spin(_) | Move::MiniSpin(_)),
+            mini: matches!(explained.made, Move::MiniSpin(_)),
             fatal: explained.fatal,
             excluded: explained.excluded,
         }

@@ -44,9 +44,14 @@ impl Observer {
     }
 }
 
-/// Marks a board's filled cells in `cells`, top row first. Rows past the board's own are solid.
-pub fn draw(board: &Board, cells: &mut [bool]) {
-    let (width, height) = (usize::from(board.width()), board.height());
+/// The rows above the visible ones that a stack may reach. A learner sees them too.
+pub fn sky(rules: &Rules) -> u8 {
+    rules.highest_stack() - rules.height
+}
+
+/// Marks a board's filled cells in `cells`, from the top of its `sky`. Rows past its own are solid.
+pub fn draw(board: &Board, sky: u8, cells: &mut [bool]) {
+    let (width, height) = (usize::from(board.width()), board.height() + sky);
     for (x, &top) in (0..).zip(board.heights()) {
         for y in 0..top.min(height) {
             cells[usize::from(height - 1 - y) * width + usize::from(x)] = board.is_filled(x, y);

@@ -11,13 +11,14 @@ use crate::{Result, error::Invalid, viewer};
 
 /// Play a game yourself, with a model for hints
 ///
-/// The rules are the model's. Press h for its hint, m to hand the game over and back, and ? for
-/// the other keys.
+/// The rules are the model's. Press h for its hint, m to hand the game over and back, c for the
+/// hold if there is one, and ? for the other keys.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   evomino play
   evomino play my-run --level 5
+  evomino play evolved-modern
   evomino play --set game.pieces=bag --seed 7")]
 pub(super) struct Args {
     /// A built-in model (see `evomino models`), a model file or a run folder

@@ -2,12 +2,14 @@
 
 use super::output::table;
 use crate::{
-    Board, ExplainedMove, Explanation, Model,
+    Board, ExplainedMove, Explanation, Model, Piece, Rules, Situation,
     player::{Reasoner, Reasons, Setback},
+    replay::Deed,
 };
 
 /// How many of the best placements are drawn.
 const DRAWN: usize = 3;
+const LINE_WIDTH: usize = 100;
 /// A longer name of a feature is cut.
 const NAME_WIDTH: usize = 20;
 
@@ -18,12 +20,9 @@ pub(super) fn rank(explanation: &Explanation, index: usize) -> usize {
 }
 
 /// The best placements with their reasons, and then all of them. `own` is the index of a person's move.
-pub fn review(
-    model: &Model,
-    board: &Board,
-    explanation: &Explanation,
-    own: Option<usize>,
-) -> String {
+pub fn review(model: &Model, explanation: &Explanation, own: Option<usize>) -> String {
+    let (position, rules) = (&explanation.position, model.rules());
+    let board = &position.board;
     let (ranked, own) = (explanation.ranked(), own.map(|index| rank(explanation, index)));
     let mut ranks: Vec<usize> = (1..=DRAWN.min(ranked.len())).collect();
     ranks.extend(own.filter(|&rank| rank > DRAWN));
@@ -40,6 +39,12 @@ pub fn review(
     };
     let mut rows =
         vec![[String::new()].into_iter().chain(ranks.iter().map(|&it| title(it))).collect()];
+    if rules.hold {
+        rows.push(line(&|shown| match position.needs_hold(shown.made) {
+            true => format!("hold for {}", explanation.piece(shown)),
+            false => explanation.piece(shown).to_string(),
+        }));
+    }
     rows.extend(
         [0, 1].map(|part| {
             line(&|it| it.made.in_words().splitn(2, ", ").nth(part).unwrap_or("").into())
@@ -50,7 +55,13 @@ pub fn review(
         .flat_map(|it| &it.cells)
         .map(|&(_, y)| y + 1)
         .fold(board.max_height(), u8::max);
-    rows.extend((0..top).rev().map(|y| line(&|it| row_of(board, it, y))));
+    rows.extend((0..top).rev().map(|y| {
+        let mut row = line(&|shown| row_of(board, shown, y));
+        if y >= board.height() && rules.highest_stack() > rules.height {
+            row[0] = "above the board".into();
+        }
+        row
+    }));
     rows.extend([
         line(&|_| (1..=board.width()).map(|x| (x % 10).to_string()).collect()),
         Vec::new(),
@@ -71,16 +82,66 @@ pub fn review(
             None if it.searched => "searched",
             None => "",
         };
-        vec![title(rank), it.made.in_words(), row, it.value.to_string(), note.into()]
+        vec![title(rank), position.in_words(it.made), row, it.value.to_string(), note.into()]
     });
     let heading = ["rank", "move", "lowest row", "value"].map(String::from).into();
+    let stories = ranks.iter().zip(&shown).map(|(rank, shown)| {
+        let mut after = *position;
+        let deed = Deed::of(position, after.play(&rules.parts(), shown.made));
+        let deed =
+            deed.filter(|_| rules.has_attack()).map(|deed| format!("Move {rank}: {deed}.\n"));
+        deed.unwrap_or_default() + &keys_in_words(*rank, &explanation.keys(shown))
+    });
     format!(
-        "{}\n{}\n{}\n{}",
+        "{}{}\n{}\n{}\n{}\n{}",
+        setting(explanation, rules),
         table(rows),
+        stories.collect::<String>(),
         Reasons::legend(model, explanation.sees_next()).join("\n"),
         verdict.unwrap_or_default(),
         table([heading].into_iter().chain(list))
     )
+}
+
+/// What lies around the board. A classic game has nothing but its preview.
+fn setting(explanation: &Explanation, rules: &Rules) -> String {
+    if !rules.is_modern() {
+        return String::new();
+    }
+    let situation = Situation::at(&explanation.position);
+    let letters = |pieces: &[Piece], none: &str| match pieces {
+        [] => none.to_owned(),
+        _ => pieces.iter().map(Piece::to_string).collect(),
+    };
+    let mut parts = vec![format!("Piece {}", explanation.position.piece)];
+    if rules.hold {
+        parts.push(format!("hold {}", letters(situation.hold.as_slice(), "empty")));
+    }
+    parts.push(format!("next {}", letters(&situation.queue, "unknown")));
+    if rules.has_attack() {
+        parts.extend([
+            format!("clears in a row {}", situation.clears_in_a_row),
+            format!("back-to-back {}", if situation.back_to_back { "ready" } else { "no" }),
+            format!("waiting garbage {}", situation.waiting_garbage),
+        ]);
+    }
+    parts.join(", ") + ".\n\n"
+}
+
+/// Such as "Keys of 1: clockwise, left x3, drop.", on as many lines as it takes.
+fn keys_in_words(rank: usize, keys: &[&str]) -> String {
+    let runs = keys.chunk_by(|a, b| a == b).map(|run| match run.len() {
+        1 => run[0].to_owned(),
+        count => format!("{} x{count}", run[0]),
+    });
+    let mut lines = vec![format!("Keys of {rank}:")];
+    for run in runs.chain(keys.is_empty().then(|| "none".into())) {
+        match lines.last_mut().filter(|line| line.len() + run.len() + 2 <= LINE_WIDTH) {
+            Some(line) => *line += &format!(" {run},"),
+            None => lines.push(format!("    {run},")),
+        }
+    }
+    format!("{}.\n", lines.join("\n").trim_end_matches(','))
 }
 
 fn verdict(rank: usize, moves: usize, reasons: &Reasons, column: usize) -> String {
@@ -92,6 +153,9 @@ fn verdict(rank: usize, moves: usize, reasons: &Reasons, column: usize) -> Strin
         Some(Setback::Fatal) => "It ends the game.".into(),
         Some(Setback::Excluded) => "The shortlist or the reaction time rules it out.".into(),
         Some(Setback::Risky) => "A later piece is likelier to die after it.".into(),
+        Some(Setback::Pruned) if rival.gap >= 0.0 => {
+            "It does as well over two pieces, but falls behind later in the queue.".into()
+        }
         _ if rival.gap >= 0.0 => "It is worth as much as the move that is played.".into(),
         _ => {
             let mut costs: Vec<_> =

@@ -40,7 +40,8 @@ impl Board {
 
     /// Reads rows of `.` and `#`, or of numbers with 0 for an empty cell, top row first. Rows left
     /// out at the top are empty. Cells may be parted by spaces or commas, and printed as lists or as
-    /// a NumPy array. A single row with every cell of the board is read too.
+    /// a NumPy array. A single row with every cell of the board is read too, and so is the first
+    /// page of a fumen, bare or within an address.
     pub fn parse(text: &str, rules: &Rules) -> Result<Self> {
         rules.check().map_err(|invalid| invalid.within("game"))?;
         drawing::cells(text, rules)

@@ -1,12 +1,18 @@
-//! A board as text: a drawing in `.` and `#`, or a matrix in which 0 is an empty cell.
+//! A board as text: a drawing in `.` and `#`, a matrix in which 0 is an empty cell, or a fumen.
 
-use super::Rules;
+use super::{
+    Rules,
+    fumen::{self, Fumen},
+};
 use crate::settings::{Cell, Printed};
 
 /// Whether each cell is filled, in whole rows from the top.
 pub(super) fn cells(text: &str, rules: &Rules) -> Result<Vec<bool>, String> {
-    if text.contains("v115@") {
-        return Err("fumen strings are not read; draw the board in `.` and `#`".into());
+    if Fumen::is_in(text) {
+        return match usize::from(rules.width) {
+            fumen::WIDTH => Ok(Fumen::read(text)?.cells),
+            width => Err(format!("a fumen is {} wide, but the board is {width}", fumen::WIDTH)),
+        };
     }
     let is_matrix = !text.contains('#') && text.contains(char::is_numeric)
         || text.to_lowercase().contains("false");

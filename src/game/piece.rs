@@ -45,6 +45,12 @@ impl Piece {
     /// The seven pieces, in alphabetical order.
     pub const ALL: [Self; 7] = [Self::I, Self::J, Self::L, Self::O, Self::S, Self::T, Self::Z];
 
+    /// The pieces of some letters, such as `TSZIO`. Spaces and commas may part them.
+    pub fn queue(letters: &str) -> Result<Vec<Self>> {
+        let letters = letters.chars().filter(|&letter| letter != ',' && !letter.is_whitespace());
+        letters.map(|letter| letter.to_string().parse()).collect()
+    }
+
     /// The four cells in the first rotation, as (x, y) from the bottom left.
     pub fn cells(self) -> [(u8, u8); 4] {
         self.shape(0).cells

@@ -89,6 +89,14 @@ impl Position {
         made.placement().is_some_and(|placement| placement.piece != self.piece)
     }
 
+    /// A move in words, which begin with its piece if that comes through the hold.
+    pub fn in_words(&self, made: Move) -> String {
+        match made.placement().filter(|_| self.needs_hold(made)) {
+            Some(at) => format!("hold for {}, {}", at.piece, made.in_words()),
+            None => made.in_words(),
+        }
+    }
+
     /// The pieces that may come after the one in hand, for a player that sees no preview.
     pub fn chances(&self, rules: &Ruleset) -> Vec<Chance> {
         rules.queue.randomizer.chances(self.memory).collect()

@@ -169,6 +169,16 @@ impl Rules {
         Ok(())
     }
 
+    /// Whether the game has any part of modern Tetris: a hold, several previews, or attack.
+    pub fn is_modern(&self) -> bool {
+        self.hold || self.previews > 1 || self.has_attack()
+    }
+
+    /// The most rows that a stack may have. Under [`TopOut::LockOut`] that is more than are visible.
+    pub fn highest_stack(&self) -> u8 {
+        self.parts().end.top_out.ceiling(self.height)
+    }
+
     /// Checks the rules, and gives their [parts](Self::parts).
     pub(crate) fn resolve(&self) -> Result<Ruleset, Invalid> {
         self.check().map(|()| self.parts())
@@ -245,7 +255,7 @@ impl Rules {
     }
 
     /// Whether clears attack, and garbage waits. Any of the modern game's own rules makes it so.
-    pub(crate) fn has_attack(&self) -> bool {
+    pub fn has_attack(&self) -> bool {
         self.placements == Reach::Srs
             || self.scoring == Scoring::Guideline
             || self.garbage_rate > 0.0

@@ -37,7 +37,7 @@ pub(crate) struct Inspecting {
 pub(crate) struct Inspection {
     /// The model's own, under which the positions were taken.
     pub rules: Rules,
-    /// Whether the model has a search, which was left out.
+    /// Whether the model has a search, or a lookahead past one piece, which was left out.
     pub searches: bool,
     pub positions: u64,
     /// Whether every placement in them got the same score.
@@ -75,7 +75,7 @@ impl Inspecting {
         task: Option<Task>,
         evaluator: &Evaluator,
     ) -> Result<Inspection> {
-        let (rules, searches) = (model.game, model.player.search > 0);
+        let (rules, searches) = (model.game, model.player.search > 0 || model.player.lookahead > 1);
         let model = &model.without_search();
         let sample = Sample::of(model, self.positions, self.seed, &evaluator.control)?;
         let shape = model.scorer.architecture();

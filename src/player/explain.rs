@@ -2,27 +2,77 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Model, Player, node::Node};
+use super::{Model, Player, Situation, node::Node};
 use crate::{
     Error, Result,
     features::{Feature, Place},
-    game::{Board, Game, Move, Piece, Position, Reach},
+    game::{Board, Game, Key, Move, Piece, Position, Reach, Ruleset},
     scorer::float_of,
 };
 
 /// Why a player moves as it does. [`Player::explain`] and [`Model::explain`] give one.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// Every placement of the piece, in the order that breaks ties.
+    /// Every placement of the piece, and then those through the hold, in the order that breaks ties.
     pub placements: Vec<ExplainedMove>,
     /// The index of the one that is played.
     pub chosen: usize,
-    #[serde(skip)]
-    pub(super) position: Position,
+    pub(crate) position: Position,
+    rules: Ruleset,
+}
+
+/// Keys take a search for each move, so they are found only when they are written.
+impl Serialize for Explanation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Written<'a> {
+            placements: Vec<WrittenMove<'a>>,
+            chosen: usize,
+        }
+        #[derive(Serialize)]
+        struct WrittenMove<'a> {
+            piece: String,
+            spin: &'static str,
+            keys: Vec<&'static str>,
+            #[serde(flatten)]
+            explained: &'a ExplainedMove,
+        }
+        let placements = self.placements.iter().map(|explained| WrittenMove {
+            piece: self.piece(explained).to_string(),
+            spin: match explained.made {
+                Move::Spin(_) => "full",
+                Move::MiniSpin(_) => "mini",
+                Move::Lock(_) | Move::Skip => "none",
+            },
+            keys: self.keys(explained),
+            explained,
+        });
+        Written { placements: placements.collect(), chosen: self.chosen }.serialize(serializer)
+    }
 }
 
 impl Explanation {
+    /// The piece that one of the placements locks or skips.
+    pub fn piece(&self, placement: &ExplainedMove) -> Piece {
+        placement.made.placement().map_or(self.position.piece, |at| at.piece)
+    }
+
+    /// The presses that make one of the placements, from where its piece enters. Each is `hold`,
+    /// `left`, `right`, `clockwise`, `anticlockwise`, `down` by one row, or `drop`. A skip has none.
+    pub fn keys(&self, placement: &ExplainedMove) -> Vec<&'static str> {
+        let name = |key| match key {
+            Key::Hold => "hold",
+            Key::Left => "left",
+            Key::Right => "right",
+            Key::TurnRight => "clockwise",
+            Key::TurnLeft => "anticlockwise",
+            Key::Down => "down",
+            Key::Drop => "drop",
+        };
+        placement.made.keys(&self.rules, &self.position).into_iter().map(name).collect()
+    }
+
     /// Whether the next piece was in sight.
     pub(crate) fn sees_next(&self) -> bool {
         self.position.queue.first().is_some()
@@ -79,6 +129,8 @@ pub(crate) enum Setback {
     Excluded,
     /// Search followed only better moves, so its value is of another depth than theirs.
     NotSearched,
+    /// No line of play that begins with it stayed in the beam, so the same holds.
+    Pruned,
     /// Its value is the higher one, but a later piece is likelier to die after it.
     Risky,
 }
@@ -89,6 +141,7 @@ impl Setback {
             Self::Fatal => "fatal",
             Self::Excluded => "excluded",
             Self::NotSearched => "not searched",
+            Self::Pruned => "pruned",
             Self::Risky => "risky",
         }
     }
@@ -124,7 +177,8 @@ fn by_name<S: Serializer>(
 }
 
 impl Model {
-    /// Weighs every placement of `piece` on `board`. Without `next`, there is no lookahead.
+    /// Weighs every placement of `piece` on `board`. `next` is an `Option` of the next piece, or a
+    /// whole queue. Without one, there is no lookahead.
     ///
     /// The board must have the size of the model's rules. Combos, skips, the NES's level and the bag are as at
     /// the start of a game; [`Player::explain`] takes them from a game in progress.
@@ -139,7 +193,36 @@ impl Model {
     /// assert_eq!(explanation.placements[explanation.chosen].cells, [(6, 0), (7, 0), (8, 0), (9, 0)]);
     /// # Ok::<(), evomino::Error>(())
     /// ```
-    pub fn explain(&self, board: &Board, piece: Piece, next: Option<Piece>) -> Result<Explanation> {
+    pub fn explain(
+        &self,
+        board: &Board,
+        piece: Piece,
+        next: impl IntoIterator<Item = Piece>,
+    ) -> Result<Explanation> {
+        let queue = next.into_iter().take(self.game.previews.into()).collect();
+        self.explain_in(board, piece, &Situation { queue, ..Situation::default() })
+    }
+
+    /// The same with a hold, and all else that a [`Situation`] has.
+    ///
+    /// ```
+    /// use evomino::{Board, Model, Piece, Situation};
+    ///
+    /// let mut model = Model::load("dellacherie")?;
+    /// model.set(&["game.hold=true"])?;
+    /// let board = Board::parse(&"#########.\n".repeat(4), model.rules())?;
+    /// let mut situation = Situation::default();
+    /// situation.hold = Some(Piece::I);
+    /// let explanation = model.explain_in(&board, Piece::S, &situation)?;
+    /// assert_eq!(explanation.keys(explanation.ranked()[0])[0], "hold");
+    /// # Ok::<(), evomino::Error>(())
+    /// ```
+    pub fn explain_in(
+        &self,
+        board: &Board,
+        piece: Piece,
+        situation: &Situation,
+    ) -> Result<Explanation> {
         let (rules, width, height) = (&self.game, board.width(), board.height());
         let lowered = rules.solid_rows_every > 0 && height < rules.height;
         if width != rules.width || (height != rules.height && !lowered) {
@@ -152,7 +235,8 @@ impl Model {
             return Err(Error::Input("the stack overflows the board, so the game is over".into()));
         }
         let parts = &rules.parts();
-        let position = Position::new(parts, *board, piece).with_next(parts, next);
+        situation.check(parts)?;
+        let position = situation.position(parts, *board, piece);
         if rules.placements != Reach::Drop && position.is_blocked(parts) {
             return Err(Error::Input("the piece cannot enter, so the game is over".into()));
         }
@@ -206,12 +290,14 @@ impl Player {
                     excluded: candidate.is_excluded(),
                 }
             });
-        Explanation { placements: placements.collect(), chosen, position: node.position }
+        let placements = placements.collect();
+        Explanation { placements, chosen, position: node.position, rules: rules.parts() }
     }
 
     /// The placement of the next piece that lookahead counts on, after a move that is not fatal.
     pub(super) fn best_reply(&mut self, position: &Position, made: Move) -> ExplainedMove {
-        let mut after = self.root(position);
+        // With more of the queue in sight, the reply would itself look ahead.
+        let mut after = self.search.as_seen(&self.root(position));
         self.search.foresight.play(&mut after, made);
         let mut replies = self.explain_node(&after);
         replies.placements.swap_remove(replies.chosen)

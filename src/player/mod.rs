@@ -27,6 +27,7 @@ mod reasons;
 mod search;
 mod settings;
 mod shortlist;
+mod situation;
 mod strategy;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -46,4 +47,5 @@ pub use play::Player;
 pub(crate) use reasoner::Reasoner;
 pub(crate) use reasons::Reasons;
 pub use settings::PlayerSettings;
+pub use situation::Situation;
 pub(crate) use strategy::Strategy;

@@ -87,7 +87,7 @@ impl Reasoner {
                 if self.model.player().search > 0 { "unseen pieces" } else { "later pieces" };
             rows.push(Reason::of_effects(pieces, later.collect()));
         }
-        let rivals = moves.iter().map(|rival| Rival::new(rival, played, gap(rival)));
+        let rivals = moves.iter().map(|rival| Rival::new(&self.model, rival, played, gap(rival)));
         Reasons { rivals: rivals.collect(), rows }
     }
 

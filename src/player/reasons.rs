@@ -32,8 +32,14 @@ pub(crate) struct Reason {
 }
 
 impl Rival {
-    pub(super) fn new(rival: &ExplainedMove, played: &ExplainedMove, gap: f32) -> Self {
+    pub(super) fn new(
+        model: &Model,
+        rival: &ExplainedMove,
+        played: &ExplainedMove,
+        gap: f32,
+    ) -> Self {
         let setback = match rival.setback(played) {
+            Some(Setback::NotSearched) if model.player().lookahead > 1 => Some(Setback::Pruned),
             // The beam has the best moves, but for those that doom the next piece.
             Some(Setback::NotSearched) if gap > 0.0 => Some(Setback::Risky),
             other => other,
@@ -72,6 +78,9 @@ impl Reasons {
             (player.lookahead > 0 && sees_next).then_some(lookahead),
             (player.search > 0)
                 .then_some("A move that was not searched is judged by the pieces in sight."),
+            (player.lookahead > 1 && sees_next).then_some(
+                "A pruned move began no line that stayed in the beam, and is judged by two pieces.",
+            ),
         ];
         sentences.into_iter().flatten().collect()
     }

@@ -144,7 +144,8 @@ impl Search {
         u8::from(self.foresight.rules.queue.has_hold && root.position.hold.is_none())
     }
 
-    fn as_seen(&self, root: &Node) -> Node {
+    /// Without the previews that the player does not use.
+    pub fn as_seen(&self, root: &Node) -> Node {
         let queue =
             root.position.queue.truncated(self.preview.pieces() + self.spare_previews(root));
         Node { position: Position { queue, ..root.position }, ..*root }

@@ -26,7 +26,11 @@ pub(crate) enum Fate {
 pub(crate) enum Death {
     Overflow,
     BlockedSpawn,
-    /// It outlived its own move, and not the rows that its opponent sent.
+    /// The same as a blocked spawn, where the stack may reach above the visible rows.
+    BlockOut,
+    /// A piece locked wholly above the visible rows.
+    LockOut,
+    /// It outlived its own move, and not the rows that rose after it.
     Garbage,
 }
 
@@ -64,6 +68,9 @@ impl Fate {
             }
             Self::Won => format!("won in round {pieces}"),
             Self::Drew => format!("drew in round {pieces}: both topped out"),
+            Self::Lost(Death::Garbage) => {
+                format!("lost in round {pieces}: its opponent's garbage buried it")
+            }
             Self::Lost(death) => format!("lost in round {pieces}: {}", death.words()),
         }
     }
@@ -89,7 +96,9 @@ impl Death {
         match self {
             Self::Overflow => "its stack rose over the top",
             Self::BlockedSpawn => "its next piece could not enter",
-            Self::Garbage => "its opponent's garbage buried it",
+            Self::BlockOut => "a block-out, as its next piece could not enter",
+            Self::LockOut => "a lock-out, as its piece locked wholly above the visible rows",
+            Self::Garbage => "rising garbage buried it",
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{BoardView, Cell, Inspector, Scene};
-use crate::game::Placement;
+use crate::game::{Piece, Placement};
 
 /// The best few placements are shown, and the few reasons that tell them apart most.
 const PLACEMENTS: usize = 3;
@@ -14,7 +14,7 @@ const REASONS: usize = 6;
 pub(super) struct Frame {
     /// From the floor up, a letter for each cell, without the empty ones at its end.
     board: String,
-    /// The piece in hand and the preview.
+    /// The piece that is played, and the preview.
     pieces: String,
     /// The figures of [`Scene::tally`].
     tally: Vec<String>,
@@ -22,20 +22,48 @@ pub(super) struct Frame {
     placements: Vec<(Vec<usize>, String)>,
     /// The rows of a table, with a label and then a column for each of those placements.
     reasons: Vec<Vec<String>>,
+    /// A classic game has none.
+    surroundings: Option<Surroundings>,
+    /// The rows above the visible ones that the stack or those placements reach.
+    pub sky: u8,
+}
+
+/// What modern Tetris shows around the board, before the move. Each piece is a letter.
+#[derive(Serialize)]
+struct Surroundings {
+    hand: String,
+    hold: String,
+    next: String,
+    waiting: u8,
+    /// The last one, in words.
+    clear: String,
 }
 
 impl Serialize for Frame {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { board, pieces, tally, placements, reasons } = self;
-        (board, pieces, tally, placements, reasons).serialize(serializer)
+        let Self { board, pieces, tally, placements, reasons, .. } = self;
+        match &self.surroundings {
+            Some(more) => (board, pieces, tally, placements, reasons, more).serialize(serializer),
+            None => (board, pieces, tally, placements, reasons).serialize(serializer),
+        }
     }
 }
 
 impl Frame {
     /// The board and the tally alone.
     pub fn at_end(scene: &Scene) -> Self {
+        let (game, picture) = (scene.game(), scene.picture());
+        let text = |pieces: &[Piece]| pieces.iter().map(Piece::to_string).collect();
         Self {
-            board: letters(&scene.picture()).trim_end_matches('.').into(),
+            surroundings: game.rules().is_modern().then(|| Surroundings {
+                hand: game.piece().to_string(),
+                hold: text(picture.tray.hold.as_slice()),
+                next: text(&picture.tray.queue),
+                waiting: picture.waiting,
+                clear: scene.last_clear().map(|deed| deed.to_string()).unwrap_or_default(),
+            }),
+            sky: picture.sky(),
+            board: letters(&picture).trim_end_matches('.').into(),
             tally: scene.tally().into_iter().map(|(_, figure)| figure).collect(),
             ..Self::default()
         }
@@ -47,10 +75,16 @@ impl Frame {
         let reasons = inspector.reasons(game, PLACEMENTS).merged_to(REASONS);
         let placements = reasons.rivals.iter().map(|rival| {
             let cells = rival.made.placement().map_or(Vec::new(), |at| places(&picture, at));
-            (cells, rival.made.in_words())
+            (cells, game.position().in_words(rival.made))
         });
+        let mut marked = picture.clone();
+        for placement in reasons.rivals.iter().filter_map(|rival| rival.made.placement()) {
+            marked.paint(placement, Cell::Hint);
+        }
+        let played = reasons.rivals[0].made.placement().map_or(game.piece(), |at| at.piece);
         Self {
-            pieces: format!("{}{}", game.piece(), game.preview()),
+            sky: marked.sky(),
+            pieces: format!("{played}{}", game.preview()),
             placements: placements.collect(),
             reasons: reasons.table(),
             ..Self::at_end(scene)
@@ -59,8 +93,8 @@ impl Frame {
 }
 
 fn letters(picture: &BoardView) -> String {
-    let cells =
-        (0..picture.height).flat_map(|y| (0..picture.width).map(move |x| picture.cell(x, y)));
+    let cells = (0..picture.height + picture.sky())
+        .flat_map(|y| (0..picture.width).map(move |x| picture.cell(x, y)));
     let letter = |cell| match cell {
         Cell::Solid(piece) => piece.to_string(),
         Cell::Garbage => "G".into(),

@@ -6,6 +6,9 @@ use crate::{
     player::{Model, Player, Reasoner, Reasons, Setback},
 };
 
+/// No screen lists more moves, and the keys of each take a search.
+const MOST_CHOICES: usize = 6;
+
 pub(crate) struct Inspector {
     model: Model,
     player: Player,
@@ -15,7 +18,7 @@ pub(crate) struct Inspector {
 
 /// One decision.
 pub(crate) struct Decision {
-    /// The move that is played, then the others from best to worst.
+    /// The move that is played, then the best few others.
     pub moves: Vec<Choice>,
     /// The features of the move that is played, before any scaling.
     pub features: Vec<f32>,
@@ -56,7 +59,7 @@ impl Inspector {
     pub fn decide(&mut self, game: &Game) -> Decision {
         let explanation = self.player.explain_position(game.position());
         let ranked = explanation.ranked();
-        let moves = ranked.iter().map(|each| Choice {
+        let moves = ranked.iter().take(MOST_CHOICES).map(|each| Choice {
             made: each.made,
             keys: each.made.keys(game.ruleset(), game.position()),
             score: each.score,

@@ -1,12 +1,14 @@
 //! Games as a page replays them: how each began, and how it ended.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::Serialize;
 
 use super::{Duel, Fate, Inspector, Playback, Scene, fate::Sequel, frame::Frame};
 use crate::{
-    Result, json,
+    Result,
+    game::Piece,
+    json,
     measure::{GameRecord, JobControl},
     player::{Model, Reasons},
 };
@@ -64,6 +66,10 @@ pub(crate) struct RecordedGame {
     pub name: String,
     pub rules: String,
     size: [u8; 2],
+    /// The most rows above the visible ones that any frame has.
+    sky: u8,
+    /// The room for pieces beside the board. A classic game has none.
+    tray: Option<TrayRoom>,
     /// Those of a frame's figures.
     labels: Vec<&'static str>,
     /// Its [`Fate`] in words.
@@ -71,6 +77,14 @@ pub(crate) struct RecordedGame {
     /// How many pieces are left out after the opening.
     pub skipped: u64,
     frames: Vec<Frame>,
+}
+
+#[derive(Serialize)]
+struct TrayRoom {
+    hold: bool,
+    previews: u8,
+    /// The cells of each piece, as (x, y).
+    shapes: BTreeMap<String, [(u8, u8); 4]>,
 }
 
 /// The first and the last scenes of a game that is being played.
@@ -117,14 +131,21 @@ impl Take {
             true => Frame::before_move(scene, &mut inspector),
             false => Frame::at_end(scene),
         };
+        let frames: Vec<_> = self.first.iter().take(opening).chain(late).map(frame).collect();
         RecordedGame {
+            sky: frames.iter().map(|frame| frame.sky).max().unwrap_or(0),
+            tray: rules.is_modern().then(|| TrayRoom {
+                hold: rules.hold,
+                previews: rules.previews,
+                shapes: Piece::ALL.map(|piece| (piece.to_string(), piece.cells())).into(),
+            }),
             name: name.clone(),
             rules: rules.to_string(),
             size: [rules.width, rules.height],
             labels: end.tally().into_iter().map(|(label, _)| label).collect(),
             outcome: fate.words(end.game()),
             skipped: resumes_at - opening as u64,
-            frames: self.first.iter().take(opening).chain(late).map(frame).collect(),
+            frames,
         }
     }
 }
@@ -186,6 +207,11 @@ impl Recording {
             }
             length = (length * MAX_BYTES / size * 19 / 20).max(1);
         }
+    }
+
+    /// Whether any frame has rows above the visible ones.
+    pub fn has_sky(&self) -> bool {
+        self.games.iter().any(|game| game.sky > 0)
     }
 
     /// It has no `<`, so it can stand inside a page's `script` element.

@@ -2,21 +2,22 @@
 
 use indicatif::HumanCount;
 
-use super::fate::{Death, Fate};
-use crate::game::{Game, MAX_WIDTH, Move, Piece, Placement, Rules};
-
-/// The highest board and the sky above it.
-const ROWS: usize = 32;
+use super::{
+    BoardView, Cell, Deed,
+    board_view::{Cells, ROWS, visible_cells},
+    fate::{Death, Fate},
+};
+use crate::game::{Falling, Game, MAX_WIDTH, Move, Placement, Position, Rules, TopOut};
 
 /// A [`Game`], which makes every ruling, and what the game itself has no need to remember.
 #[derive(Clone)]
 pub(crate) struct Scene {
     game: Game,
     /// Where each locked cell came from, floor row first.
-    colours: [[Cell; MAX_WIDTH]; ROWS],
+    colours: Cells,
     tetrises: u64,
-    /// Whether garbage ended the game.
-    is_buried: bool,
+    last_clear: Option<Deed>,
+    death: Option<Death>,
 }
 
 impl Scene {
@@ -25,7 +26,8 @@ impl Scene {
             game: Game::start(rules, seed),
             colours: [[Cell::Empty; MAX_WIDTH]; ROWS],
             tetrises: 0,
-            is_buried: false,
+            last_clear: None,
+            death: None,
         }
     }
 
@@ -40,13 +42,12 @@ impl Scene {
 
     /// How it topped out, if it has.
     pub(super) fn death(&self) -> Option<Death> {
-        self.game.has_died().then(|| {
-            match self.game.board().overflows(self.game.ruleset().end.top_out) {
-                _ if self.is_buried => Death::Garbage,
-                true => Death::Overflow,
-                false => Death::BlockedSpawn,
-            }
-        })
+        self.death
+    }
+
+    /// In a game of attack, the last move that cleared lines.
+    pub fn last_clear(&self) -> Option<Deed> {
+        self.last_clear
     }
 
     pub fn tetrises(&self) -> u64 {
@@ -56,6 +57,9 @@ impl Scene {
     /// The figures to show beside the board, each with its label.
     pub fn tally(&self) -> Vec<(&'static str, String)> {
         let (game, count) = (&self.game, |number| HumanCount(number).to_string());
+        if game.rules().has_attack() {
+            return self.tally_of_attack();
+        }
         let share = 400 * self.tetrises / game.lines().max(1);
         let more = match game.rules().has_levels() {
             true => [
@@ -67,14 +71,65 @@ impl Scene {
         [[("Score", count(game.score())), ("Lines", count(game.lines()))], more].concat()
     }
 
+    fn tally_of_attack(&self) -> Vec<(&'static str, String)> {
+        let (game, count) = (&self.game, |number| HumanCount(number).to_string());
+        let chain = game.position().streak.chain;
+        let level = ("Level", game.position().level.to_string());
+        let mut tally = vec![("Score", count(game.score())), ("Lines", count(game.lines()))];
+        tally.extend(game.rules().has_levels().then_some(level));
+        tally.extend([
+            ("Pieces", count(game.pieces())),
+            ("Attack", count(game.feats().attack)),
+            ("T-spins", count(game.feats().t_spins)),
+            ("Combo", chain.clears.saturating_sub(1).to_string()),
+            ("B2B", if chain.back_to_back { "ready" } else { "no" }.into()),
+            ("Incoming", game.waiting_garbage().to_string()),
+        ]);
+        tally
+    }
+
+    /// The piece that the hold gives for the one in hand, if that is another and has room to enter.
+    pub fn swapped(&self) -> Option<Falling> {
+        let (position, rules) = (self.game.position(), self.game.ruleset());
+        let piece = position.swapped_piece(rules)?;
+        let has_room = !Position { piece, ..*position }.is_blocked(rules);
+        has_room.then(|| Falling::enter(rules, &position.board, piece))
+    }
+
     /// Whether a move would clear any line.
     pub fn clears(&self, made: Move) -> bool {
         self.game.clone().play_unchecked(made).clear.lines > 0
     }
 
     pub fn play(&mut self, made: Move) {
-        let lines = self.game.play_unchecked(made).clear.lines;
-        let Some(placement) = made.placement() else { return };
+        let (before, rules) = (*self.game.position(), *self.game.ruleset());
+        self.game.play_unchecked(made);
+        // The same move, but for the garbage that rises after it.
+        let mut unraised = before;
+        let outcome = unraised.play(&rules, made);
+        if let Some(placement) = made.placement() {
+            self.colour_piece(placement, outcome.clear.lines);
+        }
+        self.colour_garbage(&unraised);
+        if outcome.clear.lines > 0 && rules.exchange.is_some() {
+            self.last_clear = Deed::of(&before, outcome);
+        }
+
+        let has_lock_out = rules.end.top_out == TopOut::LockOut;
+        let is_above = |at: Placement| has_lock_out && at.y >= before.board.height();
+        let has_risen = unraised.board != *self.game.board();
+        // With one preview and an empty hold, the next piece is drawn only after the move.
+        let unraised = Position { piece: self.game.piece(), ..unraised };
+        self.death = self.game.has_died().then(|| match outcome.overflowed {
+            true if made.placement().is_some_and(is_above) => Death::LockOut,
+            true => Death::Overflow,
+            false if has_risen && !unraised.is_blocked(&rules) => Death::Garbage,
+            false if has_lock_out => Death::BlockOut,
+            false => Death::BlockedSpawn,
+        });
+    }
+
+    fn colour_piece(&mut self, placement: Placement, lines: u8) {
         for (x, y) in visible_cells(placement) {
             self.colours[y][x] = Cell::Solid(placement.piece);
         }
@@ -90,77 +145,34 @@ impl Scene {
         }
     }
 
+    /// Adds the rows that the board has over the `unraised` one. Each has one hole.
+    fn colour_garbage(&mut self, unraised: &Position) {
+        let board = *self.game.board();
+        let new_cells = board.filled_cells() - unraised.board.filled_cells();
+        for y in (0..(new_cells / u16::from(board.width() - 1)) as u8).rev() {
+            let holes = (0..board.width()).filter(|&x| !board.is_filled(x, y));
+            self.colour_row(holes.map(|x| 1 << x).sum());
+        }
+    }
+
     /// Takes a row of garbage that has a hole at each bit of `holes`.
     pub fn receive(&mut self, holes: u16) {
-        let was_alive = !self.game.has_died();
         self.game.receive(holes);
-        self.is_buried |= was_alive && self.game.has_died();
+        self.death = self.death.or(self.game.has_died().then_some(Death::Garbage));
+        self.colour_row(holes);
+    }
+
+    fn colour_row(&mut self, holes: u16) {
+        let width = usize::from(self.game.rules().width);
         self.colours.rotate_right(1);
-        self.colours[0] =
-            std::array::from_fn(|x| if holes >> x & 1 == 1 { Cell::Empty } else { Cell::Garbage });
+        self.colours[0] = std::array::from_fn(|x| match x >= width || holes >> x & 1 == 1 {
+            true => Cell::Empty,
+            false => Cell::Garbage,
+        });
     }
 
     /// The locked cells, to which the moving parts can be added.
     pub fn picture(&self) -> BoardView {
-        let Rules { width, height, .. } = *self.game.rules();
-        let solid_rows = usize::from(height - self.game.board().height());
-        let cells = std::array::from_fn(|y| match y.checked_sub(solid_rows) {
-            Some(y) => self.colours[y],
-            None => [Cell::Bedrock; MAX_WIDTH],
-        });
-        BoardView { width, height, solid_rows, cells }
+        BoardView::new(&self.game, &self.colours)
     }
-}
-
-/// What shows in one square of the board.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Cell {
-    Empty,
-    Solid(Piece),
-    /// Where the piece will land.
-    Ghost(Piece),
-    /// Where the model would put it.
-    Hint,
-    /// Part of a row that is about to go.
-    Flash,
-    /// Part of a row that the opponent sent.
-    Garbage,
-    /// Part of a row that never clears.
-    Bedrock,
-}
-
-/// One moment of the board, for the terminal, a GIF or a page.
-#[derive(Clone)]
-pub(crate) struct BoardView {
-    pub width: u8,
-    pub height: u8,
-    pub solid_rows: usize,
-    cells: [[Cell; MAX_WIDTH]; ROWS],
-}
-
-impl BoardView {
-    /// The cell in column `x` of row `y`, where 0 is the floor.
-    pub fn cell(&self, x: u8, y: u8) -> Cell {
-        self.cells.get(usize::from(y)).map_or(Cell::Empty, |row| row[usize::from(x)])
-    }
-
-    pub fn paint(&mut self, placement: Placement, cell: Cell) {
-        for (x, y) in visible_cells(placement) {
-            if let Some(row) = self.cells.get_mut(y + self.solid_rows) {
-                row[x] = cell;
-            }
-        }
-    }
-
-    pub fn flash_full_rows(&mut self) {
-        for row in self.cells.iter_mut().map(|row| &mut row[..self.width.into()]) {
-            if row.iter().all(|cell| matches!(cell, Cell::Solid(_) | Cell::Garbage)) {
-                row.fill(Cell::Flash);
-            }
-        }
-    }
-}
-
-fn visible_cells(placement: Placement) -> impl Iterator<Item = (usize, usize)> {
-    placement.cells().into_iter().map(|(x, y)| (x.into(), y.into())).filter(|&(_, y)| y < ROWS)
 }

@@ -6,6 +6,18 @@ use crate::{
     settings::Document,
 };
 
+mod modern;
+
+/// The common rules of modern Tetris, with some garbage.
+pub(crate) const MODERN: [&str; 6] = [
+    "game.placements=srs",
+    "game.pieces=bag",
+    "game.hold=true",
+    "game.previews=5",
+    "game.scoring=guideline",
+    "game.garbage_rate=0.3",
+];
+
 const NETWORK: &str = r#"{"weights": [
     0.3, -0.4, 0.2, -0.1, 0.9, 0.1,   0.5, 0.2, 0.1, -0.3, 0.8, -0.2,
     -0.6, 0.7, -0.2, 0.3, -0.5, 0.4,   0.1, -0.9, 0.4, 0.1, 0.6, 0.3,

@@ -37,6 +37,10 @@ impl Turn {
                 }
                 self.pressed += usize::from(self.falling.pressed(Key::Down, board).is_none());
             }
+            Some(Key::Hold) => {
+                self.falling = scene.swapped().unwrap_or(self.falling);
+                self.pressed += 1;
+            }
             Some(&key) => {
                 self.falling = self.falling.pressed(key, board).unwrap_or(self.falling);
                 self.pressed += 1;
@@ -51,11 +55,10 @@ impl Turn {
 
     pub fn picture(&self, scene: &Scene) -> BoardView {
         let mut picture = scene.picture();
-        let piece = scene.game().piece();
         if let Some(placement) = self.decision.choice().made.placement() {
-            picture.paint(placement, Cell::Ghost(piece));
+            picture.paint(placement, Cell::Ghost(placement.piece));
         }
-        picture.paint(self.falling.placement(), Cell::Solid(piece));
+        picture.paint_falling(self.falling.placement());
         if self.flashed > 0 {
             picture.flash_full_rows();
         }

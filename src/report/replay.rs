@@ -118,6 +118,7 @@ fn player(recording: &Recording) -> Markup {
             .whys {}
             p.description.legend {
                 "The outlined piece is about to be played, and 2 and 3 mark the runners-up. "
+                @if recording.has_sky() { "The black rows lie above the visible ones. " }
                 (recording.legend.join(" "))
                 " A risky move has a higher value, but a later piece is likelier to die after it."
             }

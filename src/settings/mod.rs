@@ -21,7 +21,7 @@ pub(crate) use names::{canonical, is_within, nearest, slug};
 pub(crate) use numbers::{doubt_about_count, with_plain_numbers};
 pub(crate) use overrides::{Override, leaves};
 pub(crate) use printed::{Cell, Printed};
-pub(crate) use text::read_text;
+pub(crate) use text::{read_standard_input, read_text};
 
 use crate::{Error, Result};
 

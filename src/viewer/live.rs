@@ -164,16 +164,20 @@ fn cast(bulletin: &Bulletin, picked: Option<usize>) -> Option<(Billing, &Model)>
     Some((billing, bulletin.members.get(index)?))
 }
 
+const KEYS: &[Binding] = &[
+    bind("←→", "member", "watch another member of this generation"),
+    bind("l", "leader", "follow the leader again"),
+    bind("a", "activations", "show the scorer at work, or the chart"),
+    bind("w", "weights", "show the weights, or the chart"),
+    bind("+-", "speed", "the board faster or slower"),
+    bind("space", "pause", "pause the board; the run goes on"),
+    bind("↑↓", "", "scroll the weights"),
+];
+
 impl Screen for Live<'_> {
-    const KEYS: &'static [Binding] = &[
-        bind("←→", "member", "watch another member of this generation"),
-        bind("l", "leader", "follow the leader again"),
-        bind("a", "activations", "show the scorer at work, or the chart"),
-        bind("w", "weights", "show the weights, or the chart"),
-        bind("+-", "speed", "the board faster or slower"),
-        bind("space", "pause", "pause the board; the run goes on"),
-        bind("↑↓", "", "scroll the weights"),
-    ];
+    fn keys(&self) -> &'static [Binding] {
+        KEYS
+    }
 
     fn title(&self) -> (String, String) {
         let name = self.bulletin.experiment.as_ref().map_or("", |experiment| &experiment.name);

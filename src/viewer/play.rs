@@ -16,7 +16,7 @@ use super::{
     window::{Binding, Screen, bind, key_card},
 };
 use crate::{
-    game::{Falling, Game, Key},
+    game::{Falling, Game, Key, Reach},
     player::Model,
     replay::{BoardView, Cell, Inspector, Metronome, Scene, Turn},
 };
@@ -28,6 +28,8 @@ pub(crate) const TOP_LEVEL: u8 = GRAVITY.len() as u8;
 const LINES_A_LEVEL: u64 = 10;
 /// How long a piece may rest on the stack, in all, before it locks.
 const LOCK_DELAY: Duration = Duration::from_millis(500);
+/// Under the Super Rotation System, so many shifts or turns at rest begin that time anew.
+const LOCK_RESETS: u8 = 15;
 const FLASH: Duration = Duration::from_millis(150);
 const MODEL_BEATS_A_SECOND: f64 = 30.0;
 
@@ -41,6 +43,7 @@ pub(super) struct Play<'a> {
     turn: Turn,
     falling: Falling,
     rested: Duration,
+    resets: u8,
     /// The board just before a clear, and how much longer it shows.
     flash: Option<(BoardView, Duration)>,
     metronome: Metronome,
@@ -63,6 +66,7 @@ impl<'a> Play<'a> {
             falling: turn.falling(),
             turn,
             rested: Duration::ZERO,
+            resets: 0,
             flash: None,
             metronome: Metronome::default(),
             panels: SidePanels::default(),
@@ -85,9 +89,13 @@ impl<'a> Play<'a> {
     fn begin_turn(&mut self) {
         if !self.game().is_over() {
             self.turn = Turn::new(self.inspector.decide(self.scene.game()), &self.scene);
-            self.falling = self.turn.falling();
-            (self.rested, self.metronome) = Default::default();
+            self.enter(self.turn.falling());
         }
+    }
+
+    fn enter(&mut self, falling: Falling) {
+        self.falling = falling;
+        (self.rested, self.resets, self.metronome) = Default::default();
     }
 
     fn after(&self, key: Key) -> Option<Falling> {
@@ -95,7 +103,19 @@ impl<'a> Play<'a> {
     }
 
     fn press(&mut self, key: Key) {
-        self.falling = self.after(key).unwrap_or(self.falling);
+        let Some(moved) = self.after(key) else { return };
+        let has_resets = self.game().rules().placements == Reach::Srs;
+        if has_resets && !self.rested.is_zero() && self.resets < LOCK_RESETS {
+            (self.rested, self.resets) = (Duration::ZERO, self.resets + 1);
+        }
+        self.falling = moved;
+    }
+
+    fn hold(&mut self) {
+        let is_unused = self.falling.placement().piece == self.game().piece();
+        if let Some(swapped) = self.scene.swapped().filter(|_| is_unused) {
+            self.enter(swapped);
+        }
     }
 
     fn steer(&mut self, key: Key) {
@@ -103,9 +123,13 @@ impl<'a> Play<'a> {
             return;
         }
         self.flash = None;
-        self.press(key);
-        if key == Key::Drop {
-            self.lock();
+        match key {
+            Key::Hold => self.hold(),
+            Key::Drop => {
+                self.press(key);
+                self.lock();
+            }
+            _ => self.press(key),
         }
     }
 
@@ -144,7 +168,7 @@ impl<'a> Play<'a> {
     }
 
     fn picture(&self) -> BoardView {
-        let (mut picture, piece) = (self.scene.picture(), self.game().piece());
+        let (mut picture, piece) = (self.scene.picture(), self.falling.placement().piece);
         if self.game().is_over() {
             return picture;
         }
@@ -157,7 +181,7 @@ impl<'a> Play<'a> {
         if let Some(landed) = self.after(Key::Drop) {
             picture.paint(landed.placement(), Cell::Ghost(piece));
         }
-        picture.paint(self.falling.placement(), Cell::Solid(piece));
+        picture.paint_falling(self.falling.placement());
         picture
     }
 
@@ -173,18 +197,24 @@ impl<'a> Play<'a> {
     }
 }
 
+/// The first is only for rules with a hold.
+const KEYS: &[Binding] = &[
+    bind("c", "hold", "hold, once a piece"),
+    bind("←→", "move", "move"),
+    bind("↑ x", "turn", "turn clockwise"),
+    bind("z", "", "turn anticlockwise"),
+    bind("↓", "", "soft drop"),
+    bind("space", "drop", "hard drop"),
+    bind("h", "hint", "show or hide the model's hint"),
+    bind("m", "model", "hand over, or take back"),
+    bind("p", "pause", "pause"),
+    bind("n", "new", "a new game"),
+];
+
 impl Screen for Play<'_> {
-    const KEYS: &'static [Binding] = &[
-        bind("←→", "move", "move"),
-        bind("↑ x", "turn", "turn clockwise"),
-        bind("z", "", "turn anticlockwise"),
-        bind("↓", "", "soft drop"),
-        bind("space", "drop", "hard drop"),
-        bind("h", "hint", "show or hide the model's hint"),
-        bind("m", "model", "hand over, or take back"),
-        bind("p", "pause", "pause"),
-        bind("n", "new", "a new game"),
-    ];
+    fn keys(&self) -> &'static [Binding] {
+        if self.game().rules().hold { KEYS } else { &KEYS[1..] }
+    }
 
     fn title(&self) -> (String, String) {
         (format!("you and {} · seed {}", self.name, self.seed), self.game().rules().to_string())
@@ -196,13 +226,15 @@ impl Screen for Play<'_> {
 
     fn draw(&self, area: Rect, buffer: &mut Buffer) {
         let picture = self.flash.as_ref().map_or_else(|| self.picture(), |flash| flash.0.clone());
-        let dial = ("Level", self.level().to_string());
+        // The tally of a game of attack has the level that multiplies its points.
+        let label = if self.game().rules().has_attack() { "Gravity" } else { "Level" };
+        let dial = (label, self.level().to_string());
         let stage = Stage { scene: &self.scene, picture, status: self.status(), dial };
         let side = stage.draw(area, buffer);
         if self.hinting || self.model_plays {
             self.panels.draw(&self.turn.decision, side, buffer);
         } else {
-            key_card(Self::KEYS, side, buffer);
+            key_card(self.keys(), side, buffer);
         }
     }
 
@@ -214,6 +246,7 @@ impl Screen for Play<'_> {
             KeyCode::Char('z') => self.steer(Key::TurnLeft),
             KeyCode::Down => self.steer(Key::Down),
             KeyCode::Char(' ') => self.steer(Key::Drop),
+            KeyCode::Char('c') => self.steer(Key::Hold),
             KeyCode::Char('p') | KeyCode::Esc => self.paused ^= true,
             KeyCode::Char('h') => self.hinting ^= true,
             // The model plans from the top, so whoever takes over starts the piece afresh.

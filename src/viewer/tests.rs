@@ -21,6 +21,8 @@ use crate::{
     train::GenerationRow,
 };
 
+mod modern;
+
 fn buffer(window: &mut Window<'_, impl Screen>, width: u16, height: u16) -> Buffer {
     let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
     window.draw(&mut buffer);

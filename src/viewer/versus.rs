@@ -52,14 +52,18 @@ impl<'a> Versus<'a> {
     }
 }
 
+const KEYS: &[Binding] = &[
+    bind("space", "pause", "pause or go on"),
+    bind("←→", "step", "one round back or forward"),
+    bind("+-", "speed", "faster or slower"),
+    bind("n", "next", "the next match"),
+    bind("r", "restart", "the same match from its start"),
+];
+
 impl Screen for Versus<'_> {
-    const KEYS: &'static [Binding] = &[
-        bind("space", "pause", "pause or go on"),
-        bind("←→", "step", "one round back or forward"),
-        bind("+-", "speed", "faster or slower"),
-        bind("n", "next", "the next match"),
-        bind("r", "restart", "the same match from its start"),
-    ];
+    fn keys(&self) -> &'static [Binding] {
+        KEYS
+    }
 
     fn title(&self) -> (String, String) {
         (format!("match {}", self.number + 1), self.duel.scenes[0].game().rules().to_string())

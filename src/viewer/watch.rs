@@ -58,18 +58,22 @@ impl<'a> Watch<'a> {
     }
 }
 
+const KEYS: &[Binding] = &[
+    bind("space", "pause", "pause or go on; stop a search"),
+    bind("←→", "step", "one piece back or forward"),
+    bind("+-", "speed", "faster or slower, from slow to flat out"),
+    bind("g", "go to", "go to a piece number"),
+    bind("e", "end", "go to the last 30 pieces of the game"),
+    bind("n", "new", "a new game, with the next seed"),
+    bind("w", "weights", "show the weights, or the activations again"),
+    bind("r", "restart", "the same game from its start"),
+    bind("↑↓", "", "scroll the weights"),
+];
+
 impl Screen for Watch<'_> {
-    const KEYS: &'static [Binding] = &[
-        bind("space", "pause", "pause or go on; stop a search"),
-        bind("←→", "step", "one piece back or forward"),
-        bind("+-", "speed", "faster or slower, from slow to flat out"),
-        bind("g", "go to", "go to a piece number"),
-        bind("e", "end", "go to the last 30 pieces of the game"),
-        bind("n", "new", "a new game, with the next seed"),
-        bind("w", "weights", "show the weights, or the activations again"),
-        bind("r", "restart", "the same game from its start"),
-        bind("↑↓", "", "scroll the weights"),
-    ];
+    fn keys(&self) -> &'static [Binding] {
+        KEYS
+    }
 
     fn title(&self) -> (String, String) {
         let rules = self.playback.game().rules();

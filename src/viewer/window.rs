@@ -44,8 +44,7 @@ const COMMON_KEYS: &[Binding] = &[bind("?", "help", "show this help"), bind("q",
 
 /// Something to look at and to steer. It knows nothing of real terminals or clocks.
 pub(super) trait Screen {
-    const KEYS: &'static [Binding];
-
+    fn keys(&self) -> &'static [Binding];
     /// The left and right ends of the top line.
     fn title(&self) -> (String, String);
     /// The least room that `draw` needs.
@@ -108,9 +107,10 @@ impl<'a, S: Screen> Window<'a, S> {
         let [top, body, bottom] = area.layout(&Layout::vertical(rows));
         self.draw_title(top, buffer);
         self.screen.draw(body, buffer);
-        key_line(S::KEYS, bottom.width).centered().render(bottom, buffer);
+        key_line(self.screen.keys(), bottom.width).centered().render(bottom, buffer);
         if self.helping {
-            let lines = S::KEYS.iter().chain(COMMON_KEYS).map(Binding::explained).collect();
+            let lines =
+                self.screen.keys().iter().chain(COMMON_KEYS).map(Binding::explained).collect();
             widgets::dialog("Keys", lines, area, buffer);
         }
         if !self.colour {

@@ -6,6 +6,7 @@ mod combinations;
 mod commands;
 mod compare;
 mod defaults;
+mod explain;
 mod extension;
 mod faults;
 mod figures;

@@ -38,7 +38,12 @@ fn bracket(cell: &str) -> f64 {
 
 #[test]
 fn the_reasons_of_every_kind_of_player_add_up_to_the_gap() {
-    let variants: [(&str, &[&str]); 8] = [
+    let variants: [(&str, &[&str]); 10] = [
+        ("dt-10", &["game.hold=true", "game.previews=3", "player.lookahead=1"]),
+        (
+            "dt-10",
+            &["game.placements=srs", "game.hold=true", "game.previews=4", "player.lookahead=3"],
+        ),
         ("lee", &["game.height=6"]),
         ("neuro", &["game.height=6", "player.search=1"]),
         ("neuro", &["game.height=6", "player.avoid_fatal=false"]),
@@ -74,7 +79,9 @@ fn the_reasons_of_every_kind_of_player_add_up_to_the_gap() {
             }
         }
     }
-    for setback in [Setback::Fatal, Setback::Excluded, Setback::NotSearched, Setback::Risky] {
+    for setback in
+        [Setback::Fatal, Setback::Excluded, Setback::NotSearched, Setback::Pruned, Setback::Risky]
+    {
         assert!(setbacks.contains(&setback), "{setback:?}");
     }
 }

@@ -32,6 +32,7 @@ impl Ink {
     pub const TEXT: Self = Self(0, 1.0);
     pub const MUTED: Self = Self(0, 0.6);
     pub const ACCENT: Self = Self(3, 1.0);
+    pub const ALERT: Self = Self(4 + Piece::Z as u8, 1.0);
 
     pub fn piece(piece: Piece) -> Self {
         Self(4 + piece as u8, 1.0)

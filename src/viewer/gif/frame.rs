@@ -1,15 +1,15 @@
 //! What a frame of the GIF shows: the board on the left, the tally and the scorer on the right.
 
-use super::canvas::{Anchor, Canvas, Ink, Point};
+use super::{
+    board::{self, HEIGHT, MARGIN},
+    canvas::{Anchor, Canvas, Ink},
+};
 use crate::{
-    game::Piece,
-    replay::{Cell, Decision, Playback, Wiring},
+    replay::{Decision, Playback, Wiring},
     report::wording::grouped,
     viewer::figures::{brief, scale_of},
 };
 
-const MARGIN: f32 = 24.0;
-const HEIGHT: f32 = 488.0;
 const SIDE_WIDTH: f32 = 440.0;
 const SCORER_TOP: f32 = 186.0;
 const SCORER_HEIGHT: f32 = HEIGHT - MARGIN - SCORER_TOP;
@@ -19,15 +19,11 @@ const MOST_ROWS: usize = 21;
 /// A canvas with everything on it that stays put while one piece falls.
 pub struct Backdrop {
     canvas: Canvas,
-    /// The side of a square, in pixels.
-    square: f32,
 }
 
 impl Backdrop {
     pub fn new(name: &str, playback: &Playback) -> Self {
-        let rules = playback.game().rules();
-        let square = ((HEIGHT - 2.0 * MARGIN) / f32::from(rules.height)).floor().min(36.0);
-        let left = square * f32::from(rules.width) + 2.0 * MARGIN + 4.0;
+        let left = board::width(playback.game().rules());
         let mut canvas = Canvas::new((left + SIDE_WIDTH + MARGIN) as usize, HEIGHT as usize);
         heading(&mut canvas, name, playback, left);
         let (wiring, decision) = (&playback.decision().wiring, playback.decision());
@@ -36,51 +32,13 @@ impl Backdrop {
         } else {
             network(&mut canvas, wiring, decision, left);
         }
-        Self { canvas, square }
+        Self { canvas }
     }
 
     /// The whole frame, with the board as it is now.
     pub fn shoot(&mut self, playback: &Playback) -> &Canvas {
-        let (canvas, side, picture) = (&mut self.canvas, self.square, playback.picture());
-        let size = (side * f32::from(picture.width), side * f32::from(picture.height));
-        let top = ((HEIGHT - size.1) / 2.0).floor();
-        canvas.fill((MARGIN - 3.0, top - 3.0), (size.0 + 5.0, size.1 + 5.0), Ink::TEXT.faded(0.25));
-        canvas.fill((MARGIN - 2.0, top - 2.0), (size.0 + 3.0, size.1 + 3.0), Ink::TEXT.faded(0.0));
-        for (x, y) in (0..picture.width).flat_map(|x| (0..picture.height).map(move |y| (x, y))) {
-            let corner = (MARGIN + side * f32::from(x), top + size.1 - side * f32::from(y + 1));
-            square(canvas, picture.cell(x, y), corner, side);
-        }
-        if let Some(fate) = playback.fate() {
-            let middle = (MARGIN + size.0 / 2.0, HEIGHT / 2.0);
-            canvas.fill(
-                (MARGIN - 2.0, middle.1 - 20.0),
-                (size.0 + 3.0, 40.0),
-                Ink::TEXT.faded(0.0),
-            );
-            canvas.text(fate.label(), middle, (size.0 / 6.0).min(24.0), Anchor::Middle, Ink::TEXT);
-        }
-        canvas
-    }
-}
-
-fn square(canvas: &mut Canvas, cell: Cell, (x, y): Point, side: f32) {
-    let mut layer = |inset: f32, ink| {
-        let size = side - 1.0 - 2.0 * inset;
-        canvas.fill((x + inset, y + inset), (size, size), ink);
-    };
-    match cell {
-        Cell::Empty | Cell::Hint => layer(0.0, Ink::TEXT.faded(0.05)),
-        Cell::Bedrock => layer(0.0, Ink::TEXT.faded(0.3)),
-        Cell::Garbage => layer(0.0, Ink::TEXT.faded(0.6)),
-        Cell::Flash => layer(0.0, Ink::TEXT),
-        Cell::Solid(piece) => {
-            layer(0.0, Ink::piece(piece));
-            layer(3.0, Ink::piece(piece).faded(0.82));
-        }
-        Cell::Ghost(piece) => {
-            layer(0.0, Ink::piece(piece).faded(0.6));
-            layer(1.0, Ink::piece(piece).faded(0.15));
-        }
+        board::draw(&mut self.canvas, playback);
+        &self.canvas
     }
 }
 
@@ -93,28 +51,35 @@ fn heading(canvas: &mut Canvas, name: &str, playback: &Playback, left: f32) {
     // Longer rules are set smaller, to stay within the panel.
     let size = (1000.0 / rules.len() as f32).min(13.5);
     canvas.text(&rules, (left, 62.0), size, Anchor::Left, Ink::MUTED);
-    let tally = [
-        ("SCORE", game.score(), 88.0),
-        ("LINES", game.lines(), 198.0),
-        ("TETRISES", scene.tetrises(), 284.0),
-        ("PIECES", game.pieces(), 364.0),
-    ];
+    let tally = if game.rules().has_attack() {
+        vec![
+            ("SCORE", game.score(), 0.0),
+            ("LINES", game.lines(), 96.0),
+            ("ATTACK", game.feats().attack, 186.0),
+            ("T-SPINS", game.feats().t_spins, 276.0),
+            ("PIECES", game.pieces(), 364.0),
+        ]
+    } else {
+        vec![
+            ("SCORE", game.score(), 88.0),
+            ("LINES", game.lines(), 198.0),
+            ("TETRISES", scene.tetrises(), 284.0),
+            ("PIECES", game.pieces(), 364.0),
+        ]
+    };
     for (label, figure, x) in tally {
         let figure = if figure < 100_000 { grouped(figure) } else { brief(figure as f64) };
         canvas.text(label, (left + x, 98.0), 12.5, Anchor::Left, Ink::MUTED);
         canvas.text(&figure, (left + x, 124.0), 24.0, Anchor::Left, Ink::TEXT);
     }
-    canvas.text("NEXT", (left, 98.0), 12.5, Anchor::Left, Ink::MUTED);
-    preview(canvas, game.preview(), (left, 112.0));
-    canvas.fill((left, 156.0), (SIDE_WIDTH, 1.0), Ink::TEXT.faded(0.2));
-}
-
-fn preview(canvas: &mut Canvas, piece: Piece, (left, top): Point) {
-    const SIDE: f32 = 15.0;
-    for (x, y) in piece.shape(0).cells() {
-        let corner = (left + SIDE * f32::from(x), top + SIDE * f32::from(1 - y));
-        square(canvas, Cell::Solid(piece), corner, SIDE);
+    if let Some(deed) = scene.last_clear() {
+        canvas.text(&format!("last clear: {deed}"), (left, 145.0), 12.5, Anchor::Left, Ink::ACCENT);
     }
+    if !game.rules().is_modern() {
+        canvas.text("NEXT", (left, 98.0), 12.5, Anchor::Left, Ink::MUTED);
+        board::preview(canvas, game.preview(), (left, 112.0));
+    }
+    canvas.fill((left, 156.0), (SIDE_WIDTH, 1.0), Ink::TEXT.faded(0.2));
 }
 
 /// The height of row `index` among `rows` that share the scorer's area.

@@ -1,5 +1,6 @@
 //! Films a playback as an animated GIF, with no terminal.
 
+mod board;
 mod canvas;
 mod frame;
 mod writer;

@@ -5,6 +5,7 @@ mod network;
 mod panel;
 mod side_panels;
 mod stage;
+mod tray;
 mod weights;
 mod well;
 

@@ -66,7 +66,9 @@ fn moves(decision: &Decision, width: u16) -> Vec<Line<'static>> {
         let behind = match candidate.setback {
             Some(setback @ (Setback::Fatal | Setback::Risky)) => setback.word().fg(theme::ALERT),
             // Its value is of another depth, or had no say, and cannot be set against the best one.
-            Some(Setback::Excluded | Setback::NotSearched) => "pruned".fg(theme::MUTED),
+            Some(Setback::Excluded | Setback::NotSearched | Setback::Pruned) => {
+                "pruned".fg(theme::MUTED)
+            }
             None if rank == 0 => "".into(),
             None => brief(decision.choice().value - candidate.value).fg(theme::MUTED),
         };
@@ -100,6 +102,6 @@ fn symbol(key: Key) -> &'static str {
         Key::TurnRight => "↻ ",
         Key::Down => "↓",
         Key::Drop => "⇓",
-        Key::Hold => "⇄",
+        Key::Hold => "H",
     }
 }

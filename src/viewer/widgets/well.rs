@@ -25,13 +25,20 @@ pub enum Zoom {
 }
 
 impl Zoom {
-    /// The largest zoom at which the well fits in `room`, or else the smallest.
-    pub fn to_fit(rules: &Rules, room: Size) -> Self {
+    /// The largest zoom at which the well fits in `room` with its sky, or else the smallest.
+    pub fn to_fit(rules: &Rules, picture: &BoardView, room: Size) -> Self {
         let fits = |zoom: &Self| {
             let size = zoom.size(rules);
-            size.width <= room.width && size.height <= room.height
+            size.width <= room.width && size.height + zoom.sky_lines(picture) <= room.height
         };
         [Self::Double, Self::Normal].into_iter().find(fits).unwrap_or(Self::Half)
+    }
+
+    /// The lines that a picture needs above the top wall, which itself shows one row of the sky.
+    pub fn sky_lines(self, picture: &BoardView) -> u16 {
+        let lines = |rows: u8| u16::from(rows) * self as u16;
+        let highest = lines(picture.height + picture.sky().saturating_sub(1)) / 2;
+        highest.saturating_sub(lines(picture.height).div_ceil(2))
     }
 
     /// The size of the well, walls included.
@@ -41,18 +48,23 @@ impl Zoom {
     }
 }
 
-/// Draws `picture` at the top left of `area`, with a word such as "paused" on its floor.
+/// Draws `picture` in `area`, with a word such as "paused" on its floor. Its
+/// [sky](Zoom::sky_lines) lies above that area, and waiting garbage lights up the left wall.
 pub fn well(picture: &BoardView, zoom: Zoom, status: Line<'_>, area: Rect, buffer: &mut Buffer) {
     panel("").title_bottom(status.bold().centered()).render(area, buffer);
     let floor = area.bottom() - 2;
+    let waiting = (u16::from(picture.waiting) * zoom as u16).div_ceil(2);
+    for row in 0..waiting.min(area.height - 2) {
+        buffer[Position::new(area.x, floor - row)].set_char('┃').set_fg(theme::ALERT);
+    }
+    let lines = area.height - 1 + zoom.sky_lines(picture);
     // The top wall doubles as sky, so that a piece which pokes out still shows.
-    for (column, row) in (0..area.width - 2).flat_map(|x| (0..area.height - 1).map(move |y| (x, y)))
-    {
+    for (column, row) in (0..area.width - 2).flat_map(|x| (0..lines).map(move |y| (x, y))) {
         let cell = |half_rows: u16| {
             picture.cell((column / zoom as u16) as u8, (half_rows / zoom as u16) as u8)
         };
         let (lower, upper) = (cell(2 * row), cell(2 * row + 1));
-        let in_sky = row == area.height - 2;
+        let in_sky = row >= area.height - 2;
         if in_sky && (lower, upper) == (Cell::Empty, Cell::Empty) {
             continue;
         }
