@@ -24,6 +24,7 @@ const PARTS: &[(&str, Part)] = &[
     ("networks", networks),
     ("listed moves", listed_moves),
     ("NES", nes),
+    ("modern", modern),
     ("matches", matches),
     ("features", |_| features(&Feature::ALL[..FEATURES])),
     ("estimates", estimates),
@@ -44,7 +45,7 @@ const PARTS: &[(&str, Part)] = &[
 ];
 
 /// How many features, from the start of the catalogue, the parts cover.
-const FEATURES: usize = 49;
+const FEATURES: usize = 63;
 
 const TOURNAMENTS: &str = "[evolution.ga]
 init = 'normal'
@@ -149,6 +150,12 @@ fn nes(evaluator: &Evaluator) -> Result<Vec<u8>> {
         builtin("genetic-tetris", |rules| Rules { input: Input::Tapping, level: 29, ..rules })?,
     ];
     encode(evaluator.play_each(&models, &[0, 1], 100)?)
+}
+
+/// A beam search, with kicks, spins, the hold and garbage.
+fn modern(evaluator: &Evaluator) -> Result<Vec<u8>> {
+    let model = builtin("evolved-modern", |rules| Rules { garbage_rate: 0.5, ..rules })?;
+    encode(evaluator.play(&model, &[0, 1], 60)?)
 }
 
 fn matches(evaluator: &Evaluator) -> Result<Vec<u8>> {

@@ -34,6 +34,10 @@ pub(super) fn of_games(games: &Measurement, rules: &Rules) -> Vec<(&'static str,
         Some(match (statistic, games.interval(statistic)) {
             _ if games.is_bound(statistic) => format!("at least {} (the cap)", number(value)),
             (Statistic::TetrisShare | Statistic::Maxouts, Some(ends)) => share(value, ends),
+            (Statistic::TetrisShare | Statistic::Maxouts, None) => format!("{:.1}%", 100.0 * value),
+            (Statistic::AttackPerPiece, Some([low, high])) => {
+                format!("{value:.3} ({low:.3} to {high:.3})")
+            }
             (Statistic::HolesMade, Some([low, high])) => {
                 format!("{value:.4} ({low:.4} to {high:.4})")
             }

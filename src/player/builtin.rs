@@ -33,6 +33,7 @@ const FILES: &[(&str, &str)] = embedded![
     "neural-battle",
     "block-battle",
     "nes",
+    "evolved-modern",
 ];
 
 impl Model {

@@ -62,7 +62,7 @@ impl Foresight {
     /// Makes a move, which turns `node` into its child.
     #[inline(always)]
     pub fn play(&self, node: &mut Node, made: Move) -> Outcome {
-        let before = (self.carried == Carried::All).then(|| node.position);
+        let before = if self.carried == Carried::All { Some(node.position) } else { None };
         let mut outcome = node.position.play(&self.rules, made);
         match &before {
             Some(before) => node.earlier = node.earlier.and(&self.rules, before, outcome.clear),

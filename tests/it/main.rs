@@ -25,6 +25,7 @@ mod library;
 mod lines_per_death;
 mod methods;
 mod misread;
+mod modern;
 mod outputs;
 mod own_features;
 mod pages;

@@ -55,6 +55,17 @@ fn evolved_models_are_the_champions_of_the_published_runs() {
     }
 }
 
+#[test]
+fn the_modern_model_is_its_published_champion_with_a_wider_search() {
+    let mut champion = Model::load(published("evolved-modern")).unwrap();
+    champion.set(&["game.garbage_rate=0", "player.lookahead=5", "player.beam=16"]).unwrap();
+    assert_eq!(Model::builtin("evolved-modern").unwrap().named("", ""), champion.named("", ""));
+    let mut preset = Experiment::preset("modern").unwrap();
+    preset.set(&["game.garbage_rate=0.3"]).unwrap();
+    let stored = Experiment::from_file(published("evolved-modern").join("experiment.toml"));
+    assert_eq!(stored.unwrap(), preset);
+}
+
 /// The checksums are those of the runs' champions. Stored runs name these models as teachers, so they
 /// must never change.
 #[test]

@@ -231,7 +231,9 @@ impl Statistic {
     /// Whether it says anything under these rules.
     pub fn applies_to(self, rules: &Rules) -> bool {
         match self {
-            Self::Level | Self::TransitionScore => rules.has_levels(),
+            Self::Level => rules.has_levels(),
+            // The guideline's first change of level is like any other.
+            Self::TransitionScore => rules.has_levels() && rules.scoring != Scoring::Guideline,
             Self::Maxouts => rules.scoring == Scoring::Nes,
             _ if self.is_of_attack() => rules.has_attack(),
             _ => true,
