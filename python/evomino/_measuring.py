@@ -68,18 +68,21 @@ class Estimate:
 class Standings:
     """A player's results against an opponent.
 
-    `win_rate` is wins over matches, and `win_rate_ci` is its 95% interval. `mean_points` are those
-    of the player and of the opponent.
+    `win_rate` is wins over matches, and `win_rate_ci` is its 95% interval. `capped` counts the draws
+    in which both were alive at the cap. `mean_points` and `attack_per_piece` are those of the
+    player and of the opponent.
     """
 
     matches: int
     wins: int
     draws: int
     losses: int
+    capped: int
     win_rate: float
     win_rate_ci: tuple[float, float]
     mean_rounds: float
     mean_points: tuple[float, float]
+    attack_per_piece: tuple[float, float]
 
 
 def result_of(kind: type[_Result], figures: dict[str, Any]) -> _Result:
@@ -158,16 +161,19 @@ def versus(
     *,
     matches: int = 200,
     seed: int = 1,
+    max_pieces: int = 1000,
     threads: int | None = None,
     executor: AnyExecutor | None = None,
     progress: bool = True,
 ) -> Standings:
     """Play two models against each other, like `evomino versus`.
 
-    The rules are Block Battle's, whatever the models' own. To change a player, pass a model such as
-    `Model("lee", set={"player.lookahead": 0})`. The other arguments are those of `evaluate`.
+    The rules are the first model's if they have attack, or else the opponent's if those have. Two
+    classic models play Block Battle. A match is drawn once each side has placed `max_pieces`. To
+    change a player, pass a model such as `Model("lee", set={"player.lookahead": 0})`. The other
+    arguments are those of `evaluate`.
     """
     handles = Model(model)._handle, Model(opponent)._handle
-    counts = count("matches", matches), count("seed", seed)
+    counts = count("matches", matches), count("seed", seed), count("max_pieces", max_pieces)
     with long_call(threads, executor, progress) as call:
         return result_of(Standings, call.versus(*handles, *counts))

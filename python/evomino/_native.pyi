@@ -103,7 +103,9 @@ class Call:
     def estimate(
         self, models: list[Model], seed: int, precision: float, danger: str, max_pieces: int | None
     ) -> dict[str, Any]: ...
-    def versus(self, model: Model, opponent: Model, count: int, seed: int) -> dict[str, Any]: ...
+    def versus(
+        self, model: Model, opponent: Model, count: int, seed: int, max_pieces: int
+    ) -> dict[str, Any]: ...
     def fitness(
         self,
         experiment: Experiment,

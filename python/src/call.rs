@@ -217,9 +217,10 @@ impl Call {
         opponent: &Model,
         count: u64,
         seed: u64,
+        max_pieces: u64,
     ) -> PyResult<Bound<'py, PyAny>> {
         let mut matches = Matches::count(count);
-        matches.seed = seed;
+        (matches.seed, matches.max_pieces) = (seed, max_pieces);
         let work = |options: Options| evomino::versus(&model.0, &opponent.0, &matches, options);
         plain(py, &self.watch(py, work)?)
     }

@@ -60,7 +60,8 @@ pub fn estimate_guided(
     options.evaluator()?.estimate(model, guide, splitting, seed)
 }
 
-/// Plays two models against each other under Block Battle's rules, whatever their own.
+/// Plays two models against each other. The rules are the first model's if they have attack, or else
+/// the opponent's if those have. Two classic models play Block Battle.
 ///
 /// ```
 /// use evomino::{Matches, Model, Options};

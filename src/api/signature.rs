@@ -161,7 +161,9 @@ fn modern(evaluator: &Evaluator) -> Result<Vec<u8>> {
 fn matches(evaluator: &Evaluator) -> Result<Vec<u8>> {
     let [model, opponent] =
         ["block-battle", "dt-20"].map(|name| builtin(name, |_| Rules::block_battle()));
-    encode(evaluator.matches(&[model?], &opponent?, &[0, 1], 100)?)
+    let played = evaluator.matches(&[model?], &opponent?, &[0, 1], 100)?;
+    let figures = played[0].iter().map(|record| (record.verdict, record.rounds(), record.points));
+    encode(vec![figures.collect::<Vec<_>>()])
 }
 
 /// The values for every move of a good game, since a poor one leaves many features at zero.

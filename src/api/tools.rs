@@ -16,7 +16,7 @@ use crate::{
     player::Model,
 };
 pub(crate) use crate::{
-    bridge::{Bot, Cartridge, Emulator, NesGame},
+    bridge::{Bot, Cartridge, Emulator, NesGame, as_guest, tbp},
     experiment::{Extension, PRESETS, preset_text},
     import::{Choices, Product, Weighted, import},
     store::write_atomic,

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use super::output::note;
 use crate::{
     Error, Model, Result, Rules,
+    api::tools::as_guest,
     settings::{Document, Override},
 };
 
@@ -66,13 +67,29 @@ impl ModelChoice {
 
     /// For a game with rules of its own, which `fixed` makes of the model's.
     pub fn load_under(&self, source: &Path, fixed: impl Fn(Rules) -> Rules) -> Result<Model> {
+        self.load_adapted(source, |stored| fixed(stored.game), &fixed)
+    }
+
+    /// The same, where the overrides apply to the model under the rules that `start` gives.
+    pub fn load_adapted(
+        &self,
+        source: &Path,
+        start: impl Fn(&Model) -> Rules,
+        fixed: impl Fn(Rules) -> Rules,
+    ) -> Result<Model> {
         let stored = Model::load_with(source, self.generation, &[])?;
-        let mut model = stored.with_rules(fixed(stored.game))?;
+        let mut model = as_guest(&stored, start(&stored))?;
         model.set(&self.set)?;
         match fixed(model.game) {
             rules if rules == model.game => warn_about(&model, source, &self.set).map(|()| model),
             rules => Err(Error::Input(format!("--set: this game's rules are fixed: {rules}"))),
         }
+    }
+
+    /// The model's rules after the overrides. Those that fit only another game are left for later.
+    pub fn own_rules(&self, source: &Path) -> Result<Rules> {
+        let load = |set| Model::load_with(source, self.generation, set);
+        Ok(load(&self.set).or_else(|_| load(&[]))?.game)
     }
 
     /// Puts some overrides before the user's.

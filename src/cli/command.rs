@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::{
     bench, bot, compare, completions, eval, explain, features, import, inspect, models, nes,
     output::{self, BAD_INPUT, FAILED, INTERRUPTED},
-    play, plot, presets, reproduce, resume, run, signals, versus, watch,
+    play, plot, presets, reproduce, resume, run, signals, tbp, versus, watch,
 };
 use crate::{Error, Result, lanes};
 
@@ -41,6 +41,7 @@ enum Command {
     Watch(watch::Args),
     Play(play::Args),
     Versus(versus::Args),
+    Tbp(tbp::Args),
     Bot(bot::Args),
     Nes(nes::Args),
     Plot(plot::Args),
@@ -67,6 +68,7 @@ impl Command {
             Self::Watch(args) => args.execute(),
             Self::Play(args) => args.execute(),
             Self::Versus(args) => args.execute(),
+            Self::Tbp(args) => args.execute(),
             Self::Bot(args) => args.execute(),
             Self::Nes(args) => args.execute(),
             Self::Plot(args) => args.execute(),

@@ -28,6 +28,7 @@ mod review;
 mod run;
 mod signals;
 mod study_progress;
+mod tbp;
 mod versus;
 mod watch;
 

@@ -15,6 +15,7 @@ use crate::{
     Error, Event, Experiment, Measurement, Options, Result, RunFiles, Study,
     api::tools::{Cartridge, Emulator},
     experiment::UseSplitting,
+    game::Match,
     measure::Summary,
     measure::stats::share_interval,
     report::wording,
@@ -165,7 +166,9 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
         rows.extend(estimate.note.clone().map(|note| ("Note", note)));
     }
     if let Some(wins) = files.wins {
-        let games = test.summary.games;
+        // Only the share is kept, so the two matches of a seed count as one.
+        let per_seed = if Match::is_in_turns(&experiment.game) { 2 } else { 1 };
+        let games = test.summary.games.div_ceil(per_seed);
         let won = figures::share(wins, share_interval((wins * games as f64).round() as u64, games));
         rows.insert(0, ("Matches won", format!("{won}, against {}", settings.opponent)));
     }

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Metric, limits::MAX_GENERATIONS};
 use crate::{
+    bridge::as_guest,
     error::Invalid,
-    game::{Rules, Scoring},
+    game::{Match, Rules},
     measure::{Danger, MAX_CAP, MAX_GAMES, Splitting, Statistic, least_cap},
     player::Model,
 };
@@ -82,7 +83,7 @@ impl ChampionSettings {
         let model = Model::builtin(&self.opponent).ok_or_else(|| {
             invalid(format!("`{}` is not a built-in model; see `evomino models`", self.opponent))
         })?;
-        model.with_rules(*game).map_err(|cause| invalid(cause.to_string()))
+        as_guest(&model, *game).map_err(|cause| invalid(cause.to_string()))
     }
 
     /// These settings with defaults in place of those that cannot act. An archive is tested again
@@ -107,12 +108,7 @@ impl ChampionSettings {
 
     pub(super) fn check(&self, game: &Rules) -> Result<(), Invalid> {
         if self.metric == Metric::Wins {
-            if game.scoring != Scoring::BlockBattle {
-                return Err(Invalid::new(
-                    "metric",
-                    "matches need `game.scoring` = \"block_battle\"",
-                ));
-            }
+            Match::suits(game).map_err(|problem| Invalid::new("metric", problem))?;
             self.opponent(game)?;
         }
         if self.splitting != UseSplitting::Never {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{ObjectiveKind, limits::MAX_GENERATIONS};
 use crate::{
     error::Invalid,
-    game::{Rules, Scoring},
+    game::{Match, Rules},
     measure::{Danger, MAX_CAP, MAX_GAMES, Splitting, Statistic, least_cap},
 };
 
@@ -115,11 +115,8 @@ impl FitnessSettings {
             );
             return Err(Invalid::new("objective", problem));
         }
-        if self.objective == ObjectiveKind::Wins && game.scoring != Scoring::BlockBattle {
-            return Err(Invalid::new(
-                "objective",
-                "matches need `game.scoring` = \"block_battle\"",
-            ));
+        if self.objective == ObjectiveKind::Wins {
+            Match::suits(game).map_err(|problem| Invalid::new("objective", problem))?;
         }
         if self.danger == Danger::Value {
             let problem = "members have no value to climb; choose a measure of the board";

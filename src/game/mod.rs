@@ -31,7 +31,7 @@ mod words;
 
 pub(crate) use attack::Chain;
 pub use attack::{AttackTable, ComboTable};
-pub(crate) use battle::{Match, MatchResult, garbage_holes};
+pub(crate) use battle::{Fixture, Incident, Match, MatchResult, garbage_holes};
 pub use board::Board;
 pub(crate) use board::Lock;
 pub use exchange::GarbageHabits;

@@ -1,9 +1,14 @@
 //! Measuring a finished player, on seeds that no run uses.
 
-use std::slice;
-
 use super::{Evaluator, Measurement, Standings};
-use crate::{Result, error::Invalid, game::Rules, player::Model, random::Series};
+use crate::{
+    Result,
+    bridge::as_guest,
+    error::Invalid,
+    game::{Fixture, Match, Rules},
+    player::Model,
+    random::Series,
+};
 
 /// The most games in one batch. Each leaves a record in memory.
 pub(crate) const MAX_GAMES: u64 = 1_000_000;
@@ -56,27 +61,44 @@ pub struct Matches {
     pub count: u64,
     /// What the matches' seeds derive from. The default is 1.
     pub seed: u64,
+    /// A match is drawn once each side has placed so many. The default is 1,000, which Block
+    /// Battle's solid rows never allow.
+    pub max_pieces: u64,
 }
 
 impl Matches {
-    pub(crate) const DEFAULT: Self = Self { count: 200, seed: 1 };
+    pub(crate) const DEFAULT: Self = Self { count: 200, seed: 1, max_pieces: 1000 };
 
-    /// So many matches, with the default seed.
+    /// So many matches, with the default seed and cap.
     pub fn count(count: u64) -> Self {
         Self { count, ..Self::DEFAULT }
     }
 
     pub(crate) fn check(&self) -> Result<(), Invalid> {
-        Invalid::unless_in("matches", self.count, 1..=MAX_GAMES)
+        Invalid::unless_in("matches", self.count, 1..=MAX_GAMES)?;
+        Invalid::unless_in("max_pieces", self.max_pieces, 1..=MAX_CAP)
+    }
+
+    /// What two players with these rules of their own meet under: the first that has attack, or else
+    /// Block Battle's.
+    pub(crate) fn rules(own: [&Rules; 2]) -> Rules {
+        let with_attack = own.into_iter().find(|rules| Match::is_in_turns(rules));
+        with_attack.map_or(Rules::block_battle(), Match::rules)
+    }
+
+    /// The match with this number, from 0.
+    pub(crate) fn fixture(&self, rules: &Rules, number: u64) -> Fixture {
+        let seed_of = |number| Series::MATCHES.seed(self.seed, number);
+        Fixture::nth(rules, number, seed_of, self.max_pieces)
     }
 
     pub(crate) fn play(&self, models: [&Model; 2], evaluator: &Evaluator) -> Result<Standings> {
         self.check()?;
-        let [model, opponent] = models.map(|model| model.with_rules(Rules::block_battle()));
+        let rules = Self::rules(models.map(Model::rules));
+        let [model, opponent] = models.map(|model| as_guest(model, rules));
         let seeds = Series::MATCHES.seeds(self.seed, 0..self.count);
-        // Solid rows end every match.
-        let records = evaluator.matches(slice::from_ref(&model?), &opponent?, &seeds, u64::MAX)?;
-        Ok(Standings::of(&records[0]))
+        let records = evaluator.matches(&[model?], &opponent?, &seeds, self.max_pieces)?;
+        Ok(Standings::of(&records[0], &rules))
     }
 }
 

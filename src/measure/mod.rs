@@ -2,6 +2,7 @@
 //! play.
 
 mod evaluation;
+mod hosting;
 mod jobs;
 mod splitting;
 mod statistics;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Duel, Fate, Inspector, Playback, Scene, fate::Sequel, frame::Frame};
 use crate::{
     Result,
-    game::Piece,
+    game::{Fixture, Piece},
     json,
     measure::{GameRecord, JobControl},
     player::{Model, Reasons},
@@ -168,15 +168,15 @@ impl Recording {
         Ok(Self::of(entrants, &takes, shoot.seed))
     }
 
-    /// A match, whose solid rows soon end it.
-    pub fn of_match(entrants: &[Entrant; 2], seed: u64) -> Self {
-        let mut duel = Duel::new(entrants, seed);
+    /// A match, up to its end or its cap.
+    pub fn of_match(entrants: &[Entrant; 2], fixture: Fixture) -> Self {
+        let mut duel = Duel::new(entrants, fixture);
         let mut takes = [(); 2].map(|()| Take::new(2));
         loop {
             takes.iter_mut().zip(&duel.scenes).for_each(|(take, scene)| take.add(scene));
             if let Some(fates) = duel.fates() {
                 let takes: Vec<_> = takes.into_iter().zip(fates).collect();
-                return Self { is_match: true, ..Self::of(entrants, &takes, seed) };
+                return Self { is_match: true, ..Self::of(entrants, &takes, fixture.seed) };
             }
             duel.play();
         }

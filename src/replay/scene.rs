@@ -155,6 +155,11 @@ impl Scene {
         }
     }
 
+    /// Has the rows that an opponent has sent wait.
+    pub fn receive_attack(&mut self, rows: u8) {
+        self.game.receive_attack(rows);
+    }
+
     /// Takes a row of garbage that has a hole at each bit of `holes`.
     pub fn receive(&mut self, holes: u16) {
         self.game.receive(holes);

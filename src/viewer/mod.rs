@@ -21,7 +21,7 @@ use std::{path::Path, thread, time::Duration};
 pub(crate) use self::{gif::film, play::TOP_LEVEL, terminal::has_terminal};
 use crate::{
     Result,
-    game::Game,
+    game::{Fixture, Game},
     measure::JobControl,
     player::Model,
     replay::{Entrant, Feed, Phase, Playback},
@@ -34,13 +34,13 @@ pub(crate) fn watch(name: &str, playback: &mut Playback, control: &JobControl) -
     terminal::show(&mut watch::Watch::new(name, playback), control)
 }
 
-/// Shows matches until the user quits. `seed_of` gives the seed of each, counted from 0.
+/// Shows matches until the user quits. `fixture_of` gives each, counted from 0.
 pub(crate) fn versus(
     entrants: &[Entrant; 2],
-    seed_of: &dyn Fn(u64) -> u64,
+    fixture_of: &dyn Fn(u64) -> Fixture,
     control: &JobControl,
 ) -> Result<()> {
-    terminal::show(&mut versus::Versus::new(entrants, seed_of), control)
+    terminal::show(&mut versus::Versus::new(entrants, fixture_of), control)
 }
 
 /// Lets a person play by the rules of `model`, and returns their last game.

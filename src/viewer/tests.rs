@@ -267,7 +267,7 @@ fn a_match_steps_both_ways_and_names_its_winner() {
         (name.to_owned(), model.unwrap())
     };
     let entrants = ["dt-20", "lee"].map(entrant);
-    let mut screen = versus::Versus::new(&entrants, &|number| number);
+    let mut screen = versus::Versus::new(&entrants, &u64::into);
     let mut shown = |keys: &[KeyCode]| {
         let (mut window, mut buffer) =
             (Window::new(&mut screen, false), Buffer::empty(Rect::new(0, 0, 80, 25)));

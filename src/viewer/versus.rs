@@ -15,13 +15,16 @@ use super::{
     widgets::{Stage, fate_label},
     window::{Binding, Screen, bind},
 };
-use crate::replay::{Duel, Entrant, Metronome};
+use crate::{
+    game::Fixture,
+    replay::{Duel, Entrant, Metronome},
+};
 
 const ROUNDS_A_SECOND: [f64; 5] = [1.0, 2.0, 4.0, 10.0, 30.0];
 
 pub(super) struct Versus<'a> {
     entrants: &'a [Entrant; 2],
-    seed_of: &'a dyn Fn(u64) -> u64,
+    fixture_of: &'a dyn Fn(u64) -> Fixture,
     /// Of the present match, from 0.
     number: u64,
     duel: Duel,
@@ -31,11 +34,11 @@ pub(super) struct Versus<'a> {
 }
 
 impl<'a> Versus<'a> {
-    pub fn new(entrants: &'a [Entrant; 2], seed_of: &'a dyn Fn(u64) -> u64) -> Self {
-        let duel = Duel::new(entrants, seed_of(0));
+    pub fn new(entrants: &'a [Entrant; 2], fixture_of: &'a dyn Fn(u64) -> Fixture) -> Self {
+        let duel = Duel::new(entrants, fixture_of(0));
         Self {
             entrants,
-            seed_of,
+            fixture_of,
             number: 0,
             duel,
             speed: 2,
@@ -47,7 +50,7 @@ impl<'a> Versus<'a> {
     /// Plays the match of this number from its start, up to a round.
     fn go_to(&mut self, number: u64, round: u64) {
         self.number = number;
-        self.duel = Duel::new(self.entrants, (self.seed_of)(number));
+        self.duel = Duel::new(self.entrants, (self.fixture_of)(number));
         (0..round).for_each(|_| self.duel.play());
     }
 }

@@ -1,6 +1,7 @@
 //! Tests of the real binary and of the public API. They form one binary, since linking is slow.
 
 mod bad_input;
+mod bots;
 mod bounds;
 mod combinations;
 mod commands;

@@ -90,7 +90,7 @@ fn take_garbage(game: &mut Game, rows: std::ops::RangeInclusive<u64>, seen: &Boa
 fn the_simulator_replays_the_engine_field_for_field_and_point_for_point() {
     let (mut rounds_seen, mut spins, mut skips, mut garbage) = (0, 0, 0, 0);
     for transcript in TRANSCRIPTS {
-        let mut games = Match::new(&Rules::block_battle(), 0).games().clone();
+        let mut games = Match::new(&Rules::block_battle(), 0.into()).games().clone();
         let mut scores_before = [0; 2];
         rounds(transcript, |bot, replies| {
             let scores = games.each_ref().map(|game| game.score());
@@ -216,11 +216,11 @@ fn a_malformed_state_gets_no_moves_and_a_reason() {
 #[test]
 fn a_match_between_equals_who_never_score_is_drawn() {
     let (rules, mut moves) = (Rules::block_battle(), Vec::new());
-    let mut contest = Match::new(&rules, 1);
+    let mut contest = Match::new(&rules, 1.into());
     while contest.result().is_none() {
         moves.clear();
         contest.games()[0].position().list_moves(&rules.parts(), &mut moves);
-        contest.play([moves[0]; 2]);
+        contest.play(|_, _| Ok::<_, ()>(moves[0])).unwrap();
     }
     assert_eq!(contest.result(), Some(MatchResult::Drawn));
 }

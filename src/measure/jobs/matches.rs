@@ -5,24 +5,42 @@ use serde::{Deserialize, Serialize};
 use super::{Evaluator, Job, JobControl};
 use crate::{
     Result,
-    game::{Match, MatchResult},
-    measure::stats::share_interval,
+    game::{Fixture, Game, Match, MatchResult, Rules},
+    measure::stats::{share_interval, share_interval_of_pairs},
     player::{Model, Player},
 };
 
 /// Enough to pay for setting up two players.
 const MATCHES_PER_JOB: usize = 16;
+/// A match in turns is long, and must share a job with its return.
+const MATCHES_IN_TURNS_PER_JOB: usize = 2;
 
 /// How one match went for its first player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct MatchRecord {
     /// `None` if both outlived the cap.
     pub verdict: Option<MatchResult>,
-    pub rounds: u64,
+    pub pieces: [u64; 2],
     pub points: [u64; 2],
+    pub attack: [u64; 2],
 }
 
 impl MatchRecord {
+    pub fn of(contest: &Match) -> Self {
+        let games = contest.games().each_ref();
+        Self {
+            verdict: contest.result(),
+            pieces: games.map(Game::pieces),
+            points: games.map(Game::score),
+            attack: contest.attack(),
+        }
+    }
+
+    /// Those that were begun.
+    pub fn rounds(&self) -> u64 {
+        self.pieces[0].max(self.pieces[1])
+    }
+
     /// One for a win, and a half if neither won.
     pub fn credit(&self) -> f64 {
         match self.verdict {
@@ -34,7 +52,7 @@ impl MatchRecord {
 }
 
 impl Evaluator {
-    /// Plays each model against one opponent, a match on each seed.
+    /// Plays each model against one opponent, a [match](Fixture::nth) for each seed.
     pub fn matches(
         &self,
         models: &[Model],
@@ -42,13 +60,17 @@ impl Evaluator {
         seeds: &[u64],
         max_rounds: u64,
     ) -> Result<Vec<Vec<MatchRecord>>> {
+        let size = |model: &Model, _| match Match::is_in_turns(&model.game) {
+            true => MATCHES_IN_TURNS_PER_JOB,
+            false => MATCHES_PER_JOB,
+        };
         let job =
             |model, seeds| MatchesJob { models: [model, opponent.clone()], seeds, max_rounds };
-        self.each_on_each(models, seeds, |_, _| MATCHES_PER_JOB, job)
+        self.each_on_each(models, seeds, size, job)
     }
 }
 
-/// A match from each seed, under the first model's rules.
+/// A match for each seed, under the first model's rules.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct MatchesJob {
     models: [Model; 2],
@@ -61,21 +83,25 @@ impl Job for MatchesJob {
     type Outcome = Vec<MatchRecord>;
 
     fn run(&self, control: &JobControl) -> Result<Vec<MatchRecord>> {
-        let mut players = self.models.each_ref().map(Player::new);
-        let one = |&seed: &u64| {
-            let (mut contest, mut rounds) = (Match::new(&self.models[0].game, seed), 0);
-            while contest.result().is_none() && rounds < self.max_rounds {
-                control.check()?;
-                contest.play(
-                    [0, 1].map(|side| players[side].choose_unchecked(&contest.games()[side])),
-                );
-                rounds += 1;
+        // No player may count on the garbage of a game alone.
+        let [first, second] = self.models.each_ref().map(|model| {
+            model.with_rules(Rules { garbage_rate: 0.0, ..model.game }).map(|own| Player::new(&own))
+        });
+        let (rules, mut players) = (&self.models[0].game, [first?, second?]);
+        let one = |number| {
+            let seed_of = |number| self.seeds[number as usize];
+            let mut contest =
+                Match::new(rules, Fixture::nth(rules, number, seed_of, self.max_rounds));
+            while !contest.is_over() {
+                contest.play(|side, game| {
+                    control.check().map(|()| players[side].choose_unchecked(game))
+                })?;
             }
-            control.add_pieces(2 * rounds);
-            let points = contest.games().each_ref().map(|game| game.score());
-            Ok(MatchRecord { verdict: contest.result(), rounds, points })
+            let record = MatchRecord::of(&contest);
+            control.add_pieces(record.pieces.iter().sum());
+            Ok(record)
         };
-        self.seeds.iter().map(one).collect()
+        (0..self.seeds.len() as u64).map(one).collect()
     }
 }
 
@@ -91,32 +117,67 @@ pub struct Standings {
     pub draws: u64,
     /// Those that the opponent won.
     pub losses: u64,
+    /// The draws in which both were alive at the cap.
+    pub capped: u64,
     /// Wins over matches.
     pub win_rate: f64,
-    /// Wilson's 95% interval of the win rate.
+    /// Wilson's 95% interval of the win rate. It is widened as far as the two matches of a seed agree.
     pub win_rate_ci: [f64; 2],
     /// The mean length of a match.
     pub mean_rounds: f64,
     /// The mean points of the first player, and of the opponent.
     pub mean_points: [f64; 2],
+    /// The rows of attack of each, before cancelling, over its pieces.
+    pub attack_per_piece: [f64; 2],
 }
 
 impl Standings {
-    pub(crate) fn of(records: &[MatchRecord]) -> Self {
+    /// Of a series of [fixtures](Fixture::nth) under these rules.
+    pub(crate) fn of(records: &[MatchRecord], rules: &Rules) -> Self {
         let total = |figure: &dyn Fn(&MatchRecord) -> u64| records.iter().map(figure).sum::<u64>();
-        let [wins, losses] = [MatchResult::Won, MatchResult::Lost]
-            .map(|verdict| total(&|record| (record.verdict == Some(verdict)).into()));
+        let [wins, losses, capped] = [Some(MatchResult::Won), Some(MatchResult::Lost), None]
+            .map(|verdict| total(&|record| (record.verdict == verdict).into()));
         let matches = records.len() as u64;
         let mean = |total: u64| total as f64 / matches as f64;
+        let won = records.iter().map(|record| record.verdict == Some(MatchResult::Won));
+        let attack_per_piece = |side: usize| {
+            let pieces = total(&|record| record.pieces[side]).max(1);
+            total(&|record| record.attack[side]) as f64 / pieces as f64
+        };
         Self {
             matches,
             wins,
             draws: matches - wins - losses,
             losses,
+            capped,
             win_rate: mean(wins),
-            win_rate_ci: share_interval(wins, matches),
-            mean_rounds: mean(total(&|record| record.rounds)),
+            win_rate_ci: match Match::is_in_turns(rules) {
+                true => share_interval_of_pairs(&won.collect::<Vec<_>>()),
+                false => share_interval(wins, matches),
+            },
+            mean_rounds: mean(total(&MatchRecord::rounds)),
             mean_points: [0, 1].map(|side| mean(total(&|record| record.points[side]))),
+            attack_per_piece: [0, 1].map(attack_per_piece),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_return_match_that_always_agrees_adds_no_certainty() {
+        let interval = |pattern: &[MatchResult]| {
+            let (pieces, points, attack) = Default::default();
+            let record = |&verdict| MatchRecord { verdict: Some(verdict), pieces, points, attack };
+            let records: Vec<_> = pattern.iter().cycle().take(80).map(record).collect();
+            Standings::of(&records, &Rules::modern()).win_rate_ci
+        };
+        let [won, lost] = [MatchResult::Won, MatchResult::Lost];
+        assert_eq!(interval(&[won, won, lost, lost]), share_interval(20, 40));
+        assert_eq!(interval(&[won]), share_interval(40, 40));
+        assert_eq!(interval(&[won, won, won, lost, lost, won, lost, lost]), share_interval(40, 80));
+        assert_eq!(interval(&[won, lost]), share_interval(40, 80));
     }
 }

@@ -12,7 +12,11 @@ pub(super) mod tests;
 mod threads;
 
 pub(crate) use self::{
-    cluster::Task, evaluator::Evaluator, games::GamesJob, job::Job, matches::MatchesJob,
+    cluster::Task,
+    evaluator::Evaluator,
+    games::GamesJob,
+    job::Job,
+    matches::{MatchRecord, MatchesJob},
 };
 pub use self::{
     cluster::{Remote, Reply, Ticket},

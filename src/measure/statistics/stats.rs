@@ -73,7 +73,28 @@ pub(crate) fn gamma_quantile(p: f64, shape: u64) -> f64 {
 
 /// Wilson's 95% interval for a share, which stays honest near none and all.
 pub(crate) fn share_interval(hits: u64, trials: u64) -> [f64; 2] {
-    let (hits, trials, z) = (hits as f64, trials as f64, normal_quantile(0.975));
+    wilson(hits as f64, trials as f64)
+}
+
+/// The same for trials that come in pairs. A pair counts as two trials if its results are
+/// independent, and as one if they always agree.
+pub(crate) fn share_interval_of_pairs(results: &[bool]) -> [f64; 2] {
+    let count = |results: &[bool]| results.iter().filter(|&&is_hit| is_hit).count() as f64;
+    let (hits, trials) = (count(results), results.len() as f64);
+    let share = hits / trials;
+    let surprise = |pair: &[bool]| count(pair) - share * pair.len() as f64;
+    let variance: f64 = results.chunks(2).map(|pair| surprise(pair) * surprise(pair)).sum();
+    let if_independent = hits * (1.0 - share);
+    let widest = trials / (trials / 2.0).ceil();
+    let inflation = match if_independent > 0.0 {
+        true => (variance / if_independent).clamp(1.0, widest),
+        false => widest,
+    };
+    wilson(hits / inflation, trials / inflation)
+}
+
+fn wilson(hits: f64, trials: f64) -> [f64; 2] {
+    let z = normal_quantile(0.975);
     let half_width = z * (hits * (trials - hits) / trials + z * z / 4.0).sqrt();
     let [low, high] =
         [-half_width, half_width].map(|side| (hits + z * z / 2.0 + side) / (trials + z * z));

@@ -22,7 +22,7 @@ impl FitnessObjective for Wins {
                 totals.sum += record.credit();
                 totals.games += 1;
                 totals.capped += u64::from(record.verdict.is_none());
-                totals.pieces += 2 * record.rounds;
+                totals.pieces += record.pieces.iter().sum::<u64>();
             }
         }
         Ok(())
