@@ -112,7 +112,7 @@ def inspect(
     model: Model | Source,
     *,
     positions: int = 3000,
-    games: int = 400,
+    games: int | None = None,
     pieces: int | None = None,
     seed: int = 1,
     set: Settings | None = None,
@@ -122,10 +122,12 @@ def inspect(
     """Find how linear a scorer is and what each feature is worth, like `evomino inspect`.
 
     It looks at so many `positions`, and plays so many `games` for each feature, on a board that is
-    lowered until they take about so many `pieces`. The other arguments are those of `evaluate`.
+    lowered until they take about so many `pieces`. Both default as in the command. The other
+    arguments are those of `evaluate`.
     """
     handle = Model(model, set=set)._handle
     source = None if isinstance(model, Model) else os.fspath(model)
-    counts = [count("positions", positions), count("games", games), count("seed", seed)]
+    counts = [count("positions", positions), count("seed", seed)]
+    effort = [optional_count("games", games), optional_count("pieces", pieces)]
     with long_call(threads, None, progress) as call:
-        return Inspection(*call.inspect(handle, source, counts, optional_count("pieces", pieces)))
+        return Inspection(*call.inspect(handle, source, counts, effort))

@@ -256,17 +256,17 @@ impl Call {
         self.watch(py, |options| Shown::of_games(&models, seed, max_pieces, options)).map(Page)
     }
 
-    /// `counts` are the positions, the games and the seed.
+    /// `counts` are the positions and the seed, and `effort` the games and the pieces.
     fn inspect<'py>(
         &self,
         py: Python<'py>,
         model: &Model,
         source: Option<PathBuf>,
-        counts: [u64; 3],
-        pieces: Option<u64>,
+        counts: [u64; 2],
+        effort: [Option<u64>; 2],
     ) -> PyResult<(Page, Bound<'py, PyAny>)> {
         let work = |options: Options| {
-            Shown::of_inspection(&model.0, source.as_deref(), counts, pieces, options)
+            Shown::of_inspection(&model.0, source.as_deref(), counts, effort, options)
         };
         let (page, figures) = self.watch(py, work)?;
         Ok((Page(page), plain(py, &figures)?))

@@ -32,6 +32,7 @@ def test_none_removes_a_value_that_may_be_absent() -> None:
         changed = evomino.Model(model, set={"game": {"max_lines": limit}})
         return evomino.evaluate(changed, games=1, max_pieces=200).mean_lines
 
-    assert lines(5) < 9 and lines(None) > 70
-    with pytest.raises(ValueError, match="`game.height`"):
+    assert lines(5) < 9
+    assert lines(None) > 70
+    with pytest.raises(ValueError, match=r"`game\.height`"):
         evomino.Model("dt-10", set={"game.height": None})

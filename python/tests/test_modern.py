@@ -1,6 +1,7 @@
 """Modern Tetris through `explain`, `Environment`, Gymnasium, `watch` and `inspect`."""
 
 import pickle
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -108,3 +109,11 @@ def test_the_information_and_the_text_name_the_same_pieces():
 def test_a_classic_game_has_no_attack_to_reward():
     with pytest.raises(ValueError, match="reward"):
         gymnasium.make(ID, reward="attack")
+
+
+def test_watch_and_inspect_take_a_modern_player():
+    evomino.watch(MODEL, max_pieces=30).save("replay.html")
+    assert '"hold":"' in Path("replay.html").read_text(encoding="utf-8")
+    beam = {"player.lookahead": 2, "game.garbage_rate": 1.0}
+    inspection = evomino.inspect(MODEL, positions=10, set=beam)
+    assert inspection.details["play"]["games"] == 40

@@ -48,11 +48,12 @@ impl Shown {
     pub fn of_inspection(
         model: &Model,
         source: Option<&Path>,
-        [positions, games, seed]: [u64; 3],
-        pieces: Option<u64>,
+        [positions, seed]: [u64; 2],
+        [games, pieces]: [Option<u64>; 2],
         options: Options,
     ) -> Result<(Self, Value)> {
-        let pieces = pieces.unwrap_or(Inspecting::usual_pieces(model));
+        let usual = Inspecting::usual(model);
+        let (games, pieces) = (games.unwrap_or(usual.games), pieces.unwrap_or(usual.pieces));
         let settings = Inspecting { positions, games, pieces, seed };
         settings.check()?;
         let inspection = tools::inspect(model, source, &settings, options)?;

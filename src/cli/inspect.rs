@@ -28,11 +28,11 @@ pub(super) struct Args {
     /// Positions to take from the model's own games
     #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = Inspecting::DEFAULT.positions)]
     positions: u64,
-    /// Games to play for each feature
-    #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = Inspecting::DEFAULT.games)]
-    games: u64,
+    /// Games to play for each feature [default: 400, or 40 with lookahead under modern rules]
+    #[arg(long, value_name = "N", value_parser = setting::<u64>)]
+    games: Option<u64>,
     /// About how many pieces all those games may take; the board is lowered until they fit
-    /// [default: 2e7, or 4e6 with lookahead]
+    /// [default: 2e7, or with lookahead 4e6, and under modern rules 4e5]
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
     pieces: Option<u64>,
     /// What the games' seeds derive from; no run trains on them
@@ -51,9 +51,11 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let Self { positions, games, seed, .. } = self;
+        let Self { positions, seed, .. } = self;
         let model = self.choice.load(&self.model)?;
-        let pieces = self.pieces.unwrap_or(Inspecting::usual_pieces(&model));
+        let usual = Inspecting::usual(&model);
+        let (games, pieces) =
+            (self.games.unwrap_or(usual.games), self.pieces.unwrap_or(usual.pieces));
         let settings = Inspecting { positions, games, pieces, seed };
         settings.check().map_err(blame_option)?;
         if let Some(out) = &self.out {

@@ -6,7 +6,7 @@ use crate::{
     Result,
     game::Rules,
     measure::{Evaluator, GameRecord, Quantity, Statistic, Statistics, Summary, stats},
-    player::Model,
+    player::{Model, Output},
     random::Series,
 };
 
@@ -46,6 +46,13 @@ pub(crate) struct Trials {
     pub mean: f64,
     /// How many of its games reached the cap.
     pub capped: u64,
+}
+
+/// A player that minds its attack is judged by that, and not by how long it lasts.
+pub(super) fn task_of_attacker(model: &Model) -> Option<Task> {
+    let minds_attack = model.player.output == Output::LostPoints
+        || model.strategy.features.iter().any(|feature| feature.is_counted());
+    (model.game.has_attack() && minds_attack).then_some((Statistic::Attack.into(), LEAST_TASK))
 }
 
 /// Plays `model` and each of the `changed` on the same seeds, in about so many `pieces` in all.

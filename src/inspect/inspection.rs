@@ -37,7 +37,7 @@ pub(crate) struct Inspecting {
 pub(crate) struct Inspection {
     /// The model's own, under which the positions were taken.
     pub rules: Rules,
-    /// Whether the model has a search, or a lookahead past one piece, which was left out.
+    /// Whether the model has a search, which was left out.
     pub searches: bool,
     pub positions: u64,
     /// Whether every placement in them got the same score.
@@ -58,9 +58,13 @@ pub(crate) struct Inspection {
 impl Inspecting {
     pub const DEFAULT: Self = Self { positions: 3000, games: 400, pieces: 20_000_000, seed: 1 };
 
-    /// Fewer for a model with lookahead, whose pieces take longer.
-    pub fn usual_pieces(model: &Model) -> u64 {
-        if model.player.lookahead == 0 { Self::DEFAULT.pieces } else { 4_000_000 }
+    /// Less for a model with lookahead, whose pieces take longer, and far longer under modern rules.
+    pub fn usual(model: &Model) -> Self {
+        match (model.player.lookahead, model.game.is_modern()) {
+            (0, _) => Self::DEFAULT,
+            (_, false) => Self { pieces: 4_000_000, ..Self::DEFAULT },
+            (_, true) => Self { games: 40, pieces: 400_000, ..Self::DEFAULT },
+        }
     }
 
     pub fn check(&self) -> Result<(), Invalid> {
@@ -75,7 +79,7 @@ impl Inspecting {
         task: Option<Task>,
         evaluator: &Evaluator,
     ) -> Result<Inspection> {
-        let (rules, searches) = (model.game, model.player.search > 0 || model.player.lookahead > 1);
+        let (rules, searches) = (model.game, model.player.search > 0);
         let model = &model.without_search();
         let sample = Sample::of(model, self.positions, self.seed, &evaluator.control)?;
         let shape = model.scorer.architecture();
@@ -106,7 +110,7 @@ impl Inspecting {
         let (trials, losses) = importance::losses(
             model,
             &changed,
-            task,
+            task.or(importance::task_of_attacker(model)),
             (self.games, self.pieces, self.seed),
             evaluator,
         )?;

@@ -14,7 +14,7 @@ use crate::{
 /// Finds the [`Reasons`] of a model's moves.
 pub(crate) struct Reasoner {
     model: Model,
-    /// The same player without its search, which values a move by the pieces in sight.
+    /// The same player without its search or its beam, which values a move by two pieces at most.
     in_sight: Player,
     groups: Vec<InputGroup>,
 }
@@ -27,13 +27,13 @@ struct InputGroup {
 }
 
 impl Model {
-    /// The same player, but for its search past the next piece.
+    /// The same player, but for its search past the queue.
     pub(crate) fn without_search(&self) -> Self {
-        let player = PlayerSettings {
-            search: 0,
-            lookahead: self.player().lookahead.min(1),
-            ..self.player().clone()
-        };
+        self.with_lookahead_alone(self.player().lookahead)
+    }
+
+    fn with_lookahead_alone(&self, lookahead: u8) -> Self {
+        let player = PlayerSettings { search: 0, lookahead, ..self.player().clone() };
         Self::new(*self.rules(), player, self.weights().into()).expect("no setting needs a search")
     }
 }
@@ -53,7 +53,8 @@ impl Reasoner {
             end = inputs.end;
             groups.push(InputGroup { name: format!("{name} units"), inputs, is_one_number: false });
         }
-        Self { model: model.clone(), in_sight: Player::new(&model.without_search()), groups }
+        let in_sight = Player::new(&model.with_lookahead_alone(model.player().lookahead.min(1)));
+        Self { model: model.clone(), in_sight, groups }
     }
 
     /// Sets some `moves` of an explanation against the first of them, which is the one that is played.

@@ -65,7 +65,7 @@ fn inspect_briefly(champion: &Model, run: &RunFiles) -> Result<Inspection> {
     let pieces = (run.training_pieces() / 100).min(1_000_000);
     let settings = Inspecting {
         positions: (pieces / 100).clamp(40, 1000),
-        games: (pieces / 1000).clamp(10, 100),
+        games: (pieces / 1000).clamp(10, Inspecting::usual(champion).games / 4),
         pieces,
         seed: 1,
     };

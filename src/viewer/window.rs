@@ -34,6 +34,15 @@ impl Binding {
     pub fn explained(&self) -> Line<'static> {
         Line::from(vec![format!("{:>5}  ", self.keys).bold().fg(theme::ACCENT), self.help.into()])
     }
+
+    /// The same, with the words that do not fit on a second line.
+    fn explained_within(&self, width: usize) -> Vec<Line<'static>> {
+        let room = self.help.len().saturating_sub(self.explained().width().saturating_sub(width));
+        let split = self.help.get(..=room).and_then(|fitting| fitting.rfind(' '));
+        let Some(space) = split else { return vec![self.explained()] };
+        let first = Self { help: &self.help[..space], ..*self };
+        vec![first.explained(), bind("", "", &self.help[space + 1..]).explained()]
+    }
 }
 
 pub(super) const fn bind(keys: &'static str, label: &'static str, help: &'static str) -> Binding {
@@ -131,9 +140,11 @@ impl<'a, S: Screen> Window<'a, S> {
 
 /// The keys with their help, spaced out if there is room.
 pub(super) fn key_card(keys: &[Binding], area: Rect, buffer: &mut Buffer) {
-    let spaced = usize::from(area.height) > 2 * keys.len() + 1;
-    let lines = keys.iter().flat_map(|key| [spaced.then(Line::default), Some(key.explained())]);
-    widgets::card(widgets::panel("Keys"), lines.flatten().collect(), area, buffer);
+    let width = usize::from(area.width.saturating_sub(4));
+    let keys: Vec<_> = keys.iter().map(|key| key.explained_within(width)).collect();
+    let spaced = usize::from(area.height) > keys.iter().map(|key| key.len() + 1).sum::<usize>() + 1;
+    let lines = keys.into_iter().flat_map(|key| spaced.then(Line::default).into_iter().chain(key));
+    widgets::card(widgets::panel("Keys"), lines.collect(), area, buffer);
 }
 
 /// As many labelled keys as fit. Help and quit always do.

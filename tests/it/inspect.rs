@@ -49,3 +49,14 @@ fn a_player_that_clears_nothing_is_given_no_losses() {
     assert!(text.contains("the same score") && text.contains("nothing to lose"), "{text}");
     assert!(!text.contains("0.0%"), "{text}");
 }
+
+#[test]
+fn a_player_that_minds_its_attack_is_judged_by_that() {
+    let player = "player={lookahead=2,features=['holes','attack','max_height','bumpiness']}";
+    let rules = "game={placements='srs',hold=true,previews=3}";
+    let found = Sandbox::new().json(&format!(
+        "inspect dt-20 --set {rules} --set {player} --set weights=[-8,3,-1,-1] --positions 10 --games 2"
+    ));
+    assert_eq!(found["play"]["metric"], "attack");
+    assert!(found["importance"]["attack"].as_f64().unwrap() > 0.0);
+}

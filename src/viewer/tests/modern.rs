@@ -7,10 +7,15 @@ fn screens() {
     let mut screen = Watch::new("linear", &mut playback);
     assert_snapshot!("watch", text(&mut Window::new(&mut screen, true), 80, 24));
 
-    let blind = linear(&[&MODERN[..], &["weights=[0,0,0,0,0,0]"]].concat());
+    let blind = linear(&[&MODERN[..], &["weights=[0,0,0,0,0,0]", "game.garbage_rate=4"]].concat());
     let mut playback = wound_to(Moment::BeforeEnd(0), &blind, 1, None);
     let mut screen = Watch::new("blind", &mut playback);
     assert_snapshot!("sky", text(&mut Window::new(&mut screen, true), 110, 32));
+
+    let mut screen = Play::new("linear", &linear(&MODERN), 1, 1);
+    let window = &mut Window::new(&mut screen, true);
+    type_keys(window, "←← cx");
+    assert_snapshot!("play", text(window, 80, 24));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use ratatui::{
     buffer::Buffer,
     layout::{Constraint, Layout, Rect, Size},
     style::Stylize,
-    text::{Line, Span},
+    text::{Line, Span, Text},
     widgets::{Padding, Paragraph, Widget, Wrap},
 };
 
@@ -130,7 +130,7 @@ impl<'a> Stage<'a> {
         let [figures, clear] = area.layout(&Layout::vertical(rows));
         card(panel(""), lines, figures, buffer);
         let words = self.scene.last_clear().map(|deed| deed.to_string()).unwrap_or_default();
-        Paragraph::new(words.fg(theme::HIGHLIGHT))
+        Paragraph::new(Text::from(words.replace(", ", "\n")).fg(theme::HIGHLIGHT))
             .wrap(Wrap { trim: true })
             .block(panel("Last clear").padding(Padding::horizontal(1)))
             .render(clear, buffer);
