@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AttackTable, Chain, Clear};
+use super::{AttackTable, Chain, Clear, Rows};
 use crate::{
     error::Invalid,
     random::{self, Stream},
@@ -31,17 +31,6 @@ pub(crate) struct Exchange {
     pub habits: GarbageHabits,
     /// What arrives with each piece, in [`PARTS_PER_ROW`].
     pub(super) arrivals: u32,
-}
-
-/// The rows of garbage that a move deals with.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Rows {
-    /// Before cancelling.
-    pub attack: u8,
-    /// What cancelling leaves of that, for an opponent.
-    pub sent: u8,
-    /// Those that stop waiting, and enter the board now.
-    pub rising: u8,
 }
 
 impl Default for GarbageHabits {

@@ -1,6 +1,6 @@
 //! What came of a move.
 
-use super::{Move, Rows};
+use super::Move;
 
 /// A [`Move`] without its place.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -20,6 +20,17 @@ pub(crate) struct Clear {
     /// Whether the board is left empty.
     pub is_perfect: bool,
     pub used_hold: bool,
+}
+
+/// The rows of garbage that a move deals with.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Rows {
+    /// Before cancelling.
+    pub attack: u8,
+    /// What cancelling leaves of that, for an opponent.
+    pub sent: u8,
+    /// Those that stop waiting, and enter the board now.
+    pub rising: u8,
 }
 
 /// What [`Position::play`](super::Position::play) did.

@@ -25,7 +25,8 @@ fn each_rule_alone_helps_or_hurts_a_classic_player() {
     assert_eq!(low(&["game.previews=7"]), plain, "previews that are not used change nothing");
     assert_eq!(low(&["game.scoring=guideline"]), plain);
     assert!(low(&["game.hold=true"]) > 2.0 * plain);
-    assert!(low(&["game.top_out=lock_out"]) != plain && low(&["game.placements=srs"]) > plain);
+    assert!(low(&["game.top_out=lock_out"]) > low(&["game.top_out=blocked_spawn"]));
+    assert!(low(&["game.placements=srs"]) > 1.3 * low(&["game.placements=keys"]));
     assert!(low(&["game.garbage_rate=0.5"]) < plain / 2.0);
     let one_ahead = low(&["player.lookahead=1", "game.width=6"]);
     assert!(
@@ -76,6 +77,9 @@ fn every_method_trains_resumes_and_reproduces_in_the_modern_game() {
     let sandbox = Sandbox::new();
     let learning = "--set evolution.optimizer=learning --set learning.backups=300 \
         --set learning.games=8 --set player.hidden=[8] --set player.lookahead=2";
+    // These two end with a thousand games for each of their best players.
+    let retested =
+        "--set player.lookahead=0 --set fitness.max_pieces=6 --set champion.max_pieces=6";
     for (name, method) in [
         ("ga", "--set evolution.optimizer=ga --set player.hidden=[2]"),
         ("cma", "--set game.garbage_rate=0.4"),
@@ -83,8 +87,13 @@ fn every_method_trains_resumes_and_reproduces_in_the_modern_game() {
         ("es", "--set evolution.optimizer=openai_es --set player.shortlist=9"),
         ("entropy", "--set evolution.optimizer=cross_entropy"),
         ("neat", "--set evolution.optimizer=neat"),
-        ("elites", "--set evolution.optimizer=map_elites"),
-        ("front", "--set evolution.optimizer=nsga2 --set fitness.objective=[attack,t_spins]"),
+        ("elites", &format!("{retested} --set evolution.optimizer=map_elites")),
+        (
+            "front",
+            &format!(
+                "{retested} --set evolution.optimizer=nsga2 --set fitness.objective=[attack,t_spins]"
+            ),
+        ),
         ("survival", learning),
         (
             "points",
