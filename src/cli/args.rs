@@ -78,7 +78,9 @@ impl ModelChoice {
         fixed: impl Fn(Rules) -> Rules,
     ) -> Result<Model> {
         let stored = Model::load_with(source, self.generation, &[])?;
-        let mut model = as_guest(&stored, start(&stored))?;
+        let mut model = as_guest(&stored, start(&stored)).map_err(|cause| {
+            Error::Input(format!("{} cannot play under these rules: {cause}", source.display()))
+        })?;
         model.set(&self.set)?;
         match fixed(model.game) {
             rules if rules == model.game => warn_about(&model, source, &self.set).map(|()| model),

@@ -50,7 +50,12 @@ fn referee(reply: &str, position: &Position) -> (Move, bool) {
         [.., _, last] => last.turns() > 0,
         _ => false,
     };
-    let spin = rest == falling && turned_last && matches!(falling.dropped(board), Move::Spin(_));
+    // The engine counts a failed turn too, so only the corners tell.
+    let (x, y) = rest.placement().centre();
+    let corners = [(-1, -1), (-1, 1), (1, -1), (1, 1)].into_iter();
+    let filled = corners
+        .filter(|&(dx, dy)| board.is_filled(x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)));
+    let spin = rest == falling && turned_last && position.piece == Piece::T && filled.count() == 3;
     (if spin { Move::Spin } else { Move::Lock }(rest.placement()), sloppy || !locked)
 }
 
