@@ -132,7 +132,7 @@ impl Progress {
         if let Some(loss) = loss {
             columns.push(("loss", 11, format!("{loss:.5}")));
         } else {
-            let has_cap = experiment.stage(row.stage).fitness.objective.has_cap();
+            let has_cap = objective.has_cap();
             let if_capped = |text: String| if has_cap { text } else { "-".into() };
             columns.extend([
                 ("best", 11, number(row.best_fitness)),

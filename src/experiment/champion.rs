@@ -6,7 +6,7 @@ use super::{Metric, limits::MAX_GENERATIONS};
 use crate::{
     bridge::as_guest,
     error::Invalid,
-    game::{Match, Rules},
+    game::Rules,
     measure::{Danger, MAX_CAP, MAX_GAMES, Splitting, Statistic, least_cap},
     player::Model,
 };
@@ -67,18 +67,12 @@ impl Default for ChampionSettings {
 }
 
 impl ChampionSettings {
-    /// Whether a generation's leader is validated as it ends. This must not depend on how long the
-    /// run is, or an extended run would differ from a straight one.
-    pub fn validates(&self, generation: u64) -> bool {
-        generation == 1 || generation.is_multiple_of(self.validate_every)
-    }
-
-    pub fn splitting_to(&self, precision: f64) -> Splitting {
+    pub(super) fn splitting_to(&self, precision: f64) -> Splitting {
         Splitting { danger: self.danger, precision, max_pieces: self.splitting_pieces }
     }
 
     /// The opponent, ready to play under `game`.
-    pub fn opponent(&self, game: &Rules) -> Result<Model, Invalid> {
+    pub(super) fn opponent(&self, game: &Rules) -> Result<Model, Invalid> {
         let invalid = |problem: String| Invalid::new("opponent", problem);
         let model = Model::builtin(&self.opponent).ok_or_else(|| {
             invalid(format!("`{}` is not a built-in model; see `evomino models`", self.opponent))
@@ -86,34 +80,7 @@ impl ChampionSettings {
         as_guest(&model, *game).map_err(|cause| invalid(cause.to_string()))
     }
 
-    /// These settings with defaults in place of those that cannot act. An archive is tested again
-    /// on the playoff's games.
-    pub(super) fn acting(&self, has_archive: bool) -> Self {
-        let (mut acting, usual) = (self.clone(), Self::default());
-        if self.finalists == 1 && !has_archive {
-            acting.playoff_games = usual.playoff_games;
-        }
-        if self.splitting == UseSplitting::Never {
-            (acting.danger, acting.precision) = (usual.danger, usual.precision);
-            acting.splitting_pieces = usual.splitting_pieces;
-        }
-        if self.splitting != UseSplitting::Always {
-            acting.validation_precision = usual.validation_precision;
-        }
-        if self.metric != Metric::Wins {
-            acting.opponent = usual.opponent;
-        }
-        acting
-    }
-
     pub(super) fn check(&self, game: &Rules) -> Result<(), Invalid> {
-        if self.metric == Metric::Wins {
-            Match::suits(game).map_err(|problem| Invalid::new("metric", problem))?;
-            self.opponent(game)?;
-        }
-        if self.splitting != UseSplitting::Never {
-            Splitting::suits(game).map_err(|problem| Invalid::new("splitting", problem))?;
-        }
         Invalid::unless_in("validation_games", self.validation_games, 1..=MAX_GAMES)?;
         Invalid::unless_in("validate_every", self.validate_every, 1..=MAX_GENERATIONS)?;
         Invalid::unless_in("finalists", self.finalists, 1..=100)?;

@@ -1,28 +1,25 @@
-//! The checks that span an experiment's tables.
+//! Checks every table of an experiment, and the player's fit to its stages and its method.
 
 use super::{
-    Experiment, FitnessSettings, MAX_INTEGER, Method, ObjectiveKind, Pbt, StageSettings,
-    limits::MAX_POPULATION, settings::FORMAT,
+    Experiment, MAX_INTEGER, Method, Pbt, StageSettings, TrainingPlan,
+    limits::{MAX_WEIGHTS_PER_GENERATION, check_product},
+    settings::FORMAT,
 };
-use crate::{
-    bridge::Emulator,
-    error::Invalid,
-    evolve::ga::GaSettings,
-    measure::{Danger, Quantity},
-    player::Output,
-};
+use crate::{error::Invalid, evolve::ga::GaSettings};
 
-const MAX_GAMES_PER_GENERATION: u64 = 10_000_000;
-const MAX_WEIGHTS_PER_GENERATION: u64 = 50_000_000;
 const MAX_STAGES: usize = 100;
 
 impl Experiment {
-    /// Resolves the method, and checks every setting. A key comes before those that it may imply,
-    /// so that an error names the one that was set.
+    /// Resolves the method, and checks every setting.
     pub(super) fn resolve(&mut self) -> Result<(), Invalid> {
+        self.resolve_method()?;
+        self.plan().map(drop)
+    }
+
+    pub(super) fn resolve_method(&mut self) -> Result<(), Invalid> {
         let has_start = self.training.start_weights.is_some();
         self.method = Method::resolve(&self.evolution, self.learning.as_ref(), has_start)?;
-        self.check()
+        Ok(())
     }
 
     /// Gives an experiment of the genetic algorithm another table and population, and checks it.
@@ -31,7 +28,9 @@ impl Experiment {
         self.resolve()
     }
 
-    pub(crate) fn check(&self) -> Result<(), Invalid> {
+    /// What training runs on, if every setting is valid. A key is checked before those that it may
+    /// imply, so that an error names the one that was set.
+    pub(crate) fn plan(&self) -> Result<TrainingPlan, Invalid> {
         Invalid::unless_in("format", self.format, FORMAT..=FORMAT)?;
         let printable = !self.name.trim().is_empty() && !self.name.contains(char::is_control);
         if !printable || self.name.chars().count() > 100 {
@@ -41,18 +40,13 @@ impl Experiment {
         self.game.check().map_err(Invalid::inside("game"))?;
         self.player.check(&self.game).map_err(Invalid::inside("player"))?;
         self.training.check(self.weight_count()).map_err(Invalid::inside("training"))?;
-        self.fitness.check(&self.game).map_err(Invalid::inside("fitness"))?;
+        self.fitness.check().map_err(Invalid::inside("fitness"))?;
         self.check_stages()?;
         self.check_learning()?;
-        self.check_traits()?;
+        self.check_growth()?;
+        let plan = TrainingPlan::of(self)?;
         self.check_optimizer()?;
-        self.check_contests()?;
-        self.champion.check(&self.game).map_err(Invalid::inside("champion"))?;
-        if self.champion.danger == Danger::Value && self.player.output != Output::LogRisk {
-            let problem = "only a network that learns to survive has a value to climb";
-            return Err(Invalid::new("champion.danger", problem));
-        }
-        Ok(())
+        Ok(plan)
     }
 
     fn check_stages(&self) -> Result<(), Invalid> {
@@ -60,7 +54,7 @@ impl Experiment {
             return Err(Invalid::new("stages", format!("there may be at most {MAX_STAGES}")));
         }
         for (index, stage) in self.stages.iter().enumerate() {
-            let table = format!("stages[{index}]");
+            let table = self.table_of(index + 1);
             stage.check(self.game, &self.fitness).map_err(Invalid::inside(&table))?;
             let StageSettings { rules, player, .. } = self.stage(index + 1);
             if player.weight_count(&rules) != self.weight_count() {
@@ -84,40 +78,25 @@ impl Experiment {
         learning.check_suits(&self.game, &self.player)
     }
 
-    /// Refuses a player or a task that the optimizer cannot serve.
-    fn check_traits(&self) -> Result<(), Invalid> {
-        let (player, traits) = (&self.player, self.method.traits());
-        let objectives = self.fitness.objective.quantities().len();
-        let has_several = |stage: StageSettings| stage.fitness.objective.quantities().len() > 1;
-        let (key, problem) = if traits.grows_graphs && !player.hidden.is_empty() {
+    /// Refuses a player that an optimizer cannot grow its graphs from.
+    fn check_growth(&self) -> Result<(), Invalid> {
+        let player = &self.player;
+        let (key, problem) = if !self.method.traits().grows_graphs {
+            return Ok(());
+        } else if !player.hidden.is_empty() {
             ("player.hidden", "starts without hidden units and grows its own, so this must be []")
-        } else if traits.grows_graphs && !player.graph.is_empty() {
+        } else if !player.graph.is_empty() {
             ("player.graph", "grows its own")
-        } else if traits.grows_graphs && player.has_shared_units() {
+        } else if player.has_shared_units() {
             let key =
                 if player.column_units > 0 { "player.column_units" } else { "player.row_units" };
             (key, "grows units of its own, and shares none among columns or rows")
-        } else if traits.grows_graphs && player.has_tables() {
+        } else if player.has_tables() {
             ("player.features", "has a link for each input, and so takes no tables")
-        } else if traits.has_fixed_task && !self.stages.is_empty() {
-            ("stages", "compares members of all generations, so their task cannot change")
-        } else if traits.needs_behaviours && objectives == 0 {
-            (
-                "fitness.objective",
-                "sorts members by what they did in games, so choose a formula, such as \"score\"",
-            )
-        } else if traits.has_front && objectives < 2 {
-            ("fitness.objective", "needs a list of formulas, such as [\"score\", \"1 - deaths\"]")
-        } else if traits.has_front && self.fitness.contenders > 0.0 {
-            ("fitness.contenders", "has `retest_share` in place of a second round")
-        } else if !traits.has_front && (objectives > 1 || self.contests().any(has_several)) {
-            ("fitness.objective", "has one objective; for several, choose \"nsga2\"")
-        } else if traits.needs_behaviours && self.rom.is_some() {
-            ("rom", "follows games in the simulator only")
         } else {
             return Ok(());
         };
-        Err(Invalid::new(key, format!("the optimizer \"{}\" {problem}", self.method.kind())))
+        Err(self.method.refusal(key, problem))
     }
 
     /// Checks the optimizer's own table as it was written, whether or not each key acts.
@@ -136,56 +115,4 @@ impl Experiment {
             _ => invalid.within(&format!("evolution.{}", self.method.kind())),
         })
     }
-
-    /// Checks what members play for their fitness, in each stage.
-    fn check_contests(&self) -> Result<(), Invalid> {
-        for StageSettings { rules, fitness, .. } in self.contests() {
-            fitness.check_games(self.method.population().unwrap_or(1))?;
-            if fitness.objective == ObjectiveKind::Regret {
-                let problem = "the objective \"regret\" needs one, such as \"neural-8\"";
-                let teacher = self.teacher.as_ref().ok_or(Invalid::new("teacher", problem))?;
-                teacher.under(rules).map_err(|cause| Invalid::new("teacher", cause.to_string()))?;
-            }
-            if self.rom.is_none() {
-                continue;
-            }
-            if rules != rules.on_the_nes() {
-                let problem = "the emulator needs the `[game]` of the preset `nes`";
-                return Err(Invalid::new("rom", problem));
-            }
-            if fitness.objective.quantities().iter().any(Quantity::needs_moves) {
-                let problem = "the emulator reports only pieces, lines, score and deaths";
-                return Err(Invalid::new("fitness.objective", problem));
-            }
-            Invalid::unless_in("game.level", rules.level, 0..=Emulator::TOP_START_LEVEL)?;
-        }
-        Ok(())
-    }
-
-    /// The limit on a generation whose size the settings do not decide.
-    pub(crate) fn max_members(&self, fitness: &FitnessSettings) -> usize {
-        let by_games = MAX_GAMES_PER_GENERATION / (fitness.games + fitness.second_round_games());
-        let by_weights = MAX_WEIGHTS_PER_GENERATION / self.weight_count() as u64;
-        MAX_POPULATION.min(by_games.min(by_weights) as usize)
-    }
-}
-
-impl FitnessSettings {
-    /// Whether a generation of so many members plays few enough games.
-    pub(crate) fn check_games(&self, population: usize) -> Result<(), Invalid> {
-        let games = self.games + self.second_round_games();
-        check_product(population, "games", games, MAX_GAMES_PER_GENERATION)
-    }
-}
-
-fn check_product(population: usize, what: &str, each: u64, limit: u64) -> Result<(), Invalid> {
-    if population as u64 * each <= limit {
-        return Ok(());
-    }
-    let problem = format!(
-        "{population} members with {each} {what} each are past the limit of {limit} {what} a \
-         generation; the nearest valid population is {}",
-        limit / each
-    );
-    Err(Invalid::new("evolution.population", problem))
 }

@@ -38,7 +38,7 @@ impl Extension {
             origin.fix(key);
         }
         training.target = self.target.or(training.target);
-        extended.check()?;
+        extended.plan()?;
         let (old, new) = (&stored.training, &extended.training);
         let refuse = |key: &str, old: Option<String>| {
             let old = old.map_or("has none".into(), |old| format!("has {old}"));

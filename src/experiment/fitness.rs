@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{ObjectiveKind, limits::MAX_GENERATIONS};
 use crate::{
     error::Invalid,
-    game::{Match, Rules},
-    measure::{Danger, MAX_CAP, MAX_GAMES, Splitting, Statistic, least_cap},
+    game::Rules,
+    measure::{Danger, MAX_CAP, MAX_GAMES, Statistic, least_cap},
 };
 
 /// Declares each key of `[fitness]` once, for the main table and for a stage's overrides.
@@ -65,9 +65,9 @@ fitness_keys! {
 }
 
 impl FitnessSettings {
-    /// The cap in force, given the one that earlier generations have grown.
-    pub fn cap(&self, grown: u64, game: &Rules) -> u64 {
-        grown.max(self.start_pieces).min(self.max_pieces).max(self.least_cap(game))
+    /// The cap once it has stopped growing.
+    pub fn highest_cap(&self, game: &Rules) -> u64 {
+        self.max_pieces.max(self.least_cap(game))
     }
 
     /// The lowest cap under which the objective is what its name says.
@@ -80,44 +80,7 @@ impl FitnessSettings {
         }
     }
 
-    pub fn second_round_games(&self) -> u64 {
-        if self.contenders > 0.0 { self.contender_games } else { 0 }
-    }
-
-    /// These settings with defaults in place of those that cannot act.
-    pub(super) fn acting(mut self, has_cap: bool, has_fixed_cap: bool) -> Self {
-        let usual = Self::default();
-        if !has_cap || has_fixed_cap || self.start_pieces >= self.max_pieces {
-            self.growth_share = usual.growth_share;
-        }
-        if !has_cap || has_fixed_cap {
-            self.start_pieces = usual.start_pieces;
-        }
-        if !has_cap {
-            self.max_pieces = usual.max_pieces;
-        }
-        if self.objective != ObjectiveKind::Splitting {
-            (self.danger, self.states) = (usual.danger, usual.states);
-        }
-        Self { contender_games: self.second_round_games(), ..self }
-    }
-
-    pub fn check(&self, game: &Rules) -> Result<(), Invalid> {
-        if self.objective == ObjectiveKind::Splitting {
-            Splitting::suits(game).map_err(|problem| Invalid::new("objective", problem))?;
-        }
-        if self.objective == ObjectiveKind::Regret
-            && let Some(key) = game.unsteady_key()
-        {
-            let problem = format!(
-                "a teacher's values do not hold where a board's worth changes with the time, as it \
-                 does with this `{key}`"
-            );
-            return Err(Invalid::new("objective", problem));
-        }
-        if self.objective == ObjectiveKind::Wins {
-            Match::suits(game).map_err(|problem| Invalid::new("objective", problem))?;
-        }
+    pub fn check(&self) -> Result<(), Invalid> {
         if self.danger == Danger::Value {
             let problem = "members have no value to climb; choose a measure of the board";
             return Err(Invalid::new("danger", problem));
@@ -138,6 +101,6 @@ impl Stage {
         let (game, fitness) = self.apply(game, main);
         game.check()?;
         Invalid::unless_in("lookahead", self.lookahead.unwrap_or(0), 0..=game.previews)?;
-        fitness.check(&game)
+        fitness.check()
     }
 }

@@ -11,7 +11,7 @@ use crate::{
 
 const MAX_OBJECTIVES: usize = 8;
 
-/// What a member is rewarded for. Each has a file in `train/objective`.
+/// What a member is rewarded for, as `fitness.objective` names it.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum ObjectiveKind {
     /// One or more formulas over the statistics of its games.
@@ -27,6 +27,21 @@ pub(crate) enum ObjectiveKind {
 impl ObjectiveKind {
     const WORDS: [(&str, Self); 3] =
         [("splitting", Self::Splitting), ("wins", Self::Wins), ("regret", Self::Regret)];
+
+    /// The unit of its fitness, for an axis or a heading.
+    pub fn label(&self) -> String {
+        match self {
+            Self::Games(quantities) => quantities[0].label(),
+            Self::Splitting => "log10 lines per game".into(),
+            Self::Wins => "share won against the last leader".into(),
+            Self::Regret => "minus the regret per move".into(),
+        }
+    }
+
+    /// Whether fitness spans orders of magnitude, and so wants a logarithmic axis.
+    pub fn spans_magnitudes(&self) -> bool {
+        matches!(self, Self::Games(_))
+    }
 
     /// Whether its games end at a cap.
     pub fn has_cap(&self) -> bool {

@@ -108,7 +108,7 @@ fn usual_cap(run: &Experiment) -> u64 {
         return SURVIVAL_CAP;
     }
     let counts_deaths = metric.quantity().is_some_and(|sum| sum.uses(Statistic::LinesPerDeath));
-    run.fitness.cap(u64::MAX, &run.game).max(if counts_deaths { least_cap(&run.game) } else { 1 })
+    run.fitness.highest_cap(&run.game).max(if counts_deaths { least_cap(&run.game) } else { 1 })
 }
 
 /// Half of the lower budget, which leaves the other half to the main settings.

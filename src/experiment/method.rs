@@ -112,6 +112,11 @@ impl Method {
         }
     }
 
+    /// Blames `key` for a `problem`, which goes on from the optimizer's name.
+    pub(super) fn refusal(&self, key: &str, problem: &str) -> Invalid {
+        Invalid::new(key, format!("the optimizer \"{}\" {problem}", self.kind()))
+    }
+
     pub fn built_in(&self) -> Option<&BuiltIn> {
         match self {
             Self::Evolve(Evolve { choice: OptimizerChoice::BuiltIn { optimizer, .. }, .. }) => {

@@ -2,6 +2,7 @@
 
 mod champion;
 mod check;
+mod contest;
 mod document;
 mod evolution;
 mod extension;
@@ -9,14 +10,17 @@ mod fitness;
 mod goal;
 mod idle;
 mod implied;
+mod judging;
 mod keys;
 mod limits;
 mod manner;
 mod method;
 mod origin;
+mod plan;
 mod pointless;
 mod presets;
 mod settings;
+mod setup;
 mod teacher;
 #[cfg(test)]
 mod tests;
@@ -25,15 +29,18 @@ mod warnings;
 
 pub(crate) use self::{
     champion::{ChampionSettings, UseSplitting},
+    contest::{Cap, Contest, Objective, SecondRound},
     document::{Author, PATHS, Reading},
     evolution::{BuiltIn, Leader, OptimizerKind},
     fitness::FitnessSettings,
     goal::{Metric, ObjectiveKind},
     idle::idle_differences,
+    judging::{Judging, Merit, Trial},
     keys::is_table,
     limits::MAX_INTEGER,
     method::{Method, OptimizerChoice, Pbt},
     origin::Past,
+    plan::{Retest, TrainingPlan},
     pointless::check_measurable,
     presets::{PRESETS, preset_hint, preset_text},
     settings::{FORMAT, StageSettings},

@@ -13,9 +13,8 @@ pub(super) fn check(run: &Experiment) -> Result<(), Invalid> {
     let mut contests: Vec<_> = run.contests().enumerate().collect();
     contests.rotate_right(usize::from(!run.stages.is_empty()));
     for (index, stage) in contests {
-        let is_main = index == run.stages.len();
-        let table = if is_main { "fitness".into() } else { format!("stages[{index}]") };
-        let cap = stage.fitness.cap(u64::MAX, &stage.rules);
+        let table = run.table_of(index + 1);
+        let cap = stage.fitness.highest_cap(&stage.rules);
         let objectives = stage.fitness.objective.quantities();
         check_measurable(&format!("{table}.objective"), objectives, &stage.rules, cap)?;
         let behaviours = run.method.grid().map_or(&[][..], |grid| &grid.behaviours);

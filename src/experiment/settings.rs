@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ChampionSettings, FitnessSettings, Method, Teacher,
+    ChampionSettings, FitnessSettings, Method, ObjectiveKind, Teacher,
     evolution::EvolutionSettings,
     fitness::Stage,
     origin::{IMPLIED_KEYS, Origin, Record},
@@ -204,6 +204,16 @@ impl Experiment {
             settings.player.lookahead = stage.lookahead.unwrap_or(self.player.lookahead);
         }
         settings
+    }
+
+    /// What a stage rewards its members for.
+    pub(crate) fn objective(&self, stage: usize) -> ObjectiveKind {
+        self.stage(stage).fitness.objective
+    }
+
+    /// The table that holds a stage's keys of fitness.
+    pub(super) fn table_of(&self, stage: usize) -> String {
+        if stage > self.stages.len() { "fitness".into() } else { format!("stages[{}]", stage - 1) }
     }
 
     /// Every stage in which members play for their fitness, the main one last.

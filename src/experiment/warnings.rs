@@ -18,7 +18,7 @@ impl Experiment {
     /// let mut experiment = evomino::Experiment::preset("linear")?;
     /// assert!(experiment.warnings().is_empty());
     /// experiment.set(&["player.activation=tanh"])?;
-    /// assert!(experiment.warnings()[0].contains("no hidden layer"));
+    /// assert!(experiment.warnings()[0].contains("`player.activation` has no effect"));
     /// # Ok::<(), evomino::Error>(())
     /// ```
     pub fn warnings(&self) -> Vec<String> {
@@ -38,7 +38,7 @@ impl Experiment {
         empty
             .into_iter()
             .chain(unreached)
-            .chain(idle::warnings(self, |_| true))
+            .chain(idle::warning(self, |_| true))
             .chain(others)
             .collect()
     }
@@ -100,10 +100,10 @@ impl Experiment {
 
 impl Model {
     /// Warns of those overrides, already applied, that cannot affect how the model plays.
-    pub(crate) fn idle_overrides(&self, overrides: &[Override]) -> Vec<String> {
+    pub(crate) fn idle_overrides(&self, overrides: &[Override]) -> Option<String> {
         let (game, player) = (self.game, self.player().clone());
         let is_set = |key: &str| overrides.iter().any(|change| is_within(key, &change.key()));
         let origin = Origin::default();
-        idle::warnings(&Experiment { game, player, origin, ..Experiment::default() }, is_set)
+        idle::warning(&Experiment { game, player, origin, ..Experiment::default() }, is_set)
     }
 }

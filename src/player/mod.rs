@@ -48,4 +48,3 @@ pub(crate) use reasoner::Reasoner;
 pub(crate) use reasons::Reasons;
 pub use settings::PlayerSettings;
 pub use situation::Situation;
-pub(crate) use strategy::Strategy;

@@ -6,10 +6,10 @@ use super::{
     wording::{self, capitalised, counted},
 };
 use crate::{
-    experiment::{Experiment, Method, UseSplitting},
+    experiment::{Experiment, Method, ObjectiveKind, UseSplitting},
     measure::compare::Figure,
     store::RunFiles,
-    train::{FitnessObjective, GenerationRow},
+    train::GenerationRow,
 };
 
 pub(super) fn draw(run: &RunFiles) -> Picture {
@@ -23,7 +23,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     // Stages share a panel only if their fitness is in the same unit.
     let has_fitness = !matches!(experiment.method, Method::Learn(_));
     for rows in stages.iter().filter(|_| has_fitness) {
-        let objective = &*experiment.objective(rows[0].stage);
+        let objective = &experiment.objective(rows[0].stage);
         let label = format!("Training\n{}", objective.label());
         let series = population(rows, stride);
         match panels.iter_mut().find(|panel| panel.label == label) {
@@ -33,9 +33,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
             }
         }
     }
-    let capped = |row: &&GenerationRow| {
-        has_fitness && experiment.stage(row.stage).fitness.objective.has_cap()
-    };
+    let capped = |row: &&GenerationRow| has_fitness && experiment.objective(row.stage).has_cap();
     let capped: Vec<&GenerationRow> = generations.iter().filter(capped).collect();
     let fixed_cap = match capped.first() {
         Some(first) if capped.iter().all(|row| row.max_pieces == first.max_pieces) => {
@@ -98,7 +96,7 @@ pub(crate) fn validation_curve(
     Stride::for_rows(rows.len()).validation(rows, experiment, &experiment.champion.metric)
 }
 
-pub(super) fn spacing(objective: &dyn FitnessObjective) -> Spacing {
+pub(super) fn spacing(objective: &ObjectiveKind) -> Spacing {
     if objective.spans_magnitudes() { Spacing::Log } else { Spacing::Linear }
 }
 

@@ -39,7 +39,7 @@ pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
         series.push(Series::new("", dots, Pen::new(palette::FAINT_INK, 1.0)));
         Panel { label, spacing, height: 150.0, series }
     };
-    let objective = &*experiment.objective(1);
+    let objective = &experiment.objective(1);
     let columns: [(String, Spacing, Column); 4] = [
         (format!("Fitness\n{}", objective.label()), fitness::spacing(objective), |row| {
             Some(row.fitness)

@@ -94,7 +94,7 @@ fn draw(runs: &[RunFiles], names: &[String], subtitle: String) -> Picture {
         .filter(|(_, run)| !matches!(run.experiment.method, Method::Learn(_)))
     {
         for rows in run.generations.chunk_by(|a, b| a.stage == b.stage) {
-            let objective = &*run.experiment.objective(rows[0].stage);
+            let objective = &run.experiment.objective(rows[0].stage);
             let label = format!("Training, median\n{}", objective.label());
             let line = Shape::Line(stride.column(rows, |row| row.median_fitness));
             let series = vec![Series::new("", line, palette::series_pen(index))];

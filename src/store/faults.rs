@@ -111,7 +111,7 @@ fn averages_moves(run: &Experiment) -> bool {
     let is_of_moves = |behaviour: &Quantity| {
         behaviour.uses(Statistic::StackHeight) || behaviour.uses(Statistic::HolesMade)
     };
-    run.fitness.games + run.fitness.second_round_games() > 1
+    (run.fitness.games > 1 || run.fitness.contenders > 0.0)
         && run.method.grid().is_some_and(|grid| grid.behaviours.iter().any(is_of_moves))
 }
 

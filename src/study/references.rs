@@ -50,13 +50,12 @@ impl Study {
         if experiment.champion.danger == Danger::Value {
             experiment.champion.danger = Danger::Clutter;
         }
-        let mut references = Vec::new();
+        let (mut judging, mut references) = (experiment.plan()?.judging, Vec::new());
         for name in &self.references {
             let (model, mut figures) = (self.reference_model(name)?, Vec::new());
             for seed in (self.first_seed..).take(self.seeds) {
-                experiment.seed = seed;
-                figures
-                    .push(train::test_player(&model, &experiment, evaluator)?.figure(&self.metric));
+                judging.seed = seed;
+                figures.push(train::test_player(&model, &judging, evaluator)?.figure(&self.metric));
             }
             references.extend(InterquartileMean::of(&figures).map(|mean| Reference {
                 model: name.clone(),

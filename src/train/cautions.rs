@@ -1,7 +1,7 @@
 //! Signs that a search has stopped working, each of which is worth one warning.
 
 use super::GenerationRow;
-use crate::experiment::FitnessSettings;
+use crate::experiment::Cap;
 
 /// With this share of the games at a cap that cannot grow, most members are tied.
 const FLATTENED_SHARE: f64 = 0.5;
@@ -30,8 +30,8 @@ impl Cautions {
 
     /// Warns, once a stage, if the cap has left fitness unable to tell members apart. An archive
     /// tells them apart by their behaviour.
-    pub fn check_cap(&mut self, stage: usize, settings: &FitnessSettings, row: &GenerationRow) {
-        if row.max_pieces >= settings.max_pieces
+    pub fn check_cap(&mut self, stage: usize, cap: &Cap, row: &GenerationRow) {
+        if row.max_pieces >= cap.highest()
             && row.coverage.is_none()
             && row.capped_share >= FLATTENED_SHARE
             && self.flattened_stage.replace(stage) != Some(stage)

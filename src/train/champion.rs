@@ -3,7 +3,7 @@
 use super::validation::share_won;
 use crate::{
     Result,
-    experiment::{Experiment, Metric, UseSplitting},
+    experiment::{Judging, Merit, Metric, Trial},
     measure::{Estimate, Evaluator, Measurement, compare::Figure},
     player::Model,
     random::Series,
@@ -42,24 +42,21 @@ impl Test {
     }
 }
 
-/// Plays the experiment's test games, and estimates by splitting if its settings call for that.
-pub(crate) fn test_player(
-    model: &Model,
-    experiment: &Experiment,
-    evaluator: &Evaluator,
-) -> Result<Test> {
-    let settings = &experiment.champion;
-    let seeds = Series::TEST_GAMES.seeds(experiment.seed, 0..settings.test_games);
-    let test = evaluator.measure(model, &seeds, settings.max_pieces)?;
-    let wants_estimate = match settings.splitting {
-        UseSplitting::Never => false,
-        UseSplitting::Auto => test.deaths() < ENOUGH_DEATHS.min(settings.test_games),
-        UseSplitting::Always => true,
+/// Plays the test games, and estimates by splitting if the judging calls for that.
+pub(crate) fn test_player(model: &Model, judging: &Judging, evaluator: &Evaluator) -> Result<Test> {
+    let Trial { games, splitting } = judging.test;
+    let seeds = Series::TEST_GAMES.seeds(judging.seed, 0..games);
+    let test = evaluator.measure(model, &seeds, judging.cap)?;
+    let is_wanted =
+        judging.validation.splitting.is_some() || test.deaths() < ENOUGH_DEATHS.min(games);
+    let seed = Series::TEST_ESTIMATE.seed(judging.seed, 0);
+    let estimate = |splitting| evaluator.estimate(model, model, &splitting, seed);
+    let estimate = splitting.filter(|_| is_wanted).map(estimate).transpose()?;
+    let wins = match &judging.merit {
+        Merit::Wins { opponent } => {
+            Some(share_won(model, &opponent.0, &seeds, judging.cap, evaluator)?)
+        }
+        Merit::Total(_) | Merit::Formula(_) => None,
     };
-    let seed = Series::TEST_ESTIMATE.seed(experiment.seed, 0);
-    let splitting = settings.splitting_to(settings.precision);
-    let estimate = wants_estimate.then(|| evaluator.estimate(model, model, &splitting, seed));
-    let plays_matches = settings.metric == Metric::Wins;
-    let wins = plays_matches.then(|| share_won(model, experiment, &seeds, evaluator));
-    Ok(Test { games: test, estimate: estimate.transpose()?, wins: wins.transpose()? })
+    Ok(Test { games: test, estimate, wins })
 }

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Result,
     evolve::{Elite, ranking},
-    experiment::Experiment,
+    experiment::{Experiment, Judging, Retest, TrainingPlan},
     measure::{Estimate, Measurement},
     player::Model,
 };
@@ -69,16 +69,18 @@ impl ChampionSource {
 /// side. A leader is only the one of them that looked best in training, so they all get a chance.
 pub(super) fn conclude(
     experiment: &Experiment,
+    plan: &TrainingPlan,
     mut state: RunState,
     kept: Vec<Elite>,
     context: Context,
 ) -> Result<RunResult> {
-    state.validate_leader(experiment, context)?;
-    let (entrants, front) = match kept.is_empty() {
-        true => (state.finalists.clone(), Vec::new()),
-        false => entrants_and_front(&kept, &state, experiment, context)?,
+    let judging = &plan.judging;
+    state.validate_leader(experiment, judging, context)?;
+    let (entrants, front) = match plan.retest.as_ref().filter(|_| !kept.is_empty()) {
+        Some(retest) => entrants_and_front(&kept, &state, experiment, retest, judging, context)?,
+        None => (state.finalists.clone(), Vec::new()),
     };
-    let finalists = play_off(entrants, experiment, context)?;
+    let finalists = play_off(entrants, experiment, judging, context)?;
 
     let Finalist { generation, model, .. } = finalists[0].clone();
     let source = if experiment.has_front() {
@@ -91,8 +93,7 @@ pub(super) fn conclude(
     let champion = experiment.label(model, source, generation);
 
     (context.notify)(Event::Testing);
-    let Test { games: test, estimate, wins } =
-        test_player(&champion, experiment, context.evaluator)?;
+    let Test { games: test, estimate, wins } = test_player(&champion, judging, context.evaluator)?;
     let archive = if experiment.has_front() { Vec::new() } else { kept };
     Ok(RunResult {
         champion,
@@ -112,6 +113,8 @@ fn entrants_and_front(
     kept: &[Elite],
     state: &RunState,
     experiment: &Experiment,
+    retest: &Retest,
+    judging: &Judging,
     context: Context,
 ) -> Result<(Vec<Finalist>, Vec<FrontMember>)> {
     (context.notify)(Event::Playoff);
@@ -123,7 +126,7 @@ fn entrants_and_front(
             models.push(leader.model.clone());
         }
     }
-    let mut candidates = retest::retest(models, experiment, context.evaluator)?;
+    let mut candidates = retest::retest(models, retest, judging, context.evaluator)?;
     let (mut entrants, mut front) = (Vec::new(), Vec::new());
     if experiment.has_front() {
         // No member of the front can then beat the champion in every objective.
@@ -132,13 +135,18 @@ fn entrants_and_front(
     }
 
     // Validation has fewer games than the retest, and could only add luck to what that measured.
-    let is_decided = retest::measures_metric(experiment);
+    let is_decided = retest::measures_metric(retest, judging);
     if !is_decided && !experiment.has_front() {
         entrants.clone_from(&state.finalists);
     }
     for index in retest::best(&candidates, if is_decided { 1 } else { candidates.len() }) {
         let model = candidates[index].member.model.clone();
-        admit(&mut entrants, entrant(model, state, experiment, context)?, experiment);
+        admit(
+            &mut entrants,
+            entrant(model, state, judging, context)?,
+            judging.finalists,
+            experiment,
+        );
     }
     Ok((entrants, front))
 }
@@ -147,13 +155,13 @@ fn entrants_and_front(
 fn entrant(
     model: Model,
     state: &RunState,
-    experiment: &Experiment,
+    judging: &Judging,
     context: Context,
 ) -> Result<Finalist> {
     if let Some(leader) = state.finalists.iter().find(|leader| leader.model == model) {
         return Ok(leader.clone());
     }
-    let validation = Validation::of(&model, experiment, context.evaluator)?;
+    let validation = Validation::of(&model, judging, context.evaluator)?;
     Ok(Finalist { generation: state.generations, model, validation })
 }
 
@@ -161,12 +169,13 @@ fn entrant(
 fn play_off(
     mut entrants: Vec<Finalist>,
     experiment: &Experiment,
+    judging: &Judging,
     context: Context,
 ) -> Result<Vec<Finalist>> {
-    if entrants.len() > 1 && experiment.champion.playoff_games > 0 {
+    if let Some(playoff) = judging.playoff.filter(|_| entrants.len() > 1) {
         (context.notify)(Event::Playoff);
         for Finalist { model, validation, .. } in &mut entrants {
-            *validation = validation.with_playoff(model, experiment, context.evaluator)?;
+            *validation = validation.with_playoff(playoff, model, judging, context.evaluator)?;
         }
     }
     entrants.sort_by_key(|entrant| Reverse(entrant.generation));

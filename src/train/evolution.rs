@@ -4,14 +4,13 @@ use std::mem;
 
 use super::{
     Context, Event, EvolutionState, GenerationReport, GenerationRow, Genotype, MemberRow,
-    SavedTrainer, Trainer, cautions::Cautions, scoring::Contest,
+    SavedTrainer, Trainer, cautions::Cautions, scoring::Heat,
 };
 use crate::{
     Error, Result,
     evolve::{self, Custom, Elite, Evolver, Fitness, Generation, Optimizer, Progress},
-    experiment::{Experiment, Leader, StageSettings},
+    experiment::{Experiment, Leader, TrainingPlan},
     measure::stats,
-    player::Model,
     random::{self, Purpose},
     scorer::Topology,
 };
@@ -21,7 +20,7 @@ use crate::{
 const AVERAGE_SPEED: f32 = 10.0;
 
 pub(super) struct Evolution {
-    experiment: Experiment,
+    plan: TrainingPlan,
     optimizer: Box<dyn Evolver>,
     led_by: Leader,
     /// That of the next generation. The run saves it.
@@ -33,11 +32,11 @@ pub(super) struct Evolution {
 }
 
 impl Evolution {
-    pub fn new(experiment: &Experiment, led_by: Leader, optimizer: Box<dyn Evolver>) -> Self {
-        let is_fixed = experiment.method.traits().has_fixed_task;
-        let cap = if is_fixed { experiment.fitness.max_pieces } else { 0 };
+    pub fn new(plan: &TrainingPlan, led_by: Leader, optimizer: Box<dyn Evolver>) -> Self {
+        let is_fixed = plan.method.traits().has_fixed_task;
+        let cap = if is_fixed { plan.contests[0].cap.highest() } else { 0 };
         Self {
-            experiment: experiment.clone(),
+            plan: plan.clone(),
             optimizer,
             led_by,
             stage: 1,
@@ -50,12 +49,13 @@ impl Evolution {
     /// The built-in optimizers are given the starting weights as they are built. Another is asked.
     pub fn with_custom(
         experiment: &Experiment,
+        plan: &TrainingPlan,
         led_by: Leader,
         mut optimizer: Box<dyn Optimizer>,
     ) -> Self {
         let start = experiment.genome().start();
         let is_ignored = start.is_some_and(|start| !optimizer.start_from(&start));
-        let mut evolution = Self::new(experiment, led_by, Box::new(Custom(optimizer)));
+        let mut evolution = Self::new(plan, led_by, Box::new(Custom(optimizer)));
         if is_ignored {
             let warning = "`training.start` does not reach this optimizer, since it does not \
                            implement `start_from`";
@@ -98,9 +98,9 @@ impl Trainer for Evolution {
     }
 
     fn step(&mut self, generation: u64, context: Context) -> Result<GenerationReport> {
-        let Self { experiment, optimizer, .. } = self;
-        let (stage, seed) = (self.stage, experiment.seed);
-        let StageSettings { rules, player, fitness: settings } = experiment.stage(stage);
+        let Self { plan, optimizer, .. } = self;
+        let (stage, seed) = (self.stage, plan.seed);
+        let contest = &plan.contests[stage - 1];
         let misbehaved = |problem: &str| {
             Error::Failed(format!("in generation {generation}, the optimizer {problem}"))
         };
@@ -110,7 +110,7 @@ impl Trainer for Evolution {
         if asked.weights.is_empty() {
             return Err(misbehaved("gave no members"));
         }
-        let (count, most) = (asked.weights.len(), experiment.max_members(&settings));
+        let (count, most) = (asked.weights.len(), contest.max_members());
         if count > most {
             return Err(misbehaved(&format!("gave {count} members, but the limit is {most}")));
         }
@@ -119,21 +119,20 @@ impl Trainer for Evolution {
             weights: asked.weights[index].clone(),
         };
         let plain = |weights| Genotype { topology: Topology::new(), weights };
-        let blank = Model::new(rules, player, vec![0.0; experiment.weight_count()])?;
+        let blank = contest.setup.blank()?;
         let model =
             |Genotype { topology, weights }| blank.with_graph(&topology, weights).map_err(unusable);
-        let start = || experiment.training.start_weights.clone().map(plain);
+        let start = || plan.training.start_weights.clone().map(plain);
         let guide = &model(self.leader.clone().or_else(start).unwrap_or_else(|| genotype(0)))?;
         let members = (0..count).map(genotype).map(model).collect::<Result<Vec<_>>>()?;
 
-        let (objective, cap) = (&*experiment.objective(stage), settings.cap(self.cap, &rules));
-        let (traits, keeps) = (experiment.method.traits(), experiment.method.keeps_members());
+        let cap = contest.cap.at(self.cap);
+        let (traits, keeps) = (plan.method.traits(), plan.method.keeps_members());
         let follows = keeps || traits.needs_behaviours || asked.needs_behaviours;
-        let contest =
-            Contest { objective, settings: &settings, seed, generation, cap, guide, follows };
-        let seeds = &contest.first_seeds();
+        let heat = Heat { contest, seed, generation, cap, guide, follows };
+        let seeds = &heat.first_seeds();
         (context.notify)(Event::Playing { generation, members: &members, seeds, max_pieces: cap });
-        let scores = contest.score(&members, context.evaluator)?;
+        let scores = heat.score(&members, context.evaluator)?;
         let fitness = &scores.fitness;
         let progress = optimizer.tell(&asked, fitness)?;
 
@@ -152,14 +151,15 @@ impl Trainer for Evolution {
             }
         }
         let leader =
-            experiment.first_model()?.with_graph(&topology, weights.clone()).map_err(unusable)?;
-        (self.leader, self.cap) = (Some(Genotype { topology, weights }), scores.next_cap(&contest));
+            plan.setup.blank()?.with_graph(&topology, weights.clone()).map_err(unusable)?;
+        self.leader = Some(Genotype { topology, weights });
+        self.cap = contest.cap.after(cap, scores.capped_share);
 
         let row =
             self.describe(&asked, &progress, GenerationRow { max_pieces: cap, ..scores.row() });
         self.cautions.check_bounds(stage, scores.bounds);
-        if self.experiment.champion.metric.is_survival() {
-            self.cautions.check_cap(stage, &settings, &row);
+        if self.plan.judging.is_for_survival {
+            self.cautions.check_cap(stage, &self.plan.contests[stage - 1].cap, &row);
         }
         self.cautions.warnings.extend(progress.warnings);
         let member_rows = if keeps { member_rows(generation, &asked, fitness) } else { Vec::new() };

@@ -29,7 +29,6 @@ pub(crate) use self::{
     conclusion::ChampionSource,
     event::Context,
     members::MemberRow,
-    objective::FitnessObjective,
     saved::{
         EvolutionState, Genotype, LearningState, PbtMember, PbtState, SavedTrainer, TrainerKind,
     },

@@ -6,11 +6,11 @@ use std::mem;
 
 use super::{
     Context, Event, GenerationReport, GenerationRow, MemberRow, PbtMember, PbtState, SavedTrainer,
-    Trainer, cautions::Cautions, scoring::Contest,
+    Trainer, cautions::Cautions, scoring::Heat,
 };
 use crate::{
     Error, Result, evolve,
-    experiment::{self, Experiment},
+    experiment::{self, Contest, Experiment},
     learn::LearningJob,
     measure::stats,
     player::{Model, placements_in_backups},
@@ -18,7 +18,8 @@ use crate::{
 };
 
 pub(super) struct Pbt {
-    experiment: Experiment,
+    seed: u64,
+    contest: Contest,
     method: experiment::Pbt,
     start: Model,
     state: PbtState,
@@ -26,10 +27,15 @@ pub(super) struct Pbt {
 }
 
 impl Pbt {
-    pub fn new(experiment: &Experiment, method: &experiment::Pbt) -> Result<Self> {
+    pub fn new(
+        experiment: &Experiment,
+        contest: &Contest,
+        method: &experiment::Pbt,
+    ) -> Result<Self> {
         let start = experiment.first_model()?;
         Ok(Self {
-            experiment: experiment.clone(),
+            seed: experiment.seed,
+            contest: contest.clone(),
             method: method.clone(),
             state: PbtState { leader: start.weights().into(), ..PbtState::default() },
             start,
@@ -67,19 +73,18 @@ impl Pbt {
 
 impl Trainer for Pbt {
     fn step(&mut self, generation: u64, context: Context) -> Result<GenerationReport> {
-        let seed = self.experiment.seed;
+        let seed = self.seed;
         let parents = self.select(&mut random::stream(random::derive(
             seed,
             Purpose::Optimizer,
             generation,
             0,
         )));
-        let Self { experiment, start, state, cautions, .. } = self;
-        let (settings, guide) =
-            (&experiment.fitness, &start.with_weights(mem::take(&mut state.leader))?);
-        let (objective, cap) = (&*experiment.objective(1), settings.cap(state.cap, &start.game));
-        let contest = Contest { objective, settings, seed, generation, cap, guide, follows: true };
-        let (members, seeds) = (std::slice::from_ref(guide), &contest.first_seeds());
+        let Self { contest, start, state, cautions, .. } = self;
+        let guide = &start.with_weights(mem::take(&mut state.leader))?;
+        let cap = contest.cap.at(state.cap);
+        let heat = Heat { contest, seed, generation, cap, guide, follows: true };
+        let (members, seeds) = (std::slice::from_ref(guide), &heat.first_seeds());
         (context.notify)(Event::Playing { generation, members, seeds, max_pieces: cap });
 
         let base = &self.method.learning;
@@ -112,11 +117,12 @@ impl Trainer for Pbt {
 
         let members = weights.iter().map(|weights| start.with_weights(weights.clone()));
         let members = members.collect::<Result<Vec<_>>>()?;
-        let scores = contest.score(&members, context.evaluator)?;
+        let scores = heat.score(&members, context.evaluator)?;
         state.ranking = evolve::ranking(&scores.fitness.standing);
         state.ranking.sort_by_key(|&index| reports[index].divergence.is_some());
         let leader = members[state.ranking[0]].clone();
-        (state.leader, state.cap) = (leader.weights().into(), scores.next_cap(&contest));
+        (state.leader, state.cap) =
+            (leader.weights().into(), contest.cap.after(cap, scores.capped_share));
 
         let sound = reports.iter().filter(|report| report.divergence.is_none());
         let loss = Some(stats::mean(&sound.map(|report| report.loss).collect::<Vec<_>>()));
@@ -127,7 +133,7 @@ impl Trainer for Pbt {
             ..scores.row()
         };
         cautions.check_bounds(1, scores.bounds);
-        cautions.check_cap(1, settings, &row);
+        cautions.check_cap(1, &contest.cap, &row);
         let member_row = |(index, member): (usize, &PbtMember)| MemberRow {
             rank: state.ranking.iter().position(|&ranked| ranked == index).map(|rank| rank + 1),
             loss: Some(reports[index].loss),

@@ -4,7 +4,7 @@
 use crate::{
     Result,
     evolve::{nsga2::dominates, ranking},
-    experiment::{Experiment, UseSplitting},
+    experiment::{Judging, Retest},
     measure::{Evaluator, Statistics},
     player::Model,
     random::{self, Purpose},
@@ -42,12 +42,13 @@ pub(super) struct Retested {
 /// be the best. It returns only these.
 pub(super) fn retest(
     models: Vec<Model>,
-    experiment: &Experiment,
+    retest: &Retest,
+    judging: &Judging,
     evaluator: &Evaluator,
 ) -> Result<Vec<Retested>> {
-    let games = experiment.champion.validation_games + experiment.champion.playoff_games;
-    let all = retest_on(games, models, experiment, evaluator)?;
-    let mut chosen = best(&all, PROMISING.max(experiment.champion.finalists));
+    let games = retest.games;
+    let all = retest_on(games, models, retest, judging, evaluator)?;
+    let mut chosen = best(&all, PROMISING.max(judging.finalists));
     chosen.extend(unbeaten(&all));
     chosen.sort_unstable();
     chosen.dedup();
@@ -60,38 +61,33 @@ pub(super) fn retest(
         return Ok(promising);
     }
     let models = promising.into_iter().map(|one| one.member.model).collect();
-    retest_on(more_games, models, experiment, evaluator)
-}
-
-fn training_cap(experiment: &Experiment) -> u64 {
-    experiment.fitness.cap(u64::MAX, &experiment.game)
+    retest_on(more_games, models, retest, judging, evaluator)
 }
 
 /// Whether a retest measures just what the champion is chosen by.
-pub(super) fn measures_metric(experiment: &Experiment) -> bool {
-    let settings = &experiment.champion;
-    settings.metric.quantity().is_some()
-        && settings.max_pieces == training_cap(experiment)
-        && settings.splitting != UseSplitting::Always
+pub(super) fn measures_metric(retest: &Retest, judging: &Judging) -> bool {
+    judging.merit.quantity().is_some()
+        && judging.cap == retest.cap
+        && judging.validation.splitting.is_none()
 }
 
 fn retest_on(
     games: u64,
     models: Vec<Model>,
-    experiment: &Experiment,
+    retest: &Retest,
+    judging: &Judging,
     evaluator: &Evaluator,
 ) -> Result<Vec<Retested>> {
-    let quantities = experiment.fitness.objective.quantities();
-    let metric = experiment.champion.metric.quantity();
-    let seeds = random::seeds(experiment.seed, Purpose::Validation, 0, 0..games);
+    let (quantities, metric) = (&retest.objectives, judging.merit.quantity());
+    let seeds = random::seeds(judging.seed, Purpose::Validation, 0, 0..games);
     let mut retested = Vec::new();
     for batch in models.chunks((GAMES_AT_ONCE / games).max(1) as usize) {
-        let played = evaluator.follow_each(batch, &seeds, training_cap(experiment), true)?;
+        let played = evaluator.follow_each(batch, &seeds, retest.cap, true)?;
         for (model, records) in batch.iter().zip(played) {
-            let statistics = Statistics::of(&records, &experiment.game);
+            let statistics = Statistics::of(&records, &model.game);
             let objectives: Vec<f64> =
                 quantities.iter().map(|quantity| quantity.of(&statistics)).collect();
-            let merit = metric.as_ref().map_or(objectives[0], |metric| metric.of(&statistics));
+            let merit = metric.map_or(objectives[0], |metric| metric.of(&statistics));
             let pieces: u64 = records.iter().map(|record| record.pieces).sum();
             retested.push(Retested {
                 member: FrontMember { objectives, model: model.clone() },

@@ -4,21 +4,20 @@ use std::ops::Range;
 
 use super::{
     GenerationRow,
-    objective::{ContestRound, FitnessObjective, MemberTotals},
+    objective::{ContestRound, MemberTotals},
 };
 use crate::{
     Error, Result,
     evolve::{Fitness, ranking},
-    experiment::{Experiment, FitnessSettings},
+    experiment::{Contest, Experiment, SecondRound},
     measure::{Evaluator, Statistics, stats},
     player::Model,
     random::{self, Purpose},
 };
 
-/// The conditions that all members of a generation meet.
-pub(super) struct Contest<'a> {
-    pub objective: &'a dyn FitnessObjective,
-    pub settings: &'a FitnessSettings,
+/// One generation of a contest: the conditions that all its members meet.
+pub(super) struct Heat<'a> {
+    pub contest: &'a Contest,
     pub seed: u64,
     pub generation: u64,
     pub cap: u64,
@@ -36,12 +35,6 @@ pub(super) struct Scores {
 }
 
 impl Scores {
-    /// The cap of the next generation, after one that was played under `contest`.
-    pub fn next_cap(&self, &Contest { settings, cap, guide, .. }: &Contest) -> u64 {
-        let crowded = settings.objective.has_cap() && self.capped_share >= settings.growth_share;
-        if crowded { settings.cap(2 * cap, &guide.game) } else { cap }
-    }
-
     /// The columns that describe the members' fitness.
     pub fn row(&self) -> GenerationRow {
         let mut fitness = self.fitness.values.clone();
@@ -59,9 +52,9 @@ impl Scores {
     }
 }
 
-impl Contest<'_> {
+impl Heat<'_> {
     pub fn first_seeds(&self) -> Vec<u64> {
-        self.seeds(0..self.settings.games)
+        self.seeds(0..self.contest.games)
     }
 
     fn seeds(&self, indices: Range<u64>) -> Vec<u64> {
@@ -69,31 +62,32 @@ impl Contest<'_> {
     }
 
     pub fn score(&self, members: &[Model], evaluator: &Evaluator) -> Result<Scores> {
-        let FitnessSettings { games, contenders, contender_games, .. } = *self.settings;
+        let Contest { objective, games, second_round, setup, .. } = self.contest;
+        let (games, fitness) =
+            (*games, |totals: &MemberTotals| objective.fitness(totals, &setup.rules));
         let fitness_of = |all_totals: &[MemberTotals]| -> Vec<f64> {
-            all_totals.iter().map(|totals| self.objective.fitness(totals)[0]).collect()
+            all_totals.iter().map(|totals| fitness(totals)[0]).collect()
         };
         let play = |members: &[Model], indices, all_totals: &mut [MemberTotals]| {
             let Self { cap, guide, follows, .. } = *self;
             let round = ContestRound { members, seeds: &self.seeds(indices), cap, guide, follows };
-            self.objective.play(&round, evaluator, all_totals)
+            objective.play(&round, evaluator, all_totals)
         };
         let mut all_totals = vec![MemberTotals::default(); members.len()];
         play(members, 0..games, &mut all_totals)?;
         let capped: u64 = all_totals.iter().map(|totals| totals.capped).sum();
 
         let mut order = ranking(&fitness_of(&all_totals));
-        if contenders > 0.0 {
-            order.truncate(((contenders * members.len() as f64).round() as usize).max(1));
+        if let Some(SecondRound { share, games: more_games }) = *second_round {
+            order.truncate(((share * members.len() as f64).round() as usize).max(1));
             let models: Vec<Model> = order.iter().map(|&index| members[index].clone()).collect();
             let mut pooled: Vec<MemberTotals> =
                 order.iter().map(|&index| all_totals[index].clone()).collect();
-            play(&models, games..games + contender_games, &mut pooled)?;
+            play(&models, games..games + more_games, &mut pooled)?;
             order.iter().zip(pooled).for_each(|(&index, totals)| all_totals[index] = totals);
         }
 
-        let objectives: Vec<_> =
-            all_totals.iter().map(|totals| self.objective.fitness(totals)).collect();
+        let objectives: Vec<_> = all_totals.iter().map(fitness).collect();
         let values: Vec<f64> = objectives.iter().map(|all| all[0]).collect();
         let followed = all_totals.iter().filter(|_| self.follows);
         Ok(Scores {
@@ -121,8 +115,9 @@ pub(crate) fn fitness_of(
     follows: bool,
     evaluator: &Evaluator,
 ) -> Result<Fitness> {
-    experiment.fitness.check_games(members.len())?;
-    let blank = experiment.model(vec![0.0; experiment.weight_count()])?;
+    let contest = &Contest::of(experiment, experiment.stages.len() + 1)?;
+    contest.check_size(members.len())?;
+    let blank = contest.setup.blank()?;
     let model = |(row, weights): (usize, &Vec<f32>)| {
         let model = blank.with_weights(weights.clone());
         model.map_err(|cause| Error::Input(format!("row {row}: {cause}")))
@@ -130,16 +125,15 @@ pub(crate) fn fitness_of(
     let members = members.iter().enumerate().map(model).collect::<Result<Vec<_>>>()?;
     let Some(first) = members.first() else { return Ok(Fitness::default()) };
     let guide = leader.or(experiment.training.start_weights.as_deref()).unwrap_or(first.weights());
-    let contest = Contest {
-        objective: &*experiment.objective(experiment.stages.len() + 1),
-        settings: &experiment.fitness,
+    let heat = Heat {
+        contest,
         seed: experiment.seed,
         generation,
-        cap: experiment.fitness.cap(u64::MAX, &experiment.game),
+        cap: contest.cap.highest(),
         guide: &blank.with_weights(guide.into())?,
         follows,
     };
-    Ok(contest.score(&members, evaluator)?.fitness)
+    Ok(heat.score(&members, evaluator)?.fitness)
 }
 
 /// A second round takes the luck out of the contenders' fitness but not out of the others', who

@@ -4,7 +4,11 @@ use super::{
     Context, Event,
     validation::{Finalist, Validation, admit},
 };
-use crate::{Result, experiment::Experiment, player::Model};
+use crate::{
+    Result,
+    experiment::{Experiment, Judging},
+    player::Model,
+};
 
 /// How far a run has come, whatever its trainer. Its size does not grow with the run.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -29,6 +33,7 @@ impl RunState {
     pub(super) fn validate_leader(
         &mut self,
         experiment: &Experiment,
+        judging: &Judging,
         context: Context,
     ) -> Result<Option<Validation>> {
         let Some(model) = self.leader.clone() else { return Ok(None) };
@@ -37,11 +42,11 @@ impl RunState {
             Some(earlier) => earlier.validation,
             None => {
                 (context.notify)(Event::Validating);
-                Validation::of(&model, experiment, context.evaluator)?
+                Validation::of(&model, judging, context.evaluator)?
             }
         };
         let leader = Finalist { generation: self.generations, model, validation };
-        admit(&mut self.finalists, leader.clone(), experiment);
+        admit(&mut self.finalists, leader.clone(), judging.finalists, experiment);
         self.validated = Some(leader);
         Ok(Some(validation))
     }

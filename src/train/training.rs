@@ -9,13 +9,14 @@ use super::{
 use crate::{
     Error, Result,
     evolve::Optimizer,
-    experiment::{Experiment, OptimizerKind},
+    experiment::{Experiment, OptimizerKind, TrainingPlan},
     settings::Override,
 };
 
 /// An experiment on its way from the first generation to a champion.
 pub(crate) struct Training {
     experiment: Experiment,
+    plan: TrainingPlan,
     trainer: Box<dyn Trainer>,
     state: RunState,
     /// A generation that fails leaves the trainer half way through it.
@@ -55,9 +56,9 @@ impl Training {
         if let Some(earlier) = earlier {
             experiment = experiment.continuing(earlier);
         }
-        experiment.check()?;
-        let trainer = trainer_for(&experiment, custom)?;
-        Ok(Self { experiment, trainer, state: RunState::default(), is_broken: false })
+        let plan = experiment.plan()?;
+        let trainer = trainer_for(&experiment, &plan, custom)?;
+        Ok(Self { experiment, plan, trainer, state: RunState::default(), is_broken: false })
     }
 
     /// The settings in force.
@@ -71,11 +72,11 @@ impl Training {
 
     /// `None` while there are generations left.
     pub fn stop(&self) -> Option<Stop> {
-        let (settings, state) = (&self.experiment.training, &self.state);
+        let (settings, state) = (&self.plan.training, &self.state);
         let result =
             state.validated.as_ref().map(|leader| leader.validation.result(&self.experiment).value);
         let owes_main_stage =
-            settings.limits_stages() && state.stage <= self.experiment.stages.len();
+            settings.limits_stages() && state.stage <= self.plan.stage_lengths.len();
         let is_spent = |budget: Option<u64>, spent: u64| {
             !owes_main_stage && budget.is_some_and(|budget| spent >= budget)
         };
@@ -102,7 +103,7 @@ impl Training {
     }
 
     fn train_and_validate(&mut self, context: Context) -> Result<GenerationReport> {
-        let Self { experiment, trainer, state, .. } = self;
+        let Self { experiment, plan, trainer, state, .. } = self;
         let generation = state.generations + 1;
         let stage = experiment.stage_at(generation, state.pieces);
         trainer.enter_stage(stage, generation > 1 && stage != state.stage);
@@ -115,12 +116,12 @@ impl Training {
         row.generation = generation;
         row.stage = stage;
         row.pieces = state.pieces;
-        if experiment.training.placement_budget.is_some() {
+        if plan.training.placement_budget.is_some() {
             state.placements = state.placements.saturating_add(report.placements);
             row.placements = Some(state.placements);
         }
-        if experiment.champion.validates(generation)
-            && let Some(validation) = state.validate_leader(experiment, context)?
+        if plan.judging.validates(generation)
+            && let Some(validation) = state.validate_leader(experiment, &plan.judging, context)?
         {
             row.set_validation(validation, experiment);
         }
@@ -146,7 +147,13 @@ impl Training {
         if self.state.generations == 0 {
             return Err(Error::Input("a run has no champion before its first generation".into()));
         }
-        conclusion::conclude(&self.experiment, self.state.clone(), self.trainer.archive(), context)
+        conclusion::conclude(
+            &self.experiment,
+            &self.plan,
+            self.state.clone(),
+            self.trainer.archive(),
+            context,
+        )
     }
 
     /// Tells the listener that work begins.

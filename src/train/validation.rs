@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Result,
-    experiment::{Experiment, Metric, UseSplitting},
+    experiment::{Experiment, Judging, Merit, Metric, Trial},
     measure::{Ending, Evaluator, Statistics, compare::Figure, knows_lines_per_death, stats},
     player::Model,
     random::{self, Purpose},
@@ -26,28 +26,25 @@ pub(crate) struct Validation {
 
 impl Validation {
     /// Validates a leader. Every generation meets the same seeds.
-    pub fn of(model: &Model, experiment: &Experiment, evaluator: &Evaluator) -> Result<Self> {
-        let settings = &experiment.champion;
-        let (games, precision) = (settings.validation_games, settings.validation_precision);
-        Self::default().add_round(0, games, precision, model, experiment, evaluator)
+    pub fn of(model: &Model, judging: &Judging, evaluator: &Evaluator) -> Result<Self> {
+        Self::default().add_round(0, judging.validation, model, judging, evaluator)
     }
 
     /// Pools further games on fresh seeds. A sharper estimate replaces the first.
     pub fn with_playoff(
         self,
+        playoff: Trial,
         model: &Model,
-        experiment: &Experiment,
+        judging: &Judging,
         evaluator: &Evaluator,
     ) -> Result<Self> {
-        let settings = &experiment.champion;
-        let (games, precision) = (settings.playoff_games, settings.precision);
-        let mut pooled = self.add_round(1, games, precision, model, experiment, evaluator)?;
+        let mut pooled = self.add_round(1, playoff, model, judging, evaluator)?;
         // In a mean of the two rounds, one without a death would hide all those of the other.
-        if let Metric::Formula(quantity) = &settings.metric
+        if let Merit::Formula(quantity) = &judging.merit
             && quantity.may_divide_by_zero()
         {
-            let seeds = [seeds_of(0, self.games, experiment), seeds_of(1, games, experiment)];
-            let both = evaluator.measure(model, &seeds.concat(), settings.max_pieces)?;
+            let seeds = [seeds_of(0, self.games, judging), seeds_of(1, playoff.games, judging)];
+            let both = evaluator.measure(model, &seeds.concat(), judging.cap)?;
             pooled.metric = Some(quantity.of(both.statistics()));
         }
         Ok(pooled)
@@ -56,22 +53,21 @@ impl Validation {
     fn add_round(
         mut self,
         round: u64,
-        games: u64,
-        precision: f64,
+        Trial { games, splitting }: Trial,
         model: &Model,
-        experiment: &Experiment,
+        judging: &Judging,
         evaluator: &Evaluator,
     ) -> Result<Self> {
-        let settings = &experiment.champion;
-        let seeds = seeds_of(round, games, experiment);
-        let metric = &settings.metric;
-        let follows = metric.quantity().is_some_and(|quantity| quantity.needs_moves());
+        let (seeds, cap) = (seeds_of(round, games, judging), judging.cap);
+        let follows = judging.merit.quantity().is_some_and(|quantity| quantity.needs_moves());
         let models = std::slice::from_ref(model);
-        let played = evaluator.follow_each(models, &seeds, settings.max_pieces, follows)?.remove(0);
-        let metric = match metric {
-            Metric::Formula(quantity) => Some(quantity.of(&Statistics::of(&played, &model.game))),
-            Metric::Wins => Some(share_won(model, experiment, &seeds, evaluator)?),
-            Metric::LinesPerDeath | Metric::Lines | Metric::Score => None,
+        let played = evaluator.follow_each(models, &seeds, cap, follows)?.remove(0);
+        let metric = match &judging.merit {
+            Merit::Formula(quantity) => Some(quantity.of(&Statistics::of(&played, &model.game))),
+            Merit::Wins { opponent } => {
+                Some(share_won(model, &opponent.0, &seeds, cap, evaluator)?)
+            }
+            Merit::Total(_) => None,
         };
         let share = games as f64 / (self.games + games) as f64;
         self.metric = metric.map(|new| self.metric.unwrap_or(0.0) * (1.0 - share) + new * share);
@@ -81,14 +77,9 @@ impl Validation {
             self.lines += game.lines;
             self.score += game.score;
         }
-        if settings.splitting == UseSplitting::Always {
-            let seed = random::derive(experiment.seed, Purpose::Validation, round, games);
-            let estimate = evaluator.estimate_unchecked(
-                model,
-                model,
-                &settings.splitting_to(precision),
-                seed,
-            )?;
+        if let Some(splitting) = splitting {
+            let seed = random::derive(judging.seed, Purpose::Validation, round, games);
+            let estimate = evaluator.estimate_unchecked(model, model, &splitting, seed)?;
             self.estimate = Some(estimate.mean_lines);
         }
         Ok(self)
@@ -137,20 +128,19 @@ impl Validation {
     }
 }
 
-fn seeds_of(round: u64, games: u64, experiment: &Experiment) -> Vec<u64> {
-    random::seeds(experiment.seed, Purpose::Validation, round, 0..games)
+fn seeds_of(round: u64, games: u64, judging: &Judging) -> Vec<u64> {
+    random::seeds(judging.seed, Purpose::Validation, round, 0..games)
 }
 
-/// Of a match on each seed against `champion.opponent`. A draw is half a win.
+/// Of a match on each seed. A draw is half a win.
 pub(super) fn share_won(
     model: &Model,
-    experiment: &Experiment,
+    opponent: &Model,
     seeds: &[u64],
+    cap: u64,
     evaluator: &Evaluator,
 ) -> Result<f64> {
-    let (settings, models) = (&experiment.champion, std::slice::from_ref(model));
-    let opponent = settings.opponent(&experiment.game)?;
-    let matches = evaluator.matches(models, &opponent, seeds, settings.max_pieces)?;
+    let matches = evaluator.matches(std::slice::from_ref(model), opponent, seeds, cap)?;
     Ok(stats::mean(&matches[0].iter().map(|record| record.credit()).collect::<Vec<_>>()))
 }
 
@@ -162,14 +152,19 @@ pub(crate) struct Finalist {
     pub validation: Validation,
 }
 
-/// Puts a newcomer among the finalists, which are kept best first. It goes before those it ties
-/// with, and takes the place of an earlier self.
-pub(super) fn admit(finalists: &mut Vec<Finalist>, new: Finalist, experiment: &Experiment) {
+/// Puts a newcomer among the `most` finalists, which are kept best first. It goes before those it
+/// ties with, and takes the place of an earlier self.
+pub(super) fn admit(
+    finalists: &mut Vec<Finalist>,
+    new: Finalist,
+    most: usize,
+    experiment: &Experiment,
+) {
     finalists.retain(|finalist| finalist.model != new.model);
     let rank = new.validation.rank(experiment);
     let place = finalists.partition_point(|finalist| finalist.validation.rank(experiment) > rank);
     finalists.insert(place, new);
-    finalists.truncate(experiment.champion.finalists);
+    finalists.truncate(most);
 }
 
 #[cfg(test)]
@@ -188,7 +183,7 @@ mod tests {
                 model: lee.with_weights(vec![weight; 4]).unwrap(),
                 validation,
             };
-            admit(&mut finalists, new, &experiment);
+            admit(&mut finalists, new, 3, &experiment);
         }
         finalists.iter().map(|finalist| finalist.generation).collect()
     }

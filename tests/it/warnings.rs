@@ -13,7 +13,7 @@ fn a_sweep_of_an_idle_key_is_warned_of() {
     let sandbox = sandbox();
     sandbox.write("sweep.toml", include_str!("../data/faults/idle-sweep.toml"));
     let says = [
-        "warning: In every arm, `evolution.ga.tournament_size` has no effect on roulette",
+        "warning: In every arm, `evolution.ga.tournament_size` has no effect",
         "differ only in `evolution.ga.tournament_size`",
     ];
     sandbox.run("compare sweep.toml --seeds 1 --quiet --json").expect(0, &says);
@@ -48,7 +48,7 @@ fn an_idle_override_of_a_model_is_warned_of() {
     let sandbox = sandbox();
     let eval = "eval dellacherie --games 2 --set game.height=5 --quiet";
     assert_eq!(sandbox.ok(eval).stderr, "");
-    let says = ["dellacherie: `player.activation` has no effect", "`game.tap_frames` has no"];
+    let says = ["dellacherie: `game.tap_frames`, `player.activation` have no effect"];
     let idle = "--set player.activation=tanh --set Game.tap-frames=3";
     sandbox.run(&format!("{eval} {idle}")).expect(0, &says);
 }

@@ -84,9 +84,9 @@ fn a_key_is_called_idle_just_when_it_changes_no_result() {
         let (changed, _) = change.split_once('=').unwrap();
         for (more, is_idle) in [("", true), (more, false)] {
             let (before, after) = (tiny(&[idle, more]), tiny(&[idle, more, change]));
-            let warnings = super::warnings(&after, |key| key.starts_with(changed));
+            let warning = super::warning(&after, |key| key.starts_with(changed));
             let twins = idle_differences(&after, &before).is_some();
-            let seen = [!warnings.is_empty(), twins, results(&before) == results(&after)];
+            let seen = [warning.is_some(), twins, results(&before) == results(&after)];
             if seen != [is_idle; 3] {
                 wrong.push(format!("{change} under `{idle} {more}`: {seen:?}"));
             }
@@ -103,10 +103,9 @@ fn no_preset_draws_a_warning() {
 }
 
 #[test]
-fn keys_that_are_idle_for_one_reason_share_a_warning() {
+fn idle_keys_share_a_warning() {
     let warnings = tiny(&["player.skip=true player.activation=tanh"]).warnings();
-    let expected =
-        "`player.activation`, `player.skip` have no effect on a player that has no hidden layer";
+    let expected = "`player.activation`, `player.skip` have no effect under the other settings";
     assert_eq!(warnings, [expected]);
 }
 

@@ -1,6 +1,6 @@
 //! Fitness from ordinary games, in the simulator or on a cartridge.
 
-use super::{ContestRound, FitnessObjective, MemberTotals, emulated};
+use super::{ContestRound, MemberTotals, emulated};
 use crate::{
     Result,
     bridge::Cartridge,
@@ -8,44 +8,29 @@ use crate::{
     measure::{Evaluator, Quantity, Statistics, Summary},
 };
 
-pub(super) struct Games {
-    pub quantities: Vec<Quantity>,
-    pub rules: Rules,
-    pub rom: Option<Cartridge>,
+pub(super) fn play(
+    quantities: &[Quantity],
+    rom: Option<&Cartridge>,
+    round: &ContestRound,
+    evaluator: &Evaluator,
+    all_totals: &mut [MemberTotals],
+) -> Result<()> {
+    let follows = round.follows || quantities.iter().any(Quantity::needs_moves);
+    let played = match rom {
+        Some(rom) => emulated::play(round, rom, evaluator)?,
+        None => evaluator.follow_each(round.members, round.seeds, round.cap, follows)?,
+    };
+    for (games, totals) in played.into_iter().zip(all_totals) {
+        totals.capped += Summary::capped(&games);
+        totals.pieces += games.iter().map(|game| game.pieces).sum::<u64>();
+        totals.records.extend(games);
+    }
+    Ok(())
 }
 
-impl FitnessObjective for Games {
-    fn label(&self) -> String {
-        self.quantities[0].label()
-    }
-
-    fn play(
-        &self,
-        round: &ContestRound,
-        evaluator: &Evaluator,
-        all_totals: &mut [MemberTotals],
-    ) -> Result<()> {
-        let follows = round.follows || self.quantities.iter().any(Quantity::needs_moves);
-        let played = match &self.rom {
-            Some(rom) => emulated::play(round, rom, evaluator)?,
-            None => evaluator.follow_each(round.members, round.seeds, round.cap, follows)?,
-        };
-        for (games, totals) in played.into_iter().zip(all_totals) {
-            totals.capped += Summary::capped(&games);
-            totals.pieces += games.iter().map(|game| game.pieces).sum::<u64>();
-            totals.records.extend(games);
-        }
-        Ok(())
-    }
-
-    fn fitness(&self, totals: &MemberTotals) -> Vec<f64> {
-        let statistics = Statistics::of(&totals.records, &self.rules);
-        self.quantities.iter().map(|quantity| quantity.of(&statistics)).collect()
-    }
-
-    fn spans_magnitudes(&self) -> bool {
-        true
-    }
+pub(super) fn fitness(quantities: &[Quantity], totals: &MemberTotals, rules: &Rules) -> Vec<f64> {
+    let statistics = Statistics::of(&totals.records, rules);
+    quantities.iter().map(|quantity| quantity.of(&statistics)).collect()
 }
 
 #[cfg(test)]
@@ -67,8 +52,9 @@ mod tests {
         ]
         .into_iter()
         .unzip();
-        let quantities = texts.into_iter().map(|it| it.to_owned().try_into().unwrap()).collect();
-        let games = Games { quantities, rules: Rules::default(), rom: None };
-        assert_eq!(games.fitness(&MemberTotals { records, ..MemberTotals::default() }), expected);
+        let quantities: Vec<Quantity> =
+            texts.into_iter().map(|text| text.to_owned().try_into().unwrap()).collect();
+        let totals = MemberTotals { records, ..MemberTotals::default() };
+        assert_eq!(fitness(&quantities, &totals, &Rules::default()), expected);
     }
 }

@@ -1,34 +1,6 @@
-//! What the generation loop, the progress bar and the plots ask of an objective.
+//! What an objective is given for a round of a contest, and what it adds up.
 
-use crate::{
-    Result,
-    measure::{Evaluator, GameRecord},
-    player::Model,
-};
-
-/// A way to measure members.
-pub(crate) trait FitnessObjective {
-    /// The unit of its fitness, for an axis or a heading.
-    fn label(&self) -> String;
-
-    /// Measures a round, and adds to each member's totals.
-    fn play(
-        &self,
-        round: &ContestRound,
-        evaluator: &Evaluator,
-        all_totals: &mut [MemberTotals],
-    ) -> Result<()>;
-
-    /// A value for each objective. Higher is better.
-    fn fitness(&self, totals: &MemberTotals) -> Vec<f64> {
-        vec![totals.sum / totals.games as f64]
-    }
-
-    /// Whether fitness spans orders of magnitude, and so wants a logarithmic axis.
-    fn spans_magnitudes(&self) -> bool {
-        false
-    }
-}
+use crate::{measure::GameRecord, player::Model};
 
 /// Members, and the conditions that they all meet.
 pub(crate) struct ContestRound<'a> {
