@@ -29,7 +29,10 @@ def test_frames_and_settings_are_what_the_files_hold():
             stored = read_csv(result.folder / f"{name}.csv")
             pd.testing.assert_frame_equal(getattr(result, name), stored, rtol=1e-14)
     assert study.settings == tomllib.loads((study.folder / "study.toml").read_text())
-    assert run.settings == tomllib.loads((run.folder / "experiment.toml").read_text())
+    file = tomllib.loads((run.folder / "experiment.toml").read_text())
+    # It says where the settings came from, and is none itself.
+    del file["origin"]
+    assert run.settings == file
 
 
 @pytest.mark.parametrize("name", ["neuro", "nes", "block-battle"])

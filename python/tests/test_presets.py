@@ -37,10 +37,10 @@ def test_a_preset_runs_resumes_reproduces_and_is_compared(preset):
             pd.testing.assert_frame_equal(table, stored, rtol=1e-14)
 
 
-@pytest.mark.parametrize(("key", "low", "high"), [("max_pieces", 100, 3000), ("target", 1, 1500)])
+@pytest.mark.parametrize(("key", "low", "high"), [("budget", 100, 3000), ("target", 1, 1500)])
 def test_a_spent_budget_or_a_met_target_can_be_raised(key, low, high):
-    stopped = evomino.run("linear", set=SMALL | {f"evolution.{key}": low}, out="raised")
-    straight = evomino.run("linear", set=SMALL | {f"evolution.{key}": high}, out="straight")
+    stopped = evomino.run("linear", set=SMALL | {f"training.{key}": low}, out="raised")
+    straight = evomino.run("linear", set=SMALL | {f"training.{key}": high}, out="straight")
     assert len(stopped.generations) < len(straight.generations)
     assert results(evomino.resume(stopped, **{key: high})) == results(straight)
     with pytest.raises(ValueError, match="can only be raised"):

@@ -65,6 +65,8 @@ pub(crate) struct Recording {
 pub(crate) struct RecordedGame {
     pub name: String,
     pub rules: String,
+    #[serde(skip)]
+    pub has_attack: bool,
     size: [u8; 2],
     /// The most rows above the visible ones that any frame has.
     sky: u8,
@@ -141,6 +143,7 @@ impl Take {
             }),
             name: name.clone(),
             rules: rules.to_string(),
+            has_attack: rules.has_attack(),
             size: [rules.width, rules.height],
             labels: end.tally().into_iter().map(|(label, _)| label).collect(),
             outcome: fate.words(end.game()),

@@ -89,13 +89,14 @@ fn player(recording: &Recording) -> Markup {
     rules.dedup();
     let kind = if recording.is_match { "match" } else { "game" };
     let has_skip = recording.games.iter().any(|game| game.skipped > 0);
+    let senders = if recording.games[0].has_attack { "clears" } else { "points" };
     html! {
         section #replay aria-label="Replay" {
             p.description {
                 "The " (kind) " of seed " (recording.seed) ": " (rules.join("; ")) ". "
                 @if recording.is_match {
-                    "Both get the same pieces, points send the other side rows of garbage, and the "
-                    "first to top out loses. "
+                    "Both get the same pieces, " (senders) " send the other side rows of garbage, and "
+                    "the first to top out loses. "
                 }
                 "One " (kind) " is mostly luck."
                 @if has_skip {
