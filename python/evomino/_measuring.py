@@ -68,9 +68,9 @@ class Estimate:
 class Standings:
     """A player's results against an opponent.
 
-    `win_rate` is wins over matches, and `win_rate_ci` is its 95% interval. `capped` counts the draws
-    in which both were alive at the cap. `mean_points` and `attack_per_piece` are those of the
-    player and of the opponent.
+    `win_rate` is wins over matches, and `win_rate_ci` is its 95% interval. `capped` counts the
+    draws in which both were alive at the cap. `mean_points` and `attack_per_piece` are those of
+    the player and of the opponent.
     """
 
     matches: int

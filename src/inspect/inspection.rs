@@ -20,6 +20,10 @@ use crate::{
     scorer::{Activation, not_zero},
 };
 
+/// A beam is cut to this depth and width, which are enough for T-spins.
+const MOST_LOOKAHEAD: u8 = 3;
+const MOST_BEAM: u8 = 4;
+
 /// How closely to look.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Inspecting {
@@ -39,6 +43,8 @@ pub(crate) struct Inspection {
     pub rules: Rules,
     /// Whether the model has a search, which was left out.
     pub searches: bool,
+    /// Whether it has a beam, which was made smaller.
+    pub is_narrowed: bool,
     pub positions: u64,
     /// Whether every placement in them got the same score.
     pub is_constant: bool,
@@ -80,7 +86,9 @@ impl Inspecting {
         evaluator: &Evaluator,
     ) -> Result<Inspection> {
         let (rules, searches) = (model.game, model.player.search > 0);
-        let model = &model.without_search();
+        let PlayerSettings { lookahead, beam, .. } = *model.player();
+        let is_narrowed = lookahead > MOST_LOOKAHEAD || lookahead > 1 && beam > MOST_BEAM;
+        let model = &model.without_search(MOST_LOOKAHEAD, MOST_BEAM);
         let sample = Sample::of(model, self.positions, self.seed, &evaluator.control)?;
         let shape = model.scorer.architecture();
         let line = shape.has_hidden_units().then(|| nearest_line(model, &sample)).transpose()?;
@@ -120,6 +128,7 @@ impl Inspecting {
         Ok(Inspection {
             rules,
             searches,
+            is_narrowed,
             positions: self.positions,
             is_constant: sample.scores.is_sorted_by(|a, b| a == b),
             linear_share,

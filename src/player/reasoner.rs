@@ -27,13 +27,11 @@ struct InputGroup {
 }
 
 impl Model {
-    /// The same player, but for its search past the queue.
-    pub(crate) fn without_search(&self) -> Self {
-        self.with_lookahead_alone(self.player().lookahead)
-    }
-
-    fn with_lookahead_alone(&self, lookahead: u8) -> Self {
-        let player = PlayerSettings { search: 0, lookahead, ..self.player().clone() };
+    /// The same player without a search past the queue, and with at most this `lookahead` and `beam`.
+    pub(crate) fn without_search(&self, lookahead: u8, beam: u8) -> Self {
+        let own = self.player();
+        let (lookahead, beam) = (own.lookahead.min(lookahead), own.beam.min(beam));
+        let player = PlayerSettings { search: 0, lookahead, beam, ..own.clone() };
         Self::new(*self.rules(), player, self.weights().into()).expect("no setting needs a search")
     }
 }
@@ -53,7 +51,7 @@ impl Reasoner {
             end = inputs.end;
             groups.push(InputGroup { name: format!("{name} units"), inputs, is_one_number: false });
         }
-        let in_sight = Player::new(&model.with_lookahead_alone(model.player().lookahead.min(1)));
+        let in_sight = Player::new(&model.without_search(1, model.player().beam));
         Self { model: model.clone(), in_sight, groups }
     }
 

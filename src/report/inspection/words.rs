@@ -147,7 +147,11 @@ pub(super) fn trials(inspection: &Inspection) -> String {
         true => "its own board".into(),
         false => format!("a board lowered to {} rows, so that games end", trials.rules.height),
     };
-    let search = if inspection.searches { ", and without its search" } else { "" };
+    let search = match inspection {
+        Inspection { searches: true, .. } => ", and without its search",
+        Inspection { is_narrowed: true, .. } => ", and with a smaller beam",
+        _ => "",
+    };
     let capped = (trials.capped > 0 && !trials.is_task).then(|| {
         format!(
             " The cap of {} pieces stopped {} of them, which hides part of each loss.",
