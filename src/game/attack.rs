@@ -46,7 +46,7 @@ pub(crate) struct Chain {
 
 impl Clear {
     /// Whether it is a tetris, or a spin that clears.
-    #[inline]
+    #[inline(always)]
     fn is_difficult(self) -> bool {
         self.lines == 4
             || self.lines > 0 && matches!(self.kind, MoveKind::Spin | MoveKind::MiniSpin)
@@ -55,12 +55,12 @@ impl Clear {
 
 impl Chain {
     /// Whether this clear earns the bonus for back-to-back.
-    #[inline]
+    #[inline(always)]
     pub fn is_continued_by(self, clear: Clear) -> bool {
         self.back_to_back && clear.is_difficult()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn after(self, clear: Clear) -> Self {
         match clear.lines {
             0 => Self { clears: 0, ..self },
@@ -101,7 +101,7 @@ impl AttackTable {
     }
 
     /// A move's attack, before any cancelling.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rows(&self, before: Chain, clear: Clear) -> u8 {
         let Some(size) = usize::from(clear.lines).checked_sub(1) else { return 0 };
         let for_spin = match clear.kind {

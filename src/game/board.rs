@@ -26,6 +26,16 @@ pub struct Board {
     height: u8,
 }
 
+/// A piece that has been added to a board, whose full rows are still there.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Added {
+    /// A bit for each of those rows.
+    full: u32,
+    /// The piece's lowest row, and the row above its highest.
+    bottom: u8,
+    top: u8,
+}
+
 /// What locking a piece did.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Lock {
@@ -165,21 +175,39 @@ impl Board {
     }
 
     /// Adds a piece that fits and rests, and removes the rows that it completes.
+    #[inline(always)]
+    pub(crate) fn lock(&mut self, placement: Placement, top_out: TopOut) -> Lock {
+        let added = self.add(placement, top_out);
+        self.clear(added, top_out)
+    }
+
+    /// The first half of [`Self::lock`]. The board is not whole again until the second.
     ///
     /// Each step runs over all sixteen columns without a branch, so that it compiles to a few vector
     /// instructions. Whether a move clears a line is too close to a coin toss to branch on.
     #[inline(always)]
-    pub(crate) fn lock(&mut self, placement: Placement, top_out: TopOut) -> Lock {
+    pub(super) fn add(&mut self, placement: Placement, top_out: TopOut) -> Added {
         static PAST_WALL: [[u32; MAX_WIDTH]; 2] = [[0; MAX_WIDTH], [!0; MAX_WIDTH]];
         let past_wall =
             &PAST_WALL.as_flattened()[MAX_WIDTH - usize::from(self.width)..][..MAX_WIDTH];
-        let (mut columns, mut full) = (self.columns_with(placement), !0);
+        let (columns, mut full) = (self.columns_with(placement), !0);
         for x in 0..MAX_WIDTH {
             full &= columns[x] | past_wall[x];
         }
-        let may_clear = top_out.clears_first() || placement.top() <= self.height;
-        full *= u32::from(may_clear);
-        let mut lines = 0;
+        let (bottom, top) = (placement.y, placement.top());
+        let may_clear = top_out.clears_first() | (top <= self.height);
+        self.columns = columns;
+        Added { full: full * u32::from(may_clear), bottom, top }
+    }
+
+    /// The second half, which removes the full rows.
+    #[inline(always)]
+    pub(super) fn clear(
+        &mut self,
+        Added { mut full, bottom, top }: Added,
+        top_out: TopOut,
+    ) -> Lock {
+        let (mut columns, mut lines) = (self.columns, 0);
         loop {
             let row = full & full.wrapping_neg();
             for column in &mut columns {
@@ -194,8 +222,8 @@ impl Board {
         }
         self.set_columns(columns);
         self.filled_cells = self.filled_cells + 4 - u16::from(lines * self.width);
-        let is_locked_out = top_out == TopOut::LockOut && placement.y >= self.height;
-        let is_too_high = placement.top() - lines > top_out.ceiling(self.height);
+        let is_locked_out = top_out == TopOut::LockOut && bottom >= self.height;
+        let is_too_high = top - lines > top_out.ceiling(self.height);
         Lock { lines, overflowed: is_locked_out | is_too_high }
     }
 

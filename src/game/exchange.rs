@@ -68,7 +68,7 @@ impl Exchange {
     }
 
     /// What a move does, given the `chain` and the `waiting` rows before it.
-    #[inline]
+    #[inline(always)]
     pub fn rows(&self, chain: Chain, clear: Clear, waiting: u8) -> Rows {
         let attack = self.attack.rows(chain, clear);
         let is_held_back = self.habits.held_back_by_clears && clear.lines > 0;

@@ -21,6 +21,7 @@ pub struct Feats {
 
 impl Feats {
     /// Takes in a move, which has left this `chain`.
+    #[inline(always)]
     pub(super) fn count(&mut self, Outcome { clear, rows, .. }: Outcome, chain: Chain) {
         let Some(combo) = chain.clears.checked_sub(1) else { return };
         self.attack += u64::from(rows.attack);

@@ -71,7 +71,10 @@ impl Position {
     /// What the randomizer remembers once it has given all pieces in sight.
     #[inline(always)]
     pub fn last_memory(&self) -> Memory {
-        self.queue.as_slice().last().map_or(self.memory, |last| last.memory)
+        match self.queue.as_slice() {
+            [] => self.memory,
+            [.., last] => last.memory,
+        }
     }
 
     /// The piece that the hold would give for the one in hand, if that is another. An empty hold
@@ -118,20 +121,14 @@ impl Position {
     /// preview comes into the hand. Without one, a piece must be dealt.
     #[inline(always)]
     pub fn play(&mut self, rules: &Ruleset, made: Move) -> Outcome {
-        let lock = self.lock(rules, made);
+        let lock = match made.placement() {
+            Some(placement) => self.board.lock(placement, rules.end.top_out),
+            None => Lock::default(),
+        };
         self.count(rules, made, lock)
     }
 
-    /// The first half of [`Self::play`], which changes the cells.
-    #[inline(always)]
-    pub(super) fn lock(&mut self, rules: &Ruleset, made: Move) -> Lock {
-        match made.placement() {
-            Some(placement) => self.board.lock(placement, rules.end.top_out),
-            None => Lock::default(),
-        }
-    }
-
-    /// The second half, which changes all else.
+    /// The rest of [`Self::play`], once the piece is locked.
     #[inline(always)]
     pub(super) fn count(&mut self, rules: &Ruleset, made: Move, lock: Lock) -> Outcome {
         let Lock { lines, mut overflowed } = lock;
@@ -166,7 +163,7 @@ impl Position {
         Outcome { clear, points, rows, overflowed }
     }
 
-    #[inline]
+    #[inline(always)]
     fn exchange(&mut self, exchange: &Exchange, clear: Clear) -> Rows {
         let rows = exchange.rows(self.streak.chain, clear, self.waiting);
         self.streak.chain = self.streak.chain.after(clear);

@@ -97,6 +97,7 @@ impl Scoring {
 }
 
 /// Those of level 1. Drops earn nothing, since a move does not say how its piece fell.
+#[inline(always)]
 fn guideline_points(chain: Chain, clear: Clear) -> u64 {
     let (lines, is_back_to_back) = (usize::from(clear.lines), chain.is_continued_by(clear));
     let for_clear = match clear.kind {
@@ -113,6 +114,7 @@ fn guideline_points(chain: Chain, clear: Clear) -> u64 {
     (if is_back_to_back { for_clear * 3 / 2 } else { for_clear }) + for_combo + for_empty_board
 }
 
+#[inline(always)]
 fn battle_award(mut streak: Streak, Clear { kind, lines, is_perfect, .. }: Clear) -> Award {
     let mut points = 0;
     if kind == MoveKind::Skip {

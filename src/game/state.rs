@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Board, Drawn, Feats, Move, Outcome, Piece, Placement, Position, Queue, Rules, Ruleset,
-    board::Lock,
+    board::{Added, Lock},
     randomizer::{Chance, Memory},
 };
 use crate::{
@@ -41,6 +41,20 @@ pub struct Game {
     pub(super) garbage_seed: u64,
     pub(super) feats: Feats,
     pub(super) end: Option<End>,
+}
+
+/// One of the moves of [`Game::play_each`], with what its steps hand on.
+#[derive(Clone, Copy)]
+pub(crate) struct MoveInProgress {
+    pub made: Move,
+    added: Added,
+    lock: Lock,
+}
+
+impl Default for MoveInProgress {
+    fn default() -> Self {
+        Self { made: Move::Skip, added: Added::default(), lock: Lock::default() }
+    }
 }
 
 /// Why a game ended. The later of two comes first in a round.
@@ -268,37 +282,42 @@ impl Game {
     /// [`Self::play`] for a move that is known to be legal.
     #[inline(always)]
     pub(crate) fn play_unchecked(&mut self, made: Move) -> Outcome {
-        let lock = self.lock(made);
+        self.assert_legal(made);
+        let lock = match made.placement() {
+            Some(placement) => self.position.board.lock(placement, self.rules.end.top_out),
+            None => Lock::default(),
+        };
         self.count(made, lock)
     }
 
-    /// The same in each game, whose index and position `choose` is given.
-    /// All pieces are locked first, since the processor can
-    /// overlap the games of a short loop.
+    /// The same for a move in each game. Each step of a move waits long for the one before, so all
+    /// games take one step at a time, and the processor overlaps them.
     #[inline(always)]
-    pub(crate) fn play_each(
-        games: &mut [Self],
-        choose: impl Fn(usize, &Position) -> Move,
-        locked: &mut Vec<(Move, Lock)>,
-    ) {
-        locked.resize(games.len(), (Move::Skip, Lock::default()));
-        for (index, (game, locked)) in games.iter_mut().zip(&mut *locked).enumerate() {
-            let made = choose(index, &game.position);
-            *locked = (made, game.lock(made));
+    pub(crate) fn play_each(games: &mut [Self], moves: &mut [MoveInProgress]) {
+        for (game, each) in games.iter_mut().zip(&mut *moves) {
+            game.assert_legal(each.made);
+            if let Some(placement) = each.made.placement() {
+                each.added = game.position.board.add(placement, game.rules.end.top_out);
+            }
         }
-        for (game, &(made, lock)) in games.iter_mut().zip(&*locked) {
-            game.count(made, lock);
+        for (game, each) in games.iter_mut().zip(&mut *moves) {
+            each.lock = match each.made {
+                Move::Skip => Lock::default(),
+                _ => game.position.board.clear(each.added, game.rules.end.top_out),
+            };
+        }
+        for (game, each) in games.iter_mut().zip(moves) {
+            game.count(each.made, each.lock);
         }
     }
 
     #[inline(always)]
-    fn lock(&mut self, made: Move) -> Lock {
+    fn assert_legal(&self, made: Move) {
         debug_assert!(!self.is_over());
         debug_assert!(made.placement().is_none_or(|at| {
             [Some(self.piece()), self.position.swapped_piece(&self.rules)].contains(&Some(at.piece))
                 && self.board().fits(at)
         }));
-        self.position.lock(&self.rules, made)
     }
 
     #[inline(always)]

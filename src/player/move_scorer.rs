@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     features::Drops,
-    game::{Move, Position, Ruleset},
+    game::{Move, Piece, Position, Ruleset},
     lanes::Level,
     scorer::Transposed,
 };
@@ -21,6 +21,8 @@ use crate::{
 pub(crate) struct BestMove {
     /// Its place among all the position's moves.
     pub index: usize,
+    /// The row that its piece lands in.
+    bottom: u8,
     pub score: f32,
     /// Fatal, for a player that avoids fatal moves. Then all its moves are.
     pub avoided: bool,
@@ -126,6 +128,7 @@ impl MoveScorer {
             let largest = self.table.spans.iter().zip(&self.largest);
             best.extend(largest.map(|(span, &index)| BestMove {
                 index,
+                bottom: self.table.bottoms[span.start + index] as u8,
                 score: scores[span.start + index],
                 avoided: self.avoid_fatal && self.table.overflows[span.start + index] != 0,
             }));
@@ -144,6 +147,12 @@ impl MoveScorer {
     /// What the last call to [`Self::choices`] gave.
     pub(super) fn last_table(&self) -> &ScoreTable {
         &self.table
+    }
+
+    /// The move of what [`Self::best`] found for a request, which had this `piece` in hand.
+    #[inline(always)]
+    pub fn best_made(&self, request: usize, piece: Piece, best: &BestMove) -> Move {
+        self.lister.moves().get(request, piece, best.index, best.bottom)
     }
 
     /// What the last call to [`Self::best`] gave.
@@ -250,8 +259,12 @@ impl MoveScorer {
     /// The first of a request's best moves by these scores, where any fatal move comes last.
     #[cold]
     fn best_by(&self, request: usize, scores: &[f32]) -> BestMove {
-        let scored =
-            |index| BestMove { index, score: scores[index], avoided: self.avoids(request, index) };
+        let scored = |index| BestMove {
+            index,
+            bottom: self.table.bottom(request, index),
+            score: scores[index],
+            avoided: self.avoids(request, index),
+        };
         let rank = |scored: BestMove| (!scored.avoided, scored.score);
         let better = |best, other| if rank(other) > rank(best) { other } else { best };
         (1..scores.len()).map(scored).fold(scored(0), better)

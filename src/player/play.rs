@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Error, Result,
     features::Earned,
-    game::{Game, Lock, Move, Position},
+    game::{Game, Move, MoveInProgress, Position},
     lanes::Level,
 };
 
@@ -35,7 +35,7 @@ pub struct Player {
     /// The one that plays.
     member: u32,
     /// Working memory for [`Self::advance`].
-    locked: Vec<(Move, Lock)>,
+    moves: Vec<MoveInProgress>,
 }
 
 impl Player {
@@ -52,7 +52,7 @@ impl Player {
             scorer: MoveScorer::new(source, level),
             search: Search::new(model),
             member: 0,
-            locked: Vec::new(),
+            moves: Vec::new(),
         }
     }
 
@@ -152,17 +152,15 @@ impl Player {
         }
         self.scorer.best(&requests);
 
-        let (scorer, best) = (&self.scorer, self.scorer.last_best());
+        let Self { scorer, moves, .. } = self;
+        moves.resize(games.len(), MoveInProgress::default());
+        let chosen = moves.iter_mut().zip(scorer.last_best()).zip(&*games).enumerate();
+        for (request, ((each, best), game)) in chosen {
+            each.made = scorer.best_made(request, game.piece(), best);
+        }
         scorer.level.run(
             #[inline(always)]
-            || {
-                Game::play_each(
-                    games,
-                    #[inline(always)]
-                    |request, position| scorer.made(request, position, best[request].index),
-                    &mut self.locked,
-                );
-            },
+            || Game::play_each(games, moves),
         );
     }
 }

@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use crate::{
     features::{Drops, Earned, Origin},
-    game::{Move, Position, Rules},
+    game::{Move, Piece, Placement, Position, Rules},
     player::strategy::Strategy,
     scorer::Transposed,
 };
@@ -46,6 +46,17 @@ pub(crate) enum Moves<'a> {
     Drops(&'a Drops),
     /// Any moves, one by one.
     Listed(&'a MoveLists),
+}
+
+impl Moves<'_> {
+    /// The move at `index` of a request with this `piece` in hand, which lands in the row `bottom`.
+    #[inline(always)]
+    pub fn get(self, request: usize, piece: Piece, index: usize, bottom: u8) -> Move {
+        match self {
+            Self::Drops(drops) => Move::Lock(Placement { y: bottom, ..drops.of(piece)[index] }),
+            Self::Listed(lists) => lists.of(request)[index],
+        }
+    }
 }
 
 /// A list of moves for each request.

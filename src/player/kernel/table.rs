@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::request::Moves;
 use crate::{
     features::MAX_DROPS,
-    game::{Move, Piece, Placement},
+    game::{Move, Piece},
 };
 
 /// The score of a move to avoid. It is below all others, since scores are finite.
@@ -20,7 +20,7 @@ pub(crate) struct ScoreTable {
     /// One for each move that overflows, and otherwise zero.
     pub(in crate::player) overflows: Vec<i16>,
     /// The row that each piece lands in.
-    pub(super) bottoms: Vec<i16>,
+    pub(in crate::player) bottoms: Vec<i16>,
 }
 
 impl ScoreTable {
@@ -59,13 +59,13 @@ impl ScoreTable {
         piece: Piece,
         index: usize,
     ) -> Move {
-        match moves {
-            Moves::Drops(drops) => {
-                let y = self.bottoms[self.spans[request].start + index] as u8;
-                Move::Lock(Placement { y, ..drops.of(piece)[index] })
-            }
-            Moves::Listed(lists) => lists.of(request)[index],
-        }
+        moves.get(request, piece, index, self.bottom(request, index))
+    }
+
+    /// The row that the piece lands in, with the move at `index` of a request.
+    #[inline(always)]
+    pub(in crate::player) fn bottom(&self, request: usize, index: usize) -> u8 {
+        self.bottoms[self.spans[request].start + index] as u8
     }
 
     /// Makes room for so many moves.
