@@ -1,8 +1,8 @@
 //! All that a move depends on, and the one place where a move is made.
 
 use super::{
-    Board, Chance, Clear, Drawn, Exchange, MAX_PREVIEWS, Memory, Move, Outcome, Piece, Queue, Rows,
-    Ruleset, Streak, board::Lock,
+    Board, Chain, Chance, Clear, Drawn, Exchange, MAX_PREVIEWS, Memory, Move, Outcome, Piece,
+    Queue, Rows, Ruleset, Streak, board::Lock,
 };
 use crate::random::Stream;
 
@@ -86,6 +86,15 @@ impl Position {
             .filter(|&piece| rules.queue.has_hold && piece != self.piece)
     }
 
+    /// Whether the garbage that waits could lose the game after some move.
+    #[inline]
+    pub fn may_be_buried(&self, rules: &Ruleset) -> bool {
+        let (ceiling, longest_piece) =
+            (rules.end.top_out.ceiling(self.board.height()), Piece::I.length());
+        self.waiting > 0
+            && (self.board.max_height() + longest_piece).saturating_add(self.waiting) > ceiling
+    }
+
     /// Whether a move goes through the hold.
     #[inline(always)]
     pub fn needs_hold(&self, made: Move) -> bool {
@@ -147,7 +156,8 @@ impl Position {
         }
         let award = scoring.award(self.streak, clear, paid_level);
         let points = award.points.min(rules.points.highest() - self.score);
-        self.streak = award.streak;
+        let chain = self.streak.chain;
+        self.streak = Streak { chain: chain.after(clear), ..award.streak };
         self.score += points;
 
         if rules.garbage.moves_to_solid_row(self.pieces) == Some(1) {
@@ -155,7 +165,7 @@ impl Position {
             overflowed |= self.board.overflows(rules.end.top_out);
         }
         let rows = match &rules.exchange {
-            Some(exchange) => self.exchange(exchange, clear),
+            Some(exchange) => self.exchange(exchange, chain, clear),
             None => Rows::default(),
         };
         self.pieces += 1;
@@ -164,9 +174,8 @@ impl Position {
     }
 
     #[inline(always)]
-    fn exchange(&mut self, exchange: &Exchange, clear: Clear) -> Rows {
-        let rows = exchange.rows(self.streak.chain, clear, self.waiting);
-        self.streak.chain = self.streak.chain.after(clear);
+    fn exchange(&mut self, exchange: &Exchange, chain: Chain, clear: Clear) -> Rows {
+        let rows = exchange.rows(chain, clear, self.waiting);
         let still_waiting = self.waiting.saturating_sub(rows.attack) - rows.rising;
         self.waiting = still_waiting.saturating_add(exchange.arrivals(self.pieces));
         rows

@@ -29,7 +29,7 @@ pub(crate) struct Streak {
     /// These two are Block Battle's.
     pub combo: u8,
     pub skips: u8,
-    /// It is kept up in a game of attack.
+    /// It is the same under any scoring, so [`Scoring::award`] leaves it alone.
     pub chain: Chain,
 }
 

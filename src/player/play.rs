@@ -97,7 +97,8 @@ impl Player {
     /// The same, for a game that is kept elsewhere.
     pub(crate) fn choose_in(&mut self, position: &Position) -> Move {
         let root = self.root(position);
-        if self.looks_further() {
+        // The kernel does not know which moves rising garbage makes fatal.
+        if self.looks_further() || position.may_be_buried(&self.search.foresight.rules) {
             return self.search.choose(&mut self.scorer, &root);
         }
         let index = self.scorer.best(&[root.request()])[0].index;
@@ -157,6 +158,14 @@ impl Player {
         let chosen = moves.iter_mut().zip(scorer.last_best()).zip(&*games).enumerate();
         for (request, ((each, best), game)) in chosen {
             each.made = scorer.best_made(request, game.piece(), best);
+        }
+        let rules = self.search.foresight.rules;
+        for (index, game) in games.iter().enumerate().take_while(|_| rules.exchange.is_some()) {
+            if game.position().may_be_buried(&rules) {
+                let member = members.get(index).map_or(self.member, |&member| member as u32);
+                let root = Node { position: *game.position(), member, earlier: Earned::NOTHING };
+                moves[index].made = self.search.choose(scorer, &root);
+            }
         }
         scorer.level.run(
             #[inline(always)]

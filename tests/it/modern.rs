@@ -142,3 +142,17 @@ fn an_attack_table_is_stored_with_its_model_and_counts() {
     ]);
     assert_eq!(attack, lines);
 }
+
+#[test]
+fn a_chain_is_kept_in_a_game_without_attack() {
+    let model = model("evolved-modern", &["game.placements=drop", "game.scoring=classic"]);
+    let (mut game, mut player) = (Game::new(model.rules(), 1).unwrap(), Player::new(&model));
+    while game.play(player.choose(&game).unwrap()).unwrap() < 4 {}
+    let explanation = player.explain(&game).unwrap();
+    let value = |placement: &evomino::ExplainedMove, name: &str| {
+        placement.features.iter().find(|(feature, _)| feature.name() == name).unwrap().1.clone()
+    };
+    let mut placements = explanation.placements.iter();
+    let quiet = placements.find(|each| value(each, "clear_kinds") == [0.0; 8]).unwrap();
+    assert_eq!(value(quiet, "back_to_back"), [1.0]);
+}

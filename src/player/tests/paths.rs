@@ -15,6 +15,7 @@ fn any_rules(stream: &mut Stream) -> Rules {
         solid_rows_every: pick(stream, &[0, 0, 3, 7]),
         max_lines: pick(stream, &[None, Some(4)]),
         level: pick(stream, &[0, 18]),
+        garbage_rate: pick(stream, &[0.0, 0.0, 1.0]),
         ..random_rules(stream)
     }
 }
