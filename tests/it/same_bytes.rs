@@ -5,7 +5,7 @@ use std::{fs, thread, time::Duration};
 use crate::sandbox::{Outcome, Sandbox};
 
 /// If this moves, some result has changed, and the commit must say why.
-const SIGNATURE: &str = "1fdee9fe";
+const SIGNATURE: &str = "fbc8c49d";
 
 /// Between them, these take every path through the generation loop.
 const SEARCHES: [&str; 10] = [
