@@ -32,6 +32,8 @@ pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     /// The places of the features that are [counted](super::Feature::is_counted).
     counted: Vec<Place>,
     reads_counters: bool,
+    /// Whether anything reads the `clears`.
+    notes_clears: bool,
     pub(super) afterstates: Vec<Afterstates<B, WIDTH>>,
     /// One for each value of the layout, and last a one for each placement that overflows.
     planes: Vec<Plane>,
@@ -58,13 +60,15 @@ fn counts(board: &Board, earlier_lines: u8) -> i16 {
 }
 
 impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
-    /// `formulas` are those of the layout, in its order.
+    /// `formulas` are those of the layout, in its order. Moves that are priced need their
+    /// [clears](Self::clears).
     pub fn new(
         isa: B::Isa,
         rules: Ruleset,
         layout: Layout,
         formulas: Vec<FeatureFormula>,
         measured: Measured,
+        is_priced: bool,
     ) -> Self {
         let places = layout.places.iter().filter(|place| place.feature.is_formula());
         let meter =
@@ -84,6 +88,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
             bottoms: Box::default(),
             counted,
             reads_counters,
+            notes_clears: reads_counters || is_priced,
             afterstates: vec![Afterstates::blank(isa, &rules, measured); BATCH_LANES / B::LANES],
             planes: vec![Plane::default(); layout.values + 1],
             layout,
@@ -315,8 +320,10 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         }
         after.settle(columns, cells, Some(self.rules.end.top_out));
         after.piece_bottom.store(&mut self.bottoms[lane..]);
-        after.lines.store(&mut self.clears.lines[lane..]);
-        after.cells_left().store(&mut self.clears.cells_left[lane..]);
+        if self.notes_clears {
+            after.lines.store(&mut self.clears.lines[lane..]);
+            after.cells_left().store(&mut self.clears.cells_left[lane..]);
+        }
         after.fatal(self.rules.end.top_out).store(&mut self.planes[self.layout.values][lane..]);
     }
 }

@@ -48,8 +48,8 @@ impl Clear {
     /// Whether it is a tetris, or a spin that clears.
     #[inline(always)]
     fn is_difficult(self) -> bool {
-        self.lines == 4
-            || self.lines > 0 && matches!(self.kind, MoveKind::Spin | MoveKind::MiniSpin)
+        let is_spin = matches!(self.kind, MoveKind::Spin | MoveKind::MiniSpin);
+        (self.lines == 4) | (self.lines > 0) & is_spin
     }
 }
 
@@ -62,9 +62,11 @@ impl Chain {
 
     #[inline(always)]
     pub fn after(self, clear: Clear) -> Self {
-        match clear.lines {
-            0 => Self { clears: 0, ..self },
-            _ => Self { clears: self.clears.saturating_add(1), back_to_back: clear.is_difficult() },
+        // Whether a move clears is too close to a coin toss to branch on.
+        let clears = clear.lines > 0;
+        Self {
+            clears: self.clears.saturating_add(1) * u8::from(clears),
+            back_to_back: clear.is_difficult() | (self.back_to_back & !clears),
         }
     }
 }

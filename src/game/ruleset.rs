@@ -98,6 +98,19 @@ impl Ruleset {
         Self { levels: None, garbage: Garbage::None, exchange, ..self }
     }
 
+    /// The same board, pieces, points and end, with none of what classic straight drops lack.
+    #[inline(always)]
+    pub(super) fn plain(&self) -> Self {
+        Self {
+            movement: Movement::Drop,
+            queue: QueueRule { previews: 1, has_hold: false, ..self.queue },
+            levels: None,
+            garbage: Garbage::None,
+            exchange: None,
+            ..*self
+        }
+    }
+
     /// Whether the moves are the straight drops of the piece in hand, and so the same on any board.
     pub fn has_only_drops(&self) -> bool {
         self.movement == Movement::Drop && !self.queue.has_hold

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Board, Drawn, Feats, Move, Outcome, Piece, Placement, Position, Queue, Rules, Ruleset,
+    Board, Drawn, Feats, Move, Outcome, Piece, Placement, Position, Queue, QueueRule, Rules,
+    Ruleset,
     board::{Added, Lock},
     randomizer::{Chance, Memory},
 };
@@ -65,6 +66,19 @@ pub(super) enum End {
     Finished,
     BlockedSpawn,
     Overflow,
+}
+
+impl End {
+    #[inline(always)]
+    fn of(position: &Position, rules: &Ruleset, overflowed: bool) -> Option<Self> {
+        if overflowed {
+            Some(Self::Overflow)
+        } else if rules.end.is_finished(position.lines) {
+            Some(Self::Finished)
+        } else {
+            position.is_blocked(rules).then_some(Self::BlockedSpawn)
+        }
+    }
 }
 
 impl Game {
@@ -287,27 +301,37 @@ impl Game {
             Some(placement) => self.position.board.lock(placement, self.rules.end.top_out),
             None => Lock::default(),
         };
-        self.count(made, lock)
+        self.count(&{ self.rules }, made, lock)
     }
 
-    /// The same for a move in each game. Each step of a move waits long for the one before, so all
+    /// The same for a move in each game, all of which have these `rules`.
+    /// Each step of a move waits long for the one before, so all
     /// games take one step at a time, and the processor overlaps them.
     #[inline(always)]
-    pub(crate) fn play_each(games: &mut [Self], moves: &mut [MoveInProgress]) {
+    pub(crate) fn play_each(games: &mut [Self], rules: &Ruleset, moves: &mut [MoveInProgress]) {
+        let top_out = rules.end.top_out;
         for (game, each) in games.iter_mut().zip(&mut *moves) {
             game.assert_legal(each.made);
             if let Some(placement) = each.made.placement() {
-                each.added = game.position.board.add(placement, game.rules.end.top_out);
+                each.added = game.position.board.add(placement, top_out);
             }
         }
         for (game, each) in games.iter_mut().zip(&mut *moves) {
             each.lock = match each.made {
                 Move::Skip => Lock::default(),
-                _ => game.position.board.clear(each.added, game.rules.end.top_out),
+                _ => game.position.board.clear(each.added, top_out),
             };
         }
-        for (game, each) in games.iter_mut().zip(moves) {
-            game.count(each.made, each.lock);
+        // The same code, compiled once more for rules that are known to lack most parts.
+        let plain = rules.plain();
+        if plain == *rules {
+            for (game, each) in games.iter_mut().zip(moves) {
+                game.count(&plain, each.made, each.lock);
+            }
+        } else {
+            for (game, each) in games.iter_mut().zip(moves) {
+                game.count(rules, each.made, each.lock);
+            }
         }
     }
 
@@ -321,16 +345,16 @@ impl Game {
     }
 
     #[inline(always)]
-    fn count(&mut self, made: Move, lock: Lock) -> Outcome {
+    fn count(&mut self, rules: &Ruleset, made: Move, lock: Lock) -> Outcome {
         self.earlier = self.position.memory;
-        let mut outcome = self.position.count(&self.rules, made, lock);
-        if self.rules.exchange.is_some() {
+        let mut outcome = self.position.count(rules, made, lock);
+        if rules.exchange.is_some() {
             self.feats.count(outcome, self.position.streak.chain);
             outcome.overflowed = outcome.overflowed
                 || outcome.rows.rising > 0 && self.raise_garbage(outcome.rows.rising);
         }
-        self.fill_queue();
-        self.judge(outcome.overflowed);
+        self.fill_queue_to(rules.queue);
+        self.end = End::of(&self.position, rules, outcome.overflowed);
         outcome
     }
 
@@ -360,15 +384,8 @@ impl Game {
         self.judge(self.end == Some(End::Overflow));
     }
 
-    #[inline(always)]
     fn judge(&mut self, overflowed: bool) {
-        self.end = if overflowed {
-            Some(End::Overflow)
-        } else if self.rules.end.is_finished(self.position.lines) {
-            Some(End::Finished)
-        } else {
-            self.position.is_blocked(&self.rules).then_some(End::BlockedSpawn)
-        };
+        self.end = End::of(&self.position, &self.rules, overflowed);
     }
 
     fn draw_piece(&mut self) {
@@ -376,9 +393,12 @@ impl Game {
             self.rules.queue.randomizer.draw(self.earlier, &mut self.stream);
     }
 
-    #[inline(always)]
     fn fill_queue(&mut self) {
-        let rule = self.rules.queue;
+        self.fill_queue_to(self.rules.queue);
+    }
+
+    #[inline(always)]
+    fn fill_queue_to(&mut self, rule: QueueRule) {
         while self.position.queue.len() < rule.previews {
             let (piece, memory) =
                 rule.randomizer.draw(self.position.last_memory(), &mut self.stream);

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use super::{
+    kernel::BestMove,
     meaning::Outlook,
-    move_scorer::{BestMove, MoveScorer, ScoredMove},
+    move_scorer::{MoveScorer, ScoredMove},
     node::{Foresight, Node},
     strategy::Preview,
 };

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{
     kernel::{
-        self, AVOIDED, Kernel, KernelSource, MeasuredBatch, MoveLists, Moves, Request, ScoreTable,
+        self, AVOIDED, BestMove, Kernel, KernelSource, MeasuredBatch, MoveLists, Moves, Request,
+        ScoreTable,
     },
     shortlist::Shortlist,
 };
@@ -15,18 +16,6 @@ use crate::{
     lanes::Level,
     scorer::Transposed,
 };
-
-/// The best move of a position.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct BestMove {
-    /// Its place among all the position's moves.
-    pub index: usize,
-    /// The row that its piece lands in.
-    bottom: u8,
-    pub score: f32,
-    /// Fatal, for a player that avoids fatal moves. Then all its moves are.
-    pub avoided: bool,
-}
 
 /// A move with the piece in hand, and its score.
 #[derive(Debug, Clone, Copy)]
@@ -120,6 +109,11 @@ impl MoveScorer {
     /// The best move of each request. If a player has an output for each next piece and that is not
     /// in sight, the score is the mean of the best score for each.
     pub fn best(&mut self, requests: &[Request]) -> &[BestMove] {
+        if let (Some(drops), None) = (&self.lister.drops, &self.shortlist)
+            && self.kernel.best_drops(requests, drops, &mut self.best)
+        {
+            return &self.best;
+        }
         self.score(requests);
         let mut best = std::mem::take(&mut self.best);
         best.clear();
@@ -259,15 +253,12 @@ impl MoveScorer {
     /// The first of a request's best moves by these scores, where any fatal move comes last.
     #[cold]
     fn best_by(&self, request: usize, scores: &[f32]) -> BestMove {
-        let scored = |index| BestMove {
+        BestMove::first_of(scores.len(), |index| BestMove {
             index,
             bottom: self.table.bottom(request, index),
             score: scores[index],
             avoided: self.avoids(request, index),
-        };
-        let rank = |scored: BestMove| (!scored.avoided, scored.score);
-        let better = |best, other| if rank(other) > rank(best) { other } else { best };
-        (1..scores.len()).map(scored).fold(scored(0), better)
+        })
     }
 
     fn best_by_outputs(&self, request: usize, position: &Position) -> BestMove {

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Error, Result,
     features::Earned,
-    game::{Game, Move, MoveInProgress, Position},
+    game::{Game, Move, MoveInProgress, Position, Ruleset},
     lanes::Level,
 };
 
@@ -30,6 +30,7 @@ use crate::{
 /// ```
 pub struct Player {
     pub(super) model: Model,
+    rules: Ruleset,
     pub(crate) scorer: MoveScorer,
     pub(super) search: Search,
     /// The one that plays.
@@ -49,6 +50,7 @@ impl Player {
         let source = KernelSource { rules: &model.game, strategy: &model.strategy, weights };
         Self {
             model: model.clone(),
+            rules: model.game.parts(),
             scorer: MoveScorer::new(source, level),
             search: Search::new(model),
             member: 0,
@@ -73,7 +75,7 @@ impl Player {
     }
 
     pub(super) fn check(&self, game: &Game) -> Result<()> {
-        if *game.ruleset() != self.model.game.parts() {
+        if *game.ruleset() != self.rules {
             let problem = "the game's rules are not the model's; `Model::with_rules` changes those";
             return Err(Error::Input(problem.into()));
         }
@@ -98,11 +100,11 @@ impl Player {
     pub(crate) fn choose_in(&mut self, position: &Position) -> Move {
         let root = self.root(position);
         // The kernel does not know which moves rising garbage makes fatal.
-        if self.looks_further() || position.may_be_buried(&self.search.foresight.rules) {
+        if self.looks_further() || position.may_be_buried(&self.rules) {
             return self.search.choose(&mut self.scorer, &root);
         }
-        let index = self.scorer.best(&[root.request()])[0].index;
-        self.scorer.made(0, position, index)
+        let best = self.scorer.best(&[root.request()])[0];
+        self.scorer.best_made(0, position.piece, &best)
     }
 
     /// Where the selected member's search begins.
@@ -153,15 +155,14 @@ impl Player {
         }
         self.scorer.best(&requests);
 
-        let Self { scorer, moves, .. } = self;
+        let Self { scorer, moves, rules, .. } = self;
         moves.resize(games.len(), MoveInProgress::default());
         let chosen = moves.iter_mut().zip(scorer.last_best()).zip(&*games).enumerate();
         for (request, ((each, best), game)) in chosen {
             each.made = scorer.best_made(request, game.piece(), best);
         }
-        let rules = self.search.foresight.rules;
         for (index, game) in games.iter().enumerate().take_while(|_| rules.exchange.is_some()) {
-            if game.position().may_be_buried(&rules) {
+            if game.position().may_be_buried(rules) {
                 let member = members.get(index).map_or(self.member, |&member| member as u32);
                 let root = Node { position: *game.position(), member, earlier: Earned::NOTHING };
                 moves[index].made = self.search.choose(scorer, &root);
@@ -169,7 +170,7 @@ impl Player {
         }
         scorer.level.run(
             #[inline(always)]
-            || Game::play_each(games, moves),
+            || Game::play_each(games, rules, moves),
         );
     }
 }

@@ -19,5 +19,5 @@ pub(super) use self::{
 pub(crate) use self::{
     packer::MeasuredBatch,
     request::{KernelSource, Request},
-    table::{AVOIDED, ScoreTable},
+    table::{AVOIDED, BestMove, ScoreTable},
 };

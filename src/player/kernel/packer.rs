@@ -32,6 +32,16 @@ pub(crate) struct MeasuredBatch<'a> {
     pub clears: &'a LaneClears,
 }
 
+impl MeasuredBatch<'_> {
+    /// Each member with its lanes. Features know no weights, so members share them. Scored in this
+    /// order, each overwrites what the last vector of the one before left in its lanes.
+    #[inline]
+    pub(super) fn members(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let runs = self.parts.chunk_by(|a, b| a.member == b.member);
+        runs.map(|run| (run[0].member as usize, run[0].lanes.start..run[run.len() - 1].lanes.end))
+    }
+}
+
 /// It serves one size of lane.
 pub(super) struct Packer<B: Bits, const WIDTH: usize> {
     pub batch: Batch<B, WIDTH>,
@@ -51,7 +61,14 @@ impl<B: Bits, const WIDTH: usize> Packer<B, WIDTH> {
         let KernelSource { rules, strategy, .. } = source;
         let (layout, formulas) = (strategy.layout(rules), strategy.read_formulas());
         Self {
-            batch: Batch::new(isa, rules.parts(), layout, formulas, strategy.measured),
+            batch: Batch::new(
+                isa,
+                rules.parts(),
+                layout,
+                formulas,
+                strategy.measured,
+                strategy.meaning.is_priced(),
+            ),
             parts: Vec::new(),
         }
     }

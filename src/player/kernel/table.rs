@@ -11,6 +11,28 @@ use crate::{
 /// The score of a move to avoid. It is below all others, since scores are finite.
 pub(crate) const AVOIDED: f32 = f32::NEG_INFINITY;
 
+/// The best move of a position.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct BestMove {
+    /// Its place among all the position's moves.
+    pub index: usize,
+    /// The row that its piece lands in.
+    pub(in crate::player) bottom: u8,
+    pub score: f32,
+    /// Fatal, for a player that avoids fatal moves. Then all its moves are.
+    pub avoided: bool,
+}
+
+impl BestMove {
+    /// The first of the best of so many moves, where any that is avoided comes last.
+    #[cold]
+    pub(in crate::player) fn first_of(count: usize, each: impl Fn(usize) -> Self) -> Self {
+        let rank = |scored: Self| (!scored.avoided, scored.score);
+        let better = |best, other| if rank(other) > rank(best) { other } else { best };
+        (1..count).map(&each).fold(each(0), better)
+    }
+}
+
 /// The moves of all requests lie end to end, in the order in which they were scored.
 pub(crate) struct ScoreTable {
     /// Where each request's moves are.

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::{
+    largest::first_largest,
     packer::{MeasuredBatch, Packer},
     paired::PairScorer,
     request::{KernelSource, Moves, Request},
-    table::ScoreTable,
+    table::{BestMove, ScoreTable},
 };
 use crate::{
-    features::{Batch, Drops},
+    features::{Batch, Drops, MAX_DROPS},
     game::Ruleset,
     lanes::{BATCH_LANES, Bits, Bits32, FLOAT_LANES, Floats, Isa, Level, WithIsa, compiled_for},
     player::meaning::{Meaning, Pricing},
@@ -29,6 +30,10 @@ pub(crate) trait Kernel: Send {
     );
     /// Scores them, in place of all that was in the table.
     fn score(&mut self, requests: &[Request], moves: Moves, table: &mut ScoreTable);
+    /// Finds the best drop of each request within its batch, which spares a table. Returns whether
+    /// it could: a move must have one score, and no price.
+    fn best_drops(&mut self, requests: &[Request], drops: &Drops, best: &mut Vec<BestMove>)
+    -> bool;
     /// The whole numbers that a move of the last requests gave the scorer, if they are still at hand.
     fn last_values(&self, request: usize, index: usize) -> Option<Vec<i16>>;
     /// The index of the drop that lookahead would choose, where there is a short cut to it.
@@ -79,13 +84,21 @@ struct Members<S: Isa> {
     meaning: Meaning,
     feed: Feed,
     scorers: Vec<VectorScorer<S>>,
+    avoid_fatal: bool,
+    /// Working memory for [`Kernel::best_drops`], where that can be used.
+    scores: Option<Box<BatchScores>>,
 }
+
+/// A score for each lane of a batch, and slack for the last position to be read whole.
+#[repr(align(64))]
+struct BatchScores([f32; BATCH_LANES + MAX_DROPS]);
 
 impl<Low: Bits, const WIDTH: usize> VectorKernel<Low, WIDTH> {
     fn new(isa: Low::Isa, source: KernelSource) -> Self {
         let KernelSource { rules, strategy, weights } = source;
         let feed = strategy.feed(rules);
         let scorers = vec![VectorScorer::new(isa, weights, &feed)];
+        let has_plain_scores = strategy.output_count() == 1 && !strategy.meaning.is_priced();
         let (low, tall) = (Packer::new(isa, source), Packer::new(isa, source));
         Self {
             low_pairs: PairScorer::new(source, &low.batch),
@@ -97,6 +110,8 @@ impl<Low: Bits, const WIDTH: usize> VectorKernel<Low, WIDTH> {
                 meaning: strategy.meaning,
                 feed,
                 scorers,
+                avoid_fatal: strategy.avoid_fatal,
+                scores: has_plain_scores.then(|| Box::new(BatchScores([0.0; _]))),
             },
         }
     }
@@ -125,6 +140,26 @@ impl<Low: Bits, const WIDTH: usize> Kernel for VectorKernel<Low, WIDTH> {
             start +=
                 self.members.score(requests, batch, table, start).next_multiple_of(FLOAT_LANES);
         });
+    }
+
+    fn best_drops(
+        &mut self,
+        requests: &[Request],
+        drops: &Drops,
+        best: &mut Vec<BestMove>,
+    ) -> bool {
+        let Members { isa, scorers, avoid_fatal, scores: Some(scores), .. } = &mut self.members
+        else {
+            return false;
+        };
+        best.resize(requests.len(), BestMove::default());
+        self.packers.measure(requests, Moves::Drops(drops), &mut |batch| {
+            for (member, lanes) in batch.members() {
+                scorers[member].score(batch.values, lanes.clone(), &mut scores.0[lanes.start..]);
+            }
+            choose(*isa, batch, scores, *avoid_fatal, best);
+        });
+        true
     }
 
     fn last_values(&self, request: usize, index: usize) -> Option<Vec<i16>> {
@@ -191,11 +226,8 @@ impl<S: Isa> Members<S> {
                 start + part.lanes.start - part.first_move..start + part.lanes.end;
         }
 
-        // Features know no weights, so members share them. Each overwrites what the last vector of
-        // the one before left in its lanes.
-        for parts in batch.parts.chunk_by(|a, b| a.member == b.member) {
-            let scorer = &mut self.scorers[parts[0].member as usize];
-            let lanes = parts[0].lanes.start..parts[parts.len() - 1].lanes.end;
+        for (member, lanes) in batch.members() {
+            let scorer = &mut self.scorers[member];
             match &mut table.outputs[..] {
                 [only] => {
                     scorer.score(batch.values, lanes.clone(), &mut only[start + lanes.start..])
@@ -243,4 +275,34 @@ impl<S: Isa> Members<S> {
             },
         );
     }
+}
+
+/// Finds the best move of each request of a batch, which holds all their moves.
+fn choose<S: Isa>(
+    isa: S,
+    batch: MeasuredBatch,
+    scores: &BatchScores,
+    avoid_fatal: bool,
+    best: &mut [BestMove],
+) {
+    compiled_for(
+        isa,
+        #[inline(always)]
+        move || {
+            let scored = |first: usize, index: usize| BestMove {
+                index,
+                bottom: batch.bottoms[first + index] as u8,
+                score: scores.0[first + index],
+                avoided: avoid_fatal & (batch.overflows[first + index] != 0),
+            };
+            for part in batch.parts {
+                let (first, count) = (part.lanes.start, part.lanes.len());
+                let best = &mut best[part.request];
+                *best = scored(first, first_largest(isa, &scores.0[first..], count));
+                if best.avoided {
+                    *best = BestMove::first_of(count, |index| scored(first, index));
+                }
+            }
+        },
+    );
 }
