@@ -18,7 +18,7 @@ const LEASE: Duration = Duration::from_secs(60);
 
 /// Holds a folder until it is dropped.
 pub(super) struct Lock {
-    _file: File,
+    file: File,
     _lease: Option<Lease>,
 }
 
@@ -34,7 +34,14 @@ impl Lock {
             Ok(()) => Lease::check_free(dir).map(|()| None)?,
             Err(TryLockError::Error(_)) => Some(Lease::take(dir)?),
         };
-        Ok(Self { _file: file, _lease: lease })
+        Ok(Self { file, _lease: lease })
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing is not enough: a child that was forked meanwhile shares the open file.
+        let _ = self.file.unlock();
     }
 }
 
@@ -114,6 +121,16 @@ fn has_ended(_: i32) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_lock_ends_though_its_file_is_still_open_elsewhere() {
+        let dir = tempfile::tempdir().unwrap();
+        let lock = Lock::take(dir.path()).unwrap();
+        let _inherited = lock.file.try_clone().unwrap();
+        assert!(Lock::take(dir.path()).is_err());
+        drop(lock);
+        assert!(Lock::take(dir.path()).is_ok());
+    }
 
     #[test]
     fn another_machines_lease_holds_until_it_is_stale() {
