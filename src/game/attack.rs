@@ -48,8 +48,7 @@ impl Clear {
     /// Whether it is a tetris, or a spin that clears.
     #[inline(always)]
     fn is_difficult(self) -> bool {
-        let is_spin = matches!(self.kind, MoveKind::Spin | MoveKind::MiniSpin);
-        (self.lines == 4) | (self.lines > 0) & is_spin
+        (self.lines == 4) | (self.lines > 0) & self.kind.is_spin()
     }
 }
 

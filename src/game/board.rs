@@ -63,7 +63,7 @@ impl Board {
     pub(crate) fn of_cells(cells: &[bool], rules: &Rules) -> Result<Self, String> {
         let mut columns = vec![0; rules.width.into()];
         let rows = cells.chunks(columns.len());
-        let ceiling = rules.parts().end.top_out.ceiling(rules.height);
+        let ceiling = rules.highest_stack();
         if rows.len() > ceiling.into() {
             return Err(format!("{} rows, but the board is {ceiling} high", rows.len()));
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chain, MoveKind, Outcome};
+use super::{Chain, Outcome};
 
 /// What a player has achieved in a game of attack. In any other, all stay 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ impl Feats {
     pub(super) fn count(&mut self, Outcome { clear, rows, .. }: Outcome, chain: Chain) {
         let Some(combo) = chain.clears.checked_sub(1) else { return };
         self.attack += u64::from(rows.attack);
-        self.t_spins += u64::from(matches!(clear.kind, MoveKind::Spin | MoveKind::MiniSpin));
+        self.t_spins += u64::from(clear.kind.is_spin());
         self.perfect_clears += u64::from(clear.is_perfect);
         self.longest_combo = self.longest_combo.max(combo);
     }

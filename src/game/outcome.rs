@@ -45,6 +45,14 @@ pub(crate) struct Outcome {
     pub overflowed: bool,
 }
 
+impl MoveKind {
+    /// Whether it is a spin, full or mini.
+    #[inline(always)]
+    pub fn is_spin(self) -> bool {
+        matches!(self, Self::Spin | Self::MiniSpin)
+    }
+}
+
 impl From<Move> for MoveKind {
     #[inline(always)]
     fn from(made: Move) -> Self {

@@ -86,6 +86,19 @@ impl Position {
             .filter(|&piece| rules.queue.has_hold && piece != self.piece)
     }
 
+    /// An empty hold takes a piece from the queue, so a player then needs one more in sight.
+    pub fn spare_previews(&self, rules: &Ruleset) -> u8 {
+        u8::from(rules.queue.has_hold && self.hold.is_none())
+    }
+
+    /// The pieces that may be next, with their chances. A preview is certain.
+    pub fn next_pieces(&self, rules: &Ruleset) -> Vec<(Piece, f32)> {
+        if let Some(next) = self.queue.first() {
+            return vec![(next, 1.0)];
+        }
+        self.chances(rules).into_iter().map(|next| (next.piece, next.chance as f32)).collect()
+    }
+
     /// Whether the garbage that waits could lose the game after some move.
     #[inline]
     pub fn may_be_buried(&self, rules: &Ruleset) -> bool {
@@ -130,11 +143,17 @@ impl Position {
     /// preview comes into the hand. Without one, a piece must be dealt.
     #[inline(always)]
     pub fn play(&mut self, rules: &Ruleset, made: Move) -> Outcome {
-        let lock = match made.placement() {
+        let lock = self.lock(rules, made);
+        self.count(rules, made, lock)
+    }
+
+    /// The part of [`Self::play`] that changes the board.
+    #[inline(always)]
+    pub(super) fn lock(&mut self, rules: &Ruleset, made: Move) -> Lock {
+        match made.placement() {
             Some(placement) => self.board.lock(placement, rules.end.top_out),
             None => Lock::default(),
-        };
-        self.count(rules, made, lock)
+        }
     }
 
     /// The rest of [`Self::play`], once the piece is locked.

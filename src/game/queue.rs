@@ -42,6 +42,11 @@ impl Queue {
         self.length
     }
 
+    /// The pieces alone.
+    pub fn to_vec(self) -> Vec<Piece> {
+        self.as_slice().iter().map(|drawn| drawn.piece).collect()
+    }
+
     /// The piece that comes next.
     #[inline(always)]
     pub fn first(&self) -> Option<Piece> {

@@ -191,7 +191,7 @@ impl Game {
 
     /// All [`Rules::previews`], the next piece first.
     pub fn queue(&self) -> Vec<Piece> {
-        self.position.queue.as_slice().iter().map(|drawn| drawn.piece).collect()
+        self.position.queue.to_vec()
     }
 
     /// The piece in the hold, if one has been put there.
@@ -297,10 +297,7 @@ impl Game {
     #[inline(always)]
     pub(crate) fn play_unchecked(&mut self, made: Move) -> Outcome {
         self.assert_legal(made);
-        let lock = match made.placement() {
-            Some(placement) => self.position.board.lock(placement, self.rules.end.top_out),
-            None => Lock::default(),
-        };
+        let lock = self.position.lock(&self.rules, made);
         self.count(&{ self.rules }, made, lock)
     }
 

@@ -194,6 +194,12 @@ impl Model {
     /// The scorer's output for each row of `inputs`, whose rows are given end to end. A row is as
     /// [`Player::move_inputs`](crate::Player::move_inputs) gives it.
     pub fn scores(&self, inputs: &[f32]) -> Result<Vec<f32>> {
+        self.check_inputs(inputs)?;
+        Ok(self.scorer.scores(inputs))
+    }
+
+    /// Refuses inputs that are not whole rows of finite numbers.
+    fn check_inputs(&self, inputs: &[f32]) -> Result<()> {
         let (given, count) = (inputs.len(), self.input_count());
         if !given.is_multiple_of(count) {
             return Err(Error::Input(format!("{given} numbers are not rows of {count} inputs")));
@@ -202,7 +208,7 @@ impl Model {
             let (row, input) = (index / count, index % count);
             return Err(Error::Input(format!("input {input} of row {row} is not finite")));
         }
-        Ok(self.scorer.scores(inputs))
+        Ok(())
     }
 
     /// For each row of `inputs`, the seven outputs of a network that has
@@ -212,8 +218,7 @@ impl Model {
         if !self.player().preview {
             return Err(Error::Input("without `player.preview`, a scorer has one output".into()));
         }
-        // It refuses inputs that are not whole rows of finite numbers.
-        self.scores(inputs)?;
+        self.check_inputs(inputs)?;
         Ok(self.scorer.all_outputs(inputs))
     }
 

@@ -240,7 +240,7 @@ impl MoveScorer {
         if self.table.output_count() == 1 {
             scored.extend(self.table.scores(0, 0).iter().enumerate().map(with_move));
         } else {
-            let scores = self.mean_scores(0, &self.previews(position));
+            let scores = self.mean_scores(0, &position.next_pieces(&self.lister.rules));
             scored.extend(scores.iter().enumerate().map(with_move));
         }
     }
@@ -262,38 +262,21 @@ impl MoveScorer {
     }
 
     fn best_by_outputs(&self, request: usize, position: &Position) -> BestMove {
-        let previews = self.previews(position);
-        let of_preview = |&NextPiece { output, chance }: &NextPiece| {
-            chance * self.best_by(request, self.table.scores(request, output)).score
+        let previews = position.next_pieces(&self.lister.rules);
+        let of_preview = |&(next, chance): &(Piece, f32)| {
+            chance * self.best_by(request, self.table.scores(request, next as usize)).score
         };
         let score = previews.iter().map(of_preview).sum();
         BestMove { score, ..self.best_by(request, &self.mean_scores(request, &previews)) }
     }
 
-    /// The outputs that count in a position, for a player that has one for each next piece.
-    fn previews(&self, position: &Position) -> Vec<NextPiece> {
-        if let Some(next) = position.queue.first() {
-            return vec![NextPiece { output: next as usize, chance: 1.0 }];
-        }
-        let chances = position.chances(&self.lister.rules).into_iter();
-        chances
-            .map(|next| NextPiece { output: next.piece as usize, chance: next.chance as f32 })
-            .collect()
-    }
-
-    fn mean_scores(&self, request: usize, previews: &[NextPiece]) -> Vec<f32> {
+    fn mean_scores(&self, request: usize, previews: &[(Piece, f32)]) -> Vec<f32> {
         let mut means = vec![0.0; self.table.spans[request].len()];
-        for &NextPiece { output, chance } in previews {
-            for (mean, score) in means.iter_mut().zip(self.table.scores(request, output)) {
+        for &(next, chance) in previews {
+            for (mean, score) in means.iter_mut().zip(self.table.scores(request, next as usize)) {
                 *mean += chance * score;
             }
         }
         means
     }
-}
-
-/// A piece that may be next.
-struct NextPiece {
-    output: usize,
-    chance: f32,
 }

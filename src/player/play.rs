@@ -161,11 +161,12 @@ impl Player {
         for (request, ((each, best), game)) in chosen {
             each.made = scorer.best_made(request, game.piece(), best);
         }
-        for (index, game) in games.iter().enumerate().take_while(|_| rules.exchange.is_some()) {
-            if game.position().may_be_buried(rules) {
-                let member = members.get(index).map_or(self.member, |&member| member as u32);
-                let root = Node { position: *game.position(), member, earlier: Earned::NOTHING };
-                moves[index].made = self.search.choose(scorer, &root);
+        if rules.exchange.is_some() {
+            for (each, &Request { position, member, earlier }) in moves.iter_mut().zip(&requests) {
+                if position.may_be_buried(rules) {
+                    let root = Node { position: *position, member, earlier: *earlier };
+                    each.made = self.search.choose(scorer, &root);
+                }
             }
         }
         scorer.level.run(

@@ -95,7 +95,7 @@ impl Reasoner {
     fn scored_line(&mut self, position: &Position, first: &ExplainedMove) -> Vec<ExplainedMove> {
         let settings = self.model.player();
         if settings.lookahead == 0
-            || position.queue.len() <= u8::from(self.model.rules().hold && position.hold.is_none())
+            || position.queue.len() <= position.spare_previews(&self.model.rules().parts())
         {
             return vec![first.clone()];
         }
@@ -116,7 +116,7 @@ impl Reasoner {
         let mut rows: Vec<Reason> = (self.groups.iter())
             .map(|group| Reason::of_effects(&group.name, vec![0.0; lines.len()]))
             .collect();
-        let previews = self.previews(position);
+        let previews = position.next_pieces(&self.model.rules().parts());
         let score = |inputs: &[f32]| self.score(inputs, &previews);
         for (column, line) in lines.iter().enumerate() {
             for (placement, played) in line.iter().zip(&lines[0]) {
@@ -154,34 +154,15 @@ impl Reasoner {
         effects
     }
 
-    /// For a network with an output for each next piece, the pieces that count, with their chances.
-    fn previews(&self, position: &Position) -> Vec<(Piece, f32)> {
-        if !self.model.player().preview {
-            return Vec::new();
-        }
-        if let Some(next) = position.queue.first() {
-            return vec![(next, 1.0)];
-        }
-        let chances = position.chances(&self.model.rules().parts()).into_iter();
-        chances.map(|next| (next.piece, next.chance as f32)).collect()
-    }
-
-    /// The scorer's part of a move's score.
+    /// The scorer's part of a move's score. The `previews` count if it has an output for each.
     fn score(&self, inputs: &[f32], previews: &[(Piece, f32)]) -> f32 {
         let scorer = &self.model.scorer;
         let as_score = |output: f32| self.model.strategy.meaning.of_one_board(output);
-        if previews.is_empty() {
+        if !self.model.player().preview {
             return as_score(scorer.scores(inputs)[0]);
         }
-        // The scorer gives the mean of its outputs, which differ only in the last layer.
-        let (activations, layers) = (scorer.activations(inputs), scorer.layers());
-        let [.., hidden, mean] = &activations[..] else { unreachable!("a preview needs layers") };
-        let sums = layers[layers.len() - 1].units().map(|unit| {
-            unit.bias + unit.weights.iter().zip(hidden).map(|(w, input)| w * input).sum::<f32>()
-        });
-        let sums: Vec<f32> = sums.collect();
-        let shared = mean[0] - sums.iter().sum::<f32>() / sums.len() as f32;
-        previews.iter().map(|&(next, chance)| chance * as_score(shared + sums[next as usize])).sum()
+        let outputs = scorer.all_outputs(inputs);
+        previews.iter().map(|&(next, chance)| chance * as_score(outputs[next as usize])).sum()
     }
 }
 

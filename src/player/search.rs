@@ -139,21 +139,22 @@ impl Search {
         searched.or_else(rated).expect("there is always a move")
     }
 
-    /// An empty hold takes a piece from the queue, so a player then needs one more in sight.
-    fn spare_previews(&self, root: &Node) -> u8 {
-        u8::from(self.foresight.rules.queue.has_hold && root.position.hold.is_none())
-    }
-
     /// Without the previews that the player does not use.
     pub fn as_seen(&self, root: &Node) -> Node {
-        let queue =
-            root.position.queue.truncated(self.preview.pieces() + self.spare_previews(root));
+        let queue = root
+            .position
+            .queue
+            .truncated(self.preview.pieces() + root.position.spare_previews(&self.foresight.rules));
         Node { position: Position { queue, ..root.position }, ..*root }
     }
 
     /// How many pieces the player places after this move, whether or not it uses the hold.
     fn placed_previews(&self, root: &Node) -> u8 {
-        let in_sight = root.position.queue.len().saturating_sub(self.spare_previews(root));
+        let in_sight = root
+            .position
+            .queue
+            .len()
+            .saturating_sub(root.position.spare_previews(&self.foresight.rules));
         if self.preview == Preview::Read { 0 } else { in_sight }
     }
 

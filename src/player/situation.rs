@@ -30,7 +30,7 @@ impl Situation {
 
     pub(crate) fn at(position: &Position) -> Self {
         Self {
-            queue: position.queue.as_slice().iter().map(|drawn| drawn.piece).collect(),
+            queue: position.queue.to_vec(),
             hold: position.hold,
             clears_in_a_row: position.streak.chain.clears,
             back_to_back: position.streak.chain.back_to_back,

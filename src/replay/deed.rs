@@ -15,9 +15,8 @@ pub(crate) struct Deed {
 impl Deed {
     /// That of a move from `before`, unless it neither clears nor spins.
     pub fn of(before: &Position, Outcome { clear, rows, .. }: Outcome) -> Option<Self> {
-        let is_spin = matches!(clear.kind, MoveKind::Spin | MoveKind::MiniSpin);
         let deed = Self { clear, before: before.streak.chain, attack: rows.attack };
-        (clear.lines > 0 || is_spin).then_some(deed)
+        (clear.lines > 0 || clear.kind.is_spin()).then_some(deed)
     }
 }
 
@@ -28,7 +27,7 @@ impl fmt::Display for Deed {
         let name = [
             before.is_continued_by(clear).then_some("back-to-back"),
             (clear.kind == MoveKind::MiniSpin).then_some("mini"),
-            matches!(clear.kind, MoveKind::Spin | MoveKind::MiniSpin).then_some("T-spin"),
+            clear.kind.is_spin().then_some("T-spin"),
             [None, Some("single"), Some("double"), Some("triple"), Some("tetris")]
                 [usize::from(clear.lines)],
         ];

@@ -44,7 +44,7 @@ impl Matrix {
 
     /// The rows that a board under these rules can hold. Pieces enter far below any others.
     pub fn board(&self, rules: &Rules) -> Board {
-        let kept = &self.0[..rules.parts().end.top_out.ceiling(rules.height).into()];
+        let kept = &self.0[..rules.highest_stack().into()];
         let cells = kept.iter().rev().flat_map(|row| (0..WIDTH).map(move |x| row >> x & 1 == 1));
         Board::of_cells(&cells.collect::<Vec<_>>(), rules).expect("they fit, and none is full")
     }

@@ -176,8 +176,9 @@ impl Statistic {
     pub fn is_bound(self, games: &[GameRecord], rules: &Rules) -> bool {
         let (capped, all) = (Summary::capped(games), games.len() as u64);
         // Points of any other kind tell players apart under one cap.
-        let scores_lines = rules.scoring == Scoring::Lines
-            && games.iter().all(|game| game.score < rules.parts().points.highest());
+        let highest = rules.parts().points.highest();
+        let scores_lines =
+            rules.scoring == Scoring::Lines && games.iter().all(|game| game.score < highest);
         match self {
             Self::Pieces | Self::Lines => capped == all,
             Self::Score => scores_lines && capped == all,
