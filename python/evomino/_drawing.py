@@ -17,7 +17,13 @@ _COLOURS = np.array(
 )
 
 
-def text(board: NDArray[np.bool_], state: _native.State, rules: dict[str, Any], lines: int) -> str:
+def text(
+    board: NDArray[np.bool_],
+    state: _native.State,
+    rules: dict[str, Any],
+    lines: int,
+    has_attack: bool,
+) -> str:
     """Rows of `.` and `#`, and a line for the rest. Empty rows above the visible are left out."""
     top = min([len(board) - rules["height"], *np.flatnonzero(board.any(axis=1))])
     rows = "\n".join("".join(row) for row in np.where(board[top:], "#", "."))
@@ -26,11 +32,15 @@ def text(board: NDArray[np.bool_], state: _native.State, rules: dict[str, Any], 
         rules.get("hold") and f"hold {state['hold'] or 'empty'}",
         f"next {state['queue']}",
         f"{lines} lines",
-        state["attack"] and f"attack {state['attack']}",
-        state["clears_in_a_row"] > 1 and f"combo {state['clears_in_a_row'] - 1}",
-        state["back_to_back"] and "back-to-back ready",
-        state["waiting_garbage"] and f"waiting garbage {state['waiting_garbage']}",
     ]
+    # Every game keeps its chain, but only a game of attack pays for it.
+    if has_attack:
+        parts += [
+            state["attack"] and f"attack {state['attack']}",
+            state["clears_in_a_row"] > 1 and f"combo {state['clears_in_a_row'] - 1}",
+            state["back_to_back"] and "back-to-back ready",
+            state["waiting_garbage"] and f"waiting garbage {state['waiting_garbage']}",
+        ]
     return f"{rows}\n{', '.join(str(part) for part in parts if part)}\n"
 
 

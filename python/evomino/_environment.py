@@ -122,12 +122,12 @@ class Environment:
 
     @property
     def clears_in_a_row(self) -> int:
-        """How many of the last moves in a row have cleared lines, in a game of attack."""
+        """How many of the last moves in a row have cleared lines, under any rules."""
         return self._game.state()["clears_in_a_row"]
 
     @property
     def back_to_back(self) -> bool:
-        """Whether the last clear was a tetris or a spin, in a game of attack."""
+        """Whether the last clear was a tetris or a spin, under any rules."""
         return self._game.state()["back_to_back"]
 
     @property

@@ -106,7 +106,8 @@ class Episodes:
         board = cells.reshape(self._board)
         if self._render_mode == "rgb_array":
             return picture(board, state, self._rules, self._is_modern)
-        return text(board, state, self._rules, self._games.tally()[0][index])
+        lines = self._games.tally()[0][index]
+        return text(board, state, self._rules, lines, self._games.has_attack())
 
 
 def _input_range(model: Model) -> tuple[float, float]:

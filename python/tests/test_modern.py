@@ -10,6 +10,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import evomino
 from evomino import Environment, Model
+from evomino._drawing import text
 from support import command_json
 
 ID = "evomino/Tetris-v0"
@@ -104,6 +105,16 @@ def test_the_information_and_the_text_name_the_same_pieces():
     assert (info["hold"], info["piece"]) == (before["piece"], before["queue"][1])
     hold, *queue = ("IJLOSTZ"[number] for number in [info["hold"], *info["queue"]])
     assert f"hold {hold}, next {''.join(queue)}" in env.render()
+
+
+@pytest.mark.parametrize(
+    ("has_attack", "chain"), [(False, []), (True, ["combo 2", "back-to-back ready"])]
+)
+def test_the_text_shows_a_chain_only_where_the_rules_pay_for_it(has_attack, chain):
+    state = {"piece": "T", "queue": "I", "hold": None, "attack": 0, "waiting_garbage": 0}
+    state |= {"clears_in_a_row": 3, "back_to_back": True}
+    drawn = text(np.zeros((4, 10), bool), state, {"height": 4}, 6, has_attack)
+    assert drawn.splitlines()[-1].split(", ") == ["piece T", "next I", "6 lines", *chain]
 
 
 def test_a_classic_game_has_no_attack_to_reward():

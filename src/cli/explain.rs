@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    game::{Board, Fumen, Piece},
+    game::{Board, Fumen, Piece, Position},
     player::{Explanation, Model, Reasoner, Situation},
     settings::{read_standard_input, read_text},
 };
@@ -41,10 +41,10 @@ pub(super) struct Args {
     /// The piece in the hold
     #[arg(long, value_name = "P")]
     hold: Option<Piece>,
-    /// How many of the last moves in a row have cleared lines, in modern Tetris
+    /// How many of the last moves in a row have cleared lines
     #[arg(long, value_name = "N", default_value_t = 0)]
     clears_in_a_row: u8,
-    /// The last clear was a tetris or a spin, in modern Tetris
+    /// The last clear was a tetris or a spin
     #[arg(long)]
     back_to_back: bool,
     /// The rows of garbage that are about to rise, in modern Tetris
@@ -78,7 +78,7 @@ impl Args {
         if let Ok(Fumen { pages: pages @ 2.., .. }) = Fumen::read(&text) {
             output::note(&format!("note: this is the first of the fumen's {pages} pages"));
         }
-        if let Some(note) = note_on_queue(&model, &situation) {
+        if let Some(note) = note_on_queue(&model, &situation, &explanation.position) {
             output::note(&format!("note: {note}"));
         }
 
@@ -116,8 +116,8 @@ impl Args {
 }
 
 /// Says so if the player uses another number of the next pieces than it is given.
-fn note_on_queue(model: &Model, situation: &Situation) -> Option<String> {
-    let for_hold = u8::from(model.game.hold && situation.hold.is_none());
+fn note_on_queue(model: &Model, situation: &Situation, position: &Position) -> Option<String> {
+    let for_hold = position.spare_previews(&model.game.parts());
     let used = (model.strategy.preview.pieces() + for_hold).min(model.game.previews);
     Some(match (situation.queue.len(), usize::from(used)) {
         (given, used) if given == used => return None,

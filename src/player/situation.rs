@@ -5,7 +5,7 @@ use crate::{
     game::{Board, Chain, Game, Piece, Position, Ruleset},
 };
 
-/// The queue, the hold and the state of attack, for [`Model::explain_in`](super::Model::explain_in).
+/// The queue, the hold, the chain and the garbage, for [`Model::explain_in`](super::Model::explain_in).
 /// The default has no piece in sight, and is otherwise the start of a game.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -40,11 +40,10 @@ impl Situation {
 
     /// Refuses what no game under these rules could have.
     pub(crate) fn check(&self, rules: &Ruleset) -> Result<()> {
-        let in_attack = self.clears_in_a_row > 0 || self.back_to_back || self.waiting_garbage > 0;
         let problem = if self.hold.is_some() && !rules.queue.has_hold {
             "a piece is held, but the rules have no hold; set `game.hold` to true"
-        } else if in_attack && rules.exchange.is_none() {
-            "clears in a row, back-to-back and waiting garbage need the rules of modern Tetris"
+        } else if self.waiting_garbage > 0 && rules.exchange.is_none() {
+            "waiting garbage needs the rules of modern Tetris"
         } else {
             return Ok(());
         };

@@ -33,7 +33,8 @@ fn a_board_may_be_a_fumen_an_address_or_the_standard_input() {
     sandbox.run(&line("v115@HhB8")).expect(2, &["--board", "cut short"]);
     sandbox.run(&line(&format!("{FUMEN} --set game.width=8"))).expect(2, &["10 wide"]);
     sandbox.run(&line("board.txt --hold I")).expect(2, &["game.hold"]);
-    sandbox.run(&line("board.txt --back-to-back")).expect(2, &["modern"]);
+    sandbox.run(&line("board.txt --waiting-garbage 1")).expect(2, &["modern"]);
+    sandbox.ok(&line("board.txt --back-to-back --clears-in-a-row 2"));
     sandbox.run(&line("board.txt --next TXI")).expect(2, &["--next", "`X`"]);
 }
 
@@ -53,6 +54,21 @@ fn a_spin_through_the_hold_has_its_piece_its_kind_and_its_keys() {
         assert!(text.contains("back-to-back T-spin double, attack 5"), "{text}");
         assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
     }
+}
+
+#[test]
+fn a_classic_game_is_explained_in_its_own_situation_after_a_clear() {
+    let model = Model::load("dellacherie").unwrap();
+    let (mut game, mut player) = (Game::new(model.rules(), 1).unwrap(), Player::new(&model));
+    let mut longest_chain = 0;
+    for _ in 0..100 {
+        let situation = Situation::of(&game);
+        longest_chain = longest_chain.max(situation.clears_in_a_row);
+        let explained = model.explain_in(game.board(), game.piece(), &situation).unwrap();
+        assert_eq!(json!(explained), json!(player.explain(&game).unwrap()));
+        game.play(explained.placements[explained.chosen].made).unwrap();
+    }
+    assert!(longest_chain > 1);
 }
 
 #[test]
