@@ -53,7 +53,7 @@ impl EvolverSettings for Nsga2Settings {
     }
 
     fn traits(&self) -> Traits {
-        Traits { chooses_leader: true, has_fixed_task: true, has_front: true, ..Traits::default() }
+        Traits { chooses_leader: true, has_front: true, ..Traits::default() }
     }
 }
 

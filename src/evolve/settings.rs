@@ -23,8 +23,6 @@ pub(crate) struct Traits {
     pub has_mean: bool,
     /// What [`Evolver::mean`] gives always leads.
     pub chooses_leader: bool,
-    /// It compares members of different generations, so it has a fixed cap and no stages.
-    pub has_fixed_task: bool,
     /// It is always told the members' behaviours, so they must play games in the simulator.
     pub needs_behaviours: bool,
     /// It has several objectives, and its [`Evolver::archive`] holds the candidates for a front.
@@ -34,7 +32,8 @@ pub(crate) struct Traits {
 }
 
 impl Traits {
-    /// Whether it has an [`Evolver::archive`], whose members are tested again when a run ends.
+    /// Whether it has an [`Evolver::archive`], whose members are tested again when a run ends. It
+    /// compares members of different generations, so it has a fixed cap and no stages.
     pub fn has_archive(self) -> bool {
         self.has_front || self.needs_behaviours
     }

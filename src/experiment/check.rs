@@ -1,4 +1,4 @@
-//! Checks every table of an experiment, and the player's fit to its stages and its method.
+//! Checks every table of an experiment, and the player's fit to its stages.
 
 use super::{
     Experiment, MAX_INTEGER, Method, Pbt, StageSettings, TrainingPlan,
@@ -42,8 +42,9 @@ impl Experiment {
         self.training.check(self.weight_count()).map_err(Invalid::inside("training"))?;
         self.fitness.check().map_err(Invalid::inside("fitness"))?;
         self.check_stages()?;
-        self.check_learning()?;
-        self.check_growth()?;
+        if let Some(learning) = &self.learning {
+            learning.check().map_err(Invalid::inside("learning"))?;
+        }
         let plan = TrainingPlan::of(self)?;
         self.check_optimizer()?;
         Ok(plan)
@@ -65,38 +66,6 @@ impl Experiment {
             player.check(&rules).map_err(|invalid| of_lookahead(invalid).within(&table))?;
         }
         Ok(())
-    }
-
-    fn check_learning(&self) -> Result<(), Invalid> {
-        let Some(learning) = &self.learning else { return Ok(()) };
-        learning.check().map_err(Invalid::inside("learning"))?;
-        if !self.stages.is_empty() {
-            let problem =
-                "learning has none; to go on from a lower board, name its run in `training.start`";
-            return Err(Invalid::new("stages", problem));
-        }
-        learning.check_suits(&self.game, &self.player)
-    }
-
-    /// Refuses a player that an optimizer cannot grow its graphs from.
-    fn check_growth(&self) -> Result<(), Invalid> {
-        let player = &self.player;
-        let (key, problem) = if !self.method.traits().grows_graphs {
-            return Ok(());
-        } else if !player.hidden.is_empty() {
-            ("player.hidden", "starts without hidden units and grows its own, so this must be []")
-        } else if !player.graph.is_empty() {
-            ("player.graph", "grows its own")
-        } else if player.has_shared_units() {
-            let key =
-                if player.column_units > 0 { "player.column_units" } else { "player.row_units" };
-            (key, "grows units of its own, and shares none among columns or rows")
-        } else if player.has_tables() {
-            ("player.features", "has a link for each input, and so takes no tables")
-        } else {
-            return Ok(());
-        };
-        Err(self.method.refusal(key, problem))
     }
 
     /// Checks the optimizer's own table as it was written, whether or not each key acts.

@@ -62,7 +62,7 @@ impl Contest {
             games,
             second_round: (share > 0.0).then_some(SecondRound { share, games: contender_games }),
             cap: Cap::of(&fitness, &rules, run),
-            setup: Setup::new(rules, player, &run.method),
+            setup: Setup::of(rules, player, &run.method)?,
         };
         contest.check_size(run.method.population().unwrap_or(1))?;
         Ok(contest)
@@ -144,7 +144,7 @@ fn check_emulated(rules: &Rules, quantities: &[Quantity]) -> Result<(), Invalid>
 impl Cap {
     fn of(fitness: &FitnessSettings, rules: &Rules, run: &Experiment) -> Self {
         let max = fitness.max_pieces;
-        let start = if run.method.traits().has_fixed_task { max } else { fitness.start_pieces };
+        let start = if run.method.traits().has_archive() { max } else { fitness.start_pieces };
         let grows = fitness.objective.has_cap() && start < max;
         Self {
             start,

@@ -15,7 +15,7 @@ use crate::{
     learn::{LearningSettings, PbtSettings},
 };
 
-/// Two that are equal train alike.
+/// What the file chose. [`Course`](super::Course) is the same, resolved for the game and the player.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Method {
     Evolve(Evolve),
@@ -51,6 +51,15 @@ pub(crate) struct Pbt {
     pub learning: LearningSettings,
 }
 
+impl Evolve {
+    pub fn traits(&self) -> Traits {
+        match &self.choice {
+            OptimizerChoice::BuiltIn { optimizer, .. } => optimizer.settings().traits(),
+            OptimizerChoice::Custom => Traits::default(),
+        }
+    }
+}
+
 impl Default for Method {
     fn default() -> Self {
         Self::resolve(&EvolutionSettings::default(), None, false).expect("the defaults are valid")
@@ -77,12 +86,12 @@ impl Method {
             return foreign(format!("evolution.{unused}"), unused);
         }
         Invalid::unless_in("evolution.population", population, 2..=MAX_POPULATION)?;
-        let acting = || learning.cloned().unwrap_or_default().acting();
+        let table = || learning.cloned().unwrap_or_default();
         let choice = match evolution.built_in() {
-            None if used == OptimizerKind::Learning => return Ok(Self::Learn(acting())),
+            None if used == OptimizerKind::Learning => return Ok(Self::Learn(table())),
             None if used == OptimizerKind::Pbt => {
                 let settings = evolution.pbt.clone().unwrap_or_default();
-                return Ok(Self::Pbt(Pbt { settings, population, learning: acting() }));
+                return Ok(Self::Pbt(Pbt { settings, population, learning: table() }));
             }
             _ if learning.is_some() => return foreign("learning".into(), OptimizerKind::Learning),
             None => OptimizerChoice::Custom,
@@ -127,7 +136,7 @@ impl Method {
     }
 
     pub fn traits(&self) -> Traits {
-        self.built_in().map(|optimizer| optimizer.settings().traits()).unwrap_or_default()
+        if let Self::Evolve(evolve) = self { evolve.traits() } else { Traits::default() }
     }
 
     /// How many players a generation trains, if the settings decide that.

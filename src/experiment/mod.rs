@@ -3,6 +3,7 @@
 mod champion;
 mod check;
 mod contest;
+mod course;
 mod document;
 mod evolution;
 mod extension;
@@ -30,6 +31,7 @@ mod warnings;
 pub(crate) use self::{
     champion::{ChampionSettings, UseSplitting},
     contest::{Cap, Contest, Objective, SecondRound},
+    course::{Course, EvolutionPlan, PbtPlan, Retest},
     document::{Author, PATHS, Reading},
     evolution::{BuiltIn, Leader, OptimizerKind},
     fitness::FitnessSettings,
@@ -40,7 +42,7 @@ pub(crate) use self::{
     limits::MAX_INTEGER,
     method::{Method, OptimizerChoice, Pbt},
     origin::Past,
-    plan::{Retest, TrainingPlan},
+    plan::TrainingPlan,
     pointless::check_measurable,
     presets::{PRESETS, preset_hint, preset_text},
     settings::{FORMAT, StageSettings},

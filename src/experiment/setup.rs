@@ -3,6 +3,7 @@
 use super::Method;
 use crate::{
     Result,
+    error::Invalid,
     game::Rules,
     player::{Model, PlayerSettings},
     scorer::Activation,
@@ -13,14 +14,42 @@ use crate::{
 pub(crate) struct Setup {
     pub rules: Rules,
     player: PlayerSettings,
-    /// That of the units that the optimizer grows, if it grows any.
-    grown_activation: Option<Activation>,
+    growth: Option<Growth>,
+}
+
+/// How an optimizer grows graphs from a linear player without tables.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Growth {
+    activation: Activation,
+}
+
+impl Growth {
+    fn of(player: &PlayerSettings, method: &Method) -> Result<Self, Invalid> {
+        let (key, problem) = if !player.hidden.is_empty() {
+            ("player.hidden", "starts without hidden units and grows its own, so this must be []")
+        } else if !player.graph.is_empty() {
+            ("player.graph", "grows its own")
+        } else if player.has_shared_units() {
+            let key =
+                if player.column_units > 0 { "player.column_units" } else { "player.row_units" };
+            (key, "grows units of its own, and shares none among columns or rows")
+        } else if player.has_tables() {
+            ("player.features", "has a link for each input, and so takes no tables")
+        } else {
+            return Ok(Self { activation: player.activation });
+        };
+        Err(method.refusal(key, problem))
+    }
 }
 
 impl Setup {
-    pub(super) fn new(rules: Rules, player: PlayerSettings, method: &Method) -> Self {
-        let grown_activation = method.traits().grows_graphs.then_some(player.activation);
-        Self { rules, player, grown_activation }
+    pub(super) fn of(
+        rules: Rules,
+        player: PlayerSettings,
+        method: &Method,
+    ) -> Result<Self, Invalid> {
+        let growth = method.traits().grows_graphs.then(|| Growth::of(&player, method));
+        Ok(Self { rules, player, growth: growth.transpose()? })
     }
 
     pub fn weight_count(&self) -> usize {
@@ -37,7 +66,7 @@ impl PartialEq for Setup {
     fn eq(&self, other: &Self) -> bool {
         self.rules.parts() == other.rules.parts()
             && self.player.strategy() == other.player.strategy()
-            && self.grown_activation == other.grown_activation
+            && self.growth == other.growth
     }
 }
 

@@ -58,7 +58,7 @@ fn stages_come_first_and_inherit_the_main_settings() {
 #[test]
 fn the_cap_never_exceeds_its_limit_even_at_the_start() {
     let experiment = Experiment::from_toml("fitness = { start_pieces = 500, max_pieces = 300 }");
-    let cap = experiment.unwrap().plan().unwrap().contests[0].cap;
+    let cap = super::Contest::of(&experiment.unwrap(), 1).unwrap().cap;
     assert_eq!([0, 200, 600].map(|grown| cap.at(grown)), [300; 3]);
 }
 

@@ -1,7 +1,7 @@
 //! The board after a move, the pieces that may come to it, and their moves.
 
 use super::{
-    settings::LearningSettings,
+    plan::LearningPlan,
     value::{Backup, Valuation},
 };
 use crate::{
@@ -14,15 +14,15 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(super) struct Round<'a> {
     pub rules: Ruleset,
-    pub settings: &'a LearningSettings,
+    pub settings: &'a LearningPlan,
     pub valuation: Valuation,
     /// The share of the schedule that is over, or 1 after a warm start.
     pub progress: f64,
 }
 
 impl<'a> Round<'a> {
-    pub fn new(rules: &Rules, settings: &'a LearningSettings, progress: f64) -> Self {
-        let valuation = Valuation::new(settings, rules, progress);
+    pub fn new(rules: &Rules, settings: &'a LearningPlan, progress: f64) -> Self {
+        let valuation = Valuation::new(settings, progress);
         Self { rules: rules.parts(), settings, valuation, progress }
     }
 }

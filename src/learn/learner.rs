@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    LearningSettings,
     afterstate::Round,
     game::{Sample, SavedGame, Target, TrainingGame, keep_high},
     gradient::Update,
+    plan::{Aim, LearningPlan},
     points::send_garbage,
     saved::{PerWeight, SavedLearner},
     start::{FIRST_SQUARE, first_weights, recycle_dead_units},
@@ -35,7 +35,7 @@ const MOVES_PER_TASK: u64 = 8;
 pub(crate) struct LearningJob {
     /// The rules, the player and the starting weights, which may all be zero.
     pub start: Model,
-    pub settings: LearningSettings,
+    pub settings: LearningPlan,
     pub seed: u64,
     pub generation: u64,
     /// What the last generation left. The first has none.
@@ -84,7 +84,7 @@ impl LearningJob {
                 games: self.games(saved.games.clone())?,
             });
         }
-        let cap = self.settings.cap_at(&self.start.game, 1.0);
+        let cap = self.settings.cap_at(1.0);
         let mut stream = random::stream(Series::LEARNERS.seed(self.seed, 0));
         let (weights, warm) = first_weights(&self.start, cap, &mut stream);
         let squares = weights.filled_with(FIRST_SQUARE);
@@ -124,9 +124,12 @@ impl LearningJob {
                 MoveScorer::new(source, Level::in_use())
             });
             for game in games {
-                match settings.is_for_points() {
-                    true => (0..settings.steps).for_each(|_| game.step_for_points(scorer, round)),
-                    false => game.play(scorer, round),
+                match settings.aim {
+                    Aim::Points { death_cost } => {
+                        (0..settings.steps)
+                            .for_each(|_| game.step_for_points(scorer, round, death_cost));
+                    }
+                    Aim::Survival { .. } | Aim::Reward(_) => game.play(scorer, round),
                 }
             }
         };
@@ -137,7 +140,7 @@ impl LearningJob {
         } else {
             play_all(&mut None, games);
         }
-        if settings.is_for_points() && rules.scoring == Scoring::BlockBattle {
+        if settings.aim.is_points() && rules.scoring == Scoring::BlockBattle {
             send_garbage(games, &scores, rules);
         }
         let explorers = games.partition_point(|game| game.is_explorer);
@@ -206,7 +209,7 @@ impl Job for LearningJob {
 
         let loss = loss / count.max(1) as f64;
         let (weights, squares) = (PerWeight::of(&weights), PerWeight::of(&squares));
-        let cap = settings.cap_at(&start.game, 1.0);
+        let cap = settings.cap_at(1.0);
         let divergence =
             if !loss.is_finite() || !weights.values.iter().all(|weight| weight.is_finite()) {
                 Some("its weights are no longer finite".into())
@@ -221,7 +224,7 @@ impl Job for LearningJob {
             };
         let games = games
             .into_iter()
-            .filter(|_| !settings.is_for_points() && !start.game.hold && !start.game.has_attack())
+            .filter(|_| !settings.aim.is_points() && !start.game.hold && !start.game.has_attack())
             .map(TrainingGame::save)
             .collect();
         let learner = SavedLearner { weights, squares, warm, games };

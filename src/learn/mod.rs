@@ -8,6 +8,7 @@ mod game;
 mod gradient;
 mod learner;
 mod pbt;
+mod plan;
 mod points;
 mod regret;
 mod saved;
@@ -22,6 +23,7 @@ pub(crate) use self::{
     game::SavedGame,
     learner::LearningJob,
     pbt::{Hyperparameters, PbtSettings},
+    plan::LearningPlan,
     regret::RegretJob,
     saved::{PerWeight, SavedLearner},
     settings::LearningSettings,

@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::LearningSettings;
+use super::LearningPlan;
 use crate::{
     error::Invalid,
-    game::Rules,
     random::{self, Stream},
 };
 
@@ -50,14 +49,9 @@ impl PbtSettings {
         ((self.replaced_share * population as f64).ceil() as usize).min(population / 2)
     }
 
-    pub fn first(
-        &self,
-        base: &LearningSettings,
-        rules: &Rules,
-        stream: &mut Stream,
-    ) -> Hyperparameters {
-        let LearningSettings { rate, temperature, .. } = *base;
-        let base = Hyperparameters { rate, temperature, discount: base.discount(rules) };
+    pub fn first(&self, base: &LearningPlan, stream: &mut Stream) -> Hyperparameters {
+        let LearningPlan { rate, temperature, discount, .. } = *base;
+        let base = Hyperparameters { rate, temperature, discount };
         base.scaled(|| libm::pow(self.spread, 2.0 * random::unit(stream) - 1.0))
     }
 
@@ -76,8 +70,8 @@ impl Hyperparameters {
         }
     }
 
-    pub fn applied_to(self, base: &LearningSettings) -> LearningSettings {
+    pub fn applied_to(self, base: &LearningPlan) -> LearningPlan {
         let Self { rate, temperature, discount } = self;
-        LearningSettings { rate, temperature, discount: Some(discount), ..base.clone() }
+        LearningPlan { rate, temperature, discount, ..base.clone() }
     }
 }

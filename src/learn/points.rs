@@ -36,9 +36,8 @@ struct OutputCost {
     cost: f64,
 }
 
-fn death_cost(round: &Round) -> f64 {
+fn death_cost(round: &Round, price: f64) -> f64 {
     let risen = ((round.progress - DEARER.start) / (DEARER.end - DEARER.start)).clamp(0.0, 1.0);
-    let price = round.settings.death_cost();
     (price * (0.2 + 0.8 * risen)).max(price.min(LEAST_DEATH_COST))
 }
 
@@ -67,9 +66,10 @@ fn output_costs(
     table: &ScoreTable,
     deal: usize,
     position: &Position,
-    round: &Round,
+    rules: &Ruleset,
+    death: f64,
 ) -> Vec<OutputCost> {
-    let (death, is_lost) = (death_cost(round), is_lost(position, &round.rules));
+    let is_lost = is_lost(position, rules);
     let by_output = |output, chance| {
         let least = f64::from(-highest(table.scores(deal, output))).clamp(LEAST_COST, death);
         OutputCost { output, chance, cost: if is_lost { death } else { least } }
@@ -77,14 +77,15 @@ fn output_costs(
     if table.output_count() == 1 {
         return vec![by_output(0, 1.0)];
     }
-    let previews = position.chances(&round.rules).into_iter();
+    let previews = position.chances(rules).into_iter();
     previews.map(|next| by_output(next.piece as usize, next.chance)).collect()
 }
 
 impl TrainingGame {
-    /// Backs up the last board for each piece, and makes a move.
-    pub fn step_for_points(&mut self, scorer: &mut MoveScorer, round: &Round) {
+    /// Backs up the last board for each piece, and makes a move. Dying costs `price` in the end.
+    pub fn step_for_points(&mut self, scorer: &mut MoveScorer, round: &Round, price: f64) {
         let Round { rules, settings, valuation, .. } = round;
+        let death = death_cost(round, price);
         self.start_if_due(round);
 
         // The cost of each piece is the mean over the previews that it may come with.
@@ -92,8 +93,9 @@ impl TrainingGame {
         let table = deals.score(scorer);
         let reads_preview = table.output_count() > 1;
         let positions = deals.positions.iter().enumerate();
-        let by_deal: Vec<_> =
-            positions.map(|(deal, position)| output_costs(table, deal, position, round)).collect();
+        let by_deal: Vec<_> = positions
+            .map(|(deal, position)| output_costs(table, deal, position, rules, death))
+            .collect();
         let mean = |all: &Vec<OutputCost>| all.iter().map(|one| one.chance * one.cost).sum();
         let costs: Vec<f64> = by_deal.iter().map(mean).collect();
         let pieces = deals.chances.iter().zip(&costs);
@@ -165,7 +167,7 @@ mod tests {
     use super::*;
     use crate::{
         game::{Game, Scoring},
-        learn::{LearningJob, LearningSettings, settings::Objective},
+        learn::{LearningJob, LearningPlan, LearningSettings, settings::Objective},
         measure::{Job, JobControl},
         player::{Model, Output, Player, PlayerSettings},
     };
@@ -228,6 +230,7 @@ mod tests {
             games: 64,
             ..Default::default()
         };
+        let settings = LearningPlan::of(&settings, &rules, &player).unwrap();
         let job = LearningJob { start, settings, seed: 1, generation: 1, learner: None };
         let model =
             job.start.with_weights(job.run(&JobControl::default()).unwrap().weights()).unwrap();

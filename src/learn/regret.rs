@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    LearningSettings,
+    LearningPlan,
     afterstate::{Afterstate, Round},
     game::softmax,
 };
@@ -38,7 +38,7 @@ type Regrets = (u64, Vec<f64>);
 impl RegretJob {
     /// The positions of a game, and the regret of each move in each.
     fn lessons(&self) -> (Vec<Position>, Vec<Vec<f32>>) {
-        let settings = &LearningSettings::default();
+        let settings = &LearningPlan::usual(&self.teacher.game);
         let round = &Round::new(&self.teacher.game, settings, 1.0);
         let (mut teacher, mut stream) = (Player::new(&self.teacher), random::stream(self.seed));
         let mut last = Afterstate::start(&round.rules);

@@ -1,20 +1,15 @@
 //! The table `[learning]`.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use crate::{
     error::Invalid,
-    features::Feature,
     game::{Randomizer, Rules},
     player::{Output, PlayerSettings},
 };
 
-/// After the schedule, learning goes on at this share of the first rate.
-const LAST_RATE_SHARE: f64 = 0.01;
-/// The cap on the value grows from this, over this share of the schedule.
-const FIRST_CAP: f64 = 2.0;
-const CAP_GROWTH_SHARE: f64 = 0.3;
+/// The cap on the value of survival grows from this.
+pub(super) const FIRST_CAP: f64 = 2.0;
 /// A risk of e to the minus this is still an ordinary `f64`.
 const MAX_CAP: f64 = 500.0;
 const DEATH_COST: f64 = 150.0;
@@ -115,9 +110,6 @@ impl LearningSettings {
             0.1..=if self.is_for_points() { 1.0 } else { 0.99999 },
         )?;
         Invalid::unless_in("death_cost", self.death_cost(), 10.0..=10_000.0)?;
-        if self.contrast > 0.0 && self.is_for_points() {
-            return Err(Invalid::new("contrast", "learning for points has none"));
-        }
         Invalid::unless_in("max_value", self.max_value.unwrap_or(FIRST_CAP), FIRST_CAP..=MAX_CAP)?;
         Invalid::unless_in("temperature", self.temperature, 0.0..=1e6)?;
         Invalid::unless_in("games", self.games, 1..=MAX_ROUND)?;
@@ -133,45 +125,6 @@ impl LearningSettings {
         Invalid::unless_in("trace", self.trace, 0.0..=1.0)
     }
 
-    /// Refuses rules and players that learning does not suit. The keys are whole.
-    pub fn check_suits(&self, rules: &Rules, player: &PlayerSettings) -> Result<(), Invalid> {
-        if self.is_for_points() && player.hidden.is_empty() {
-            return Err(Invalid::new("player.hidden", "learning for points needs a hidden layer"));
-        }
-        let of_time = rules.unsteady_key().map(|key| {
-            format!("where a board's worth changes with the time, as it does with this `{key}`")
-        });
-        let of_preview = player.preview.then(|| "with `player.preview`".into());
-        if let Some(case) = of_time.or(of_preview).filter(|_| !self.is_for_points()) {
-            let problem = format!("only \"points\" learns {case}");
-            return Err(Invalid::new("learning.objective", problem));
-        }
-        if !player.graph.is_empty() {
-            let problem = "learning takes a linear scorer or layers; evolve the weights of a graph";
-            return Err(Invalid::new("player.graph", problem));
-        }
-        if player.output != self.output(player) {
-            let problem = format!(
-                "this player learns to give {}; remove the key",
-                json!(self.output(player))
-            );
-            return Err(Invalid::new("player.output", problem));
-        }
-        if !player.avoid_fatal {
-            let problem = "learning never values a fatal move, so the player must avoid them";
-            return Err(Invalid::new("player.avoid_fatal", problem));
-        }
-        let sees_lines =
-            |feature: &Feature| matches!(feature, Feature::LinesCleared | Feature::ClearSizes);
-        let counts_lines = (self.objective, self.reward) == (Objective::Reward, Reward::Lines);
-        if counts_lines && !player.features.iter().any(sees_lines) {
-            let problem = "a move's value includes its lines, so `player.features` must have \
-                           `lines_cleared`; or reward \"pieces\", which comes to nearly the same";
-            return Err(Invalid::new("learning.reward", problem));
-        }
-        Ok(())
-    }
-
     /// What the scores of `player` come to mean. A linear scorer gives no risks, for want of a bias.
     pub fn output(&self, player: &PlayerSettings) -> Output {
         match self.objective {
@@ -181,25 +134,19 @@ impl LearningSettings {
         }
     }
 
-    /// Each objective keeps only its own parameters, and a round of one step has no trace.
-    pub fn acting(self) -> Self {
-        let usual = Self::default();
-        let has_trace = self.steps > 1 && !self.is_for_points();
+    /// The defaults under this objective, with those that follow from the rules filled in.
+    pub fn defaults(&self, rules: &Rules) -> Self {
+        let usual = Self { objective: self.objective, ..Self::default() };
         Self {
-            reward: if self.is_for_reward() { self.reward } else { usual.reward },
-            max_value: self.max_value.filter(|_| self.is_for_survival()),
-            death_cost: self.death_cost.filter(|_| self.is_for_points()),
-            trace: if has_trace { self.trace } else { usual.trace },
-            ..self
+            discount: Some(usual.discount(rules)),
+            max_value: usual.is_for_survival().then(|| usual.max_value(rules)),
+            death_cost: usual.is_for_points().then_some(DEATH_COST),
+            ..usual
         }
     }
 
     pub fn is_for_survival(&self) -> bool {
         self.objective == Objective::Survival
-    }
-
-    pub fn is_for_reward(&self) -> bool {
-        self.objective == Objective::Reward
     }
 
     pub fn is_for_points(&self) -> bool {
@@ -208,11 +155,6 @@ impl LearningSettings {
 
     pub fn death_cost(&self) -> f64 {
         self.death_cost.unwrap_or(DEATH_COST)
-    }
-
-    /// The rounds of one generation. A move with a rival takes two backups.
-    pub(super) fn rounds(&self) -> u64 {
-        self.backups.div_ceil(self.games * self.steps * if self.contrast > 0.0 { 2 } else { 1 })
     }
 
     /// By default a value looks five pieces ahead for each row, since trouble takes longer to end a
@@ -231,22 +173,5 @@ impl LearningSettings {
         let kindness = if rules.pieces == Randomizer::Bag { 2.0 } else { 1.0 };
         let (height, width) = (f64::from(rules.height), f64::from(rules.width.max(10)));
         self.max_value.unwrap_or(1.8 * kindness * height * width / 10.0)
-    }
-
-    /// The rate, once `progress` of the schedule is over.
-    pub(super) fn rate_at(&self, progress: f64) -> f32 {
-        (self.rate * (1.0 - progress).max(LAST_RATE_SHARE)) as f32
-    }
-
-    /// The highest value, once `progress` of the schedule is over. Early values are guesses, and
-    /// without a low cap each backup would build on the most hopeful of them.
-    pub(super) fn cap_at(&self, rules: &Rules, progress: f64) -> f64 {
-        let limit = match self.objective {
-            // No move earns more than one on average.
-            Objective::Reward => return 4.0 + 1.0 / (1.0 - self.discount(rules)),
-            Objective::Points => return libm::log(self.death_cost()),
-            Objective::Survival => self.max_value(rules),
-        };
-        FIRST_CAP + (limit - FIRST_CAP) * (progress / CAP_GROWTH_SHARE).min(1.0)
     }
 }

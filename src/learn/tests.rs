@@ -3,7 +3,8 @@
 use super::{
     game::{Rival, Sample, Target},
     gradient::{Pass, Update},
-    settings::{LearningSettings, Objective},
+    plan::{Aim, LearningPlan},
+    settings::Reward,
     start::{FIRST_SQUARE, recycle_dead_units},
     value::Valuation,
 };
@@ -88,19 +89,15 @@ fn flat_gradient(pass: &Pass, weights: &Transposed) -> Vec<f32> {
 
 #[test]
 fn a_backup_follows_its_definition() {
-    let value = |objective| {
-        let settings = LearningSettings {
-            objective,
-            discount: Some(0.9),
-            max_value: Some(5.0),
-            ..Default::default()
-        };
+    let value = |aim| {
+        let settings =
+            LearningPlan { aim, discount: 0.9, ..LearningPlan::usual(&Rules::default()) };
         let pieces = [(0.5, 2.0), (0.25, AVOIDED), (0.25, 9.0)];
-        Valuation::new(&settings, &Rules::default(), 1.0).back_up(pieces.into_iter()).value
+        Valuation::new(&settings, 1.0).back_up(pieces.into_iter()).value
     };
     let risk = 0.9 * (0.5 * libm::exp(-2.0) + 0.25 + 0.25 * libm::exp(-5.0));
-    assert!((value(Objective::Survival) + libm::log(risk)).abs() < 1e-12);
-    assert!((value(Objective::Reward) - 0.9 * (1.0 + 2.25)).abs() < 1e-12);
+    assert!((value(Aim::Survival { max_value: 5.0 }) + libm::log(risk)).abs() < 1e-12);
+    assert!((value(Aim::Reward(Reward::Pieces)) - 0.9 * (1.0 + 2.25)).abs() < 1e-12);
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! The backup: what a board is worth, given the best move of each piece that may come.
 
-use super::settings::{LearningSettings, Objective, Reward};
+use super::{
+    plan::{Aim, LearningPlan},
+    settings::Reward,
+};
 use crate::{
-    game::{Board, Rules},
+    game::Board,
     player::AVOIDED,
     random::{self, Stream},
 };
@@ -13,8 +16,7 @@ const HOLES_PER_E: f64 = 33.0;
 /// The meaning of a value, at one point of the schedule.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Valuation {
-    objective: Objective,
-    reward: Reward,
+    aim: Aim,
     pub discount: f64,
     pub cap: f64,
 }
@@ -29,23 +31,17 @@ pub(super) struct Backup {
 }
 
 impl Valuation {
-    pub fn new(settings: &LearningSettings, rules: &Rules, progress: f64) -> Self {
-        let LearningSettings { objective, reward, .. } = *settings;
-        Self {
-            objective,
-            reward,
-            discount: settings.discount(rules),
-            cap: settings.cap_at(rules, progress),
-        }
+    pub fn new(settings: &LearningPlan, progress: f64) -> Self {
+        Self { aim: settings.aim, discount: settings.discount, cap: settings.cap_at(progress) }
     }
 
     /// What a move earned, given its lines and the board that it left.
     pub fn reward(&self, lines: u8, board: &Board) -> f64 {
-        match (self.objective, self.reward) {
-            (Objective::Survival | Objective::Points, _) => 0.0,
-            (_, Reward::Lines) => lines.into(),
-            (_, Reward::Pieces) => 1.0,
-            (_, Reward::FewHoles) => {
+        match self.aim {
+            Aim::Survival { .. } | Aim::Points { .. } => 0.0,
+            Aim::Reward(Reward::Lines) => lines.into(),
+            Aim::Reward(Reward::Pieces) => 1.0,
+            Aim::Reward(Reward::FewHoles) => {
                 libm::exp(-f64::from(board.aggregate_height() - board.filled_cells()) / HOLES_PER_E)
             }
         }
@@ -61,15 +57,15 @@ impl Valuation {
         let (mut bests, mut weights, mut mean) = ([AVOIDED; 7], [0.0; 7], 0.0);
         for (piece, (chance, best)) in pieces.enumerate() {
             bests[piece] = best;
-            weights[piece] = match self.objective {
-                Objective::Survival => chance * libm::exp(-self.held(best)),
+            weights[piece] = match self.aim {
+                Aim::Survival { .. } => chance * libm::exp(-self.held(best)),
                 _ => chance,
             };
             mean += chance * self.held(best);
         }
-        let value = match self.objective {
+        let value = match self.aim {
             // The logarithm keeps one risk in a billion as distinct as one in ten.
-            Objective::Survival => -libm::log(self.discount * weights.iter().sum::<f64>()),
+            Aim::Survival { .. } => -libm::log(self.discount * weights.iter().sum::<f64>()),
             _ => self.discount * mean,
         };
         Backup { value, bests, weights }
@@ -77,7 +73,7 @@ impl Valuation {
 
     /// How much of an error in the next board's value carries over to this one's.
     pub fn carry(&self) -> f64 {
-        if self.objective == Objective::Survival { 1.0 } else { self.discount }
+        if let Aim::Survival { .. } = self.aim { 1.0 } else { self.discount }
     }
 }
 

@@ -76,7 +76,7 @@ pub(super) fn conclude(
 ) -> Result<RunResult> {
     let judging = &plan.judging;
     state.validate_leader(experiment, judging, context)?;
-    let (entrants, front) = match plan.retest.as_ref().filter(|_| !kept.is_empty()) {
+    let (entrants, front) = match plan.course.retest().filter(|_| !kept.is_empty()) {
         Some(retest) => entrants_and_front(&kept, &state, experiment, retest, judging, context)?,
         None => (state.finalists.clone(), Vec::new()),
     };

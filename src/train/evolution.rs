@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Error, Result,
     evolve::{self, Custom, Elite, Evolver, Fitness, Generation, Optimizer, Progress},
-    experiment::{Experiment, Leader, TrainingPlan},
+    experiment::{EvolutionPlan, Experiment, Leader, TrainingPlan},
     measure::stats,
     random::{self, Purpose},
     scorer::Topology,
@@ -20,9 +20,11 @@ use crate::{
 const AVERAGE_SPEED: f32 = 10.0;
 
 pub(super) struct Evolution {
-    plan: TrainingPlan,
+    plan: EvolutionPlan,
+    seed: u64,
+    start_weights: Option<Vec<f32>>,
+    is_for_survival: bool,
     optimizer: Box<dyn Evolver>,
-    led_by: Leader,
     /// That of the next generation. The run saves it.
     stage: usize,
     /// The cap as grown so far.
@@ -32,15 +34,15 @@ pub(super) struct Evolution {
 }
 
 impl Evolution {
-    pub fn new(plan: &TrainingPlan, led_by: Leader, optimizer: Box<dyn Evolver>) -> Self {
-        let is_fixed = plan.method.traits().has_fixed_task;
-        let cap = if is_fixed { plan.contests[0].cap.highest() } else { 0 };
+    pub fn new(run: &TrainingPlan, plan: &EvolutionPlan, optimizer: Box<dyn Evolver>) -> Self {
         Self {
             plan: plan.clone(),
+            seed: run.seed,
+            start_weights: run.training.start_weights.clone(),
+            is_for_survival: run.judging.is_for_survival,
             optimizer,
-            led_by,
             stage: 1,
-            cap,
+            cap: 0,
             leader: None,
             cautions: Cautions::default(),
         }
@@ -49,13 +51,13 @@ impl Evolution {
     /// The built-in optimizers are given the starting weights as they are built. Another is asked.
     pub fn with_custom(
         experiment: &Experiment,
-        plan: &TrainingPlan,
-        led_by: Leader,
+        run: &TrainingPlan,
+        plan: &EvolutionPlan,
         mut optimizer: Box<dyn Optimizer>,
     ) -> Self {
         let start = experiment.genome().start();
         let is_ignored = start.is_some_and(|start| !optimizer.start_from(&start));
-        let mut evolution = Self::new(plan, led_by, Box::new(Custom(optimizer)));
+        let mut evolution = Self::new(run, plan, Box::new(Custom(optimizer)));
         if is_ignored {
             let warning = "`training.start` does not reach this optimizer, since it does not \
                            implement `start_from`";
@@ -99,8 +101,8 @@ impl Trainer for Evolution {
 
     fn step(&mut self, generation: u64, context: Context) -> Result<GenerationReport> {
         let Self { plan, optimizer, .. } = self;
-        let (stage, seed) = (self.stage, plan.seed);
-        let contest = &plan.contests[stage - 1];
+        let (stage, seed) = (self.stage, self.seed);
+        let contest = plan.contest(stage);
         let misbehaved = |problem: &str| {
             Error::Failed(format!("in generation {generation}, the optimizer {problem}"))
         };
@@ -122,12 +124,12 @@ impl Trainer for Evolution {
         let blank = contest.setup.blank()?;
         let model =
             |Genotype { topology, weights }| blank.with_graph(&topology, weights).map_err(unusable);
-        let start = || plan.training.start_weights.clone().map(plain);
+        let start = || self.start_weights.clone().map(plain);
         let guide = &model(self.leader.clone().or_else(start).unwrap_or_else(|| genotype(0)))?;
         let members = (0..count).map(genotype).map(model).collect::<Result<Vec<_>>>()?;
 
         let cap = contest.cap.at(self.cap);
-        let (traits, keeps) = (plan.method.traits(), plan.method.keeps_members());
+        let (traits, keeps) = (plan.method.traits(), plan.method.keeps_members);
         let follows = keeps || traits.needs_behaviours || asked.needs_behaviours;
         let heat = Heat { contest, seed, generation, cap, guide, follows };
         let seeds = &heat.first_seeds();
@@ -136,13 +138,13 @@ impl Trainer for Evolution {
         let fitness = &scores.fitness;
         let progress = optimizer.tell(&asked, fitness)?;
 
-        let Genotype { topology, mut weights } = match self.led_by {
+        let Genotype { topology, mut weights } = match plan.method.leader {
             Leader::Best => genotype(evolve::ranking(&fitness.standing)[0]),
             Leader::Mean | Leader::Average => {
                 plain(optimizer.mean().ok_or_else(|| misbehaved("has no mean"))?)
             }
         };
-        if self.led_by == Leader::Average {
+        if plan.method.leader == Leader::Average {
             let share = AVERAGE_SPEED / (generation as f32 + AVERAGE_SPEED - 1.0);
             for (weight, earlier) in
                 weights.iter_mut().zip(self.leader.iter().flat_map(|last| &last.weights))
@@ -151,15 +153,15 @@ impl Trainer for Evolution {
             }
         }
         let leader =
-            plan.setup.blank()?.with_graph(&topology, weights.clone()).map_err(unusable)?;
+            plan.main.setup.blank()?.with_graph(&topology, weights.clone()).map_err(unusable)?;
         self.leader = Some(Genotype { topology, weights });
         self.cap = contest.cap.after(cap, scores.capped_share);
 
         let row =
             self.describe(&asked, &progress, GenerationRow { max_pieces: cap, ..scores.row() });
         self.cautions.check_bounds(stage, scores.bounds);
-        if self.plan.judging.is_for_survival {
-            self.cautions.check_cap(stage, &self.plan.contests[stage - 1].cap, &row);
+        if self.is_for_survival {
+            self.cautions.check_cap(stage, &self.plan.contest(stage).cap, &row);
         }
         self.cautions.warnings.extend(progress.warnings);
         let member_rows = if keeps { member_rows(generation, &asked, fitness) } else { Vec::new() };

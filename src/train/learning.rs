@@ -8,14 +8,14 @@ use super::{
 use crate::{
     Error, Result,
     experiment::Experiment,
-    learn::{LearningJob, LearningSettings},
+    learn::{LearningJob, LearningPlan},
     player::{Model, placements_in_backups},
     random::{self, Purpose},
 };
 
 pub(super) struct Learning {
     start: Model,
-    settings: LearningSettings,
+    settings: LearningPlan,
     seed: u64,
     /// The cap on a game that someone watches.
     max_pieces: u64,
@@ -25,7 +25,7 @@ pub(super) struct Learning {
 }
 
 impl Learning {
-    pub fn new(experiment: &Experiment, settings: &LearningSettings) -> Result<Self> {
+    pub fn new(experiment: &Experiment, settings: &LearningPlan) -> Result<Self> {
         let start = experiment.first_model()?;
         Ok(Self {
             member: start.clone(),

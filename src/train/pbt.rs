@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Error, Result, evolve,
-    experiment::{self, Contest, Experiment},
+    experiment::{Experiment, PbtPlan},
     learn::LearningJob,
     measure::stats,
     player::{Model, placements_in_backups},
@@ -19,24 +19,18 @@ use crate::{
 
 pub(super) struct Pbt {
     seed: u64,
-    contest: Contest,
-    method: experiment::Pbt,
+    plan: PbtPlan,
     start: Model,
     state: PbtState,
     cautions: Cautions,
 }
 
 impl Pbt {
-    pub fn new(
-        experiment: &Experiment,
-        contest: &Contest,
-        method: &experiment::Pbt,
-    ) -> Result<Self> {
+    pub fn new(experiment: &Experiment, plan: &PbtPlan) -> Result<Self> {
         let start = experiment.first_model()?;
         Ok(Self {
             seed: experiment.seed,
-            contest: contest.clone(),
-            method: method.clone(),
+            plan: plan.clone(),
             state: PbtState { leader: start.weights().into(), ..PbtState::default() },
             start,
             cautions: Cautions::default(),
@@ -46,12 +40,9 @@ impl Pbt {
     /// Makes this generation's members, and returns the one that each continues.
     fn select(&mut self, stream: &mut Stream) -> Vec<Option<usize>> {
         let PbtState { members, ranking, .. } = &mut self.state;
-        let experiment::Pbt { settings: pbt, population, learning } = &self.method;
+        let PbtPlan { settings: pbt, population, learning, .. } = &self.plan;
         if members.is_empty() {
-            let first = |_| PbtMember {
-                settings: pbt.first(learning, &self.start.game, stream),
-                learner: None,
-            };
+            let first = |_| PbtMember { settings: pbt.first(learning, stream), learner: None };
             members.extend((0..*population).map(first));
             return vec![None; members.len()];
         }
@@ -80,17 +71,16 @@ impl Trainer for Pbt {
             generation,
             0,
         )));
-        let Self { contest, start, state, cautions, .. } = self;
+        let Self { plan: PbtPlan { contest, learning, .. }, start, state, cautions, .. } = self;
         let guide = &start.with_weights(mem::take(&mut state.leader))?;
         let cap = contest.cap.at(state.cap);
         let heat = Heat { contest, seed, generation, cap, guide, follows: true };
         let (members, seeds) = (std::slice::from_ref(guide), &heat.first_seeds());
         (context.notify)(Event::Playing { generation, members, seeds, max_pieces: cap });
 
-        let base = &self.method.learning;
         let jobs = (1..).zip(&mut state.members).map(|(number, member)| LearningJob {
             start: start.clone(),
-            settings: member.settings.applied_to(base),
+            settings: member.settings.applied_to(learning),
             seed: Series::LEARNERS.seed(seed, number),
             generation,
             learner: member.learner.take(),

@@ -4,7 +4,7 @@ use super::{Trainer, evolution::Evolution, learning::Learning, pbt::Pbt};
 use crate::{
     Error, Result,
     evolve::Optimizer,
-    experiment::{Experiment, Method, OptimizerChoice, TrainingPlan},
+    experiment::{Course, Experiment, OptimizerChoice, TrainingPlan},
 };
 
 /// `custom` is the caller's own optimizer, for an experiment that names none of ours.
@@ -13,16 +13,16 @@ pub(crate) fn trainer_for(
     plan: &TrainingPlan,
     custom: Option<Box<dyn Optimizer>>,
 ) -> Result<Box<dyn Trainer>> {
-    Ok(match &plan.method {
-        Method::Learn(settings) => Box::new(Learning::new(experiment, settings)?),
-        Method::Pbt(method) => Box::new(Pbt::new(experiment, &plan.contests[0], method)?),
-        Method::Evolve(method) => Box::new(match (&method.choice, custom) {
+    Ok(match &plan.course {
+        Course::Learn(learning) => Box::new(Learning::new(experiment, learning)?),
+        Course::Pbt(pbt) => Box::new(Pbt::new(experiment, pbt)?),
+        Course::Evolve(evolution) => Box::new(match (&evolution.method.choice, custom) {
             (OptimizerChoice::BuiltIn { optimizer, population }, _) => {
                 let search = optimizer.settings().build(*population, &experiment.genome());
-                Evolution::new(plan, method.leader, search)
+                Evolution::new(plan, evolution, search)
             }
             (OptimizerChoice::Custom, Some(optimizer)) => {
-                Evolution::with_custom(experiment, plan, method.leader, optimizer)
+                Evolution::with_custom(experiment, plan, evolution, optimizer)
             }
             (OptimizerChoice::Custom, None) => {
                 let problem = "only a program that supplies the optimizer can run this";

@@ -76,7 +76,7 @@ impl Training {
         let result =
             state.validated.as_ref().map(|leader| leader.validation.result(&self.experiment).value);
         let owes_main_stage =
-            settings.limits_stages() && state.stage <= self.plan.stage_lengths.len();
+            settings.limits_stages() && state.stage <= self.plan.course.stages().len();
         let is_spent = |budget: Option<u64>, spent: u64| {
             !owes_main_stage && budget.is_some_and(|budget| spent >= budget)
         };

@@ -40,12 +40,7 @@ impl EvolverSettings for MapElitesSettings {
     }
 
     fn traits(&self) -> Traits {
-        Traits {
-            chooses_leader: true,
-            has_fixed_task: true,
-            needs_behaviours: true,
-            ..Traits::default()
-        }
+        Traits { chooses_leader: true, needs_behaviours: true, ..Traits::default() }
     }
 }
 

@@ -41,7 +41,7 @@ fn idle_keys(run: &Experiment, is_set: impl Fn(&str) -> bool) -> Option<Vec<Stri
     let mut defaults = Experiment { player: PlayerSettings::default(), ..Experiment::default() };
     defaults.evolution.optimizer = run.evolution.optimizer;
     defaults.evolution.fill_optimizer_table();
-    defaults.learning = run.learning.as_ref().map(|_| Default::default());
+    defaults.learning = run.learning.as_ref().map(|learning| learning.defaults(&run.game));
     let is_idle = |key: &String| {
         let mut without = document.clone();
         without.remove(key);

@@ -110,6 +110,14 @@ fn idle_keys_share_a_warning() {
 }
 
 #[test]
+fn a_key_of_learning_that_repeats_what_the_rules_imply_is_not_called_idle() {
+    let learning = tiny(&[LEARN]).learning.unwrap();
+    let (discount, max_value) = (learning.discount.unwrap(), learning.max_value.unwrap());
+    let chosen = format!("learning.discount={discount} learning.max_value={max_value}");
+    assert_eq!(super::warning(&tiny(&[LEARN, &chosen]), |key| key.starts_with("learning")), None);
+}
+
+#[test]
 fn custom_optimizers_are_never_twins() {
     let custom = tiny(&["evolution.optimizer=custom"]);
     assert!(custom.warnings()[0].contains("`evolution.population`"));
