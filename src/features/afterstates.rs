@@ -41,7 +41,31 @@ pub(super) struct Afterstates<B: Bits, const WIDTH: usize> {
     pub board_width: u8,
     /// What the solid rows leave of it.
     pub board_height: u8,
+    /// A column filled to the top of the board, or of the lanes if they are shorter.
+    pub board_rows: B,
     pub isa: B::Isa,
+}
+
+/// How high a piece may lie, by a [`TopOut`] on a board of one height.
+#[derive(Clone, Copy)]
+pub(super) struct Limits<S: Isa> {
+    /// A piece whose top is higher clears no row.
+    top_to_clear: Ints<S>,
+    /// For its top once rows are cleared, and for its lowest cell.
+    ceiling: Ints<S>,
+    bottom: Ints<S>,
+}
+
+impl<S: Isa> Limits<S> {
+    #[inline(always)]
+    pub fn new(isa: S, top_out: TopOut, board_height: u8) -> Self {
+        let only_if = |applies, limit| Ints::splat(isa, if applies { limit } else { i16::MAX });
+        Self {
+            top_to_clear: only_if(!top_out.clears_first(), board_height.into()),
+            ceiling: Ints::splat(isa, top_out.ceiling(board_height).into()),
+            bottom: only_if(top_out == TopOut::LockOut, i16::from(board_height) - 1),
+        }
+    }
 }
 
 impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
@@ -60,24 +84,29 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
             measured,
             board_width: rules.width,
             board_height: rules.height,
+            board_rows: B::splat(isa, !(u32::MAX >> rules.height)),
             isa,
         }
     }
 
+    pub fn set_board_height(&mut self, height: u8) {
+        (self.board_height, self.board_rows) = (height, B::splat(self.isa, !(u32::MAX >> height)));
+    }
+
     /// Takes the columns with their pieces locked, and their number of `cells`: finds the full rows,
-    /// removes them, and takes the heights. The piece's rows must be set first. Without a `top_out`,
+    /// removes them, and takes the heights. The piece's rows must be set first. Without `limits`,
     /// no piece may overflow.
     #[inline(always)]
     pub(super) fn settle(
         &mut self,
         mut columns: [B; MAX_WIDTH],
         mut cells: Int<B>,
-        top_out: Option<TopOut>,
+        limits: Option<Limits<B::Isa>>,
     ) {
         let columns = &mut columns[..self.width()];
         let mut full = self.full_rows_of(columns);
-        if top_out.is_some_and(|rule| !rule.clears_first()) {
-            full = full.unless(self.piece_top.above(i16::from(self.board_height)));
+        if let Some(limits) = limits {
+            full = full.unless(self.piece_top.above(limits.top_to_clear));
         }
         self.full_rows = full;
         self.lines = full.count();
@@ -90,9 +119,10 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         self.filled_cells = cells;
         // Adding the cells above a removed row doubles them, which moves them down. The first row
         // is taken without asking, since half of all vectors have one and a branch would guess badly.
-        let mut above = to_clear.sky();
+        // The negated rows remove themselves, and share no bit with the cells above.
+        let (mut above, negated) = (to_clear.sky(), self.no_cells() - to_clear);
         for column in &mut *columns {
-            *column = (*column ^ to_clear) + (*column & above);
+            *column = *column + (*column & above | negated);
         }
         loop {
             to_clear = to_clear.without_highest();
@@ -133,18 +163,20 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
 
     /// One where the piece overflows or is locked out, and otherwise zero.
     #[inline(always)]
-    pub fn fatal(&self, top_out: TopOut) -> Int<B> {
-        let mut fatal =
-            (self.piece_top - self.lines).above(i16::from(top_out.ceiling(self.board_height)));
-        if top_out == TopOut::LockOut {
-            fatal = fatal | !self.piece_bottom.below(i16::from(self.board_height));
-        }
-        fatal.ones()
+    pub fn fatal(&self, limits: Limits<B::Isa>) -> Int<B> {
+        let overflows = (self.piece_top - self.lines).above(limits.ceiling);
+        (overflows | self.piece_bottom.above(limits.bottom)).ones()
     }
 
     #[inline(always)]
     pub fn width(&self) -> usize {
-        if WIDTH == 0 { usize::from(self.board_width).clamp(4, MAX_WIDTH) } else { WIDTH }
+        Self::width_of(self.board_width)
+    }
+
+    /// A board's width, as a constant where the kernel is specialised for it.
+    #[inline(always)]
+    pub fn width_of(width: u8) -> usize {
+        if WIDTH == 0 { usize::from(width).clamp(4, MAX_WIDTH) } else { WIDTH }
     }
 
     #[inline(always)]
@@ -176,12 +208,6 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
             Measured::AfterClear => self.filled_cells,
             Measured::BeforeClear => self.filled_cells - self.lines * self.width() as i16,
         }
-    }
-
-    /// A column filled to the top of the board, or of the lanes if they are shorter.
-    #[inline(always)]
-    pub fn board_rows(&self) -> B {
-        B::splat(self.isa, !(u32::MAX >> self.board_height))
     }
 
     /// How many rows of the board lie above the lanes. They are empty.

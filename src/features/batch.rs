@@ -6,26 +6,30 @@
 use std::{ops::Range, slice};
 
 use super::{
-    Afterstates, Drops, FeatureFormula, LaneClears, Layout, MAX_DROPS, Measured, Origin,
+    Afterstates, Drops, FeatureFormula, LaneClears, Layout, Measured, Origin,
+    afterstates::Limits,
     counted::{CountedMove, Stretch},
     formula::FormulaMeter,
     layout::Place,
+    placed::Placed,
     sites,
 };
 use crate::{
-    game::{Board, MAX_WIDTH, Move, Ruleset},
-    lanes::{BATCH_LANES, Bits, Ints, Plane, compiled_for},
+    game::{Board, Move, Ruleset},
+    lanes::{BATCH_LANES, Bits, Plane, compiled_for},
 };
 
 /// Moves of several positions, with their feature values once measured. Their boards have one height.
 pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     pub isa: B::Isa,
     rules: Ruleset,
+    /// Of the present boards.
+    height: u8,
     pub(super) layout: Layout,
     /// Each with the place of its value.
     formulas: Vec<(FormulaMeter<B::Isa>, usize)>,
     pub(super) lanes: usize,
-    placed: Box<Placed<B::Word>>,
+    placed: Box<Placed<B, WIDTH>>,
     clears: Box<LaneClears>,
     /// The row of each piece's lowest cell.
     bottoms: Box<Plane>,
@@ -37,26 +41,6 @@ pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     pub(super) afterstates: Vec<Afterstates<B, WIDTH>>,
     /// One for each value of the layout, and last a one for each placement that overflows.
     planes: Vec<Plane>,
-}
-
-/// The boards with their pieces locked.
-#[derive(Default)]
-struct Placed<Word: Copy + Default> {
-    columns: [Plane<Word>; MAX_WIDTH],
-    /// The piece's bottom row, plus its height times `PAIR`.
-    rows: Plane,
-    shape: Plane,
-    /// The earlier lines, plus the filled cells with the piece's times `PAIR`.
-    counts: Plane,
-}
-
-/// Packs two small numbers in a lane, since filling a batch is bound by its stores.
-const PAIR: i16 = 32;
-const PIECE_CELLS: i16 = 4;
-
-#[inline(always)]
-fn counts(board: &Board, earlier_lines: u8) -> i16 {
-    i16::from(earlier_lines) + (board.filled_cells() as i16 + PIECE_CELLS) * PAIR
 }
 
 impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
@@ -81,9 +65,10 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         Self {
             isa,
             rules,
+            height: rules.height,
             formulas,
             lanes: 0,
-            placed: Box::default(),
+            placed: Box::new(Placed::new(isa, rules.width)),
             clears: Box::default(),
             bottoms: Box::default(),
             counted,
@@ -111,14 +96,9 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     pub fn start(&mut self, height: u8) {
         self.lanes = 0;
         self.clears.reset();
-        if self.height() != height {
-            self.afterstates.iter_mut().for_each(|after| after.board_height = height);
+        if std::mem::replace(&mut self.height, height) != height {
+            self.afterstates.iter_mut().for_each(|after| after.set_board_height(height));
         }
-    }
-
-    #[inline(always)]
-    fn height(&self) -> u8 {
-        self.afterstates[0].board_height
     }
 
     /// How many more moves fit.
@@ -129,75 +109,27 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
 
     /// Adds every drop of a position and returns their lanes, or `None` if they need another batch.
     #[inline(always)]
-    pub fn push_drops(
-        &mut self,
-        Origin { position, earlier }: Origin,
-        drops: &Drops,
-    ) -> Option<Range<usize>> {
-        let has_height = position.board.height() == self.height();
-        let (isa, placed, board) = (self.isa, &mut *self.placed, &position.board);
-        let width = self.afterstates[0].width();
-        let (start, count) = (self.lanes, drops.of(position.piece).len().min(MAX_DROPS));
-        if start > BATCH_LANES - count || !has_height {
+    pub fn push_drops(&mut self, origin: Origin, drops: &Drops) -> Option<Range<usize>> {
+        let (start, count) = (self.lanes, drops.of(origin.position.piece).len());
+        if start > BATCH_LANES - count || origin.position.board.height() != self.height {
             return None;
         }
-        let counts = Ints::splat(isa, counts(board, earlier.lines));
-        let heights = *board.padded_heights();
-        let drops = drops.lanes(position.piece);
-        for vector in 0..count.div_ceil(B::LANES) {
-            // The limits change nothing, but spare every load and store its bounds check.
-            let drop = (vector * B::LANES).min(MAX_DROPS - B::LANES);
-            let lane = (start + drop).min(BATCH_LANES);
-            let bottom = drops.landing_rows(isa, drop, &heights);
-            for x in 0..width {
-                let piece = B::from_nibbles(Ints::load(isa, &drops.nibbles[x][drop..]), bottom);
-                (B::splat(isa, board.columns()[x]) | piece).store(&mut placed.columns[x][lane..]);
-            }
-            (bottom + Ints::load(isa, &drops.height[drop..]) * PAIR)
-                .store(&mut placed.rows[lane..]);
-            Ints::load(isa, &drops.shape[drop..]).store(&mut placed.shape[lane..]);
-            counts.store(&mut placed.counts[lane..]);
-        }
+        self.placed.lay_drops(start, count, origin, drops);
         self.lanes += count;
         Some(start..self.lanes)
     }
 
     /// The same for any moves, for which there must be [room](Self::room).
     #[inline(always)]
-    pub fn push_moves(
-        &mut self,
-        Origin { position, earlier }: Origin,
-        moves: &[Move],
-    ) -> Option<Range<usize>> {
-        if moves.is_empty() || position.board.height() != self.height() {
+    pub fn push_moves(&mut self, origin: Origin, moves: &[Move]) -> Option<Range<usize>> {
+        if moves.is_empty() || origin.position.board.height() != self.height {
             return None;
         }
-        let (isa, placed, board) = (self.isa, &mut *self.placed, &position.board);
-        let (width, lanes) = (self.afterstates[0].width(), self.lanes..self.lanes + moves.len());
-        for lane in lanes.clone().step_by(B::LANES) {
-            for (plane, &column) in placed.columns[..width].iter_mut().zip(board.columns()) {
-                B::splat(isa, column).store(&mut plane[lane..]);
-            }
-            Ints::splat(isa, counts(board, earlier.lines)).store(&mut placed.counts[lane..]);
-            // Every lane starts as a piece without cells on the floor, which is what a skip is.
-            Ints::splat(isa, PAIR).store(&mut placed.rows[lane..]);
-            Ints::splat(isa, 0).store(&mut placed.shape[lane..]);
-        }
+        let lanes = self.lanes..self.lanes + moves.len();
         for (lane, &made) in lanes.clone().zip(moves) {
-            self.clears.set(lane, made.into(), position.needs_hold(made));
-            let Some(placement) = made.placement() else {
-                placed.counts[lane] -= PIECE_CELLS * PAIR;
-                continue;
-            };
-            let shape = placement.shape();
-            let columns = (usize::from(placement.x)..).zip(&shape.columns[..shape.width.into()]);
-            for (x, &nibble) in columns {
-                let piece = u32::from(nibble) << 28 >> placement.y;
-                placed.columns[x][lane] = B::word(board.columns()[x] | piece);
-            }
-            placed.rows[lane] = i16::from(placement.y) + i16::from(shape.height) * PAIR;
-            placed.shape[lane] = shape.packed();
+            self.clears.set(lane, made.into(), origin.position.needs_hold(made));
         }
+        self.placed.lay_moves(lanes.clone(), origin, moves);
         self.lanes = lanes.end;
         Some(lanes)
     }
@@ -219,13 +151,24 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     }
 
     fn settle_all(&mut self) {
-        let vectors = self.vectors();
+        let (isa, vectors, notes_clears) = (self.isa, self.vectors(), self.notes_clears);
+        let (top_out, height) = (self.rules.end.top_out, self.height);
+        let (placed, clears, bottoms) = (&*self.placed, &mut *self.clears, &mut *self.bottoms);
+        let (afterstates, fatal) =
+            (&mut self.afterstates[..vectors], &mut self.planes[self.layout.values]);
         compiled_for(
-            self.isa,
+            isa,
             #[inline(always)]
-            || {
-                for vector in 0..vectors {
-                    self.settle(vector);
+            move || {
+                let limits = Limits::new(isa, top_out, height);
+                for (lane, after) in (0..BATCH_LANES).step_by(B::LANES).zip(afterstates) {
+                    placed.settle_into(after, lane, limits);
+                    after.piece_bottom.store(&mut bottoms[lane..]);
+                    after.fatal(limits).store(&mut fatal[lane..]);
+                    if notes_clears {
+                        after.lines.store(&mut clears.lines[lane..]);
+                        after.cells_left().store(&mut clears.cells_left[lane..]);
+                    }
                 }
             },
         );
@@ -302,28 +245,5 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
     #[inline(always)]
     pub fn overflows(&self) -> &Plane {
         &self.planes[self.layout.values]
-    }
-
-    #[inline(always)]
-    fn settle(&mut self, vector: usize) {
-        let (isa, placed, after) = (self.isa, &*self.placed, &mut self.afterstates[vector]);
-        let (width, lane) = (after.width(), vector * B::LANES);
-        let (piece_height, cells);
-        (piece_height, after.piece_bottom) = Ints::load(isa, &placed.rows[lane..]).div_rem(PAIR);
-        after.piece_top = after.piece_bottom + piece_height;
-        after.piece_shape = Ints::load(isa, &placed.shape[lane..]);
-        (cells, after.earlier_lines) = Ints::load(isa, &placed.counts[lane..]).div_rem(PAIR);
-
-        let mut columns = [after.no_cells(); MAX_WIDTH];
-        for (column, placed) in columns[..width].iter_mut().zip(&placed.columns) {
-            *column = B::load(isa, &placed[lane..]);
-        }
-        after.settle(columns, cells, Some(self.rules.end.top_out));
-        after.piece_bottom.store(&mut self.bottoms[lane..]);
-        if self.notes_clears {
-            after.lines.store(&mut self.clears.lines[lane..]);
-            after.cells_left().store(&mut self.clears.cells_left[lane..]);
-        }
-        after.fatal(self.rules.end.top_out).store(&mut self.planes[self.layout.values][lane..]);
     }
 }

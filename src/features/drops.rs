@@ -10,7 +10,7 @@ pub(crate) const MAX_DROPS: usize = (4 * MAX_WIDTH).next_multiple_of(MAX_LANES);
 
 /// The drops of every piece on a board of one width, in the order that breaks ties.
 pub(crate) struct Drops {
-    placements: [Vec<Placement>; 7],
+    counts: [u8; 7],
     lanes: Box<[DropLanes; 7]>,
 }
 
@@ -25,19 +25,26 @@ pub(super) struct DropLanes {
     bottoms: [[[u8; 2]; MAX_DROPS]; 2],
     pub height: [i16; MAX_DROPS],
     pub shape: [i16; MAX_DROPS],
+    placements: [Placement; MAX_DROPS],
 }
 
 impl Drops {
     pub fn new(width: u8) -> Self {
         let placements = Piece::ALL.map(|piece| Placement::drops(piece, width).collect::<Vec<_>>());
         let lanes = Box::new(placements.each_ref().map(|drops| DropLanes::of(drops)));
-        Self { placements, lanes }
+        Self { counts: placements.map(|drops| drops.len() as u8), lanes }
     }
 
     /// The drops of `piece`, still to be lowered onto a board.
     #[inline]
     pub fn of(&self, piece: Piece) -> &[Placement] {
-        &self.placements[piece as usize]
+        &self.lanes(piece).placements[..usize::from(self.counts[piece as usize]).min(MAX_DROPS)]
+    }
+
+    /// The drop at `index` of those, landed in the row `bottom`.
+    #[inline(always)]
+    pub fn landed(&self, piece: Piece, index: usize, bottom: u8) -> Placement {
+        Placement { y: bottom, ..self.lanes(piece).placements[index % MAX_DROPS] }
     }
 
     #[inline]
@@ -54,9 +61,9 @@ impl DropLanes {
             bottoms: [[[0; 2]; _]; 2],
             height: [0; _],
             shape: [0; _],
+            placements: std::array::from_fn(|lane| drops[lane.min(drops.len() - 1)]),
         };
-        for lane in 0..MAX_DROPS {
-            let drop = drops[lane.min(drops.len() - 1)];
+        for (lane, drop) in lanes.placements.into_iter().enumerate() {
             let shape = drop.shape();
             for dx in 0..4 {
                 let x = (usize::from(drop.x) + dx) % MAX_WIDTH;

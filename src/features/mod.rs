@@ -19,6 +19,7 @@ mod list;
 mod modern;
 mod names;
 mod pairs;
+mod placed;
 #[cfg(test)]
 pub(crate) mod reference;
 mod rows;

@@ -22,7 +22,7 @@ pub(super) fn row_transitions<B: Bits, const W: usize>(after: &Afterstates<B, W>
     for pair in 0..after.width().div_ceil(2) {
         let before = after.column_or_wall((2 * pair).wrapping_sub(1));
         let (left, right) = (after.columns()[2 * pair], after.column_or_wall(2 * pair + 1));
-        runs += (((before & !left) | (left & !right)) & after.board_rows()).count();
+        runs += (((before & !left) | (left & !right)) & after.board_rows).count();
     }
     runs * 2
 }
@@ -38,7 +38,7 @@ pub(super) fn row_fill_counts<B: Bits, const W: usize>(after: &Afterstates<B, W>
         }
     }
     for fill in 0..after.width() + 1 {
-        let mut rows = after.board_rows();
+        let mut rows = after.board_rows;
         for (place, &digit) in digits.iter().enumerate() {
             rows = rows & if fill >> place & 1 == 1 { digit } else { !digit };
         }

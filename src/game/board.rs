@@ -16,6 +16,7 @@ use crate::{Error, Result};
 /// # Ok::<(), evomino::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(C)]
 pub struct Board {
     /// The floor is a column's *highest* bit. Carries then run down the board, so "everything under
     /// the top cell" and "the rest of this empty run" each take one addition, not a ladder of shifts.
@@ -188,8 +189,8 @@ impl Board {
     #[inline(always)]
     pub(super) fn add(&mut self, placement: Placement, top_out: TopOut) -> Added {
         static PAST_WALL: [[u32; MAX_WIDTH]; 2] = [[0; MAX_WIDTH], [!0; MAX_WIDTH]];
-        let past_wall =
-            &PAST_WALL.as_flattened()[MAX_WIDTH - usize::from(self.width)..][..MAX_WIDTH];
+        let past_wall = &PAST_WALL.as_flattened()
+            [(MAX_WIDTH - usize::from(self.width)) % MAX_WIDTH..][..MAX_WIDTH];
         let (columns, mut full) = (self.columns_with(placement), !0);
         for x in 0..MAX_WIDTH {
             full &= columns[x] | past_wall[x];
@@ -279,7 +280,8 @@ pub(super) fn row_bit(y: u8) -> u32 {
 /// The placement's cells in each column of the board.
 #[inline(always)]
 fn piece_columns(placement: Placement) -> [u32; MAX_WIDTH] {
-    let strip = &placement.shape().strip[MAX_WIDTH - usize::from(placement.x)..][..MAX_WIDTH];
+    let strip =
+        &placement.shape().strip[MAX_WIDTH - usize::from(placement.x) % MAX_WIDTH..][..MAX_WIDTH];
     let mut columns = [0; MAX_WIDTH];
     for (column, cells) in columns.iter_mut().zip(strip) {
         // Only a falling piece can be above all 32 rows, and there it touches nothing.

@@ -62,7 +62,7 @@ pub(crate) struct Falling {
 impl Falling {
     /// The piece at its spawn. Under straight drops it is raised until it can move above the stack.
     pub fn enter(rules: &Ruleset, board: &Board, piece: Piece) -> Self {
-        let mut at = rules.spawn(board, piece);
+        let mut at = rules.movement.spawn(board, piece);
         if rules.movement == Movement::Drop {
             at.y = at.y.max(board.max_height() + at.shape().inset.1);
         }

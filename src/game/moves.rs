@@ -29,7 +29,8 @@ impl Position {
     pub fn list_moves(&self, rules: &Ruleset, moves: &mut Vec<Move>) {
         let (board, is_moved) = (&self.board, rules.movement != Movement::Drop);
         if is_moved && self.is_blocked(rules) {
-            return moves.push(Move::Lock(rules.spawn(board, self.piece).dropped_on(board)));
+            return moves
+                .push(Move::Lock(rules.movement.spawn(board, self.piece).dropped_on(board)));
         }
         self.list_placements(rules, self.piece, moves);
         let swapped = self.swapped_piece(rules).filter(|&piece| !rules.blocks_spawn(board, piece));
@@ -47,12 +48,20 @@ impl Position {
                 moves.extend(drops.map(|drop| Move::Lock(drop.dropped_on(board))));
             }
             Movement::Keys | Movement::Srs => {
-                rules.movement.rotation_system().list(board, rules.spawn(board, piece), moves);
+                rules.movement.rotation_system().list(
+                    board,
+                    rules.movement.spawn(board, piece),
+                    moves,
+                );
             }
             Movement::Nes(controller) => {
                 let free = PlacementSet::free(board, piece);
-                let landings =
-                    Plan::landings(controller, rules.spawn(board, piece), self.level, &free);
+                let landings = Plan::landings(
+                    controller,
+                    rules.movement.spawn(board, piece),
+                    self.level,
+                    &free,
+                );
                 landings.for_each_resting(&free, |place| moves.push(Move::Lock(place)));
             }
         }

@@ -1,8 +1,8 @@
 //! All that a move depends on, and the one place where a move is made.
 
 use super::{
-    Board, Chain, Chance, Clear, Drawn, Exchange, MAX_PREVIEWS, Memory, Move, Outcome, Piece,
-    Queue, Rows, Ruleset, Streak, board::Lock,
+    Board, Chain, Chance, Clear, Drawn, Exchange, MAX_PREVIEWS, Memory, Move, MoveKind, Outcome,
+    Piece, Queue, Rows, Ruleset, Streak, board::Lock,
 };
 use crate::random::Stream;
 
@@ -10,6 +10,8 @@ use crate::random::Stream;
 ///
 /// It holds no random stream, so a player that is given one cannot see the pieces to come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+// The board comes first, where a `Game` has it in one line of the cache.
+#[repr(C)]
 pub(crate) struct Position {
     pub board: Board,
     pub piece: Piece,
@@ -71,10 +73,7 @@ impl Position {
     /// What the randomizer remembers once it has given all pieces in sight.
     #[inline(always)]
     pub fn last_memory(&self) -> Memory {
-        match self.queue.as_slice() {
-            [] => self.memory,
-            [.., last] => last.memory,
-        }
+        self.queue.iter().next_back().map_or(self.memory, |last| last.memory)
     }
 
     /// The piece that the hold would give for the one in hand, if that is another. An empty hold
@@ -165,7 +164,8 @@ impl Position {
             self.take_next();
         }
         let is_perfect = self.board.filled_cells() == 0;
-        let clear = Clear { kind: made.into(), lines, is_perfect, used_hold };
+        let kind = if rules.has_only_locks() { MoveKind::Lock } else { made.into() };
+        let clear = Clear { kind, lines, is_perfect, used_hold };
 
         self.lines += u64::from(lines);
         let (scoring, mut paid_level) = (rules.points.scoring, self.level);
@@ -174,7 +174,8 @@ impl Position {
             paid_level = if scoring.pays_new_level() { self.level } else { paid_level };
         }
         let award = scoring.award(self.streak, clear, paid_level);
-        let points = award.points.min(rules.points.highest() - self.score);
+        let left = |limit: u32| u64::from(limit) - self.score;
+        let points = rules.points.limit.map_or(award.points, |limit| award.points.min(left(limit)));
         let chain = self.streak.chain;
         self.streak = Streak { chain: chain.after(clear), ..award.streak };
         self.score += points;

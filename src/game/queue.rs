@@ -12,18 +12,21 @@ pub(crate) struct Drawn {
     pub memory: Memory,
 }
 
-/// What the places past the end hold, so that equal queues have equal bytes.
-const BLANK: Drawn = Drawn { piece: Piece::I, memory: Memory(0) };
-
 /// Up to [`MAX_PREVIEWS`] pieces, the next one first.
+///
+/// They are packed in whole numbers, since a store to a place that depends on the length would hold up
+/// the next game's move. Past the end all bits are zero, so that equal queues have equal bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Queue {
-    pieces: [Drawn; MAX_PREVIEWS as usize],
+    /// A byte for each.
+    memories: u64,
+    /// Four bits for each.
+    pieces: u32,
     length: u8,
 }
 
 impl Queue {
-    pub const EMPTY: Self = Self { pieces: [BLANK; _], length: 0 };
+    pub const EMPTY: Self = Self { memories: 0, pieces: 0, length: 0 };
 
     /// A queue of one piece.
     pub fn of(drawn: Drawn) -> Self {
@@ -33,8 +36,14 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn as_slice(&self) -> &[Drawn] {
-        &self.pieces[..self.length.into()]
+    fn at(self, place: u8) -> Drawn {
+        let piece = Piece::ALL[(self.pieces >> (4 * place) & 7).min(6) as usize];
+        Drawn { piece, memory: Memory((self.memories >> (8 * place)) as u8) }
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Drawn> {
+        (0..self.length).map(move |place| self.at(place))
     }
 
     #[inline(always)]
@@ -44,35 +53,43 @@ impl Queue {
 
     /// The pieces alone.
     pub fn to_vec(self) -> Vec<Piece> {
-        self.as_slice().iter().map(|drawn| drawn.piece).collect()
+        self.iter().map(|drawn| drawn.piece).collect()
     }
 
     /// The piece that comes next.
     #[inline(always)]
     pub fn first(&self) -> Option<Piece> {
-        (self.length > 0).then_some(self.pieces[0].piece)
+        self.iter().next().map(|drawn| drawn.piece)
     }
 
     /// Adds a piece at the end, where there must be room.
     #[inline(always)]
-    pub fn push(&mut self, drawn: Drawn) {
-        self.pieces[usize::from(self.length)] = drawn;
+    pub fn push(&mut self, Drawn { piece, memory }: Drawn) {
+        debug_assert!(self.length < MAX_PREVIEWS);
+        self.pieces |= (piece as u32) << (4 * self.length);
+        self.memories |= u64::from(memory.0) << (8 * self.length);
         self.length += 1;
     }
 
     /// Takes the next piece.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Drawn> {
-        self.length = self.length.checked_sub(1)?;
-        let [first, a, b, c, d, e, f] = self.pieces;
-        self.pieces = [a, b, c, d, e, f, BLANK];
+        let first = self.iter().next()?;
+        *self = Self {
+            memories: self.memories >> 8,
+            pieces: self.pieces >> 4,
+            length: self.length - 1,
+        };
         Some(first)
     }
 
     /// The same without any pieces past the first `length`.
-    pub fn truncated(mut self, length: u8) -> Self {
-        self.length = self.length.min(length);
-        self.pieces[self.length.into()..].fill(BLANK);
-        self
+    pub fn truncated(self, length: u8) -> Self {
+        let length = self.length.min(length);
+        Self {
+            memories: self.memories & !(!0 << (8 * length)),
+            pieces: self.pieces & !(!0 << (4 * length)),
+            length,
+        }
     }
 }

@@ -98,11 +98,14 @@ impl Ruleset {
         Self { levels: None, garbage: Garbage::None, exchange, ..self }
     }
 
-    /// The same board, pieces, points and end, with none of what classic straight drops lack.
+    /// The same board, pieces and end, with none of what classic straight drops lack.
     #[inline(always)]
     pub(super) fn plain(&self) -> Self {
+        let counts_lines = self.points.scoring == Scoring::Lines;
+        let scoring = if counts_lines { Scoring::Lines } else { Scoring::Classic };
         Self {
             movement: Movement::Drop,
+            points: Points { scoring, limit: None },
             queue: QueueRule { previews: 1, has_hold: false, ..self.queue },
             levels: None,
             garbage: Garbage::None,
@@ -111,9 +114,22 @@ impl Ruleset {
         }
     }
 
+    /// Whether it is its own [`Self::plain`]. Inlined, it would keep the compiler from seeing the
+    /// constants of that.
+    #[inline(never)]
+    pub(super) fn is_plain(&self) -> bool {
+        self.plain() == *self
+    }
+
     /// Whether the moves are the straight drops of the piece in hand, and so the same on any board.
     pub fn has_only_drops(&self) -> bool {
         self.movement == Movement::Drop && !self.queue.has_hold
+    }
+
+    /// Whether no move is a spin or a skip.
+    #[inline(always)]
+    pub(super) fn has_only_locks(&self) -> bool {
+        self.movement == Movement::Drop && self.points.scoring != Scoring::BlockBattle
     }
 
     /// Whether a piece needs room to enter. One that is moved by keys always does.

@@ -93,7 +93,8 @@ impl Game {
             score,
             pieces,
         } = self.position;
-        let (next, later) = queue.as_slice().split_first().expect("a game always shows a preview");
+        let queue: Vec<_> = queue.iter().collect();
+        let (next, later) = queue.split_first().expect("a game always shows a preview");
         let columns = &board.columns()[..board.width().into()];
         let saved = Saved {
             format: FORMAT,

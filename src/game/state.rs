@@ -30,18 +30,20 @@ use crate::{
 /// # Ok::<(), evomino::Error>(())
 /// ```
 #[derive(Debug, Clone)]
+// What every move touches comes first, and so lies in three cache lines.
+#[repr(C, align(64))]
 pub struct Game {
-    /// Kept only to be shown and saved.
-    pub(super) written: Rules,
-    pub(super) rules: Ruleset,
     pub(super) position: Position,
     pub(super) stream: Stream,
     /// What the randomizer remembered before it drew the piece in hand.
     pub(super) earlier: Memory,
+    pub(super) end: Option<End>,
     /// What the holes of garbage derive from.
     pub(super) garbage_seed: u64,
     pub(super) feats: Feats,
-    pub(super) end: Option<End>,
+    pub(super) rules: Ruleset,
+    /// Kept only to be shown and saved.
+    pub(super) written: Rules,
 }
 
 /// One of the moves of [`Game::play_each`], with what its steps hand on.
@@ -302,8 +304,9 @@ impl Game {
     }
 
     /// The same for a move in each game, all of which have these `rules`.
-    /// Each step of a move waits long for the one before, so all
-    /// games take one step at a time, and the processor overlaps them.
+    ///
+    /// Each step of a move waits long for the one before, so all games take one step at a time, and
+    /// the processor overlaps them.
     #[inline(always)]
     pub(crate) fn play_each(games: &mut [Self], rules: &Ruleset, moves: &mut [MoveInProgress]) {
         let top_out = rules.end.top_out;
@@ -320,8 +323,8 @@ impl Game {
             };
         }
         // The same code, compiled once more for rules that are known to lack most parts.
-        let plain = rules.plain();
-        if plain == *rules {
+        if rules.is_plain() {
+            let plain = rules.plain();
             for (game, each) in games.iter_mut().zip(moves) {
                 game.count(&plain, each.made, each.lock);
             }

@@ -1,6 +1,6 @@
 //! The fixed games that measure speed.
 
-use super::{GamesJob, Job, JobControl, jobs::schedule::GAMES_AT_ONCE};
+use super::{GamesJob, Job, JobControl};
 use crate::{
     Result,
     features::Feature,
@@ -42,8 +42,8 @@ impl Workload {
     pub fn play(&self, control: &JobControl) -> Result<u64> {
         let (games, max_pieces) =
             match (self.model.player.lookahead, self.model.player.has_tables()) {
-                (0, false) => (8 * GAMES_AT_ONCE, 2500),
-                (0, true) => (8 * GAMES_AT_ONCE, 400),
+                (0, false) => (192, 2500),
+                (0, true) => (192, 400),
                 _ => (8, 5000),
             };
         let (before, seeds) = (control.pieces(), (0..games as u64).collect());

@@ -37,6 +37,8 @@ pub struct Player {
     member: u32,
     /// Working memory for [`Self::advance`].
     moves: Vec<MoveInProgress>,
+    /// Always empty. It only keeps its memory.
+    requests: Vec<Request<'static>>,
 }
 
 impl Player {
@@ -55,6 +57,7 @@ impl Player {
             search: Search::new(model),
             member: 0,
             moves: Vec::new(),
+            requests: Vec::new(),
         }
     }
 
@@ -149,7 +152,12 @@ impl Player {
     /// if there is one, or else by the selected member.
     pub(crate) fn advance_each(&mut self, games: &mut [Game], members: &[usize]) {
         debug_assert!(!self.looks_further());
-        let mut requests = self.requests(games.iter().map(Game::position));
+        let mut requests: Vec<Request> = std::mem::take(&mut self.requests);
+        requests.extend(
+            games
+                .iter()
+                .map(|game| Request { member: self.member, ..Request::of(game.position()) }),
+        );
         for (request, &member) in requests.iter_mut().zip(members) {
             request.member = member as u32;
         }
@@ -169,6 +177,7 @@ impl Player {
                 }
             }
         }
+        self.requests = requests.into_iter().filter_map(|_| None).collect();
         scorer.level.run(
             #[inline(always)]
             || Game::play_each(games, rules, moves),

@@ -145,7 +145,7 @@ fn the_keys_of_a_move_reach_its_place_with_its_spin() {
 /// The leaves of the tree of moves. Its rules have one spawn, and no lock-out.
 fn perft(rules: &Ruleset, board: Board, queue: &[Piece], counts_spins: bool) -> u64 {
     let position = Position::new(rules, board, queue[0]);
-    if rules.spawn(&board, queue[0]).y != 19 {
+    if rules.movement.spawn(&board, queue[0]).y != 19 {
         return 0;
     }
     let mut moves = moves_of(rules, &position);

@@ -108,7 +108,7 @@ impl Plan {
             return None;
         }
         let (free, mut plans) = (PlacementSet::free(&position.board, position.piece), Vec::new());
-        let spawn = rules.spawn(&position.board, position.piece);
+        let spawn = rules.movement.spawn(&position.board, position.piece);
         Descent::new(Plan::idle(controller, spawn, position.level), &free).explore(
             |plan, landing| {
                 if landing.cells() == placement.cells() {

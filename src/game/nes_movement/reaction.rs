@@ -14,7 +14,7 @@ impl Position {
         moves: &[Move],
     ) -> Vec<Vec<bool>> {
         let free = PlacementSet::free(&self.board, self.piece);
-        let spawn = rules.spawn(&self.board, self.piece);
+        let spawn = rules.movement.spawn(&self.board, self.piece);
         let start = Descent::new(Plan::idle(controller, spawn, self.level), &free);
         let (frames, gap) = (u16::from(controller.reaction_frames), start.plan.shift_gap());
         let mut openings = Vec::new();

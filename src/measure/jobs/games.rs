@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Evaluator, Job, JobControl,
-    schedule::{self, GAMES_AT_ONCE, GameSchedule},
+    schedule::{self, GameSchedule},
 };
 use crate::{
     Result,
@@ -17,6 +17,10 @@ use crate::{
 
 /// The most weights in a job of several models, which keeps them all in the second-level cache.
 const WEIGHTS_PER_JOB: usize = 1 << 15;
+/// So many games fill one batch of the kernel. Several batches in a row are quicker still, since only
+/// the last is partly empty.
+const GAMES_PER_BATCH: usize = 12;
+const GAMES_AT_ONCE: usize = 8 * GAMES_PER_BATCH;
 
 impl Evaluator {
     /// Plays each model on each seed.
@@ -73,7 +77,10 @@ impl Evaluator {
     /// to fill its vectors.
     fn games_per_job(&self, model: &Model, games: usize) -> usize {
         let share = games.div_ceil(self.workers());
-        let least = if model.strategy.looks_further() { 1 } else { share.min(GAMES_AT_ONCE / 2) };
+        let least = match model.strategy.looks_further() {
+            true => 1,
+            false => (share / 8).clamp(GAMES_PER_BATCH, GAMES_AT_ONCE).min(share),
+        };
         (share / 32).max(least).max(1)
     }
 
@@ -81,7 +88,8 @@ impl Evaluator {
     /// so that they share its working memory, which takes time to set up and fragments the heap.
     fn members_per_job(&self, model: &Model, members: usize, seeds: usize) -> usize {
         let share = members.div_ceil(self.workers());
-        let wanted = if plays_mixed(model, seeds) { GAMES_AT_ONCE / seeds.max(1) } else { 1 };
+        let games = (share * seeds / 8).clamp(2 * GAMES_PER_BATCH, GAMES_AT_ONCE);
+        let wanted = if plays_mixed(model, seeds) { games / seeds.max(1) } else { 1 };
         let even = share.div_ceil(share.div_ceil(wanted));
         even.max(share / 128).min(WEIGHTS_PER_JOB / model.weights().len()).max(1)
     }
@@ -89,7 +97,7 @@ impl Evaluator {
 
 /// Whether members like `model`, with so many games each, are quicker side by side than in turn.
 fn plays_mixed(model: &Model, games: usize) -> bool {
-    games <= GAMES_AT_ONCE / 4 && !model.strategy.looks_further() && !model.player.has_tables()
+    games <= GAMES_PER_BATCH / 2 && !model.strategy.looks_further() && !model.player.has_tables()
 }
 
 /// A game for each model and seed. The models differ in their weights alone.
@@ -139,6 +147,7 @@ struct Games<'a> {
 impl GameSchedule for Games<'_> {
     /// The index of the game's record, and its tally if it is followed.
     type Note = (usize, Option<Box<Tally>>);
+    const AT_ONCE: usize = GAMES_AT_ONCE;
 
     fn start(&mut self) -> Option<(Game, Self::Note)> {
         let seed = self.records.get(self.started).filter(|_| self.max_pieces > 0)?.seed;

@@ -3,13 +3,12 @@
 use super::JobControl;
 use crate::{Result, game::Game, player::Player};
 
-/// Splitting counts the pieces of trials still under way, so stored runs depend on this number.
-pub(crate) const GAMES_AT_ONCE: usize = 24;
-
 /// Which games to play, and how far.
 pub(crate) trait GameSchedule {
     /// What is kept beside each game while it is played.
     type Note;
+    /// The most games that are played side by side.
+    const AT_ONCE: usize;
 
     /// Another game, if one is wanted.
     fn start(&mut self) -> Option<(Game, Self::Note)>;
@@ -31,14 +30,13 @@ pub(crate) fn play<C: GameSchedule>(
     schedule: &mut C,
     control: &JobControl,
 ) -> Result<u64> {
-    let (mut games, mut notes) =
-        (Vec::with_capacity(GAMES_AT_ONCE), Vec::with_capacity(GAMES_AT_ONCE));
+    let (mut games, mut notes) = (Vec::with_capacity(C::AT_ONCE), Vec::with_capacity(C::AT_ONCE));
     // A move with lookahead by a large network takes long enough to ask after each one.
     let (step, report_every) =
-        if player.looks_further() { (1, 1 << 6) } else { (GAMES_AT_ONCE, 1 << 10) };
+        if player.looks_further() { (1, 1 << 6) } else { (C::AT_ONCE, 1 << 10) };
     let (mut pieces, mut reported, mut members) = (0, 0, Vec::new());
     loop {
-        while games.len() < GAMES_AT_ONCE
+        while games.len() < C::AT_ONCE
             && let Some((game, note)) = schedule.start()
         {
             games.push(game);

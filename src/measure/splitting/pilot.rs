@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
+    GAMES_AT_ONCE,
     danger::{DEATH, Danger, Levels},
     repeat::{Climbs, Forks, PATIENCE},
 };
@@ -11,7 +12,7 @@ use crate::{
     game::{Game, Rules},
     measure::{
         Job, JobControl,
-        jobs::schedule::{self, GAMES_AT_ONCE, GameSchedule},
+        jobs::schedule::{self, GameSchedule},
     },
     player::{Model, Player},
     random::Series,
@@ -104,6 +105,7 @@ struct Survey {
 
 impl GameSchedule for Survey {
     type Note = ();
+    const AT_ONCE: usize = GAMES_AT_ONCE;
 
     fn start(&mut self) -> Option<(Game, ())> {
         self.started += 1;
@@ -146,6 +148,7 @@ impl Scouts<'_> {
 
 impl GameSchedule for Scouts<'_> {
     type Note = Vec<Game>;
+    const AT_ONCE: usize = GAMES_AT_ONCE;
 
     fn start(&mut self) -> Option<(Game, Vec<Game>)> {
         while (self.started < STATES * TRIALS_PER_STATE || self.trails.len() < STATES)

@@ -7,13 +7,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::GAMES_AT_ONCE;
 use super::danger::{DEATH, Levels};
 use crate::{
     Result,
     game::{Game, Rules},
     measure::{
         Job, JobControl,
-        jobs::schedule::{self, GAMES_AT_ONCE, GameSchedule},
+        jobs::schedule::{self, GameSchedule},
     },
     player::{Model, Player},
     random::{self, Purpose, Series, Stream},
@@ -151,6 +152,7 @@ impl<'a> Climbs<'a> {
 
 impl GameSchedule for Climbs<'_> {
     type Note = Walker;
+    const AT_ONCE: usize = GAMES_AT_ONCE;
 
     fn start(&mut self) -> Option<(Game, Walker)> {
         self.walkers += 1;
@@ -220,6 +222,7 @@ struct Trials<'a> {
 
 impl GameSchedule for Trials<'_> {
     type Note = usize;
+    const AT_ONCE: usize = GAMES_AT_ONCE;
 
     fn start(&mut self) -> Option<(Game, usize)> {
         while self.reached.len() < self.wanted && self.patience > 0 {

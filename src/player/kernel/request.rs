@@ -4,7 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use crate::{
     features::{Drops, Earned, Origin},
-    game::{Move, Piece, Placement, Position, Rules},
+    game::{Move, Piece, Position, Rules},
     player::strategy::Strategy,
     scorer::Transposed,
 };
@@ -53,7 +53,7 @@ impl Moves<'_> {
     #[inline(always)]
     pub fn get(self, request: usize, piece: Piece, index: usize, bottom: u8) -> Move {
         match self {
-            Self::Drops(drops) => Move::Lock(Placement { y: bottom, ..drops.of(piece)[index] }),
+            Self::Drops(drops) => Move::Lock(drops.landed(piece, index, bottom)),
             Self::Listed(lists) => lists.of(request)[index],
         }
     }

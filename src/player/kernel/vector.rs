@@ -193,18 +193,18 @@ impl<Low: Bits, const WIDTH: usize> Packers<Low, WIDTH> {
 
         // A pass for each group, since a branch on the group would guess badly.
         self.sorted.resize(requests.len() + 1, 0);
-        let (mut count, mut low) = (0, 0);
+        let (groups, sorted, mut count, mut low) = (&self.groups[..], &mut self.sorted[..], 0, 0);
         for wanted in 0..2 * KINDS_OF_PIECE {
             if count < requests.len() {
-                for (index, &group) in (0..).zip(&self.groups) {
-                    self.sorted[count] = index;
+                for (index, &group) in (0..).zip(groups) {
+                    sorted[count] = index;
                     count += usize::from(group == wanted);
                 }
             }
             low = if wanted < KINDS_OF_PIECE { count } else { low };
         }
-        self.low.measure(requests, &self.sorted[..low], moves, receive);
-        self.tall.measure(requests, &self.sorted[low..count], moves, receive);
+        self.low.measure(requests, &sorted[..low], moves, receive);
+        self.tall.measure(requests, &sorted[low..count], moves, receive);
     }
 }
 
@@ -296,7 +296,8 @@ fn choose<S: Isa>(
                 avoided: avoid_fatal & (batch.overflows[first + index] != 0),
             };
             for part in batch.parts {
-                let (first, count) = (part.lanes.start, part.lanes.len());
+                // The limit changes nothing, but spares every load its bounds check.
+                let (first, count) = (part.lanes.start.min(BATCH_LANES), part.lanes.len());
                 let best = &mut best[part.request];
                 *best = scored(first, first_largest(isa, &scores.0[first..], count));
                 if best.avoided {
