@@ -9,6 +9,7 @@
 //! | Train in memory, a generation at a time | [`MemoryRun`] |
 //! | Search in your own way | [`Optimizer`] in the [`Options`], or [`fitness`] |
 //! | Judge methods over many seeds | [`StudyBuilder`], [`compare`] |
+//! | List what has been run | [`runs`] |
 //!
 //! ```
 //! use evomino::{Evaluation, Experiment, Model, Options};
@@ -67,8 +68,9 @@ mod viewer;
 #[cfg(feature = "plots")]
 pub use api::plot;
 pub use api::{
-    MemoryRun, Options, compare, estimate, estimate_guided, evaluate, extend_study, fitness,
-    observe, reproduce, reproduce_study, resume, run, signature, versus,
+    Listed, ListedKind, ListedState, MemoryRun, Options, compare, estimate, estimate_guided,
+    evaluate, extend_study, fitness, observe, reproduce, reproduce_study, resume, run, runs,
+    signature, versus,
 };
 pub use error::{Error, Result};
 pub use evolve::{Elite, Fitness, Generation, Optimizer, Progress};

@@ -30,6 +30,7 @@ from ._explaining import Explanation, explain
 from ._fitness import Fitness
 from ._folders import Run, Study, load
 from ._layers import Layer
+from ._listing import runs
 from ._measuring import Estimate, Measurement, Standings, estimate, evaluate, versus
 from ._model import Model
 from ._optimizer import Optimizer
@@ -66,6 +67,7 @@ __all__ = [
     "reproduce",
     "resume",
     "run",
+    "runs",
     "versus",
     "watch",
 ]

@@ -100,12 +100,13 @@ def watch(
         return Replay(call.replay(entrants, count("seed", seed), count("max_pieces", max_pieces)))
 
 
-def plot(*folders: Source, figure: str | None = None) -> Figures:
+def plot(*folders: Source, figure: str | None = None, width: str | None = None) -> Figures:
     """Draw a run, a study, or several runs together, like `evomino plot`. Nothing is written.
 
-    `figure` names the one figure that is wanted, such as "fitness".
+    `figure` names the one figure that is wanted, such as "fitness". With a `width`, such as
+    "3.33in" or "8.5cm", the figures are laid out to be printed at that size.
     """
-    return Figures(_native.Page.of_folders(list(folders)), figure)
+    return Figures(_native.Page.of_folders(list(folders), width), figure)
 
 
 def inspect(

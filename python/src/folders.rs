@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use evomino::{RunFiles, Study, StudyFiles};
+use evomino::{Listed, RunFiles, Study, StudyFiles};
 use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
@@ -40,6 +40,11 @@ pub struct StudyParts<'py> {
 #[pyfunction]
 pub fn is_study(dir: PathBuf) -> bool {
     Study::is_in(dir)
+}
+
+#[pyfunction]
+pub fn list_runs(py: Python<'_>, folders: Vec<PathBuf>) -> PyResult<Bound<'_, PyDict>> {
+    columns(py, &py.detach(|| Listed::table(&evomino::runs(&folders)?)).map_err(raise)?)
 }
 
 #[pyfunction]

@@ -57,7 +57,7 @@ mod _native {
         cap_of_run, changed_files, check_export,
         environment::Environment,
         experiment::{Experiment, Study},
-        folders::{is_study, read_run, read_study},
+        folders::{is_study, list_runs, read_run, read_study},
         games::Games,
         hooks::Hooks,
         main,

@@ -13,8 +13,8 @@ pub struct Page(pub Shown);
 #[pymethods]
 impl Page {
     #[staticmethod]
-    fn of_folders(py: Python, dirs: Vec<PathBuf>) -> PyResult<Self> {
-        py.detach(|| Shown::of_folders(&dirs)).map(Self).map_err(raise)
+    fn of_folders(py: Python, dirs: Vec<PathBuf>, width: Option<&str>) -> PyResult<Self> {
+        py.detach(|| Shown::of_folders(&dirs, width)).map(Self).map_err(raise)
     }
 
     #[staticmethod]

@@ -45,7 +45,7 @@ def assert_ends_as_the_engine_does(figure, model, seed):
         environment.step(evomino.explain(model, environment.board, environment.piece).chosen)
     board, tally = shown(figure)
     np.testing.assert_array_equal(board, environment.board)
-    assert [tally["Score"], tally["Lines"]] == [f"{environment.score:,}", f"{environment.lines:,}"]
+    assert [tally["Points"], tally["Lines"]] == [f"{environment.score:,}", f"{environment.lines:,}"]
     outcome = figure.locator(".outcome").text_content()
     assert outcome.startswith(f"topped out at piece {environment.pieces}:")
 

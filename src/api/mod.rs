@@ -1,6 +1,7 @@
 //! The library's front door: whole jobs, from settings to results. The command line and the Python
 //! package do their work through it.
 
+mod listing;
 mod measuring;
 mod memory_run;
 mod options;
@@ -15,6 +16,7 @@ mod speed;
 mod studies;
 
 pub use self::{
+    listing::{Listed, ListedKind, ListedState, runs},
     measuring::{cap_of_run, estimate, estimate_guided, evaluate, fitness, observe, versus, work},
     memory_run::MemoryRun,
     options::Options,

@@ -13,7 +13,7 @@ use crate::{
 /// `out`. Returns the files that were written.
 pub fn plot(dirs: &[impl AsRef<Path>], out: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
     let dirs: Vec<PathBuf> = dirs.iter().map(|dir| dir.as_ref().into()).collect();
-    report::page_for(&dirs, Some(out.as_ref()))?.write(out.as_ref())
+    report::page_for(&dirs, Some(out.as_ref()), report::Paper::SCREEN)?.write(out.as_ref())
 }
 
 /// Takes a run to its end and draws it, while its folder is still locked.

@@ -12,7 +12,7 @@ use crate::{
     measure::MAX_CAP,
     player::Model,
     replay::{Recording, Shoot},
-    report::{self, Export, FigureFormat, Page},
+    report::{self, Export, FigureFormat, Page, Paper},
     store::write_atomic,
 };
 
@@ -20,9 +20,10 @@ use crate::{
 pub struct Shown(Page);
 
 impl Shown {
-    /// The report of a run, of a study, or of several runs together.
-    pub fn of_folders(dirs: &[PathBuf]) -> Result<Self> {
-        report::page_for(dirs, None).map(Self)
+    /// The report of a run, of a study, or of several runs together. Its figures are laid out for
+    /// the screen, or for a printed `width` such as "3.33in".
+    pub fn of_folders(dirs: &[PathBuf], width: Option<&str>) -> Result<Self> {
+        report::page_for(dirs, None, width.map_or(Ok(Paper::SCREEN), str::parse)?).map(Self)
     }
 
     /// A model's description and weights.
@@ -59,7 +60,7 @@ impl Shown {
         let inspection = tools::inspect(model, source, &settings, options)?;
         let name = Some(model.name()).filter(|name| !name.is_empty()).unwrap_or("the model");
         Ok((
-            Self(report::inspection_page(&inspection, name)),
+            Self(report::inspection_page(&inspection, name, Paper::SCREEN)),
             report::inspection_json(&inspection, name),
         ))
     }

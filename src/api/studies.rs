@@ -58,7 +58,7 @@ pub fn reproduce_study(dir: impl AsRef<Path>, options: Options) -> Result<StudyR
 
 fn finish(
     held: &StudyRun,
-    skips_plots: bool,
+    #[cfg_attr(not(feature = "plots"), allow(unused_variables))] skips_plots: bool,
     evaluator: &Evaluator,
     custom: Optimizers,
     notify: &mut dyn FnMut(StudyEvent),
@@ -78,9 +78,11 @@ fn finish(
         notify(StudyEvent::Warning { trial, text });
     }
     held.test_references(evaluator)?;
-    // A finished run may yet lack its plots, or have lost a file.
-    play_trials(&done, evaluator, custom, runs::finisher(skips_plots), |_| {})?;
-    play_trials(&waiting, evaluator, custom, runs::finisher(skips_plots), &mut *notify)?;
+    // Figures of each run would be most of the folder, and `plot` draws one's when they are wanted.
+    let finish_undrawn = runs::finisher(true);
+    // A finished run may have lost a file.
+    play_trials(&done, evaluator, custom, finish_undrawn, |_| {})?;
+    play_trials(&waiting, evaluator, custom, finish_undrawn, &mut *notify)?;
     let files = held.sum_up()?;
     #[cfg(feature = "plots")]
     if let Some(trial) = &held.trials().next().filter(|_| !skips_plots) {

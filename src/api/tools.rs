@@ -17,7 +17,7 @@ use crate::{
 };
 pub(crate) use crate::{
     bridge::{Bot, Cartridge, Emulator, NesGame, as_guest, tbp},
-    experiment::{Extension, PRESETS, preset_text},
+    experiment::{Extension, PRESET_GROUPS, preset_text},
     import::{Choices, Product, Weighted, import},
     store::write_atomic,
 };

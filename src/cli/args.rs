@@ -54,14 +54,19 @@ pub(super) struct ModelChoice {
     /// Of a run folder, take this generation's leader instead of the champion
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
     generation: Option<u64>,
-    /// Override a key of the model, such as game.height=10; repeatable
+    /// Override a key of the model, such as game.height=10, or height=10 for short; repeatable
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 }
 
 impl ModelChoice {
     pub fn load(&self, source: &Path) -> Result<Model> {
-        let model = Model::load_with(source, self.generation, &self.set)?;
+        self.load_at(source, self.generation)
+    }
+
+    /// The same with another choice of the generation.
+    pub fn load_at(&self, source: &Path, generation: Option<u64>) -> Result<Model> {
+        let model = Model::load_with(source, generation, &self.set)?;
         warn_about(&model, source, &self.set).map(|()| model)
     }
 
@@ -108,7 +113,8 @@ impl ModelChoice {
 /// Warns of overrides that do nothing to the model, and of weights that overflow its score.
 pub(super) fn warn_about(model: &Model, source: &Path, set: &[String]) -> Result<()> {
     crate::changed_files(source).iter().for_each(|change| note(&format!("warning: {change}")));
-    let idle = model.idle_overrides(&Override::parse_all(set)?);
+    let idle =
+        model.idle_overrides(&Model::keys().spell_out(&Override::parse_all(set)?, |_| true)?);
     for warning in idle.into_iter().chain(model.overflow_warning()) {
         note(&format!("warning: {}: {warning}", source.display()));
     }

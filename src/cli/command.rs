@@ -2,12 +2,15 @@
 
 use std::ffi::OsString;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{
+    CommandFactory, Parser, Subcommand,
+    error::{ContextKind, ContextValue},
+};
 
 use super::{
-    bench, bot, compare, completions, eval, explain, features, import, inspect, models, nes,
+    bench, bot, compare, completions, eval, explain, features, hints, import, inspect, models, nes,
     output::{self, BAD_INPUT, FAILED, INTERRUPTED},
-    play, plot, presets, reproduce, resume, run, signals, tbp, versus, watch,
+    play, plot, presets, reproduce, resume, run, runs, signals, tbp, versus, watch,
 };
 use crate::{Error, Result, lanes};
 
@@ -19,8 +22,10 @@ use crate::{Error, Result, lanes};
     max_term_width = 100,
     after_help = "\
 Examples:
-  evomino run                  Evolve the default player
-  evomino run --help           Options and examples of one command
+  evomino run                        Evolve the default player
+  evomino run --set population=50    The same with one setting changed
+  evomino runs                       List the runs so far, and how they differ
+  evomino run --help                 Options and examples of one command
 
 Exit status: 0 success, 1 the work failed, 2 bad arguments or input, 130 interrupted."
 )]
@@ -35,6 +40,7 @@ enum Command {
     Resume(resume::Args),
     Reproduce(reproduce::Args),
     Compare(compare::Args),
+    Runs(runs::Args),
     Eval(eval::Args),
     Explain(explain::Args),
     Inspect(inspect::Args),
@@ -62,6 +68,7 @@ impl Command {
             Self::Resume(args) => args.execute(),
             Self::Reproduce(args) => args.execute(),
             Self::Compare(args) => args.execute(),
+            Self::Runs(args) => args.execute(),
             Self::Eval(args) => args.execute(),
             Self::Explain(args) => args.execute(),
             Self::Inspect(args) => args.execute(),
@@ -84,9 +91,16 @@ impl Command {
 
 /// Runs a command line, program name first, and returns its exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let outcome = match Cli::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let outcome = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli.command.execute(),
-        Err(usage) if usage.use_stderr() => {
+        Err(mut usage) if usage.use_stderr() => {
+            let words: Vec<String> =
+                arguments.iter().map(|word| word.to_string_lossy().into()).collect();
+            if let Some(tip) = hints::for_usage(&usage, &Cli::command(), &words) {
+                usage.remove(ContextKind::SuggestedArg);
+                usage.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
             let _ = usage.print();
             return BAD_INPUT;
         }

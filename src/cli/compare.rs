@@ -32,7 +32,7 @@ pub(super) struct Args {
     /// How many training seeds each arm gets [default: the study's, or 10]
     #[arg(long, value_name = "N", value_parser = setting::<usize>)]
     seeds: Option<usize>,
-    /// The study folder [default: results/runs/NAME-HASH]
+    /// The study folder [default: results/runs/NAME-CHANGES-HASH]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Override a key of every arm, or one of the study's own, such as budget or baseline; repeatable

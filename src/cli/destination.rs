@@ -33,6 +33,21 @@ impl<'a> Destination<'a> {
         Err(Error::Input(format!("{option}: cannot write {}: {problem}", path.display())))
     }
 
+    /// The same for an option that is named after what it writes, such as `--gif`. A name with
+    /// another ending would mislead whatever opens it.
+    pub fn check_format(format: &str, path: &'a Path, inputs: &[PathBuf]) -> Result<Self> {
+        let destination = Self::check(&format!("--{format}"), path, inputs)?;
+        let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
+        match (format, ending.as_deref().unwrap_or(format)) {
+            ("html", "htm") | ("csv", "txt") => Ok(destination),
+            (format, ending) if format == ending => Ok(destination),
+            _ => Err(Error::Input(format!(
+                "--{format}: the name of {} must end in .{format}",
+                path.display()
+            ))),
+        }
+    }
+
     /// Writes the file, and says so if that replaced one.
     pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         let existed = self.0.metadata().is_ok_and(|old| old.is_file() && old.len() > 0);

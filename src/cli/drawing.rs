@@ -6,7 +6,7 @@ use super::{destination::Destination, figures::counted, output};
 use crate::{
     Error, Result,
     api::tools::{Owner, write_atomic},
-    report::{Export, FigureFormat, Page, find_figure},
+    report::{Export, FigureFormat, Page, Paper, find_figure},
 };
 
 /// A name that ends in one of these is surely not meant for a folder.
@@ -24,11 +24,19 @@ pub(super) struct Drawing {
     /// Write only this figure [default for a file: the first]
     #[arg(long, value_name = "NAME")]
     figure: Option<String>,
+    /// Write only the figures, laid out to be printed at this width, such as 3.33in or 8.5cm. No
+    /// text is then smaller than 7 points
+    #[arg(long, value_name = "LENGTH")]
+    width: Option<Paper>,
 }
 
 impl Drawing {
     pub fn wants_only_figures(&self) -> bool {
-        self.figure_format.is_some() || self.plain || self.figure.is_some()
+        self.figure_format.is_some() || self.plain || self.figure.is_some() || self.width.is_some()
+    }
+
+    pub fn paper(&self) -> Paper {
+        self.width.unwrap_or(Paper::SCREEN)
     }
 
     /// Finds a slip before the work is done, for a page that will have these `figures`.

@@ -96,7 +96,8 @@ impl Args {
         let max_pieces = task_cap.unwrap_or(Evaluation::DEFAULT.max_pieces);
         let evaluation = Evaluation { games: self.games, seed: self.seed, max_pieces };
         evaluation.check().map_err(blame_option)?;
-        let csv = self.csv.as_deref().map(|path| Destination::check("--csv", path, &self.models));
+        let csv =
+            self.csv.as_deref().map(|path| Destination::check_format("csv", path, &self.models));
         let csv = csv.transpose()?;
 
         let results = self.measure(models, max_pieces, |model, options| {
@@ -210,7 +211,7 @@ impl Args {
                 // Models under different rules may have different rows, and points of different kinds.
                 let scoring = measured.rules.scoring;
                 let is_mixed = results.iter().any(|other| other.rules.scoring != scoring);
-                let label = match is_mixed && label.to_lowercase().contains("score") {
+                let label = match is_mixed && label.to_lowercase().contains("points") {
                     true => format!("{label}, {}", scoring.label()),
                     false => label.into(),
                 };

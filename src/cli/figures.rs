@@ -2,12 +2,17 @@
 
 pub(super) use crate::report::wording::{counted, grouped as count};
 use crate::{
-    Ending, Estimate, Experiment, Measurement, Rules, Scoring, experiment::Metric,
-    measure::Statistic, report::wording::BY_ZERO,
+    Ending, Estimate, Experiment, Measurement, Rules, Scoring,
+    experiment::Metric,
+    measure::{Statistic, Summary},
+    report::wording::BY_ZERO,
 };
 
 const LINES_PER_DEATH: &str = "Lines per death";
-const SCORE: &str = "Score per game";
+const LINES: &str = "Lines per game";
+const LONGEST: &str = "Longest game";
+const DEATHS: &str = "Deaths";
+const SCORE: &str = "Points per game";
 const TETRIS_SHARE: &str = "Tetris share";
 
 /// At least three significant digits of a figure above 1, with its thousands grouped.
@@ -59,14 +64,14 @@ pub(super) fn of_games(games: &Measurement, rules: &Rules) -> Vec<(&'static str,
     let longest = if is_longest_cut { format!("at least {longest} (the cap)") } else { longest };
     let rows = [
         (LINES_PER_DEATH, endless.then(|| figure(Statistic::LinesPerDeath).unwrap_or_else(bound))),
-        ("Lines per game", figure(Statistic::Lines)),
+        (LINES, figure(Statistic::Lines)),
         ("Moves per game", finite(Statistic::Pieces)),
         (SCORE, figure(Statistic::Score)),
-        ("Median score", finite(Statistic::MedianScore)),
-        ("Longest game", Some(longest)),
-        ("Deaths", Some(deaths)),
+        ("Median points", finite(Statistic::MedianScore)),
+        (LONGEST, Some(longest)),
+        (DEATHS, Some(deaths)),
         ("Maxouts", figure(Statistic::Maxouts)),
-        ("Transition score", figure(Statistic::TransitionScore)),
+        ("Points at transition", figure(Statistic::TransitionScore)),
         ("Last level", figure(Statistic::Level)),
         ("Attack per piece", figure(Statistic::AttackPerPiece)),
         ("T-spins", figure(Statistic::TSpins)),
@@ -91,11 +96,21 @@ pub(super) fn of_test(test: &Measurement, experiment: &Experiment) -> Vec<(&'sta
     rows.truncate(
         rows.iter().position(|row| row.0 == TETRIS_SHARE).map_or(rows.len(), |it| it + 1),
     );
+    // Where the cap cut games short, their lengths would only contradict the lines per death.
+    let Summary { deaths, games, lines, .. } = test.summary;
+    let is_cut = deaths < games && metric.is_survival() && rules.is_steady();
     rows.retain(|&(label, _)| match label {
-        LINES_PER_DEATH => test.summary.deaths < test.summary.games && metric.is_survival(),
-        SCORE => rules.scoring != Scoring::Lines,
+        LINES_PER_DEATH => is_cut,
+        LINES | LONGEST | DEATHS => !is_cut,
+        SCORE => rules.scoring != Scoring::Lines && !is_cut,
         _ => true,
     });
+    if is_cut {
+        let ends =
+            format!("{} died, and {} were stopped alive", count(deaths), count(games - deaths));
+        let ends = if games - deaths == 1 { ends.replace("were", "was") } else { ends };
+        rows.splice(..0, [("Games", ends), ("Lines in all", count(lines))]);
+    }
     rows.sort_by_key(|&(label, _)| label != SCORE || *metric != Metric::Score);
     if let Metric::Formula(quantity) = metric {
         let value = number(quantity.of(test.statistics()));

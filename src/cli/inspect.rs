@@ -73,7 +73,9 @@ impl Args {
         let name = self.model.display().to_string();
         if let Some(out) = &self.out {
             let title = Some(model.name()).filter(|name| !name.is_empty()).unwrap_or("the model");
-            self.drawing.write(out, |_| Ok(report::inspection_page(&inspection, title)))?;
+            self.drawing.write(out, |_| {
+                Ok(report::inspection_page(&inspection, title, self.drawing.paper()))
+            })?;
         }
         if self.work.format.json {
             return output::print_json(&report::inspection_json(&inspection, &name));

@@ -14,7 +14,7 @@ Examples:
   evomino plot my-run
   evomino plot my-run other-run --out both
   evomino plot my-study --format pdf
-  evomino plot my-study --figure ratios --plain --out figure-1.pdf")]
+  evomino plot my-study --figure ratios --plain --width 3.33in --out figure-1.pdf")]
 pub(super) struct Args {
     /// Run folders, or one study folder; finished or not
     #[arg(value_name = "DIR", required = true)]
@@ -34,7 +34,9 @@ impl Args {
         let usual =
             if let [dir] = &self.dirs[..] { dir.clone() } else { "results/runs/overlay".into() };
         let out = self.out.unwrap_or(if self.drawing.plain { usual.join(PLAIN) } else { usual });
-        let written = self.drawing.write(&out, |folder| report::page_for(&self.dirs, folder))?;
+        let written = self
+            .drawing
+            .write(&out, |folder| report::page_for(&self.dirs, folder, self.drawing.paper()))?;
         let changes = self.dirs.iter().flat_map(crate::changed_files);
         changes.for_each(|change| output::note(&format!("warning: {change}")));
         let files: Vec<_> = written.iter().map(|path| path.to_string_lossy()).collect();

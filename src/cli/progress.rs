@@ -105,7 +105,7 @@ impl Progress {
     }
 
     fn introduce(&self, experiment: &Experiment, generations: u64) {
-        let Experiment { name, seed, game, method, .. } = experiment;
+        let Experiment { game, method, .. } = experiment;
         let weights = counted(experiment.weight_count() as u64, "weight");
         let method = match (method.kind(), method.population()) {
             (OptimizerKind::Learning, _) => format!("{weights}, learned by gradient"),
@@ -117,7 +117,7 @@ impl Progress {
                 format!("{population} members of {weights}, by {optimizer}")
             }
         };
-        self.say(&format!("{name}, seed {seed}: {method}"));
+        self.say(&format!("{}: {method}", experiment.title()));
         self.say(&format!("Rules: {game}"));
         self.folder.iter().for_each(|folder| self.say(&format!("Folder: {folder}")));
         if generations > 0 {

@@ -31,6 +31,7 @@ use crate::{
 Examples:
   evomino run
   evomino run --watch
+  evomino run --set population=50 --set mutation_rate=0.2
   evomino run linear --seed 2 --out my-run
   evomino run mine.toml --set player.hidden=8 --set training.generations=30")]
 pub(super) struct Args {
@@ -40,10 +41,11 @@ pub(super) struct Args {
     /// The seed that all of the run's randomness derives from [default: the experiment's]
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
     seed: Option<u64>,
-    /// The run folder [default: results/runs/NAME-seedN-HASH]
+    /// The run folder [default: results/runs/NAME-seedN-CHANGES-HASH]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Override a key of the experiment, such as evolution.population=50; repeatable
+    /// Change a setting, such as evolution.population=50. The end of a key is enough if it fits
+    /// only one, as in population=50; repeatable
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Take fitness from games on this NES Tetris cartridge in FCEUX (see `evomino nes --help`)
@@ -174,14 +176,6 @@ fn closing_summary(dir: &Path, files: &RunFiles, test: &Measurement) -> String {
     }
     rows.push(("Rules", experiment.test_rules()));
     text += &table(rows.into_iter().map(|(label, figure)| vec![format!("  {label}"), figure]));
-
-    if settings.metric.is_survival()
-        && test.lines_per_death().is_some()
-        && test.summary.deaths < test.summary.games
-    {
-        text += "Lines per game count a stopped game only as far as it got. Lines per death are all lines\n\
-                 over all deaths, and so estimate the length of a whole game.\n";
-    }
 
     let dir_word = quoted(dir);
     text += &output::whereabouts(dir);

@@ -111,7 +111,7 @@ impl Args {
             [(short_name(&sources[0]), model.clone()), (short_name(&sources[1]), opponent.clone())];
         let fixture_of = |number| matches.fixture(&rules, number);
         if let Some(path) = &self.html {
-            let destination = Destination::check("--html", path, &sources)?;
+            let destination = Destination::check_format("html", path, &sources)?;
             return write_replay(&Recording::of_match(&entrants, fixture_of(0)), &destination);
         }
         if self.watch {

@@ -1,11 +1,14 @@
 //! `evomino watch`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use super::{
     args::{Format, ModelChoice, Work, blame_option, setting},
     destination::Destination,
-    figures::{count, counted},
+    figures::counted,
     output,
     progress::Progress,
 };
@@ -19,10 +22,13 @@ use crate::{
 };
 
 /// The length of a GIF that was given none, and the most it may have.
-const GIF_PIECES: u64 = 500;
+const GIF_PIECES: u64 = 50;
 const MOST_GIF_PIECES: u64 = 2_000;
+/// The most games that stand side by side.
+const MOST_IN_GIF: usize = 6;
+const MOST_ON_PAGE: usize = 64;
 
-/// Watch a player in the terminal, film it as a GIF, or replay several on a web page
+/// Watch a player in the terminal, or several side by side in a GIF or on a web page
 ///
 /// Given a run folder and a seed from its games.csv, this shows the game of that row. Press ? for
 /// the keys.
@@ -32,12 +38,16 @@ Examples:
   evomino watch dt-10
   evomino watch my-run --generation 1
   evomino watch dellacherie --set game.height=10 --seed 7 --last 20
-  evomino watch my-run --max-pieces 100 --gif play.gif
+  evomino watch my-run --gif play.gif
+  evomino watch my-run --generations 1,3,champion --gif progress.gif
   evomino watch lee neuro dt-10 --set game.height=10 --html replay.html")]
 pub(super) struct Args {
-    /// A built-in model (see `evomino models`), a model file or a run folder; several for --html
-    #[arg(value_name = "MODEL", required = true, num_args = 1..=64)]
+    /// A built-in model (see `evomino models`), a model file or a run folder; several for --gif or --html
+    #[arg(value_name = "MODEL", required = true, num_args = 1..=MOST_ON_PAGE)]
     models: Vec<PathBuf>,
+    /// Show these generations of a run side by side, such as 1,5,champion; for --gif or --html
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Pick::parse, conflicts_with = "generation")]
+    generations: Vec<Pick>,
     /// The game's seed
     #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = 1)]
     seed: u64,
@@ -50,8 +60,8 @@ pub(super) struct Args {
     /// Start this many pieces before the game ends
     #[arg(long, value_name = "N", value_parser = setting::<u64>, conflicts_with = "from")]
     last: Option<u64>,
-    /// Write a GIF instead; needs no terminal. Without --max-pieces or --last, it shows at most
-    /// 500 pieces
+    /// Write a GIF instead; needs no terminal. Without --max-pieces or --last, it shows 50
+    /// pieces, in about 20 seconds
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
     /// Write a web page instead, which replays the beginning and the end of each model's game
@@ -67,29 +77,80 @@ pub(super) struct Args {
     quiet: bool,
 }
 
+/// A player of a run.
+#[derive(Clone, Copy)]
+enum Pick {
+    Leader(u64),
+    Champion,
+}
+
+impl Pick {
+    fn parse(text: &str) -> Result<Self, String> {
+        match text.trim().eq_ignore_ascii_case("champion") {
+            true => Ok(Self::Champion),
+            false => setting(text).map(Self::Leader),
+        }
+    }
+}
+
 impl Args {
     pub fn execute(self) -> Result<()> {
-        let source = match (&self.html, &self.models[..]) {
-            (Some(path), _) => return self.write_page(path),
-            (None, [source]) => source,
-            _ => return Err(Error::Input("several models need --html FILE".into())),
+        let most = match (&self.html, &self.gif) {
+            (Some(_), _) => MOST_ON_PAGE,
+            (None, Some(_)) => MOST_IN_GIF,
+            (None, None) => 1,
         };
-        let model = self.choice.load(source)?;
-        let (name, cap) = (display_name(source, &model), self.cap()?);
-        let mut playback = Playback::new(&model, self.seed, cap);
-        if let Some(start) = self.from.map(Moment::After).or(self.last.map(Moment::BeforeEnd)) {
-            playback.seek(start);
+        if self.models.len() * self.generations.len().max(1) > most {
+            return Err(Error::Input(format!(
+                "several games need --gif FILE, which shows up to {MOST_IN_GIF}, or --html FILE, \
+                 which shows up to {MOST_ON_PAGE}"
+            )));
         }
+        let entrants = self.entrants()?;
+        if let Some(path) = &self.html {
+            return self.write_page(&entrants, path);
+        }
+        let (cap, start) =
+            (self.cap()?, self.from.map(Moment::After).or(self.last.map(Moment::BeforeEnd)));
+        let begin = |(name, model): &(String, Model)| {
+            let mut playback = Playback::new(model, self.seed, cap);
+            start.into_iter().for_each(|start| playback.seek(start));
+            let is_alone = entrants.len() == 1;
+            (if is_alone { display_name(&self.models[0], model) } else { name.clone() }, playback)
+        };
+        let mut games: Vec<_> = entrants.iter().map(begin).collect();
         if let Some(path) = &self.gif {
-            self.film(&name, &mut playback, path)?;
+            self.film(&mut games, path)?;
         } else {
             need_terminal(
                 "watch",
                 "to write the game to a file instead, add --html FILE or --gif FILE",
             )?;
-            until_stopped(|control| viewer::watch(&name, &mut playback, control))?;
+            let (name, playback) = &mut games[0];
+            until_stopped(|control| viewer::watch(name, playback, control))?;
         }
-        self.report(&playback)
+        self.report(&games)
+    }
+
+    /// Each model, under a name that tells it from the others.
+    fn entrants(&self) -> Result<Vec<(String, Model)>> {
+        let mut entrants = Vec::new();
+        for (source, name) in self.models.iter().zip(names(&self.models)) {
+            if self.generations.is_empty() {
+                entrants.push((name.clone(), self.choice.load(source)?));
+            }
+            for &pick in &self.generations {
+                let (generation, words) = match pick {
+                    Pick::Leader(generation) => {
+                        (Some(generation), format!("generation {generation}"))
+                    }
+                    Pick::Champion => (None, "champion".into()),
+                };
+                let name = if self.models.len() > 1 { format!("{name}, {words}") } else { words };
+                entrants.push((name, self.choice.load_at(source, generation)?));
+            }
+        }
+        Ok(entrants)
     }
 
     fn cap(&self) -> Result<Option<u64>> {
@@ -103,45 +164,68 @@ impl Args {
         Ok(Some(Experiment::from_file(settings)?.champion.max_pieces))
     }
 
-    fn write_page(&self, path: &Path) -> Result<()> {
-        let load = |source: &PathBuf| Ok((short_name(source), self.choice.load(source)?));
-        let entrants = self.models.iter().map(load).collect::<Result<Vec<_>>>()?;
+    fn write_page(&self, entrants: &[(String, Model)], path: &Path) -> Result<()> {
         let shoot = Shoot::whole(self.seed, self.cap()?.unwrap_or(Evaluation::DEFAULT.max_pieces));
-        let destination = Destination::check("--html", path, &self.models)?;
-        let recording = until_stopped(|control| Recording::of_games(&entrants, &shoot, control))?;
+        let destination = Destination::check_format("html", path, &self.models)?;
+        let recording = until_stopped(|control| Recording::of_games(entrants, &shoot, control))?;
         write_replay(&recording, &destination)
     }
 
-    fn film(&self, name: &str, playback: &mut Playback, path: &Path) -> Result<()> {
+    fn film(&self, games: &mut [(String, Playback)], path: &Path) -> Result<()> {
         let to_the_cap = self.max_pieces.map(|cap| cap.saturating_sub(self.from.unwrap_or(0)));
         let pieces = self.last.or(to_the_cap).unwrap_or(GIF_PIECES).min(MOST_GIF_PIECES);
-        let destination = Destination::check("--gif", path, &self.models)?;
-        let gif = until_stopped(|control| viewer::film(name, playback, pieces, control))?;
+        let destination = Destination::check_format("gif", path, &self.models)?;
+        let gif = until_stopped(|control| viewer::film(games, pieces, control))?;
         destination.write(&gif)?;
         if !self.quiet {
             output::note(&format!("Wrote {} ({:.1} MB).", path.display(), gif.len() as f64 / 1e6));
-            if playback.fate().is_none() {
+            if games.iter().any(|(_, playback)| playback.fate().is_none()) {
                 let shown = counted(pieces, "piece");
-                output::note(&format!("It stops after {shown}; --last 100 films the game's end."));
+                output::note(&format!(
+                    "It stops after {shown}; --max-pieces 200 films more, and --last 50 the end."
+                ));
             }
         }
         Ok(())
     }
 
-    fn report(&self, playback: &Playback) -> Result<()> {
-        let (game, fate) = (playback.game(), playback.fate());
-        if self.json {
-            return output::print_json(&serde_json::json!({
+    fn report(&self, games: &[(String, Playback)]) -> Result<()> {
+        let as_json = |(_, playback): &(String, Playback)| {
+            let game = playback.game();
+            serde_json::json!({
                 "seed": playback.seed(),
                 "lines": game.lines(),
                 "score": game.score(),
                 "pieces": game.pieces(),
-                "ended": fate.and_then(Fate::ending),
-            }));
+                "ended": playback.fate().and_then(Fate::ending),
+            })
+        };
+        let in_words = |playback: &Playback| {
+            let end = playback.fate().unwrap_or(Fate::CutShort(None)).words(playback.game());
+            format!("{}; {end}.", tally(playback.game()))
+        };
+        match (games, self.json) {
+            ([only], true) => output::print_json(&as_json(only)),
+            (_, true) => output::print_json(&games.iter().map(as_json).collect::<Vec<_>>()),
+            ([(_, only)], false) => {
+                output::print(&format!("Seed {}: {}", only.seed(), in_words(only)))
+            }
+            (_, false) => output::print(&output::table(
+                games.iter().map(|(name, playback)| vec![format!("{name}:"), in_words(playback)]),
+            )),
         }
-        let end = fate.unwrap_or(Fate::CutShort(None)).words(game);
-        output::print(&format!("Seed {}: {}; {end}.", playback.seed(), tally(game)))
     }
+}
+
+/// Runs are known by what differs, if that tells them all apart. Other models keep their own names.
+fn names(sources: &[PathBuf]) -> Vec<String> {
+    let of_runs = || {
+        let runs = sources.iter().map(|source| Experiment::stored(source).ok());
+        let runs = runs.collect::<Option<Vec<_>>>().filter(|runs| runs.len() > 1)?;
+        let labels = Experiment::labels(&runs.iter().collect::<Vec<_>>()).ok()?;
+        (labels.iter().collect::<HashSet<_>>().len() == labels.len()).then_some(labels)
+    };
+    of_runs().unwrap_or_else(|| sources.iter().map(|source| short_name(source)).collect())
 }
 
 /// Writes the page, and says how each game ended.
@@ -154,7 +238,7 @@ pub(super) fn write_replay(recording: &Recording, destination: &Destination) -> 
 
 pub(super) fn tally(game: &Game) -> String {
     let (lines, pieces) = (counted(game.lines(), "line"), counted(game.pieces(), "piece"));
-    format!("{lines}, score {}, {pieces}", count(game.score()))
+    format!("{lines}, {}, {pieces}", counted(game.score(), "point"))
 }
 
 /// The last part of a path, since a page may be passed around.

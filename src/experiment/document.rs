@@ -1,6 +1,6 @@
 //! From a document and its overrides to a checked experiment.
 
-use std::path::Path;
+use std::{path::Path, sync::LazyLock};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ use crate::{
     error::Invalid,
     game::Rules,
     player::{Model, PlayerSettings},
-    settings::{Document, Override, canonical, is_within},
+    settings::{Document, Keys, Override, canonical, is_within},
 };
 
 /// The keys that may hold a path.
@@ -52,14 +52,17 @@ impl Reading<'_> {
     pub fn read(self, mut document: Document) -> Result<Experiment> {
         let record = Record::take_from(&mut document)?;
         let record = record.unwrap_or_else(|| self.record_of_plain(&document));
-        self.read_recorded(document, &record)
+        let overrides = &spelt_out(self.overrides, &document)?;
+        Reading { overrides, ..self }.read_recorded(document, &record)
     }
 
     /// Reads an experiment's own settings again, to apply the overrides to them.
     pub fn change(self, experiment: &Experiment) -> Result<Experiment> {
         let document = as_written(experiment)?;
         let record = experiment.origin.record(&document);
-        let mut changed = self.read_recorded(document, &record)?;
+        let overrides = &spelt_out(self.overrides, &document)?;
+        let mut changed = Reading { overrides, ..self }.read_recorded(document, &record)?;
+        changed.origin.overridden.splice(..0, experiment.origin.overridden.clone());
         let Origin { empty_file, past, implied, .. } = experiment.origin.clone();
         // These are no more stored than they were.
         let fresh = changed.origin.implied_earlier.extract_if(.., |key| implied.contains(key));
@@ -88,6 +91,8 @@ impl Reading<'_> {
 
         // 1. Stored values stand as long as nothing changes. Otherwise the implied ones follow.
         let (mut origin, yielded) = self.origin_of(record, &overridden);
+        origin.overridden =
+            self.overrides.iter().map(Override::key).filter(|key| is_new(key)).collect();
         let is_changed = !yielded.is_empty() || !overridden.has_values_of(&original);
         let mut document = original.clone();
         if is_changed {
@@ -192,6 +197,46 @@ impl Reading<'_> {
             document.set_value(OPTIMIZER, new.into())?;
         }
         Ok(())
+    }
+}
+
+impl Experiment {
+    /// Every key that an experiment may have.
+    pub(crate) fn keys() -> &'static Keys {
+        static KEYS: LazyLock<Keys> = LazyLock::new(Keys::of::<Experiment>);
+        &KEYS
+    }
+
+    /// The whole key that a short one stands for in this experiment.
+    pub(crate) fn whole_key(&self, key: &str) -> Result<String, Invalid> {
+        Self::keys().whole(key, |key| applies(key, &self.method.kind().to_string()))
+    }
+}
+
+/// The overrides with whole keys. Which keys apply depends on the optimizer, which they may choose.
+fn spelt_out(overrides: &[Override], document: &Document) -> Result<Vec<Override>> {
+    if overrides.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut chosen = document.clone();
+    for change in overrides {
+        if let Ok(key) =
+            Experiment::keys().whole(&change.key(), |key| !key.starts_with("learning."))
+        {
+            chosen.apply(&[change.for_key(&key)])?;
+        }
+    }
+    let optimizer = optimizer_name(&chosen);
+    Experiment::keys().spell_out(overrides, |key| applies(key, &optimizer))
+}
+
+/// Whether a key is in a table that this optimizer reads.
+fn applies(key: &str, optimizer: &str) -> bool {
+    match key.split('.').collect::<Vec<_>>()[..] {
+        ["learning", ..] => ["learning", "pbt"].contains(&optimizer),
+        ["evolution", table, _, ..] => table == optimizer,
+        ["evolution" | "fitness", ..] => optimizer != "learning" || key == OPTIMIZER,
+        _ => true,
     }
 }
 

@@ -4,6 +4,7 @@ mod champion;
 mod check;
 mod contest;
 mod course;
+mod differences;
 mod document;
 mod evolution;
 mod extension;
@@ -32,6 +33,7 @@ pub(crate) use self::{
     champion::{ChampionSettings, UseSplitting},
     contest::{Cap, Contest, Objective, SecondRound},
     course::{Course, EvolutionPlan, PbtPlan, Retest},
+    differences::{Profile, Values, brief_pairs, contrasts, differing_keys, in_words},
     document::{Author, PATHS, Reading},
     evolution::{BuiltIn, Leader, OptimizerKind},
     fitness::FitnessSettings,
@@ -44,7 +46,7 @@ pub(crate) use self::{
     origin::Past,
     plan::TrainingPlan,
     pointless::check_measurable,
-    presets::{PRESETS, preset_hint, preset_text},
+    presets::{PRESET_GROUPS, preset_hint, preset_text},
     settings::{FORMAT, StageSettings},
     teacher::Teacher,
 };

@@ -46,6 +46,8 @@ pub(crate) struct Origin {
     pub implied_earlier: Vec<&'static str>,
     /// The keys that are still a preset's, of those that yield to a user's choice of another.
     pub suggested: Vec<&'static str>,
+    /// The keys that overrides have changed since the settings were read.
+    pub overridden: Vec<String>,
     /// How the model plays that gave `training.start_weights`.
     pub start: Option<Manner>,
     /// There if they were stored in an earlier format.

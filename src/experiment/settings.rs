@@ -1,7 +1,5 @@
 //! The whole of an experiment file.
 
-use std::path::{Path, PathBuf};
-
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -20,7 +18,7 @@ use crate::{
     measure::Quantity,
     player::{Inputs, Model, PlayerSettings},
     random::Series,
-    settings::{self, Document, slug},
+    settings::{self, Document},
 };
 
 /// Of experiment files, and of the CSV files beside one.
@@ -145,14 +143,6 @@ impl Experiment {
     pub(crate) fn first_model(&self) -> Result<Model> {
         let blank = || vec![0.0; self.weight_count()];
         self.model(self.training.start_weights.clone().unwrap_or_else(blank))
-    }
-
-    /// Where this run goes unless told otherwise: `results/runs/NAME-seedN-HASH`. The hash covers
-    /// every setting but the description and the number of generations.
-    pub fn default_folder(&self) -> Result<PathBuf> {
-        let name = slug(&self.name);
-        let hash = crc32fast::hash(self.identity()?.as_bytes());
-        Ok(Path::new("results").join("runs").join(format!("{name}-seed{}-{hash:08x}", self.seed)))
     }
 
     /// Every setting as TOML, with the defaults filled in.

@@ -8,7 +8,7 @@ fn refusal(text: &str) -> String {
 
 #[test]
 fn every_preset_is_valid_and_survives_being_stored() {
-    for &(name, _) in PRESETS {
+    for &(name, _) in presets::presets() {
         let preset = Experiment::preset(name).unwrap();
         assert_eq!(preset.name, name);
         assert!(!preset.description.is_empty());

@@ -1,6 +1,6 @@
 //! The model file.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::LazyLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -12,7 +12,7 @@ use crate::{
     features::Feature,
     game::{Reach, Rules, Scoring},
     json,
-    settings::{Document, Override},
+    settings::{Document, Keys, Override},
 };
 
 /// The version of the model file. Up to 3, each only added keys and choices. Since 4, a shortlist acts
@@ -128,6 +128,12 @@ impl Model {
         document.parse::<ModelFile>()?.into_model().map_err(|invalid| document.blame(invalid))
     }
 
+    /// Every key that a model file may have.
+    pub(crate) fn keys() -> &'static Keys {
+        static KEYS: LazyLock<Keys> = LazyLock::new(Keys::of::<ModelFile>);
+        &KEYS
+    }
+
     /// Reads a model, and then changes it. The overrides are today's, whatever the format of the
     /// `document`, and they may mend one that is not valid.
     pub(crate) fn with_overrides(mut document: Document, overrides: &[Override]) -> Result<Self> {
@@ -139,7 +145,7 @@ impl Model {
             document.set_value("format", FORMAT.into())?;
             document.set_value("player.shortlist", stored.player.shortlist.into())?;
         }
-        document.apply(overrides)?;
+        document.apply(&Self::keys().spell_out(overrides, |_| true)?)?;
         let model = Self::from_document(&document)?;
         match stored {
             Ok(stored) if !stored.player.output.has_scale_of(model.player.output) => {

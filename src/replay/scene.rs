@@ -68,14 +68,14 @@ impl Scene {
             ],
             false => [("Tetrises", count(self.tetrises)), ("Pieces", count(game.pieces()))],
         };
-        [[("Score", count(game.score())), ("Lines", count(game.lines()))], more].concat()
+        [[("Points", count(game.score())), ("Lines", count(game.lines()))], more].concat()
     }
 
     fn tally_of_attack(&self) -> Vec<(&'static str, String)> {
         let (game, count) = (&self.game, |number| HumanCount(number).to_string());
         let chain = game.position().streak.chain;
         let level = ("Level", game.position().level.to_string());
-        let mut tally = vec![("Score", count(game.score())), ("Lines", count(game.lines()))];
+        let mut tally = vec![("Points", count(game.score())), ("Lines", count(game.lines()))];
         tally.extend(game.rules().has_levels().then_some(level));
         tally.extend([
             ("Pieces", count(game.pieces())),

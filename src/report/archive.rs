@@ -1,7 +1,8 @@
 //! The archive of MAP-Elites as a heat map.
 
 use super::{
-    draw::{Align, Area, MARGIN, Marker, Pen, Picture, Type, WIDTH, palette},
+    draw::{Align, Area, Axis, Marker, Paper, Pen, Picture, Type, palette},
+    key::{UNSIGNED, colour_key},
     wording::{capitalised, counted, rounded},
 };
 use crate::{
@@ -9,22 +10,23 @@ use crate::{
     store::{ArchiveRow, RunFiles},
 };
 
-/// An axis has about this many numbers.
-const LABELS: usize = 10;
-const KEY_STEPS: usize = 5;
-
-pub(super) fn draw(run: &RunFiles, grid: &MapElitesSettings, elites: &[ArchiveRow]) -> Picture {
+pub(super) fn draw(
+    run: &RunFiles,
+    grid: &MapElitesSettings,
+    elites: &[ArchiveRow],
+    paper: Paper,
+) -> Picture {
     let (experiment, [columns, rows]) = (&run.experiment, [grid.cells[0], grid.cells[1]]);
-    let title = format!("The archive of {}, seed {}", experiment.name, experiment.seed);
+    let title = format!("The archive of {}", experiment.title());
     let subtitle = format!(
         "{} in {}",
         counted(elites.len() as u64, "elite"),
         counted((columns * rows) as u64, "cell")
     );
-    let mut picture = Picture::new(WIDTH, &title, &subtitle);
+    let mut picture = Picture::new(paper, &title, &subtitle);
     picture.extend(22.0);
-    let area = picture.extend(400.0);
-    let area = Area { left: 84.0, right: area.right - 36.0, ..area };
+    let area = picture.extend(paper.height(400.0));
+    let area = Area { left: area.left + 64.0, right: area.right - 30.0, ..area };
     let (width, height) =
         ((area.right - area.left) / columns as f64, (area.bottom - area.top) / rows as f64);
     let (x_of, y_of) = (|x: f64| area.left + width * x, |y: f64| area.bottom - height * y);
@@ -62,54 +64,36 @@ pub(super) fn draw(run: &RunFiles, grid: &MapElitesSettings, elites: &[ArchiveRo
             text
         }
     };
-    for x in (0..=columns).step_by(columns.div_ceil(LABELS)) {
+    // Numbers are left out until those that remain are `room` apart.
+    let stride = |cell: f64, room: f64| (room / cell).ceil() as usize;
+    for x in (0..=columns).step_by(stride(width, 48.0)) {
         picture.text(
             &value(0, x),
             (x_of(x as f64), bottom + 14.0),
             Type::SMALL.aligned(Align::Middle),
         );
     }
-    for x in (1..=columns).step_by(columns.div_ceil(2 * LABELS)) {
+    for x in (1..=columns).step_by(stride(width, 26.0)) {
         picture.text(
             &x.to_string(),
             (x_of(x as f64 - 0.5), top - 10.0),
             Type::NOTE.aligned(Align::Middle),
         );
     }
-    for y in (0..=rows).step_by(rows.div_ceil(LABELS)) {
+    for y in (0..=rows).step_by(stride(height, 30.0)) {
         picture.text(&value(1, y), (left - 8.0, y_of(y as f64)), Type::SMALL.aligned(Align::End));
     }
-    for y in (1..=rows).step_by(rows.div_ceil(2 * LABELS)) {
+    for y in (1..=rows).step_by(stride(height, 16.0)) {
         picture.text(&y.to_string(), (right + 8.0, y_of(y as f64 - 0.5)), Type::NOTE);
     }
-    let style = Type::LABEL.aligned(Align::Middle);
-    picture.text(
-        &capitalised(&grid.behaviours[0].label()),
-        ((left + right) / 2.0, bottom + 38.0),
-        style,
-    );
-    picture.text(
-        &capitalised(&grid.behaviours[1].label()),
-        (MARGIN + 10.0, (top + bottom) / 2.0),
-        Type { turned: true, ..style },
-    );
+    let style = Type { turned: true, ..Type::LABEL.aligned(Align::Middle) };
+    let label = style.shorten(&capitalised(&grid.behaviours[1].label()), bottom - top + 40.0);
+    picture.text(&label, (paper.margin() + 8.0, (top + bottom) / 2.0), style);
+    picture.extend(Axis::FOOT);
+    picture.axis_label(&capitalised(&grid.behaviours[0].label()), (left + right) / 2.0);
 
-    picture.extend(54.0);
-    let (strip, label) = (picture.extend(30.0), capitalised(&experiment.objective(1).label()));
-    picture.text(&label, (strip.left, strip.top + 12.0), Type::SMALL);
-    for step in 0..KEY_STEPS {
-        let (left, share) =
-            (strip.left + 150.0 + 112.0 * step as f64, step as f64 / (KEY_STEPS - 1) as f64);
-        picture.block(
-            Area { left, right: left + 32.0, top: strip.top + 6.0, bottom: strip.top + 18.0 },
-            shade(share),
-        );
-        picture.text(
-            &rounded(low + share * (high - low)),
-            (left + 38.0, strip.top + 12.0),
-            Type::SMALL,
-        );
-    }
+    let label = capitalised(&experiment.objective(1).label());
+    colour_key(&mut picture, &label, UNSIGNED, |share| low + share * (high - low), shade);
     picture.note(
         "A blank cell has no elite. A ring marks the champion, if it still holds a cell. The faint \
          numbers are X and Y in the model FOLDER/cell-X-Y.",

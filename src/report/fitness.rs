@@ -2,7 +2,7 @@
 
 use super::{
     curves::{self, Stride},
-    draw::{Chart, Marker, Panel, Pen, Picture, Series, Shape, Spacing, palette},
+    draw::{Chart, Marker, Panel, Paper, Pen, Picture, Series, Shape, Spacing, palette},
     wording::{self, capitalised, counted},
 };
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     train::GenerationRow,
 };
 
-pub(super) fn draw(run: &RunFiles) -> Picture {
+pub(super) fn draw(run: &RunFiles, paper: Paper) -> Picture {
     let RunFiles { experiment, generations, .. } = run;
     let stride = Stride::for_rows(generations.len());
     let stages: Vec<&[GenerationRow]> = generations.chunk_by(|a, b| a.stage == b.stage).collect();
@@ -73,7 +73,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
     };
     let huge = generations.iter().find_map(|row| wording::zero_divisor(row, experiment));
     Chart {
-        title: format!("{}, seed {}", experiment.name, experiment.seed),
+        title: experiment.title(),
         subtitle: format!("{}; {}", capitalised(&wording::player(experiment)), experiment.game),
         x_label: "Generation".into(),
         x_spacing: Spacing::Whole,
@@ -85,7 +85,7 @@ pub(super) fn draw(run: &RunFiles) -> Picture {
             stride.note()
         ),
     }
-    .draw()
+    .draw(paper)
 }
 
 /// The leaders' results in the champion's metric, against the generation.
@@ -119,7 +119,7 @@ fn population(rows: &[GenerationRow], stride: Stride) -> Vec<Series> {
             Pen::new(palette::FAINT_INK, 1.25).dashed(),
         ),
         Series::new("median", Shape::Line(stride.column(rows, |row| row.median_fitness)), median),
-        Series::new("middle half of the members", quartiles, median),
+        Series::new("middle half", quartiles, median),
     ]
 }
 

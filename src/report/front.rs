@@ -1,13 +1,13 @@
 //! The Pareto front of a run with several objectives.
 
 use super::{
-    draw::{Chart, Marker, Panel, Pen, Picture, Series, Shape, Spacing, palette},
+    draw::{Chart, Marker, Panel, Paper, Pen, Picture, Series, Shape, Spacing, palette},
     wording::{capitalised, counted},
 };
 use crate::{experiment::Experiment, train::FrontMember};
 
 /// Each further objective against the first.
-pub(super) fn draw(experiment: &Experiment, front: &[FrontMember]) -> Picture {
+pub(super) fn draw(experiment: &Experiment, front: &[FrontMember], paper: Paper) -> Picture {
     let (quantities, pen) =
         (experiment.fitness.objective.quantities(), Pen::new(palette::GREEN, 2.0));
     let panel = |axis: usize| {
@@ -23,7 +23,7 @@ pub(super) fn draw(experiment: &Experiment, front: &[FrontMember]) -> Picture {
     };
     let games = experiment.champion.validation_games + experiment.champion.playoff_games;
     let chart = Chart {
-        title: format!("The front of {}, seed {}", experiment.name, experiment.seed),
+        title: format!("The front of {}", experiment.title()),
         subtitle: format!(
             "Players that no other beats in every objective, over {} or more, of at most {}",
             counted(games, "fresh game"),
@@ -38,5 +38,5 @@ pub(super) fn draw(experiment: &Experiment, front: &[FrontMember]) -> Picture {
             front.len()
         ),
     };
-    chart.draw()
+    chart.draw(paper)
 }

@@ -1,23 +1,29 @@
 //! A graph's wiring: the inputs on the left, the score on the right, and the units by depth between.
 
 use super::{
-    draw::{Align, Marker, Picture, Point, Type, WIDTH, palette},
+    draw::{Align, Marker, Paper, Picture, Point, Type, palette},
     key::{edge_key, edge_pen, largest},
-    weights::rounded_to_fit,
+    weights::{Ends, rounded_to_fit},
 };
 use crate::scorer::Graph;
 
 /// Of more inputs than this, only some are marked and named, at even steps.
 const MOST_NAMES: usize = 80;
 
-pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str) -> Picture {
-    let (mut picture, columns) = (Picture::new(WIDTH, title, subtitle), graph.columns());
+pub(super) fn draw(
+    graph: &Graph,
+    inputs: &[String],
+    title: &str,
+    subtitle: &str,
+    paper: Paper,
+) -> Picture {
+    let (mut picture, columns) = (Picture::new(paper, title, subtitle), graph.columns());
     let widest = columns.iter().map(Vec::len).max().unwrap_or(1);
     let rows = inputs.len().min(MOST_NAMES);
-    let area = picture.extend((26.0 * rows as f64).max(46.0 * widest.min(30) as f64).max(280.0));
-    let left =
-        area.left + inputs.iter().map(|name| Type::LABEL.width(name)).fold(0.0, f64::max) + 20.0;
-    let gap = (area.right - 76.0 - left) / columns.len() as f64;
+    let least = paper.height((26.0 * rows as f64).max(280.0)).max(17.0 * rows as f64);
+    let area = picture.extend(least.max(46.0 * widest.min(30) as f64));
+    let ends = Ends::of(inputs, paper);
+    let (left, gap) = (ends.left, ends.span() / columns.len() as f64);
     let radius = (gap / 3.0).min((area.bottom - area.top) / (2.3 * widest as f64)).min(18.0);
 
     let mut places: Vec<Point> = vec![(0.0, 0.0); inputs.len() + graph.nodes().len()];
@@ -35,9 +41,8 @@ pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str
     }
 
     let units = || graph.nodes().zip(&places[inputs.len()..]);
-    for (name, &(x, y)) in inputs.iter().zip(&places).step_by(inputs.len().div_ceil(rows)) {
-        picture.marker(Marker::Ring, (x, y), 7.0, palette::INK);
-        picture.text(name, (x - 14.0, y), Type::LABEL.aligned(Align::End));
+    for input in (0..inputs.len()).step_by(inputs.len().div_ceil(rows)) {
+        ends.draw_input(&mut picture, input, places[input]);
     }
     units().for_each(|(_, &at)| picture.marker(Marker::Ring, at, radius.max(2.0), palette::INK));
 
@@ -55,15 +60,14 @@ pub(super) fn draw(graph: &Graph, inputs: &[String], title: &str, subtitle: &str
     }
     links.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
     let largest = largest(links.iter().map(|link| &link.0));
-    for (weight, ends) in links {
-        picture.line(&ends, edge_pen(f64::from(weight) / largest));
+    for (weight, line) in links {
+        picture.line(&line, edge_pen(f64::from(weight) / largest));
     }
-    let style = Type { size: 10.5, ..Type::SMALL.aligned(Align::Middle) };
+    let style = Type::TINY.aligned(Align::Middle);
     for (node, &at) in units().filter(|_| radius > 15.0) {
         picture.text(&rounded_to_fit(node.bias.into()), at, style);
     }
-    let (x, y) = places[places.len() - 1];
-    picture.text("score", (x + 28.0, y), Type::LABEL);
+    ends.draw_output(&mut picture, places[places.len() - 1]);
     edge_key(&mut picture, largest);
     let biases = if radius > 15.0 { "Each unit shows its bias. " } else { "" };
     picture.note(&format!("{biases}The higher its score, the better a placement."));

@@ -1,14 +1,14 @@
 //! A population of learners by generation, with each member joined to the one that it continues.
 
 use super::{
-    draw::{Chart, Marker, Panel, Pen, Picture, Series, Shape, Spacing, palette},
+    draw::{Chart, Marker, Panel, Paper, Pen, Picture, Series, Shape, Spacing, palette},
     fitness,
 };
 use crate::{store::RunFiles, train::MemberRow};
 
 type Column = fn(&MemberRow) -> Option<f64>;
 
-pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
+pub(super) fn draw(run: &RunFiles, members: &[MemberRow], paper: Paper) -> Picture {
     let experiment = &run.experiment;
     let parent = |row: &MemberRow| {
         let wanted = (row.generation - 1, row.parents.parse().ok()?);
@@ -44,7 +44,7 @@ pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
         (format!("Fitness\n{}", objective.label()), fitness::spacing(objective), |row| {
             Some(row.fitness)
         }),
-        ("Rate".into(), Spacing::Log, |row| row.rate),
+        ("Learning rate".into(), Spacing::Log, |row| row.rate),
         ("Temperature".into(), Spacing::Log, |row| row.temperature),
         ("Horizon\n1 / (1 − discount)".into(), Spacing::Log, |row| {
             row.discount.map(|it| 1.0 / (1.0 - it))
@@ -56,7 +56,7 @@ pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
         .flat_map(|panel| &mut panel.series)
         .for_each(|series| series.name.clear());
     Chart {
-        title: format!("The lineage of {}, seed {}", experiment.name, experiment.seed),
+        title: format!("The lineage of {}", experiment.title()),
         subtitle: "Each dot is a member".into(),
         x_label: "Generation".into(),
         x_spacing: Spacing::Whole,
@@ -64,5 +64,5 @@ pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
         dividers: Vec::new(),
         note: "The rate is the setting, from which the schedule then falls.".into(),
     }
-    .draw()
+    .draw(paper)
 }

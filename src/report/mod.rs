@@ -22,12 +22,15 @@ mod statistics;
 mod study;
 mod table;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod weights;
 pub(crate) mod wording;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::{
+    draw::Paper,
     export::{Export, FigureFormat, find_figure},
     fitness::validation_curve,
     inspection::{
@@ -48,7 +51,7 @@ use crate::{
 
 /// Writes the plots and the page of the run in `dir`, in that folder.
 pub(crate) fn write_run(dir: &Path, warn: impl FnMut(String)) -> Result<()> {
-    let page = page_for(&[dir.into()], Some(dir))?;
+    let page = page_for(&[dir.into()], Some(dir), Paper::SCREEN)?;
     page.spelling_warnings().for_each(warn);
     page.write(dir).map(drop)
 }
@@ -65,7 +68,7 @@ pub(crate) fn refuse_results_folder(out: &Path, what: &str) -> Result<()> {
 
 /// Writes the plots and the page of a study.
 pub(crate) fn write_study(files: &StudyFiles, out: &Path, warn: impl FnMut(String)) -> Result<()> {
-    let page = study::page(files)?;
+    let page = study::page(files, Paper::SCREEN)?;
     keep_good_plots(&files.changes, out)?;
     page.spelling_warnings().for_each(warn);
     page.write(out).map(drop)
@@ -73,7 +76,7 @@ pub(crate) fn write_study(files: &StudyFiles, out: &Path, warn: impl FnMut(Strin
 
 /// The report of a run, of a study, or of several runs together. If it is for the folder `out`, it
 /// must be fit to replace what is there.
-pub(crate) fn page_for(dirs: &[PathBuf], out: Option<&Path>) -> Result<Page> {
+pub(crate) fn page_for(dirs: &[PathBuf], out: Option<&Path>, paper: Paper) -> Result<Page> {
     let keep = |changes: &[String]| out.map_or(Ok(()), |out| keep_good_plots(changes, out));
     if let ([dir], Some(out)) = (dirs, out)
         && dir.exists()
@@ -85,16 +88,16 @@ pub(crate) fn page_for(dirs: &[PathBuf], out: Option<&Path>) -> Result<Page> {
         [] => Err(Error::Input("there is no folder to draw".into())),
         [dir] if Study::is_in(dir) => {
             let files = StudyFiles::load(dir)?;
-            keep(&files.changes).and_then(|()| study::page(&files))
+            keep(&files.changes).and_then(|()| study::page(&files, paper))
         }
         [dir] => {
             let run = RunFiles::load(dir)?;
-            keep(&run.warnings).and_then(|()| run::page(&run))
+            keep(&run.warnings).and_then(|()| run::page(&run, paper))
         }
         dirs => {
             let runs = dirs.iter().map(RunFiles::load).collect::<Result<Vec<_>>>()?;
             out.map_or(Ok(()), |out| refuse_results_folder(out, "an overlay"))?;
-            overlay::page(&runs, dirs)
+            overlay::page(&runs, dirs, paper)
         }
     }
 }

@@ -6,19 +6,19 @@ use maud::html;
 
 use super::{
     curves::{self, Stride},
-    draw::{Chart, Panel, Picture, Series, Shape, Spacing, palette},
+    draw::{Chart, Panel, Paper, Picture, Series, Shape, Spacing, palette},
     fitness,
     page::{Page, Plot},
     run, wording,
 };
 use crate::{
     Result,
-    experiment::{Method, Metric},
+    experiment::{Experiment, Method, Metric},
     store::RunFiles,
 };
 
-pub(super) fn page(runs: &[RunFiles], dirs: &[PathBuf]) -> Result<Page> {
-    let names = names(runs, dirs);
+pub(super) fn page(runs: &[RunFiles], dirs: &[PathBuf], paper: Paper) -> Result<Page> {
+    let names = names(runs, dirs)?;
     let same_rules = runs.windows(2).all(|pair| pair[0].experiment.game == pair[1].experiment.game);
     let rules = match runs.first() {
         Some(run) if same_rules => format!("Rules: {}.", run.experiment.game),
@@ -28,7 +28,7 @@ pub(super) fn page(runs: &[RunFiles], dirs: &[PathBuf]) -> Result<Page> {
     let settings = runs.iter().map(|run| run.experiment.to_toml()).collect::<Result<Vec<_>>>()?;
     let caution = "One run says little about a method. To judge methods, use: evomino compare";
     Ok(Page {
-        title: format!("{} runs", runs.len()),
+        title: title(runs),
         description: if same_rules { rules.clone() } else { String::new() },
         verdict: named().map(|(name, run)| format!("{name}: {}", run::verdict(run))).collect(),
         warnings: (!same_rules)
@@ -39,7 +39,7 @@ pub(super) fn page(runs: &[RunFiles], dirs: &[PathBuf]) -> Result<Page> {
         plots: vec![Plot::new(
             "fitness",
             "Median training fitness and validation results of each run, by generation",
-            draw(runs, &names, rules),
+            draw(runs, &names, rules, paper),
         )],
         sections: html! {
             h2 { "Settings" }
@@ -52,26 +52,33 @@ pub(super) fn page(runs: &[RunFiles], dirs: &[PathBuf]) -> Result<Page> {
     })
 }
 
-/// Each run's name and seed, and its folder too where those do not tell it apart.
-fn names(runs: &[RunFiles], dirs: &[PathBuf]) -> Vec<String> {
-    let plain = |run: &RunFiles| format!("{}, seed {}", run.experiment.name, run.experiment.seed);
-    let name = |(run, dir): (&RunFiles, &PathBuf)| match runs
-        .iter()
-        .filter(|other| plain(other) == plain(run))
-        .count()
-    {
-        1 => plain(run),
-        _ => format!("{} ({})", plain(run), wording::folder_name(dir)),
+/// "3 runs of neuro, seed 1", as far as they share these.
+fn title(runs: &[RunFiles]) -> String {
+    let shared = |part: fn(&Experiment) -> String| {
+        let mut parts = runs.iter().map(|run| part(&run.experiment));
+        parts.next().filter(|first| parts.all(|other| other == *first)).unwrap_or_default()
     };
-    let names: Vec<String> = runs.iter().zip(dirs).map(name).collect();
+    let name = shared(|experiment| format!(" of {}", experiment.name));
+    let seed = shared(|experiment| format!(", seed {}", experiment.seed));
+    format!("{} runs{name}{seed}", runs.len())
+}
+
+/// What tells each run from the others, which is its folder if nothing else does.
+fn names(runs: &[RunFiles], dirs: &[PathBuf]) -> Result<Vec<String>> {
+    let labels = Experiment::labels(&runs.iter().map(|run| &run.experiment).collect::<Vec<_>>())?;
+    let name = |(label, dir): (&String, &PathBuf)| {
+        let is_shared = labels.iter().filter(|&other| other == label).count() > 1;
+        if is_shared { format!("{label} ({})", wording::folder_name(dir)) } else { label.clone() }
+    };
+    let names: Vec<String> = labels.iter().zip(dirs).map(name).collect();
     let numbered = |(index, name): (usize, &String)| match names[..index].contains(name) {
         true => format!("{name} #{}", index + 1),
         false => name.clone(),
     };
-    names.iter().enumerate().map(numbered).collect()
+    Ok(names.iter().enumerate().map(numbered).collect())
 }
 
-fn draw(runs: &[RunFiles], names: &[String], subtitle: String) -> Picture {
+fn draw(runs: &[RunFiles], names: &[String], subtitle: String, paper: Paper) -> Picture {
     let stride = Stride::for_rows(runs.iter().map(|run| run.generations.len()).max().unwrap_or(0));
     let metric = Metric::common_to(runs.iter().map(|run| &run.experiment.champion.metric));
     let metric = &metric.unwrap_or(Metric::LinesPerDeath);
@@ -108,7 +115,7 @@ fn draw(runs: &[RunFiles], names: &[String], subtitle: String) -> Picture {
         }
     }
     Chart {
-        title: format!("{} runs", runs.len()),
+        title: title(runs),
         subtitle,
         x_label: "Generation".into(),
         x_spacing: Spacing::Whole,
@@ -116,5 +123,5 @@ fn draw(runs: &[RunFiles], names: &[String], subtitle: String) -> Picture {
         dividers: Vec::new(),
         note: format!("{} {}", curves::bounds_note(figures.iter().flatten()), stride.note()),
     }
-    .draw()
+    .draw(paper)
 }

@@ -3,7 +3,7 @@
 use maud::html;
 
 use super::{
-    TextTable, archive, fitness, front, graph, inspection, lineage,
+    Paper, TextTable, archive, fitness, front, graph, inspection, lineage,
     page::{Page, Plot, recipe},
     replay, search, statistics, tables,
     wording::{self, capitalised, counted, grouped, rounded, span},
@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-pub(super) fn page(run: &RunFiles) -> Result<Page> {
+pub(super) fn page(run: &RunFiles, paper: Paper) -> Result<Page> {
     let experiment = &run.experiment;
     let description = match experiment.method {
         Method::Learn(_) => "Validation results and training loss, by generation",
@@ -28,15 +28,17 @@ pub(super) fn page(run: &RunFiles) -> Result<Page> {
             "Validation results, training fitness and any change of the cap, by generation"
         }
     };
-    let mut plots = vec![Plot::new("fitness", description, fitness::draw(run))];
-    plots.extend(methods(run)?);
-    plots.extend(weights(run));
+    let mut plots = vec![Plot::new("fitness", description, fitness::draw(run, paper))];
+    plots.extend(methods(run, paper)?);
+    plots.extend(weights(run, paper));
     let inspection =
         run.champion.as_ref().map(|champion| inspect_briefly(champion, run)).transpose()?;
-    plots.extend(inspection.as_ref().and_then(|it| inspection::patterns(it, &experiment.name)));
+    plots.extend(
+        inspection.as_ref().and_then(|it| inspection::patterns(it, &experiment.name, paper)),
+    );
     debug_assert!(plots.iter().all(|plot| store::RUN_FIGURES.contains(&plot.stem.as_str())));
     Ok(Page {
-        title: format!("{}, seed {}", experiment.name, experiment.seed),
+        title: experiment.title(),
         description: experiment.description.clone(),
         verdict: [
             Some(verdict(run)),
@@ -77,14 +79,15 @@ fn inspect_briefly(champion: &Model, run: &RunFiles) -> Result<Inspection> {
 }
 
 /// The plots that show how the search went.
-fn methods(run: &RunFiles) -> Result<Vec<Plot>> {
+fn methods(run: &RunFiles, paper: Paper) -> Result<Vec<Plot>> {
     let (method, dir, mut plots) = (&run.experiment.method, &run.dir, Vec::new());
     if let Some(grid) = method.grid().filter(|_| dir.join(ARCHIVE).exists()) {
-        let picture = archive::draw(run, grid, &store::read_archive(dir, &run.experiment)?);
+        let picture = archive::draw(run, grid, &store::read_archive(dir, &run.experiment)?, paper);
         plots.push(Plot::new("map", "The fitness of each cell's elite", picture));
     }
     if run.experiment.has_front() && dir.join(FRONT).exists() {
-        let picture = front::draw(&run.experiment, &store::read_front(dir, &run.experiment)?);
+        let picture =
+            front::draw(&run.experiment, &store::read_front(dir, &run.experiment)?, paper);
         plots.push(Plot::new("front", "The Pareto front", picture));
     }
     let draws_members = matches!(method.kind(), OptimizerKind::Pbt | OptimizerKind::Neat);
@@ -92,29 +95,29 @@ fn methods(run: &RunFiles) -> Result<Vec<Plot>> {
     match method {
         Method::Pbt(_) => {
             let description = "Each member's fitness and settings, joined to those of its parent";
-            plots.push(Plot::new("lineage", description, lineage::draw(run, &members)));
+            plots.push(Plot::new("lineage", description, lineage::draw(run, &members, paper)));
         }
         Method::Evolve(_) => {
             let description = "The state of the search, by generation";
-            plots.push(Plot::new("search", description, search::draw(run, &members)));
+            plots.push(Plot::new("search", description, search::draw(run, &members, paper)));
         }
         Method::Learn(_) => {}
     }
     Ok(plots)
 }
 
-fn weights(run: &RunFiles) -> Option<Plot> {
+fn weights(run: &RunFiles, paper: Paper) -> Option<Plot> {
     let (model, generation) = (run.champion.as_ref()?, run.champion_generation?);
-    let title = format!("The champion of {}, seed {}", run.experiment.name, run.experiment.seed);
+    let title = format!("The champion of {}", run.experiment.title());
     let player = capitalised(&model.player.to_string());
     let subtitle = format!("{player}, from generation {generation}");
-    Some(weight_plot(model, &title, &subtitle))
+    Some(weight_plot(model, &title, &subtitle, paper))
 }
 
-fn weight_plot(model: &Model, title: &str, subtitle: &str) -> Plot {
+fn weight_plot(model: &Model, title: &str, subtitle: &str, paper: Paper) -> Plot {
     let picture = match model.scorer.graph() {
-        Some(wiring) => graph::draw(wiring, &model.input_names(), title, subtitle),
-        None => tables::draw(model, title, subtitle),
+        Some(wiring) => graph::draw(wiring, &model.input_names(), title, subtitle, paper),
+        None => tables::draw(model, title, subtitle, paper),
     };
     Plot::new("weights", "The player's weights", picture)
 }
@@ -126,7 +129,7 @@ pub(crate) fn model_page(model: &Model) -> Page {
     Page {
         title: title.into(),
         verdict: vec![model.description().into(), format!("Rules: {}.", model.game)],
-        plots: vec![weight_plot(model, title, &subtitle)],
+        plots: vec![weight_plot(model, title, &subtitle, Paper::SCREEN)],
         ..Page::default()
     }
 }
@@ -161,14 +164,14 @@ pub(super) fn verdict(run: &RunFiles) -> String {
     if !run.experiment.game.is_steady() || !settings.metric.is_survival() {
         if Statistic::Score.is_bound(&run.games, &run.experiment.game) {
             return format!(
-                "The champion scores at least {} a game: the cap stopped it in {}.",
+                "The champion earns at least {} points a game: the cap stopped it in {}.",
                 rounded(test.mean_score),
                 counted(test.games, "test game")
             );
         }
         let median = run.test().map_or(0.0, |test| test.median_score());
         return format!(
-            "The champion scores {} a game (95% interval {}), with a median of {}, in {}.",
+            "The champion earns {} points a game (95% interval {}), with a median of {}, in {}.",
             rounded(test.mean_score),
             span(test.possible_score_ci(&run.experiment.game)),
             rounded(median),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     curves::Stride,
-    draw::{Chart, Panel, Pen, Picture, Series, Shape, Spacing, palette},
+    draw::{Chart, Panel, Paper, Pen, Picture, Series, Shape, Spacing, palette},
 };
 use crate::{
     store::RunFiles,
@@ -18,17 +18,17 @@ type Column = fn(&GenerationRow) -> Option<f64>;
 
 /// A run has a panel for each of these columns that it has.
 const PANELS: [(&str, Spacing, Column); 7] = [
-    ("Species", Spacing::Linear, |row| row.species.map(|count| count as f64)),
+    ("Species", Spacing::Whole, |row| row.species.map(|count| count as f64)),
     ("Hidden units\nper member", Spacing::Linear, |row| row.hidden_units),
     ("Links\nper member", Spacing::Linear, |row| row.links),
     ("Share of the\ncells filled", Spacing::Linear, |row| row.coverage),
-    ("QD score", Spacing::Linear, |row| row.qd_score),
+    ("Summed fitness\n(QD score)", Spacing::Linear, |row| row.qd_score),
     ("Step size", Spacing::Log, |row| row.step_size),
     ("Diversity", Spacing::Log, |row| Some(row.diversity)),
 ];
 
 /// `members` may be empty.
-pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
+pub(super) fn draw(run: &RunFiles, members: &[MemberRow], paper: Paper) -> Picture {
     let RunFiles { experiment, generations: rows, .. } = run;
     let stride = Stride::for_rows(rows.len());
     let panel = |(label, spacing, column): (&str, Spacing, Column)| {
@@ -48,7 +48,7 @@ pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
         ""
     };
     Chart {
-        title: format!("The search of {}, seed {}", experiment.name, experiment.seed),
+        title: format!("The search of {}", experiment.title()),
         subtitle: format!("By {}", experiment.method.kind()),
         x_label: "Generation".into(),
         x_spacing: Spacing::Whole,
@@ -56,7 +56,7 @@ pub(super) fn draw(run: &RunFiles, members: &[MemberRow]) -> Picture {
         dividers: Vec::new(),
         note: format!("{diversity}{score} {}", stride.note()),
     }
-    .draw()
+    .draw(paper)
 }
 
 /// A band for each species, stacked in order of birth.

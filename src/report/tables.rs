@@ -1,7 +1,7 @@
 //! A player's weights: those of its ordinary features and shared units, and under them a map of each table.
 
 use super::{
-    draw::{Area, Picture, Type, WIDTH},
+    draw::{Area, Paper, Picture, Type},
     key::{SIGNED, UNSIGNED, largest, shade, shade_key},
     weights::WeightPlot,
 };
@@ -13,12 +13,12 @@ use crate::{
 /// A table with no shape of its own is wrapped at this many entries.
 const WRAP: usize = 128;
 
-pub(super) fn draw(model: &Model, title: &str, subtitle: &str) -> Picture {
+pub(super) fn draw(model: &Model, title: &str, subtitle: &str, paper: Paper) -> Picture {
     let places = model.strategy.layout(&model.game).places;
     let (tables, ordinary): (Vec<Place>, _) =
         places.into_iter().partition(|it| it.feature.is_table());
     let mut picture = if ordinary.is_empty() && !model.player.has_shared_units() {
-        Picture::new(WIDTH, title, subtitle)
+        Picture::new(paper, title, subtitle)
     } else {
         let inputs = ordinary.iter().flat_map(|place| place.inputs.clone());
         let scorer =
@@ -26,7 +26,7 @@ pub(super) fn draw(model: &Model, title: &str, subtitle: &str) -> Picture {
         let names = ordinary.iter().flat_map(|place| place.feature.input_names(&model.game));
         let inputs: Vec<_> = names.chain(model.strategy.shared_unit_names(&model.game)).collect();
         let shared_units = model.scorer.architecture().shared.unit_count();
-        WeightPlot { inputs: &inputs, scorer, shared_units }.draw(title, subtitle)
+        WeightPlot { inputs: &inputs, scorer, shared_units }.draw(title, subtitle, paper)
     };
     if tables.is_empty() {
         return picture;
@@ -41,9 +41,10 @@ pub(super) fn draw(model: &Model, title: &str, subtitle: &str) -> Picture {
             Feature::RowPatterns => (WRAP, "by a row's cells, and then by its height and fill"),
             _ => (inputs.len() / width, "a line for each column of the board"),
         };
-        let heading = picture.extend(30.0);
+        picture.extend(10.0);
         let text = format!("{}: {} entries, {arrangement}", feature.name(), inputs.len());
-        picture.text(&text, (heading.left, heading.top + 18.0), Type::SMALL);
+        picture.paragraph(&text, Type::SMALL);
+        picture.extend(3.0);
         let mut rows: Vec<&[f32]> = sizes[inputs].chunks(columns).collect();
         if feature == Feature::Cells {
             rows.reverse();

@@ -1,10 +1,7 @@
 //! A scorer's weights: bars if it is linear, a diagram of a small network, grids for a large one.
 
 use super::{
-    draw::{
-        Align, Area, Axis, MARGIN, Marker, Pen, Picture, Point, RowFrame, Spacing, Type, WIDTH,
-        palette,
-    },
+    draw::{Align, Area, Axis, Marker, Paper, Pen, Picture, Point, Rows, Spacing, Type, palette},
     key::{SIGNED, edge_key, edge_pen, largest, shade, shade_key, strongest},
     wording::rounded,
 };
@@ -13,6 +10,8 @@ use crate::scorer::{Layer, Scorer};
 /// A network with more inputs, units in a layer, or layers than this is a tangle as a diagram.
 const DIAGRAM_UNITS: usize = 12;
 const DIAGRAM_LAYERS: usize = 4;
+/// The least distance between the layers of a diagram.
+const DIAGRAM_GAP: f64 = 60.0;
 const MOST_BARS: usize = 120;
 /// A grid shows the first so many inputs and units of the first so many layers.
 const GRID_INPUTS: usize = 200;
@@ -28,8 +27,8 @@ pub(super) struct WeightPlot<'a> {
 }
 
 impl WeightPlot<'_> {
-    pub fn draw(&self, title: &str, subtitle: &str) -> Picture {
-        let mut picture = Picture::new(WIDTH, title, subtitle);
+    pub fn draw(&self, title: &str, subtitle: &str, paper: Paper) -> Picture {
+        let mut picture = Picture::new(paper, title, subtitle);
         if self.scorer.layers().is_empty() {
             self.bars(&mut picture, self.scorer.weights(), "Weight");
             picture.note("The higher its weighted sum, the better a placement.");
@@ -37,8 +36,10 @@ impl WeightPlot<'_> {
         }
         let (layers, skip) = (self.scorer.layers(), self.scorer.linear_path());
         let widest = layers.iter().map(|layer| layer.inputs).max().unwrap_or(1);
-        if widest <= DIAGRAM_UNITS && layers.len() <= DIAGRAM_LAYERS {
-            self.diagram(&mut picture, &layers);
+        let ends = Ends::of(self.inputs, paper);
+        let has_room = ends.span() >= DIAGRAM_GAP * layers.len() as f64;
+        if widest <= DIAGRAM_UNITS && layers.len() <= DIAGRAM_LAYERS && has_room {
+            self.diagram(&mut picture, &layers, &ends);
         } else {
             self.grids(&mut picture, &layers);
         }
@@ -51,24 +52,19 @@ impl WeightPlot<'_> {
 
     fn bars(&self, picture: &mut Picture, all_weights: &[f32], label: &str) {
         let (names, weights) = largest_weights(self.inputs, all_weights);
-        let columns = if weights.len() > 32 { 2 } else { 1 };
+        const NUMBERS: f64 = 60.0;
+        let paper = picture.paper;
+        let columns = if weights.len() > 32 && !paper.is_narrow() { 2 } else { 1 };
         let rows = weights.len().div_ceil(columns);
-        let row_height = (300.0 / rows as f64).clamp(15.0, 34.0);
-        let strip = picture.extend(row_height * rows as f64);
-        picture.extend(RowFrame::FOOT);
+        let height = paper.height((300.0 / rows as f64).min(34.0)).max(15.0);
         let axis = Axis::fit(weights.iter().map(|&w| f64::from(w)).chain([0.0]), Spacing::Linear);
-        let width = (strip.right - strip.left + MARGIN) / columns as f64;
-        let indent = RowFrame::indent(&names, width / 2.0);
-        let parts = weights.chunks(rows).zip(names.chunks(rows));
-        for (column, (weights, names)) in parts.enumerate() {
-            let left = strip.left + column as f64 * width;
-            let edge = left + width - MARGIN;
-            let bottom = strip.top + row_height * weights.len() as f64;
-            let area = Area { left, right: edge - 60.0, bottom, ..strip };
-            let frame = RowFrame::draw(picture, area, indent, names, axis, label);
+        let frames = Rows { labels: &names, height, spare: NUMBERS, axis, axis_label: label }
+            .draw_in_columns(picture, columns);
+        for (frame, weights) in frames.iter().zip(weights.chunks(rows)) {
+            let (area, edge) = (frame.area, frame.area.right + NUMBERS);
             let zero = frame.x(0.0);
             for (row, weight) in weights.iter().map(|&weight| f64::from(weight)).enumerate() {
-                let (x, y, half) = (frame.x(weight), frame.y(row), 0.32 * row_height);
+                let (x, y, half) = (frame.x(weight), frame.y(row), 0.32 * height);
                 let (left, right) = (x.min(zero), x.max(zero));
                 let bar = Area { left, right, top: y - half, bottom: y + half };
                 picture.block(bar, palette::of_sign(weight));
@@ -82,11 +78,12 @@ impl WeightPlot<'_> {
         }
     }
 
-    fn diagram(&self, picture: &mut Picture, layers: &[Layer]) {
+    fn diagram(&self, picture: &mut Picture, layers: &[Layer], ends: &Ends) {
         let widest = layers.iter().map(|layer| layer.inputs).max().unwrap_or(1);
-        let area = picture.extend((46.0 * widest as f64).max(280.0));
-        let left = area.left + self.widest_name(Type::LABEL) + 20.0;
-        let gap = (area.right - 76.0 - left) / layers.len() as f64;
+        let units = layers.iter().map(|layer| layer.units().len()).max().unwrap_or(1);
+        let least = picture.paper.height((46.0 * widest as f64).max(280.0));
+        let area = picture.extend(least.max(46.0 * units as f64));
+        let (left, gap) = (ends.left, ends.span() / layers.len() as f64);
         let node = |column: usize, index: usize, count: usize| -> Point {
             let share = (index as f64 + 0.5) / count as f64;
             (left + gap * column as f64, area.top + share * (area.bottom - area.top))
@@ -102,25 +99,22 @@ impl WeightPlot<'_> {
         }
         edges.sort_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
         let largest = largest(edges.iter().map(|edge| &edge.0));
-        for (weight, ends) in edges {
-            picture.line(&ends, edge_pen(f64::from(weight) / largest));
+        for (weight, line) in edges {
+            picture.line(&line, edge_pen(f64::from(weight) / largest));
         }
 
-        for (index, name) in self.inputs.iter().enumerate() {
-            let (x, y) = node(0, index, self.inputs.len());
-            picture.marker(Marker::Ring, (x, y), 7.0, palette::INK);
-            picture.text(name, (x - 14.0, y), Type::LABEL.aligned(Align::End));
+        for index in 0..self.inputs.len() {
+            ends.draw_input(picture, index, node(0, index, self.inputs.len()));
         }
         for (column, layer) in layers.iter().enumerate() {
             for (index, unit) in layer.units().enumerate() {
                 let at = node(column + 1, index, layer.units().len());
                 let bias = rounded_to_fit(f64::from(unit.bias));
                 picture.marker(Marker::Ring, at, 20.0, palette::INK);
-                picture.text(&bias, at, Type { size: 10.5, ..Type::SMALL.aligned(Align::Middle) });
+                picture.text(&bias, at, Type::TINY.aligned(Align::Middle));
             }
         }
-        let (x, y) = node(layers.len(), 0, 1);
-        picture.text("score", (x + 28.0, y), Type::LABEL);
+        ends.draw_output(picture, node(layers.len(), 0, 1));
 
         edge_key(picture, largest);
         picture.note("Each unit shows its bias. The higher its score, the better a placement.");
@@ -129,9 +123,11 @@ impl WeightPlot<'_> {
     /// A grid per layer, with a row for each input and a column for each unit.
     fn grids(&self, picture: &mut Picture, layers: &[Layer]) {
         const ROW: f64 = 13.0;
-        const GAP: f64 = 50.0;
-        let style = Type { size: 10.5, ..Type::SMALL.aligned(Align::End) };
-        let shown = &layers[..layers.len().min(GRID_LAYERS)];
+        const GAP: f64 = 42.0;
+        let style = Type::TINY.aligned(Align::End);
+        let (names, widest_name) = fitted(self.inputs, style, picture.paper);
+        let most_layers = if picture.paper.is_narrow() { 3 } else { GRID_LAYERS };
+        let shown = &layers[..layers.len().min(most_layers)];
         let read =
             |depth, layer: &Layer| layer.inputs - if depth == 0 { self.shared_units } else { 0 };
         let shape = |(depth, layer): (usize, &Layer)| {
@@ -140,7 +136,7 @@ impl WeightPlot<'_> {
         let rows = shown.iter().enumerate().map(shape).max().unwrap_or(0) + 1;
         let columns: usize = shown.iter().map(|layer| layer.units().len().min(GRID_UNITS)).sum();
         let area = picture.extend(ROW * rows as f64 + 30.0);
-        let mut left = area.left + self.widest_name(style).max(24.0) + 6.0;
+        let mut left = area.left + widest_name.max(24.0) + 6.0;
         let room = area.right - 16.0 - left - GAP * (shown.len() - 1) as f64;
         let cell = (room / columns as f64).min(40.0);
         let largest = largest(layers.iter().flat_map(|layer| layer.weights()));
@@ -155,15 +151,15 @@ impl WeightPlot<'_> {
                 let top = area.top + 20.0 + ROW * row as f64;
                 let name = match depth {
                     _ if input == layer.inputs => "bias".into(),
-                    0 => self.inputs[input].clone(),
+                    0 => names[input].clone(),
                     _ => (input + 1).to_string(),
                 };
                 picture.text(&name, (left - 5.0, top + ROW / 2.0), style);
                 for (index, unit) in layer.units().take(GRID_UNITS).enumerate() {
                     let weight = unit.weights.get(input).copied().unwrap_or(unit.bias);
                     let left = left + cell * index as f64;
-                    let area =
-                        Area { left, right: left + cell - 1.0, top, bottom: top + ROW - 1.0 };
+                    let right = left + (cell - 1.0).max(0.8 * cell);
+                    let area = Area { left, right, top, bottom: top + ROW - 1.0 };
                     picture.block(area, shade(f64::from(weight) / largest));
                 }
             }
@@ -177,15 +173,48 @@ impl WeightPlot<'_> {
         };
         if shown.len() < layers.len() || shown.iter().enumerate().any(cut) {
             picture.note(&format!(
-                "Only the first {GRID_INPUTS} inputs, {GRID_LAYERS} layers and {GRID_UNITS} units \
+                "Only the first {GRID_INPUTS} inputs, {most_layers} layers and {GRID_UNITS} units \
                  of a layer are shown."
             ));
         }
     }
+}
 
-    fn widest_name(&self, style: Type) -> f64 {
-        self.inputs.iter().map(|name| style.width(name)).fold(0.0, f64::max)
+/// The inputs at the left of a diagram, and its output at the right.
+pub(super) struct Ends {
+    names: Vec<String>,
+    /// Where the inputs lie.
+    pub left: f64,
+    right: f64,
+}
+
+impl Ends {
+    pub fn of(inputs: &[String], paper: Paper) -> Self {
+        let (names, widest) = fitted(inputs, Type::SMALL, paper);
+        let (left, right) = (paper.margin() + widest + 14.0, paper.margin() + paper.room() - 24.0);
+        Self { names, left, right }
     }
+
+    /// From the inputs to the output.
+    pub fn span(&self) -> f64 {
+        self.right - self.left
+    }
+
+    pub fn draw_input(&self, picture: &mut Picture, input: usize, (x, y): Point) {
+        picture.marker(Marker::Ring, (x, y), 7.0, palette::INK);
+        picture.text(&self.names[input], (x - 14.0, y), Type::SMALL.aligned(Align::End));
+    }
+
+    pub fn draw_output(&self, picture: &mut Picture, (x, y): Point) {
+        picture.text("score", (x + 6.0, y + 34.0), Type::SMALL.aligned(Align::Middle));
+    }
+}
+
+/// The names, short enough to leave most of the paper free, and the width of the widest.
+fn fitted(names: &[String], style: Type, paper: Paper) -> (Vec<String>, f64) {
+    let names: Vec<_> = names.iter().map(|name| style.shorten(name, 0.45 * paper.room())).collect();
+    let widest = names.iter().map(|name| style.width(name)).fold(0.0, f64::max);
+    (names, widest)
 }
 
 /// The names and the weights of the inputs that get a bar, in their own order.
@@ -220,7 +249,7 @@ mod tests {
                 Architecture { hidden, skip: hidden == [4], ..Architecture::linear(inputs.len()) };
             let scorer = &Scorer::new(shape, vec![0.0; count]).unwrap();
             let svg = WeightPlot { inputs: &inputs, scorer, shared_units: 0 }
-                .draw("", "")
+                .draw("", "", Paper::SCREEN)
                 .to_svg()
                 .unwrap();
             assert!(inputs.iter().all(|name| svg.contains(name)), "{hidden:?}");

@@ -82,6 +82,32 @@ pub(super) fn capitalised(text: &str) -> String {
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
+/// A key in words: "mutation rate" for `evolution.ga.mutation_rate`.
+pub(super) fn setting(key: &str) -> String {
+    let words = match key {
+        "game.width" => "board width (columns)",
+        "game.height" => "board height (rows)",
+        "game.pieces" => "order of the pieces",
+        "player.hidden" => "hidden units",
+        "player.lookahead" => "lookahead (pieces)",
+        "player.search" => "search depth (pieces)",
+        "player.beam" => "beam width",
+        "player.skip" => "skip path",
+        "fitness.games" => "games per member",
+        "fitness.max_pieces" => "cap on a training game (pieces)",
+        "evolution.population" => "population size",
+        "training.budget" => "training pieces",
+        "training.placement_budget" => "placements scored in training",
+        "learning.rate" | "evolution.openai_es.rate" => "learning rate",
+        // A place in a list says little without the list's name.
+        _ if key.rsplit('.').next().is_some_and(|step| step.parse::<usize>().is_ok()) => {
+            key.split_once('.').map_or(key, |(_, rest)| rest)
+        }
+        _ => key.rsplit('.').next().unwrap_or(key),
+    };
+    words.replace(['_', '.'], " ")
+}
+
 /// "5-4-1 network with lookahead".
 pub(super) fn player(experiment: &Experiment) -> String {
     let Experiment { player, game, .. } = experiment;

@@ -9,6 +9,7 @@ use super::{
     canonical,
     deserializer::Node,
     fault::{Key, shorten},
+    keys::{Keys, in_words},
     names::steps,
     overrides::{Override, refusal},
     read_text, syntax,
@@ -164,7 +165,8 @@ impl Document {
         let root = Node { value: &self.tree, key: Key::Root, overrides: &self.overrides };
         let refusal = match root.read(PhantomData) {
             Ok(settings) => return Ok(settings),
-            Err(fault) => Invalid::from(fault),
+            Err(fault) if fault.known_keys.is_empty() => Invalid::from(fault),
+            Err(fault) => return Err(misplaced::<T>(fault.into())),
         };
         if !self.says(&refusal.key, "none") {
             return Err(refusal);
@@ -196,6 +198,15 @@ impl Document {
     }
 }
 
+/// Gives the right place of an unknown key, if another table has one of that name.
+fn misplaced<T: DeserializeOwned>(unknown: Invalid) -> Invalid {
+    let name = steps(&unknown.key).pop().unwrap_or_default();
+    match &Keys::of::<T>().ending_in(&name)[..] {
+        [] => unknown,
+        keys => Invalid::new(unknown.key, format!("unknown key; did you mean {}?", in_words(keys))),
+    }
+}
+
 fn keys_in(key: &str, value: &Value) -> Vec<String> {
     let inner = |step: &str, value| keys_in(format!("{key}.{step}").trim_start_matches('.'), value);
     match value {
@@ -209,7 +220,8 @@ fn keys_in(key: &str, value: &Value) -> Vec<String> {
 
 /// How `table` spells the key whose canonical name is `name`.
 fn spelling(table: &Map<String, Value>, name: &str) -> Option<String> {
-    table.keys().find(|key| canonical(key) == name).cloned()
+    let exact = table.get_key_value(name).map(|(key, _)| key);
+    exact.or_else(|| table.keys().find(|key| canonical(key) == name)).cloned()
 }
 
 /// The entry or item `step` of `node`. A table gains any key, and a list may grow by one item.

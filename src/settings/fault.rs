@@ -34,11 +34,13 @@ impl fmt::Display for Key<'_> {
 pub(super) struct Fault {
     key: Option<String>,
     problem: String,
+    /// If the key is unknown, those that its table has.
+    pub known_keys: &'static [&'static str],
 }
 
 impl Fault {
     pub fn new(problem: impl Into<String>) -> Self {
-        Self { key: None, problem: problem.into() }
+        Self { key: None, problem: problem.into(), known_keys: &[] }
     }
 
     pub fn expected(wanted: impl fmt::Display, found: &Value) -> Self {
@@ -71,7 +73,7 @@ impl de::Error for Fault {
     }
 
     fn unknown_field(key: &str, keys: &'static [&'static str]) -> Self {
-        Self::new(format!("unknown key; {}", advice(key, keys)))
+        Self { known_keys: keys, ..Self::new(format!("unknown key; {}", advice(key, keys))) }
     }
 
     fn unknown_variant(name: &str, names: &'static [&'static str]) -> Self {

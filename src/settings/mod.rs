@@ -7,6 +7,7 @@ mod deserializer;
 mod document;
 mod fault;
 mod json_numbers;
+mod keys;
 mod names;
 mod numbers;
 mod overrides;
@@ -17,6 +18,7 @@ mod tests;
 mod text;
 
 pub(crate) use document::{Document, Syntax};
+pub(crate) use keys::{Keys, ends_in};
 pub(crate) use names::{canonical, is_within, nearest, slug};
 pub(crate) use numbers::{doubt_about_count, with_plain_numbers};
 pub(crate) use overrides::{Override, leaves};

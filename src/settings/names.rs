@@ -2,6 +2,10 @@
 
 /// The one spelling of a name: trimmed, in lower case, with `_` for `-` and for spaces.
 pub(crate) fn canonical(name: &str) -> String {
+    // Nearly every name is so already, and reading a file asks thousands of times.
+    if name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
+        return name.into();
+    }
     name.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase().replace('-', "_")
 }
 
@@ -31,8 +35,8 @@ fn likeness(word: &str, choice: &str) -> f64 {
 
 /// The choice that `word` spells, in whatever case and with whatever separators.
 pub(super) fn spelt_by<'a>(word: &str, choices: &[&'a str]) -> Option<&'a str> {
-    let word = canonical(word);
-    choices.iter().copied().find(|choice| canonical(choice) == word)
+    let exact = choices.iter().copied().find(|&choice| choice == word);
+    exact.or_else(|| choices.iter().copied().find(|choice| canonical(choice) == canonical(word)))
 }
 
 /// The steps of a dotted key. `stages[0].Height` and `stages.0.height` are the same key.

@@ -27,9 +27,9 @@ impl Override {
     /// gives an override for each key in it, so that the keys that it omits keep their values.
     pub fn parse(assignment: &str) -> Result<Vec<Self>> {
         let refuse = |problem: String| refusal(assignment, &problem);
-        let (key, text) = assignment
-            .split_once('=')
-            .ok_or_else(|| refuse("expected key=value, such as game.height=10".into()))?;
+        let (key, text) = assignment.split_once('=').ok_or_else(|| {
+            refuse("expected key=value, with no space, such as game.height=10".into())
+        })?;
         let value = syntax::argument(text, 0).map_err(refuse)?;
         let assignment = Some(assignment.into());
         let Some(table) = value.as_object().filter(|table| !table.is_empty()) else {

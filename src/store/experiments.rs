@@ -62,6 +62,10 @@ impl Experiment {
             Self::from_preset(&name, overrides)
         } else if source.is_dir() {
             Self::read(&source.join(EXPERIMENT), overrides)
+        } else if name.contains('=') {
+            Err(Error::Input(format!(
+                "`{name}` is no preset or file; to change a setting, write --set {name}"
+            )))
         } else {
             let hint = preset_hint(&name);
             Err(Error::Input(format!("`{name}` is neither a preset nor a file; {hint}")))

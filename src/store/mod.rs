@@ -13,6 +13,7 @@ mod figures;
 mod files;
 mod folder;
 mod front;
+mod glance;
 mod integrity;
 mod journal;
 mod leaders;
@@ -22,6 +23,7 @@ mod manifest;
 mod migration;
 mod models;
 pub(crate) mod names;
+mod naming;
 mod old_trainers;
 mod reproduce;
 mod run;
@@ -38,8 +40,10 @@ pub(crate) use self::{
     files::read_members,
     folder::{Folder, FolderKind, stored_experiment},
     front::read_front,
+    glance::Glance,
     manifest::Manifest,
     migration::{migrate_row, migrate_study, present_key},
+    naming::{folder_for, usual_home},
     reproduce::{first_difference, reproduce},
     run::{Run, first_other_setting},
     tables::{from_csv, read_clean},

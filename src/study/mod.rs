@@ -8,6 +8,7 @@ mod file;
 mod folder;
 mod growing;
 mod limits;
+mod naming;
 mod one_test;
 mod pairs;
 mod play;

@@ -167,14 +167,8 @@ impl Study {
         self.arms.iter().all(|arm| setting(&arm.experiment) == first).then_some(first)
     }
 
-    /// Where this study goes unless told otherwise: `results/runs/NAME-HASH`.
-    pub fn default_folder(&self) -> Result<PathBuf> {
-        let hash = crc32fast::hash(self.identity()?.as_bytes());
-        Ok(Path::new("results").join("runs").join(format!("{}-{hash:08x}", slug(&self.name))))
-    }
-
     /// What makes two studies the same one: their runs, however many and however long.
-    fn identity(&self) -> Result<String> {
+    pub(super) fn identity(&self) -> Result<String> {
         let mut identity = format!("{}\n", self.first_seed);
         for arm in &self.arms {
             identity += &format!("{}\n{}", arm.name, arm.experiment.identity()?);

@@ -10,7 +10,7 @@ use crate::{
     error::Invalid,
     experiment::{PATHS, is_table},
     player::Model,
-    settings::{Override, canonical, is_within, leaves, with_plain_numbers},
+    settings::{Override, canonical, ends_in, is_within, leaves, with_plain_numbers},
     store::present_key,
 };
 
@@ -32,12 +32,19 @@ pub(super) struct SweepPoint {
 impl SweepPoint {
     /// Names and marks an arm whose experiment has this point's overrides.
     pub fn mark(&self, arm: Arm) -> Arm {
-        self.levels.iter().fold(arm, |arm, (suffix, key, value)| arm.at(suffix, key, value.clone()))
+        self.levels.iter().fold(arm, |arm, (suffix, key, value)| {
+            let key = arm.experiment.whole_key(key).unwrap_or_else(|_| key.clone());
+            arm.at(suffix, &key, value.clone())
+        })
     }
 }
 
 fn is_overridden(key: &str, later: &[Override]) -> bool {
-    later.iter().any(|change| is_within(&canonical(key), &change.key()))
+    let key = &canonical(key);
+    // Either may be short for the other.
+    let covers =
+        |other: String| is_within(key, &other) || ends_in(key, &other) || ends_in(&other, key);
+    later.iter().map(Override::key).any(covers)
 }
 
 /// Refuses to change a value that a stored arm is named after.
@@ -59,7 +66,10 @@ fn override_of(key: &str, value: &Value, folder: &Path) -> Result<Override, Inva
         ("seed", _) => {
             return Err(Invalid::new(key, "a study has `seeds` and `first_seed` for this"));
         }
-        (key, Some(path)) if PATHS.contains(&key) && (path.exists() || !is_name(value)) => {
+        (key, Some(path))
+            if PATHS.iter().any(|whole| ends_in(whole, key))
+                && (path.exists() || !is_name(value)) =>
+        {
             &path.to_string_lossy().into()
         }
         _ => value,

@@ -95,8 +95,11 @@ fn every_size_and_shape_can_be_drawn() {
     document.set_value("weights", vec![0.5; 22 * 40 + 41 + 6 + 4 + 21].into()).unwrap();
     let tall = linear(&["game.width=16", "game.height=28"]);
     for model in [with(document, &wide), tall, network(&["game.width=4", "game.height=4"])] {
-        let mut playback = Playback::new(&model, 1, None);
-        film("", &mut playback, 1, &JobControl::default()).unwrap();
+        let mut games =
+            [&model, &linear(&[])].map(|it| (String::new(), Playback::new(it, 1, None)));
+        film(&mut games[..1], 1, &JobControl::default()).unwrap();
+        film(&mut games, 1, &JobControl::default()).unwrap();
+        let [(_, mut playback), _] = games;
         let mut screen = Watch::new("", &mut playback);
         for keys in ["", "w↓↓", "g", "?"] {
             let window = &mut Window::new(&mut screen, false);
@@ -226,13 +229,14 @@ fn live_screens() {
 fn a_gif_of_100_pieces_is_small_and_decodes_to_what_was_drawn() {
     for model in [network(&[]), linear(&[])] {
         let control = JobControl::default();
-        let bytes = film("a", &mut Playback::new(&model, 1, None), 100, &control).unwrap();
+        let bytes =
+            film(&mut [("a".into(), Playback::new(&model, 1, None))], 100, &control).unwrap();
         assert!(bytes.len() < 3_000_000, "{} bytes", bytes.len());
         let (frames, last) = decode(&bytes);
         assert!(frames > 300);
         // A film of no pieces is one whole frame, with no patches to go wrong.
-        let mut playback = wound_to(Moment::After(100), &model, 1, None);
-        assert!(decode(&film("a", &mut playback, 0, &control).unwrap()) == (1, last));
+        let playback = wound_to(Moment::After(100), &model, 1, None);
+        assert!(decode(&film(&mut [("a".into(), playback)], 0, &control).unwrap()) == (1, last));
     }
 }
 

@@ -8,7 +8,7 @@ use crate::sandbox::{RESULTS, Sandbox};
 fn a_run_leaves_its_files_and_says_what_to_do_next() {
     let sandbox = Sandbox::new();
     let outcome = sandbox.run("run small.toml --out run").expect(0, &["generation", "validation"]);
-    for words in ["Lines per game", "playoff", "report.html", "evomino eval run"] {
+    for words in ["Lines per death", "playoff", "report.html", "evomino eval run"] {
         assert!(outcome.stdout.contains(words), "{}", outcome.stdout);
     }
     let others = ["fitness.png", "fitness.svg", "report.html", "checkpoint.bin", "manifest.json"];

@@ -95,6 +95,7 @@ fn names_stay_text() {
     }
 
     let run = "study/runs/1-1-1-script-alert-1-script/seed-1";
+    sandbox.ok(&format!("plot {run}"));
     sandbox.ok(&format!("plot {run} study/runs/2-other/seed-1 --out both"));
     for (dir, plot) in [("study", "survival"), (run, "weights"), ("both", "fitness")] {
         for file in ["report.html".into(), format!("{plot}.svg")] {

@@ -88,3 +88,33 @@ fn a_resumed_run_heads_its_columns() {
     let shown = sandbox.ok("resume run --generations 4").stderr;
     assert_eq!(shown.matches(" median ").count(), 1, "{shown}");
 }
+
+#[test]
+fn a_figure_has_the_width_that_is_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run small.toml --no-plots --out run");
+    for format in ["pdf", "svg", "png"] {
+        sandbox.ok(&format!("plot run --width 3.33in --out one.{format}"));
+    }
+    let pdf = fs::read(sandbox.path("one.pdf")).unwrap();
+    assert!(String::from_utf8_lossy(&pdf).contains("/MediaBox [0 0 239.76 "));
+    assert!(sandbox.read("one.svg").starts_with(r#"<svg width="239.76pt" "#));
+    let png = fs::read(sandbox.path("one.png")).unwrap();
+    let png = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();
+    let metres = f64::from(png.info().width) / f64::from(png.info().pixel_dims.unwrap().xppu);
+    assert!((metres / 0.0254 - 3.33).abs() < 0.001);
+    sandbox.run("plot run --width 3.33 --out two.pdf").expect(2, &["--width", "3.33in"]);
+}
+
+#[test]
+fn a_gif_shows_generations_side_by_side_and_is_named_as_one() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run small.toml --no-plots --out run");
+    let games = sandbox.json("watch run --generations 1,3,champion --gif a.gif");
+    assert_eq!(games[1], sandbox.json("watch run --generation 3 --gif b.gif"));
+    assert_eq!(games[2], sandbox.json("watch run --gif b.gif"));
+    assert_eq!(sandbox.json("watch lee dt-10 --gif b.gif")[1]["pieces"], 50);
+    for line in ["watch lee --gif a.mp4", "watch lee --html a.gif", "eval lee --csv a.xlsx"] {
+        sandbox.run(line).expect(2, &["must end in"]);
+    }
+}

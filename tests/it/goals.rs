@@ -47,7 +47,7 @@ fn eval_sums_up_the_columns_of_its_games() {
 #[test]
 fn eval_keeps_points_of_different_kinds_apart() {
     let text = Sandbox::new().ok("eval neuro lee --games 2 --max-pieces 30");
-    let rows: Vec<_> = text.stdout.lines().filter(|it| it.starts_with("Score per game")).collect();
+    let rows: Vec<_> = text.stdout.lines().filter(|it| it.starts_with("Points per game")).collect();
     assert!(
         rows.len() == 2 && rows[0].contains("classic") && rows[1].contains("lines"),
         "{rows:?}"

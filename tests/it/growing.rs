@@ -21,7 +21,7 @@ fn a_new_value_in_a_sweep_reuses_the_finished_runs() {
         );
     }
     assert_eq!(sandbox.numbers("pieced/runs.csv", "evolution.population"), [4.0, 8.0, 12.0]);
-    assert!(sandbox.read("pieced/by_evolution_population.svg").contains("evolution.population"));
+    assert!(sandbox.read("pieced/by_evolution_population.svg").contains("Population size"));
     sandbox.ok("compare grown.toml --out pieced").expect(0, &["3 of its 3 runs are finished"]);
     sandbox.ok("reproduce pieced");
 

@@ -11,6 +11,7 @@ mod explain;
 mod extension;
 mod faults;
 mod figures;
+mod finding;
 mod folders;
 mod fronts;
 mod goals;

@@ -35,7 +35,7 @@ fn a_replay_of_long_games_stays_small_and_shows_their_ends() {
     let (section, games) = replay(&page);
     assert!(section.len() < 290_000, "{}", section.len());
     assert_eq!(games[0]["outcome"], "alive when the cap ended the game at piece 3,000");
-    assert_eq!(games[1]["labels"], serde_json::json!(["Score", "Lines", "Level", "Tetris share"]));
+    assert_eq!(games[1]["labels"], serde_json::json!(["Points", "Lines", "Level", "Tetris share"]));
     assert!(games[1]["outcome"].as_str().unwrap().starts_with("topped out"));
 }
 

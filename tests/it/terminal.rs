@@ -108,10 +108,7 @@ fn a_watched_run_and_its_watched_games_match_the_files() {
         session.press("q");
         session.expect_exit(if ended == "died" { "topped out" } else { "the cap ended" }, 0);
         let tally = session.terminal.screen().contents().replace(',', "").replace("lines", "line");
-        assert!(
-            tally.contains(&format!(": {} line score {} ", lines[row], scores[row])),
-            "{tally}"
-        );
+        assert!(tally.contains(&format!(": {} line {} point", lines[row], scores[row])), "{tally}");
     }
 }
 

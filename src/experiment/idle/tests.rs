@@ -2,7 +2,7 @@
 
 use super::idle_differences;
 use crate::{
-    experiment::{Experiment, PRESETS},
+    experiment::{Experiment, presets::presets},
     measure::{Evaluator, JobControl},
     train::{Context, GenerationRow, Training},
 };
@@ -97,7 +97,7 @@ fn a_key_is_called_idle_just_when_it_changes_no_result() {
 
 #[test]
 fn no_preset_draws_a_warning() {
-    for (name, _) in PRESETS {
+    for (name, _) in presets() {
         assert_eq!(Experiment::preset(name).unwrap().warnings(), [""; 0], "{name}");
     }
 }

@@ -61,7 +61,7 @@ statistics! {
     /// The rows cleared.
     lines: Lines = "lines per game",
     /// The points, by the rules' scoring.
-    score: Score = "score per game",
+    score: Score = "points per game",
     /// The share of the games that died.
     deaths: Deaths = "share of the games that died",
     /// The moves that cleared one row.
@@ -87,9 +87,9 @@ statistics! {
     /// The share of the games that scored 999,999 or more.
     maxouts: Maxouts = "share of maxouts",
     /// The mean score at the first change of level, in the games that had one.
-    transition_score: TransitionScore = "score at the first level change",
+    transition_score: TransitionScore = "points at the first level change",
     /// The median of the scores.
-    median_score: MedianScore = "median score",
+    median_score: MedianScore = "median points",
     /// The rows of attack, before cancelling.
     attack: Attack = "attack per game",
     /// All attack over all pieces.

@@ -2,11 +2,11 @@
 
 use super::{Align, Area, Pen, Picture, Type};
 
-/// How values are to be spread along an axis.
+/// How values are to be spread along an axis. Whole numbers never get a tick between them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Spacing {
     Linear,
-    /// Linear, with ticks at whole numbers only.
+    /// Linear, with ticks at whole numbers only, though a value may lie between them.
     Whole,
     /// Logarithmic, unless the values are all of a size.
     Log,
@@ -53,24 +53,30 @@ pub struct Axis {
 }
 
 impl Axis {
+    /// The room that the numbers take below a horizontal axis.
+    pub const FOOT: f64 = 25.0;
+
     /// An axis that holds all the finite values, however few or alike they are.
     pub fn fit(values: impl IntoIterator<Item = f64>, spacing: Spacing) -> Self {
         let values: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
         let (least, most) = extremes(values.iter().copied()).unwrap_or((0.0, 1.0));
         let magnitudes = values.iter().map(|value| value.abs()).filter(|&size| size > 0.0);
+        let are_whole = values.iter().all(|value| value.fract() == 0.0);
         let scale = match extremes(magnitudes) {
             Some((small, large)) if spacing == Spacing::Log && large >= LOG_RATIO * small => {
                 let decade = libm::log10(small).max(libm::log10(large) - MOST_DECADES);
                 Scale::Log { floor: libm::exp10(decade.floor()) }
             }
-            _ => Scale::Linear { whole: spacing == Spacing::Whole },
+            _ => Scale::Linear { whole: are_whole || spacing == Spacing::Whole },
         };
         let (least, most) = if most - least > 1e-6 * most.abs() {
             (least, most)
         } else if least == 0.0 {
             (0.0, 1.0)
         } else {
-            (least - least.abs() / 4.0, most + most.abs() / 4.0)
+            let least_reach = if are_whole && spacing != Spacing::Whole { 1.0 } else { 0.0 };
+            let reach = (most.abs() / 4.0).max(least_reach);
+            (least - reach, most + reach)
         };
         let (low, high) = (scale.apply(least), scale.apply(most));
         let padding = PADDING * (high - low);
@@ -90,7 +96,7 @@ impl Axis {
     /// Draws the grid and the axis along the bottom of `area`, with numbers if `numbered`.
     pub fn draw_below(&self, picture: &mut Picture, area: Area, numbered: bool) {
         let Area { left, right, top, bottom } = area;
-        for (value, label) in self.ticks(((right - left) / 60.0) as usize) {
+        for (value, label) in self.ticks_below(right - left) {
             let x = self.x(value, area);
             picture.line(&[(x, top), (x, bottom)], Pen::GRID);
             picture.line(&[(x, bottom), (x, bottom + 4.0)], Pen::AXIS);
@@ -104,22 +110,47 @@ impl Axis {
         picture.line(&[(left, bottom), (right, bottom)], Pen::AXIS);
     }
 
-    /// Draws the axis along the bottom of `area`, with a name at 0, 1, 2 and so on.
-    pub fn draw_categories(&self, picture: &mut Picture, area: Area, names: &[String]) {
-        let (style, bottom) = (Type::SMALL.aligned(Align::Middle), area.bottom);
-        let room = self.x(0.5, area) - self.x(0.0, area);
+    /// Draws the axis along the bottom of `area`, with a name at 0, 1, 2 and so on. Names that do not
+    /// fit side by side are turned. Returns the room that they take below the axis.
+    pub fn draw_categories(&self, picture: &mut Picture, area: Area, names: &[String]) -> f64 {
+        const LONGEST_TURNED: f64 = 140.0;
+        let widest = names.iter().map(|name| Type::SMALL.width(name)).fold(0.0, f64::max);
+        let turned = widest + 6.0 > 2.0 * (self.x(0.5, area) - self.x(0.0, area));
+        let bottom = area.bottom;
         for (index, name) in names.iter().enumerate() {
             let x = self.x(index as f64, area);
             picture.line(&[(x, bottom), (x, bottom + 4.0)], Pen::AXIS);
-            picture.text(&style.shorten(name, 2.0 * room - 4.0), (x, bottom + 14.0), style);
+            if turned {
+                let style = Type { turned, ..Type::SMALL.aligned(Align::End) };
+                picture.text(&style.shorten(name, LONGEST_TURNED), (x, bottom + 7.0), style);
+            } else {
+                picture.text(name, (x, bottom + 14.0), Type::SMALL.aligned(Align::Middle));
+            }
         }
         picture.line(&[(area.left, bottom), (area.right, bottom)], Pen::AXIS);
+        if turned { widest.min(LONGEST_TURNED) + 12.0 } else { Self::FOOT }
+    }
+
+    /// The room that the numbers take beside a vertical axis of this height.
+    pub fn room_beside(&self, height: f64) -> f64 {
+        let widths = self.ticks_beside(height).into_iter().map(|tick| Type::SMALL.width(&tick.1));
+        widths.fold(0.0, f64::max) + 7.0
+    }
+
+    fn ticks_below(&self, width: f64) -> Vec<(f64, String)> {
+        let ticks = self.ticks((width / 48.0) as usize);
+        let widest = ticks.iter().map(|tick| Type::SMALL.width(&tick.1)).fold(0.0, f64::max);
+        self.ticks((width / (widest + 20.0).max(48.0)) as usize)
+    }
+
+    fn ticks_beside(&self, height: f64) -> Vec<(f64, String)> {
+        self.ticks((height / 22.0) as usize)
     }
 
     /// Draws the grid and the axis along the left of `area`.
     pub fn draw_beside(&self, picture: &mut Picture, area: Area) {
         let Area { left, right, top, bottom } = area;
-        for (value, label) in self.ticks(((bottom - top) / 22.0) as usize) {
+        for (value, label) in self.ticks_beside(bottom - top) {
             let y = self.y(value, area);
             picture.line(&[(left, y), (right, y)], Pen::GRID);
             picture.line(&[(left - 4.0, y), (left, y)], Pen::AXIS);
@@ -139,9 +170,15 @@ impl Axis {
         (0.0..=1.0).contains(&self.share(value))
     }
 
-    /// Round values with their labels: as many as there are, up to `most`.
+    /// Round values with their labels: as many as there are, up to `most`. One alone would give no
+    /// scale, so then the next finer step is taken.
     fn ticks(&self, most: usize) -> Vec<(f64, String)> {
         let most = most.max(3);
+        let mut choices = (most..most + 8).map(|most| self.round_values(most));
+        choices.find(|ticks| ticks.len() > 1).unwrap_or_else(|| self.round_values(most))
+    }
+
+    fn round_values(&self, most: usize) -> Vec<(f64, String)> {
         match self.scale {
             Scale::Linear { whole } => {
                 let (low, high) = (2.0 * self.low, 2.0 * self.high);
@@ -232,6 +269,9 @@ mod tests {
         assert_eq!(labels(&[-0.4, 0.25], Spacing::Linear, 4), "−0.4 −0.2 0 0.2");
         assert_eq!(labels(&[1.0, 3.0], Spacing::Whole, 10), "1 2 3");
         assert_eq!(labels(&[1.0], Spacing::Whole, 10), "1");
+        assert_eq!(labels(&[1.0, 2.0, 4.0], Spacing::Log, 12), "1 2 3 4");
+        assert_eq!(labels(&[2.0, 2.0], Spacing::Linear, 12), "1 2 3");
+        assert_eq!(labels(&[1.0, 1.5, 2.0], Spacing::Linear, 3), "1.0 1.5 2.0");
     }
 
     #[test]

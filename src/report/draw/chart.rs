@@ -1,10 +1,10 @@
 //! Panels of curves, stacked over one horizontal axis.
 
-use super::{Align, Area, Axis, MARGIN, Marker, Pen, Picture, Point, Spacing, Type, WIDTH};
+use super::{Align, Area, Axis, Marker, Paper, Pen, Picture, Point, Spacing, Type};
 
-/// Where the panels start; their labels and numbers lie to the left.
-const PANEL_LEFT: f64 = 92.0;
 const KEY_WIDTH: f64 = 28.0;
+/// The height of a line of a label or a legend.
+const LINE: f64 = 15.0;
 
 #[derive(Debug, Clone)]
 pub enum Shape {
@@ -99,9 +99,10 @@ impl Series {
 
 #[derive(Debug)]
 pub struct Panel {
-    /// One line, or two.
+    /// One line, or two. They are broken further if the panel is too low.
     pub label: String,
     pub spacing: Spacing,
+    /// On a screen.
     pub height: f64,
     /// Drawn in this order, but bands go under everything else.
     pub series: Vec<Series>,
@@ -120,36 +121,44 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn draw(&self) -> Picture {
-        self.draw_over(&[])
+    pub fn draw(&self, paper: Paper) -> Picture {
+        self.draw_over(paper, &[])
     }
 
     /// If there are categories, they stand in for the numbers 0, 1, 2 and so on.
-    pub fn draw_over(&self, categories: &[String]) -> Picture {
-        let mut picture = Picture::new(WIDTH, &self.title, &self.subtitle);
+    pub fn draw_over(&self, paper: Paper, categories: &[String]) -> Picture {
+        let mut picture = Picture::new(paper, &self.title, &self.subtitle);
         let points = self.panels.iter().flat_map(Panel::points);
         let x_axis = match categories.len() {
             0 => Axis::fit(points.map(|point| point.0), self.x_spacing),
             count => Axis::fit([-0.4, count as f64 - 0.6], Spacing::Linear),
         };
-        for (index, panel) in self.panels.iter().enumerate() {
-            panel.draw_legend(&mut picture);
+        let sides: Vec<Side> = self.panels.iter().map(|panel| panel.side(paper)).collect();
+        let lines = sides.iter().map(|side| side.label.len()).max().unwrap_or(0);
+        let numbers = sides.iter().map(|side| side.axis.room_beside(side.height));
+        let label_end = paper.margin() + LINE * lines as f64;
+        let left = label_end + 6.0 + numbers.fold(0.0, f64::max);
+        let right = paper.margin() + paper.room() - 6.0;
+
+        for (index, (panel, side)) in self.panels.iter().zip(&sides).enumerate() {
+            panel.draw_legend(&mut picture, if paper.is_narrow() { paper.margin() } else { left });
             if index == 0 && !self.dividers.is_empty() {
                 picture.extend(18.0);
             }
-            let area = picture.extend(panel.height);
-            let area = Area { left: PANEL_LEFT, right: area.right - 8.0, ..area };
-            match categories {
-                [] => x_axis.draw_below(&mut picture, area, index + 1 == self.panels.len()),
-                names => x_axis.draw_categories(&mut picture, area, names),
-            }
-            panel.draw(&mut picture, area, x_axis);
+            let area = Area { left, right, ..picture.extend(side.height) };
+            let is_last = index + 1 == self.panels.len();
+            let foot = if categories.is_empty() {
+                x_axis.draw_below(&mut picture, area, is_last);
+                if is_last { Axis::FOOT } else { 14.0 }
+            } else {
+                x_axis.draw_categories(&mut picture, area, categories)
+            };
+            side.draw(&mut picture, area, label_end);
+            panel.draw(&mut picture, area, [x_axis, side.axis]);
             self.draw_dividers(&mut picture, area, x_axis, index == 0);
-            picture.extend(14.0);
+            picture.extend(foot);
         }
-        let strip = picture.extend(36.0);
-        let middle = ((PANEL_LEFT + strip.right) / 2.0, strip.top + 20.0);
-        picture.text(&self.x_label, middle, Type::LABEL.aligned(Align::Middle));
+        picture.axis_label(&self.x_label, (left + right) / 2.0);
         picture.note(&self.note);
         picture
     }
@@ -158,10 +167,30 @@ impl Chart {
         for (index, (value, label)) in self.dividers.iter().enumerate() {
             let x = axis.x(*value, area);
             picture.line(&[(x, area.top), (x, area.bottom)], Pen::AXIS.dashed());
-            let next = self.dividers.get(index + 1).map_or(WIDTH, |next| axis.x(next.0, area));
+            let next = self.dividers.get(index + 1);
+            let next = next.map_or(picture.paper.width(), |next| axis.x(next.0, area));
             if labelled && Type::NOTE.width(label) + 8.0 < next - x {
                 picture.text(label, (x, area.top - 9.0), Type::NOTE);
             }
+        }
+    }
+}
+
+/// What stands at the left of a panel.
+struct Side {
+    axis: Axis,
+    /// Line by line.
+    label: Vec<String>,
+    height: f64,
+}
+
+impl Side {
+    fn draw(&self, picture: &mut Picture, area: Area, label_end: f64) {
+        self.axis.draw_beside(picture, area);
+        let style = Type { turned: true, ..Type::LABEL.aligned(Align::Middle) };
+        for (index, line) in self.label.iter().rev().enumerate() {
+            let x = label_end - LINE * (index as f64 + 0.5);
+            picture.text(line, (x, (area.top + area.bottom) / 2.0), style);
         }
     }
 }
@@ -172,29 +201,34 @@ impl Panel {
         held.flat_map(|series| series.shape.points())
     }
 
-    fn draw(&self, picture: &mut Picture, area: Area, x_axis: Axis) {
-        let levels = self.series.iter().filter_map(|series| match &series.shape {
-            Shape::Level(y, label) => Some((*y, label, series.pen)),
+    fn levels(&self) -> impl Iterator<Item = (f64, &str, Pen)> {
+        self.series.iter().filter_map(|series| match &series.shape {
+            Shape::Level(y, label) => Some((*y, label.as_str(), series.pen)),
             _ => None,
-        });
-        let heights = self.points().map(|point| point.1).chain(levels.clone().map(|level| level.0));
-        let y_axis = Axis::fit(heights, self.spacing);
-        y_axis.draw_beside(picture, area);
+        })
+    }
 
-        let style = Type { turned: true, ..Type::LABEL.aligned(Align::Middle) };
-        let lines: Vec<&str> = self.label.lines().collect();
-        for (index, line) in lines.iter().enumerate() {
-            let x = MARGIN + 20.0 - 15.0 * (lines.len() - 1 - index) as f64;
-            picture.text(line, (x, (area.top + area.bottom) / 2.0), style);
-        }
+    fn side(&self, paper: Paper) -> Side {
+        let values = self.points().map(|point| point.1).chain(self.levels().map(|level| level.0));
+        // A panel gives up no more of its height than its label can spare.
+        let longest = self.label.lines().map(|line| Type::LABEL.width(line)).fold(0.0, f64::max);
+        let height = paper.height(self.height).max(longest.ceil().min(self.height));
+        let label =
+            self.label.lines().flat_map(|line| Type::LABEL.wrap_briefly(line, height + 8.0));
+        Side { axis: Axis::fit(values, self.spacing), label: label.collect(), height }
+    }
 
+    fn draw(&self, picture: &mut Picture, area: Area, [x_axis, y_axis]: [Axis; 2]) {
         // Side by side, since two levels may be close.
         let mut x = area.left + 8.0;
-        for (y, label, pen) in levels {
-            let y = y_axis.y(y, area);
+        for (y, label, pen) in self.levels() {
+            let (y, width) = (y_axis.y(y, area), Type::NOTE.width(label));
+            if x + width > area.right {
+                x = area.left + 8.0;
+            }
             picture.line(&[(area.left, y), (area.right, y)], pen);
             picture.text(label, (x, y - 8.0), Type::NOTE);
-            x += Type::NOTE.width(label) + 12.0;
+            x += width + 12.0;
         }
 
         let (bands, others): (Vec<_>, Vec<_>) =
@@ -206,7 +240,7 @@ impl Panel {
     }
 
     /// Lists each name once, above the panel, where the legend can hide no data.
-    fn draw_legend(&self, picture: &mut Picture) {
+    fn draw_legend(&self, picture: &mut Picture, left: f64) {
         let mut entries: Vec<&Series> = Vec::new();
         for series in &self.series {
             let listed = entries.iter().any(|entry| entry.name == series.name);
@@ -217,18 +251,26 @@ impl Panel {
                 entries.push(series);
             }
         }
-        let room = WIDTH - MARGIN - PANEL_LEFT;
-        let name = |entry: &Series| Type::SMALL.shorten(&entry.name, room - KEY_WIDTH - 22.0);
-        let width = |entry: &Series| KEY_WIDTH + Type::SMALL.width(&name(entry)) + 22.0;
+        const GAP: f64 = 14.0;
+        let room = picture.paper.margin() + picture.paper.room() - left;
+        let indent = KEY_WIDTH + 6.0;
+        let name = |entry: &Series| Type::SMALL.wrap_briefly(&entry.name, room - indent);
+        let width = |entry: &Series| {
+            let widths = name(entry).into_iter().map(|line| Type::SMALL.width(&line));
+            indent + widths.fold(0.0, f64::max) + GAP
+        };
         // Entries that need several rows line up in columns.
-        let one_row = entries.iter().map(|entry| width(entry)).sum::<f64>() <= room + 16.0;
+        let one_row = entries.iter().map(|entry| width(entry)).sum::<f64>() <= room + GAP;
         let column = entries.iter().map(|entry| width(entry)).fold(0.0, f64::max);
-        let per_row = if one_row { entries.len() } else { ((room + 16.0) / column) as usize };
+        let per_row = if one_row { entries.len() } else { ((room + GAP) / column) as usize };
         for row in entries.chunks(per_row.max(1)) {
-            let (mut x, y) = (PANEL_LEFT, picture.extend(19.0).top + 8.0);
+            let lines = row.iter().map(|entry| name(entry).len()).max().unwrap_or(1);
+            let (mut x, y) = (left, picture.extend(LINE * lines as f64 + 3.0).top + 8.0);
             for entry in row {
                 entry.shape.draw_key(picture, (x, y), entry.pen);
-                picture.text(&name(entry), (x + KEY_WIDTH + 6.0, y), Type::SMALL);
+                for (index, line) in name(entry).iter().enumerate() {
+                    picture.text(line, (x + indent, y + LINE * index as f64), Type::SMALL);
+                }
                 x += if one_row { width(entry) } else { column };
             }
         }

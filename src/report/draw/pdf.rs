@@ -27,7 +27,8 @@ impl Picture {
     pub fn to_pdf(&self) -> Result<Vec<u8>> {
         let (width, height) = self.size();
         let (width, height) = (f64::from(width), f64::from(height));
-        let mut sheet = Sheet::new(height);
+        let scale = self.paper.scale().unwrap_or(1.0);
+        let mut sheet = Sheet::new(height, scale);
         let area = Area { left: 0.0, right: width, top: 0.0, bottom: height };
         sheet.draw(&Mark::Block { area, colour: palette::WHITE });
         self.marks.iter().for_each(|mark| sheet.draw(mark));
@@ -42,7 +43,7 @@ impl Picture {
 
         let mut page = pdf.page(page);
         page.parent(pages).contents(content);
-        page.media_box(Rect::new(0.0, 0.0, width as f32, height as f32));
+        page.media_box(Rect::new(0.0, 0.0, (scale * width) as f32, (scale * height) as f32));
         let mut resources = page.resources();
         resources.fonts().pair(FONT_KEY, font);
         let mut states = resources.ext_g_states();
@@ -64,10 +65,11 @@ struct Sheet {
 }
 
 impl Sheet {
-    fn new(height: f64) -> Self {
+    /// `scale` is the points of a unit.
+    fn new(height: f64, scale: f64) -> Self {
         let mut content = Content::new();
         // A PDF measures upwards, and a picture downwards.
-        content.transform([1.0, 0.0, 0.0, -1.0, 0.0, height as f32]);
+        content.transform([scale, 0.0, 0.0, -scale, 0.0, scale * height].map(|entry| entry as f32));
         content.set_line_join(LineJoinStyle::RoundJoin);
         let subset = Subset { numbers: GlyphRemapper::new(), characters: BTreeMap::new() };
         Self { content, subset, opacities: BTreeMap::new() }

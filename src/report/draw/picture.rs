@@ -3,19 +3,15 @@
 use std::mem::take;
 
 use super::{
-    font,
+    Paper, font,
     palette::{self, Colour, Pen},
+    paper::SMALLEST_TYPE,
 };
-
-/// The width of a figure in points, which are the pixels of its SVG.
-pub const WIDTH: f64 = 760.0;
-/// The blank edge of a figure.
-pub const MARGIN: f64 = 16.0;
 
 /// No figure is higher, whatever it shows. The bitmap of this one takes about 220 MB.
 const MAX_HEIGHT: f64 = 6000.0;
 
-/// A position in points from the top left corner.
+/// A position in units from the top left corner.
 pub type Point = (f64, f64);
 
 /// A rectangle of a picture.
@@ -77,6 +73,7 @@ impl Type {
         Self { size: 13.0, colour: palette::INK, align: Align::Start, turned: false };
     pub const TITLE: Self = Self { size: 17.0, ..Self::LABEL };
     pub const SMALL: Self = Self { size: 12.0, ..Self::LABEL };
+    pub const TINY: Self = Self { size: SMALLEST_TYPE, ..Self::LABEL };
     pub const NOTE: Self = Self { size: 11.5, colour: palette::FAINT_INK, ..Self::LABEL };
 
     pub const fn aligned(self, align: Align) -> Self {
@@ -126,6 +123,11 @@ impl Type {
         }
         lines
     }
+
+    /// The same for a name, which loses its middle if it would take more than a few lines.
+    pub fn wrap_briefly(self, text: &str, room: f64) -> Vec<String> {
+        self.wrap(&self.shorten(text, 3.0 * room), room)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -152,7 +154,7 @@ impl Mark {
 /// A figure, which grows downwards as its parts are added.
 #[derive(Debug, Clone)]
 pub struct Picture {
-    pub(super) width: f64,
+    pub paper: Paper,
     pub(super) height: f64,
     pub(super) marks: Vec<Mark>,
     /// The strips that hold the title and the notes, each with the index of its text.
@@ -160,10 +162,14 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new(width: f64, title: &str, subtitle: &str) -> Self {
+    pub fn new(paper: Paper, title: &str, subtitle: &str) -> Self {
         let (marks, captions) = Default::default();
-        let mut picture = Self { width, height: MARGIN - 4.0, marks, captions };
-        picture.caption(&Type::TITLE.shorten(title, width - 2.0 * MARGIN), 26.0, Type::TITLE);
+        let mut picture = Self { paper, height: 0.75 * paper.margin(), marks, captions };
+        let style =
+            if paper.is_narrow() { Type { size: 14.0, ..Type::TITLE } } else { Type::TITLE };
+        for line in style.wrap_briefly(title, paper.room()) {
+            picture.caption(&line, (1.5 * style.size).ceil(), style);
+        }
         picture.note(subtitle);
         picture.extend(8.0);
         picture
@@ -173,12 +179,46 @@ impl Picture {
     pub fn extend(&mut self, height: f64) -> Area {
         let top = self.height;
         self.height += height;
-        Area { left: MARGIN, right: self.width - MARGIN, top, bottom: self.height }
+        let left = self.paper.margin();
+        Area { left, right: left + self.paper.room(), top, bottom: self.height }
+    }
+
+    /// Adds lines of text at the bottom, which a plain figure keeps.
+    pub fn paragraph(&mut self, text: &str, style: Type) {
+        for line in style.wrap_briefly(text, self.paper.room()) {
+            let strip = self.extend(17.0);
+            self.text(&line, (strip.left, strip.top + 8.0), style);
+        }
+    }
+
+    /// Adds the label of a horizontal axis at the bottom, centred on `middle` as far as it fits.
+    pub fn axis_label(&mut self, text: &str, middle: f64) {
+        for line in Type::LABEL.wrap_briefly(text, self.paper.room()) {
+            let y = self.extend(17.0).top + 8.0;
+            self.text(&line, (middle, y), Type::LABEL.aligned(Align::Middle));
+        }
+        self.extend(self.paper.margin() / 2.0);
+    }
+
+    /// Adds as many rows as things of these widths take, and returns where each begins.
+    pub fn flow(&mut self, widths: impl IntoIterator<Item = f64>) -> Vec<Point> {
+        const GAP: f64 = 18.0;
+        let mut row = self.extend(20.0);
+        let mut x = row.left;
+        let place = |width: f64| {
+            if x > row.left && x + width > row.right {
+                (row, x) = (self.extend(20.0), row.left);
+            }
+            let start = (x, row.top + 10.0);
+            x += width + GAP;
+            start
+        };
+        widths.into_iter().map(place).collect()
     }
 
     /// Adds a paragraph of small print at the bottom.
     pub fn note(&mut self, text: &str) {
-        for line in Type::NOTE.wrap(text, self.width - 2.0 * MARGIN) {
+        for line in Type::NOTE.wrap(text, self.paper.room()) {
             self.caption(&line, 16.0, Type::NOTE);
         }
     }
@@ -201,13 +241,14 @@ impl Picture {
 
     /// The figure, cut off with a note if it is too high to be read or held in memory.
     pub fn bounded(mut self) -> Self {
-        const CUT: f64 = MAX_HEIGHT - 2.0 * MARGIN;
+        const LINE: f64 = 16.0;
+        const CUT: f64 = MAX_HEIGHT - 2.0 * LINE;
         if self.height <= CUT {
             return self;
         }
         let (marks, captions) = (take(&mut self.marks), take(&mut self.captions));
         for (index, mut mark) in marks.into_iter().enumerate() {
-            if mark.heights().iter().all(|y| **y <= CUT - MARGIN) {
+            if mark.heights().iter().all(|y| **y <= CUT - LINE) {
                 let caption = captions.iter().find(|&&(_, text)| text == index);
                 self.captions.extend(caption.map(|&(area, _)| (area, self.marks.len())));
                 self.marks.push(mark);
@@ -215,12 +256,17 @@ impl Picture {
         }
         self.height = CUT;
         // It is no caption, since a plain figure must say so too.
-        let strip = self.extend(MARGIN);
+        let strip = self.extend(LINE);
         self.text("The rest of this figure does not fit.", (strip.left, strip.top), Type::NOTE);
         self
     }
 
-    pub fn text(&mut self, text: &str, at: Point, style: Type) {
+    /// Text that would cross the left or right edge is moved inside.
+    pub fn text(&mut self, text: &str, mut at: Point, style: Type) {
+        if !style.turned {
+            let start = at.0 + style.origin(text).0;
+            at.0 += start.min(self.paper.width() - 1.0 - style.width(text)).max(1.0) - start;
+        }
         // XML cannot hold these, even escaped.
         let unfit = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
         self.marks.push(Mark::Text { text: text.replace(unfit, " "), at, style });
@@ -231,6 +277,35 @@ impl Picture {
             Mark::Text { text, .. } => Some(text.as_str()),
             _ => None,
         })
+    }
+
+    /// The texts that leave the picture, or that run into each other.
+    #[cfg(test)]
+    pub fn clashes(&self) -> Vec<String> {
+        let outline = |mark: &Mark| {
+            let Mark::Text { text, at: (x, y), style } = mark else { return None };
+            let (start, half) = (style.origin(text).0, 0.42 * style.size);
+            let end = start + style.width(text);
+            let area = match style.turned {
+                false => Area { left: x + start, right: x + end, top: y - half, bottom: y + half },
+                true => Area { left: x - half, right: x + half, top: y - end, bottom: y - start },
+            };
+            (!text.is_empty()).then(|| (text.clone(), area))
+        };
+        let texts: Vec<_> = self.marks.iter().filter_map(outline).collect();
+        let (width, height) = self.size();
+        let mut clashes = Vec::new();
+        for (index, (text, a)) in texts.iter().enumerate() {
+            if a.left.min(a.top) < 0.0 || a.right > width.into() || a.bottom > height.into() {
+                clashes.push(format!("`{text}` and the edge"));
+            }
+            let meets = |b: &Area| {
+                a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
+            };
+            let others = texts[..index].iter().filter(|(_, b)| meets(b));
+            clashes.extend(others.map(|(other, _)| format!("`{text}` and `{other}`")));
+        }
+        clashes
     }
 
     pub fn line(&mut self, points: &[Point], Pen { colour, width, dashed }: Pen) {

@@ -7,14 +7,14 @@ use plotters::{
 };
 
 use super::{
-    MARGIN, font,
+    font,
     picture::{Align, Mark, Picture, Point, Type},
 };
 use crate::{Error, Result};
 
-/// Plotters draws on whole units and hardly smooths edges, so it gets this many units a point, and
-/// the bitmap is then halved.
-const UNITS_PER_POINT: f64 = 4.0;
+/// Plotters draws on whole dots and hardly smooths edges, so it gets this many for a unit. A bitmap
+/// for a screen is then halved.
+const DOTS_PER_UNIT: f64 = 4.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Medium {
@@ -27,38 +27,52 @@ type Painted<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorTy
 impl Picture {
     pub fn to_svg(&self) -> Result<String> {
         let (width, height) = self.size();
-        let scale = UNITS_PER_POINT as u32;
+        let scale = DOTS_PER_UNIT as u32;
         let mut svg = String::new();
         let backend = SVGBackend::with_string(&mut svg, (width * scale, height * scale));
         self.paint(backend, Medium::Vector).map_err(failure)?;
-        // The view box stays in units; the size on the page is in points.
-        let in_units = format!(r#"width="{}" height="{}""#, width * scale, height * scale);
-        let in_points = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
-        Ok(svg.replacen(&in_units, &in_points, 1))
+        // The view box stays in dots, and only the size on the page changes.
+        let in_dots = format!(r#"width="{}" height="{}""#, width * scale, height * scale);
+        let [width, height] = [width, height].map(|units| match self.paper.scale() {
+            Some(points) => format!("{:.2}pt", points * f64::from(units)),
+            None => units.to_string(),
+        });
+        let on_page = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
+        Ok(svg.replacen(&in_dots, &on_page, 1))
     }
 
-    /// Two pixels a point: about 220 dots an inch across a printed page.
+    /// For a screen it has two pixels a unit. For print it has four, which in a paper is 432 an inch.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         let (width, height) = self.size();
-        let scale = UNITS_PER_POINT as u32;
+        let scale = DOTS_PER_UNIT as u32;
         let (width, height) = (width * scale, height * scale);
         let mut pixels = vec![0; width as usize * height as usize * 3];
         let backend = BitMapBackend::with_buffer(&mut pixels, (width, height));
         self.paint(backend, Medium::Bitmap).map_err(failure)?;
 
+        let (pixels, width, height) = match self.paper.scale() {
+            Some(_) => (pixels, width, height),
+            None => (halve(&pixels, width as usize), width / 2, height / 2),
+        };
+
         let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, width / 2, height / 2);
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        encoder.set_pixel_dims(self.paper.scale().map(|points| {
+            const POINTS_PER_METRE: f64 = 72.0 / 0.0254;
+            let density = (DOTS_PER_UNIT / points * POINTS_PER_METRE).round() as u32;
+            png::PixelDimensions { xppu: density, yppu: density, unit: png::Unit::Meter }
+        }));
         encoder.set_color(png::ColorType::Rgb);
         // The default level takes four times as long, for a file that is a fifth smaller.
         encoder.set_deflate_compression(png::DeflateCompression::Level(1));
         let mut writer = encoder.write_header().map_err(failure)?;
-        writer.write_image_data(&halve(&pixels, width as usize)).map_err(failure)?;
+        writer.write_image_data(&pixels).map_err(failure)?;
         writer.finish().map_err(failure)?;
         Ok(bytes)
     }
 
     pub(super) fn size(&self) -> (u32, u32) {
-        (self.width.ceil() as u32, (self.height + MARGIN / 2.0).ceil() as u32)
+        (self.paper.width() as u32, (self.height + self.paper.margin() / 2.0).ceil() as u32)
     }
 
     fn paint<B: DrawingBackend>(&self, backend: B, medium: Medium) -> Painted<B> {
@@ -67,7 +81,7 @@ impl Picture {
         for mark in &self.marks {
             match mark {
                 Mark::Stroke { points, colour, width } => {
-                    stroke(&sheet, &path(points), *colour, units(*width), medium)?;
+                    stroke(&sheet, &path(points), *colour, dots(*width), medium)?;
                 }
                 Mark::Fill { points, colour, opacity } => {
                     sheet.draw(&Polygon::new(path(points), colour.mix(*opacity)))?;
@@ -77,7 +91,7 @@ impl Picture {
                     sheet.draw(&Rectangle::new(corners, colour.filled()))?;
                 }
                 Mark::Disc { centre, radius, colour } => {
-                    sheet.draw(&Circle::new(at(*centre), units(*radius), colour.filled()))?;
+                    sheet.draw(&Circle::new(at(*centre), dots(*radius), colour.filled()))?;
                 }
                 Mark::Text { text, at: anchor, style } => match medium {
                     Medium::Bitmap => rasterize(&sheet, text, at(*anchor), *style)?,
@@ -118,7 +132,7 @@ fn rasterize<B: DrawingBackend>(
 ) -> Painted<B> {
     let origin = at(style.origin(text));
     let mut painted = Ok(());
-    font::rasterize(text, style.size * UNITS_PER_POINT, |along, down, coverage| {
+    font::rasterize(text, style.size * DOTS_PER_UNIT, |along, down, coverage| {
         let (along, down) = (origin.0 + along, origin.1 + down);
         let pixel = if style.turned { (x + down, y - along) } else { (x + along, y + down) };
         if let Err(error) = sheet.draw_pixel(pixel, &style.colour.mix(f64::from(coverage))) {
@@ -131,7 +145,7 @@ fn rasterize<B: DrawingBackend>(
 fn svg_style(style: Type) -> TextStyle<'static> {
     // Plotters measures a font by its line, which it takes to be this many ems.
     const LINE: f64 = 1.24;
-    let size = style.size * UNITS_PER_POINT * LINE;
+    let size = style.size * DOTS_PER_UNIT * LINE;
     let turn = if style.turned { FontTransform::Rotate270 } else { FontTransform::None };
     let align = match style.align {
         Align::Start => HPos::Left,
@@ -142,12 +156,12 @@ fn svg_style(style: Type) -> TextStyle<'static> {
     font.transform(turn).color(&style.colour).pos(Pos::new(align, VPos::Center))
 }
 
-fn units(points: f64) -> i32 {
-    (points * UNITS_PER_POINT).round() as i32
+fn dots(units: f64) -> i32 {
+    (units * DOTS_PER_UNIT).round() as i32
 }
 
 fn at((x, y): Point) -> (i32, i32) {
-    (units(x), units(y))
+    (dots(x), dots(y))
 }
 
 fn path(points: &[Point]) -> Vec<(i32, i32)> {

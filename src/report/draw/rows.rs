@@ -3,7 +3,66 @@
 use super::{Align, Area, Axis, Picture, Type};
 
 const GAP: f64 = 8.0;
+const COLUMN_GAP: f64 = 16.0;
+/// The height of a line of a label.
+const LINE: f64 = 13.0;
 
+/// What a [`RowFrame`] is to hold.
+#[derive(Debug, Clone, Copy)]
+pub struct Rows<'a> {
+    pub labels: &'a [String],
+    /// That of one row. It grows if a label takes several lines.
+    pub height: f64,
+    /// The room that is left free at the right of the frame.
+    pub spare: f64,
+    pub axis: Axis,
+    pub axis_label: &'a str,
+}
+
+impl Rows<'_> {
+    /// Adds the frame at the bottom of the picture.
+    pub fn draw(self, picture: &mut Picture) -> RowFrame {
+        self.draw_in_columns(picture, 1)[0]
+    }
+
+    /// The same, with the rows shared out among frames that stand side by side.
+    pub fn draw_in_columns(self, picture: &mut Picture, columns: usize) -> Vec<RowFrame> {
+        let (axis, style) = (self.axis, Type::SMALL.aligned(Align::End));
+        let width = (picture.paper.room() + COLUMN_GAP) / columns as f64 - COLUMN_GAP;
+        let wrap = |label: &String| style.wrap_briefly(label, 0.5 * width - GAP);
+        let labels: Vec<Vec<String>> = self.labels.iter().map(wrap).collect();
+        let indent =
+            labels.iter().flatten().map(|line| style.width(line)).fold(0.0, f64::max) + GAP;
+        let row_height = match labels.iter().map(Vec::len).max() {
+            Some(lines @ 2..) => self.height.max(LINE * lines as f64 + GAP),
+            _ => self.height,
+        };
+        let rows = labels.len().div_ceil(columns);
+        let strip = picture.extend(row_height * rows as f64);
+
+        let mut frames = Vec::new();
+        for (column, labels) in labels.chunks(rows).enumerate() {
+            let edge = strip.left + column as f64 * (width + COLUMN_GAP);
+            let (left, right) = (edge + indent, edge + width - self.spare);
+            let bottom = strip.top + row_height * labels.len() as f64;
+            let frame = RowFrame { area: Area { left, right, bottom, ..strip }, axis, row_height };
+            axis.draw_below(picture, frame.area, true);
+            for (row, lines) in labels.iter().enumerate() {
+                let top = frame.y(row) - LINE * (lines.len() as f64 - 1.0) / 2.0;
+                for (index, line) in lines.iter().enumerate() {
+                    picture.text(line, (left - GAP, top + LINE * index as f64), style);
+                }
+            }
+            frames.push(frame);
+        }
+        picture.extend(Axis::FOOT);
+        let middle = (frames[0].area.left + frames[frames.len() - 1].area.right) / 2.0;
+        picture.axis_label(self.axis_label, middle);
+        frames
+    }
+}
+
+/// Rows that have been drawn, to be filled.
 #[derive(Debug, Clone, Copy)]
 pub struct RowFrame {
     /// The part to the right of the labels.
@@ -13,40 +72,6 @@ pub struct RowFrame {
 }
 
 impl RowFrame {
-    /// The room that the numbers and the label of the axis need below the frame.
-    pub const FOOT: f64 = 50.0;
-
-    /// The room that the labels need, up to `most`.
-    pub fn indent(labels: &[String], most: f64) -> f64 {
-        let widths = labels.iter().map(|label| Type::SMALL.width(label).ceil());
-        (widths.fold(0.0, f64::max) + GAP).min(most)
-    }
-
-    /// Draws the frame in `area`, with the labels in the first `indent` points of it.
-    pub fn draw(
-        picture: &mut Picture,
-        area: Area,
-        indent: f64,
-        labels: &[String],
-        axis: Axis,
-        axis_label: &str,
-    ) -> Self {
-        let style = Type::SMALL.aligned(Align::End);
-        let area = Area { left: area.left + indent, ..area };
-        let frame = Self { area, axis, row_height: (area.bottom - area.top) / labels.len() as f64 };
-        axis.draw_below(picture, area, true);
-        for (row, label) in labels.iter().enumerate() {
-            picture.text(
-                &style.shorten(label, indent - GAP),
-                (area.left - GAP, frame.y(row)),
-                style,
-            );
-        }
-        let middle = ((area.left + area.right) / 2.0, area.bottom + 34.0);
-        picture.text(axis_label, middle, Type::LABEL.aligned(Align::Middle));
-        frame
-    }
-
     pub fn x(&self, value: f64) -> f64 {
         self.axis.x(value, self.area)
     }

@@ -16,7 +16,7 @@ fn chart(title: &str, values: &[f64]) -> Picture {
         dividers: Vec::new(),
         note: String::new(),
     }
-    .draw()
+    .draw(Paper::SCREEN)
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn what_the_font_cannot_draw_is_transliterated() {
 
 #[test]
 fn a_figure_of_any_length_is_cut_to_a_bounded_size() {
-    let mut picture = Picture::new(WIDTH, "Title", "");
+    let mut picture = Picture::new(Paper::SCREEN, "Title", "");
     for line in 0..10_000 {
         picture.note(&format!("line {line}"));
     }

@@ -5,7 +5,7 @@ use crate::{
     inspect::{Inspection, Pattern},
     report::{
         draw::{
-            Align, Area, Axis, Marker, Pen, Picture, Point, RowFrame, Spacing, Type, WIDTH, palette,
+            Align, Area, Axis, Marker, Paper, Pen, Picture, Point, Rows, Spacing, Type, palette,
         },
         key::strongest,
         page::Plot,
@@ -17,31 +17,23 @@ pub(super) const IMPORTANCE: &str = "importance";
 pub(super) const PATTERNS: &str = "patterns";
 /// The side of a cell in a little board.
 const CELL: f64 = 8.0;
+/// The room for "best" and "worst".
+const LABELS: f64 = 40.0;
 /// The most tables and units whose patterns are drawn.
 const MOST_TABLES: usize = 16;
 
-pub(super) fn importance(inspection: &Inspection, name: &str) -> Plot {
+pub(super) fn importance(inspection: &Inspection, name: &str, paper: Paper) -> Plot {
     let rows = &inspection.importance;
     let mut picture =
-        Picture::new(WIDTH, &format!("What each feature is worth to {name}"), &trials(inspection));
-    let area = picture.extend((300.0 / rows.len() as f64).clamp(18.0, 34.0) * rows.len() as f64);
-    picture.extend(RowFrame::FOOT);
+        Picture::new(paper, &format!("What each feature is worth to {name}"), &trials(inspection));
     let ends = rows.iter().flat_map(|row| row.1.interval).flatten();
     let axis = Axis::fit(ends.chain([0.0, 1.0]).map(|lost| -100.0 * lost), Spacing::Linear);
     let names: Vec<String> = rows.iter().map(|row| row.0.clone()).collect();
-    let (indent, label) = (
-        RowFrame::indent(&names, WIDTH / 2.0),
-        format!("Change in {} without the feature (%)", measured(inspection)),
-    );
-    let frame = RowFrame::draw(
-        &mut picture,
-        Area { right: area.right - 8.0, ..area },
-        indent,
-        &names,
-        axis,
-        &label,
-    );
-    picture.line(&[area.top, area.bottom].map(|y| (frame.x(0.0), y)), Pen::AXIS);
+    let label = format!("Change in {} without the feature (%)", measured(inspection));
+    let height = paper.height((300.0 / rows.len() as f64).min(34.0)).max(18.0);
+    let frame =
+        Rows { labels: &names, height, spare: 8.0, axis, axis_label: &label }.draw(&mut picture);
+    picture.line(&[frame.area.top, frame.area.bottom].map(|y| (frame.x(0.0), y)), Pen::AXIS);
     for (row, (_, loss)) in rows.iter().enumerate() {
         let at = |lost: f64| (frame.x(-100.0 * lost), frame.y(row));
         let Some(ends) = loss.interval else { continue };
@@ -55,29 +47,39 @@ pub(super) fn importance(inspection: &Inspection, name: &str) -> Plot {
 }
 
 /// `None` for a player without tables, column units or row units.
-pub(in crate::report) fn patterns(inspection: &Inspection, name: &str) -> Option<Plot> {
+pub(in crate::report) fn patterns(
+    inspection: &Inspection,
+    name: &str,
+    paper: Paper,
+) -> Option<Plot> {
     inspection.patterns.first()?;
     let subtitle = "Of the patterns that are common in its games";
     let mut picture =
-        Picture::new(WIDTH, &format!("The best and worst patterns of {name}"), subtitle);
+        Picture::new(paper, &format!("The best and worst patterns of {name}"), subtitle);
     let tables = &inspection.patterns;
     let strength = |table: usize| {
         let patterns = tables[table].ends().flat_map(|(_, patterns)| patterns);
         patterns.map(|pattern| pattern.effect.abs()).fold(0.0, f64::max)
     };
     for table in strongest(tables.len(), MOST_TABLES, strength).into_iter().map(|it| &tables[it]) {
-        let heading = picture.extend(26.0);
-        picture.text(&table.table, (heading.left, heading.top + 12.0), Type::LABEL);
+        picture.extend(4.0);
+        picture.paragraph(&table.table, Type::LABEL);
+        picture.extend(5.0);
+        let widest = table.ends().flat_map(|(_, patterns)| patterns).map(width).fold(0.0, f64::max);
+        // Narrow paper has only the most extreme ones.
+        let room = paper.room() - LABELS;
+        let count = ((room / (widest + 8.0)) as usize).max(1);
+        let pitch = (room / count.min(5) as f64).min(136.0);
         for (label, patterns) in table.ends() {
             let height =
                 CELL * patterns.iter().map(|it| it.sketch.rows.len()).max().unwrap_or(0) as f64;
             let strip = picture.extend(height + 40.0);
             picture.text(label, (strip.left, strip.top + height / 2.0), Type::SMALL);
-            for (index, pattern) in patterns.iter().enumerate() {
+            for (index, pattern) in patterns.iter().take(count).enumerate() {
                 draw_pattern(
                     &mut picture,
                     pattern,
-                    (strip.left + 112.0 + 136.0 * index as f64, strip.top + height),
+                    (strip.left + LABELS + pitch * (index as f64 + 0.5), strip.top + height),
                 );
             }
         }
@@ -95,19 +97,25 @@ pub(in crate::report) fn patterns(inspection: &Inspection, name: &str) -> Option
 
 /// No note names a colour, since a page in dark mode swaps light and dark.
 fn draw_key(picture: &mut Picture) {
-    let strip = picture.extend(28.0);
     let samples = [
         ("filled, adds", palette::of_sign(1.0)),
         ("filled, costs", palette::of_sign(-1.0)),
         ("empty", palette::GRID),
         ("wall", palette::INK),
     ];
-    let (mut left, top) = (strip.left, strip.top + 8.0);
-    for (label, colour) in samples {
+    let places = picture.flow(samples.map(|(label, _)| CELL + 6.0 + Type::SMALL.width(label)));
+    for ((label, colour), (left, y)) in samples.into_iter().zip(places) {
+        let top = y - CELL / 2.0;
         picture.block(Area { left, right: left + CELL, top, bottom: top + CELL }, colour);
-        picture.text(label, (left + CELL + 6.0, top + CELL / 2.0), Type::SMALL);
-        left += Type::SMALL.width(label) + CELL + 28.0;
+        picture.text(label, (left + CELL + 6.0, y), Type::SMALL);
     }
+    picture.extend(4.0);
+}
+
+/// That of a pattern's board, or of the words below it.
+fn width(Pattern { sketch, .. }: &Pattern) -> f64 {
+    let cells = sketch.rows.iter().map(String::len).max().unwrap_or(0);
+    (CELL * cells as f64).max(Type::NOTE.width(&sketch.place)).max(48.0)
 }
 
 /// Stands a little board on a point, with its effect and its place below.

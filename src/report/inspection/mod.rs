@@ -9,21 +9,21 @@ use serde_json::{Value, json};
 use self::figures::{IMPORTANCE, PATTERNS, importance};
 pub(crate) use self::words::{importance_table, summary};
 pub(super) use self::{figures::patterns, words::headline};
-use super::page::Page;
+use super::{Paper, page::Page};
 use crate::{
     inspect::{Inspection, Loss, UnitState},
     player::PlayerSettings,
 };
 
 /// A page of its own.
-pub(crate) fn page(inspection: &Inspection, name: &str) -> Page {
+pub(crate) fn page(inspection: &Inspection, name: &str, paper: Paper) -> Page {
     Page {
         title: format!("Inside {name}"),
         verdict: summary(inspection),
         tables: vec![importance_table(inspection)],
-        plots: [importance(inspection, name)]
+        plots: [importance(inspection, name, paper)]
             .into_iter()
-            .chain(patterns(inspection, name))
+            .chain(patterns(inspection, name, paper))
             .collect(),
         ..Page::default()
     }

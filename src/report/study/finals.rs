@@ -8,8 +8,8 @@ use crate::{
     report::{
         curves::BOUNDS_NOTE,
         draw::{
-            Align, Area, Axis, Chart, Marker, Panel, Pen, Picture, Point, RowFrame, Series, Shape,
-            Spacing, Type, WIDTH, palette,
+            Align, Axis, Chart, Marker, Panel, Paper, Pen, Picture, Point, Rows, Series, Shape,
+            Spacing, Type, palette,
         },
         wording::capitalised,
     },
@@ -19,16 +19,14 @@ use crate::{
 /// The most steps in a survival curve.
 const STEPS: usize = 200;
 
-pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
+pub(super) fn intervals(study: &Study, comparison: &Comparison, paper: Paper) -> Picture {
     let arms = &comparison.arms;
     let mut picture =
-        Picture::new(WIDTH, &format!("{}: the champions", study.name), &subtitle(study));
+        Picture::new(paper, &format!("{}: the champions", study.name), &subtitle(study));
     // The highest first, so that no line runs through a label.
     let mut references = comparison.references.clone();
     references.sort_by(|a, b| b.figure.total_cmp(&a.figure));
     let heading = picture.extend(15.0 * references.len() as f64);
-    let area = picture.extend((400.0 / arms.len() as f64).clamp(30.0, 64.0) * arms.len() as f64);
-    picture.extend(RowFrame::FOOT);
 
     let figures = || arms.iter().flat_map(|arm| &arm.figures);
     let ends = arms.iter().filter_map(|arm| arm.interquartile_mean).flat_map(|mean| {
@@ -43,13 +41,13 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
     );
     let names: Vec<String> = arms.iter().map(|arm| arm.name.clone()).collect();
     let label = capitalised(&format!("{} on test seeds", study.metric.label()));
-    let area = Area { right: area.right - 8.0, ..area };
-    let indent = RowFrame::indent(&names, 0.45 * WIDTH);
-    let frame = RowFrame::draw(&mut picture, area, indent, &names, axis, &label);
+    let height = paper.height((400.0 / arms.len() as f64).min(64.0)).max(30.0);
+    let frame =
+        Rows { labels: &names, height, spare: 8.0, axis, axis_label: &label }.draw(&mut picture);
 
     for (row, reference) in references.iter().enumerate() {
         let (x, y) = (frame.x(reference.figure), heading.top + 15.0 * row as f64);
-        picture.line(&[(x, y), (x, area.bottom)], REFERENCE_PEN);
+        picture.line(&[(x, y), (x, frame.area.bottom)], REFERENCE_PEN);
         picture.text(
             &reference_label(reference),
             (x - 4.0, y + 6.0),
@@ -88,7 +86,7 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison) -> Picture {
     picture
 }
 
-pub(super) fn survival(files: &StudyFiles) -> Picture {
+pub(super) fn survival(files: &StudyFiles, paper: Paper) -> Picture {
     let games: Vec<Vec<&GameRecord>> =
         files.runs.iter().map(|runs| runs.iter().flat_map(|run| &run.games).collect()).collect();
     let shortest = games.iter().flatten().map(|game| game.pieces).min().unwrap_or(0);
@@ -115,7 +113,7 @@ pub(super) fn survival(files: &StudyFiles) -> Picture {
                the rest reached the cap or finished their lines."
             .into(),
     }
-    .draw()
+    .draw(paper)
 }
 
 /// The percentage of games alive, from `start` pieces on. An arm's games share one cap, so this is

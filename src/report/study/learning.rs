@@ -9,7 +9,7 @@ use crate::{
     },
     report::{
         curves,
-        draw::{Chart, Marker, Panel, Picture, Series, Shape, Spacing},
+        draw::{Chart, Marker, Panel, Paper, Picture, Series, Shape, Spacing},
         page::Plot,
         wording::capitalised,
     },
@@ -26,10 +26,10 @@ type Curve = Vec<(f64, Figure)>;
 /// With more arms than this, their bands would hide the lines.
 const MOST_BANDS: usize = 8;
 
-pub(super) fn plots(files: &StudyFiles) -> Vec<Plot> {
+pub(super) fn plots(files: &StudyFiles, paper: Paper) -> Vec<Plot> {
     let description = "Validation results across seeds, as training goes on";
     let plot = |stem, label, spacing, progress| {
-        Plot::new(stem, description, draw(files, label, spacing, progress))
+        Plot::new(stem, description, draw(files, label, spacing, progress, paper))
     };
     let placements: fn(&GenerationRow) -> u64 = |row| row.placements.unwrap_or(0);
     let budget = files.study.placement_budget();
@@ -48,6 +48,7 @@ fn draw(
     x_label: &str,
     x_spacing: Spacing,
     progress: fn(&GenerationRow) -> u64,
+    paper: Paper,
 ) -> Picture {
     let metric = &files.study.curve_metric();
     let opacity = if files.study.arms.len() > 3 { 0.1 } else { 0.18 };
@@ -92,7 +93,7 @@ fn draw(
             curves::bounds_note(all_means.iter())
         ),
     }
-    .draw()
+    .draw(paper)
 }
 
 /// An arm's curves, summed up across its runs.

@@ -9,6 +9,7 @@ mod words;
 
 pub(crate) use self::words::{arms_table, fresh_study, latex_tables, pairs_table, verdicts};
 use super::{
+    Paper,
     page::{Page, Plot, recipe},
     replay, statistics,
 };
@@ -17,7 +18,7 @@ use crate::{
     study::{LATEX, STUDY, StudyFiles},
 };
 
-pub(super) fn page(files: &StudyFiles) -> Result<Page> {
+pub(super) fn page(files: &StudyFiles, paper: Paper) -> Result<Page> {
     let (study, comparison) = (&files.study, files.compare());
     if files.runs.iter().all(Vec::is_empty) {
         let name = &study.name;
@@ -25,14 +26,14 @@ pub(super) fn page(files: &StudyFiles) -> Result<Page> {
     }
     let description = "Each run's final result, and each arm's interquartile mean and interval";
     let mut plots =
-        vec![Plot::new("intervals", description, finals::intervals(study, &comparison))];
-    plots.extend(ratios::plot(study, &comparison));
-    plots.extend(sweeps::plots(study, &comparison));
-    plots.extend(learning::plots(files));
+        vec![Plot::new("intervals", description, finals::intervals(study, &comparison, paper))];
+    plots.extend(ratios::plot(study, &comparison, paper));
+    plots.extend(sweeps::plots(study, &comparison, paper));
+    plots.extend(learning::plots(files, paper));
     let mut warnings = comparison.warnings.clone();
     if files.has_games() {
         let description = "The share of test games still alive, against the pieces played";
-        plots.push(Plot::new("survival", description, finals::survival(files)));
+        plots.push(Plot::new("survival", description, finals::survival(files, paper)));
     } else {
         warnings.push(
             "The folder has no record of each test game, so their survival is not drawn.".into(),

@@ -3,7 +3,7 @@
 use super::style::{EDGE_NOTE, Style, held_ends, subtitle};
 use crate::{
     report::{
-        draw::{Align, Area, Axis, Pen, Picture, RowFrame, Spacing, Type, WIDTH, palette},
+        draw::{Align, Axis, Paper, Pen, Picture, Rows, Spacing, Type, palette},
         page::Plot,
         wording::rounded,
     },
@@ -14,35 +14,30 @@ use crate::{
 const MOST_PAIRS: usize = 64;
 /// For [`held_ends`], around a ratio.
 const WIDEST_RATIO: f64 = 10.0;
+/// The room for the ratios as numbers.
+const NUMBERS: f64 = 48.0;
 
 /// `None` unless some pair has an interval.
-pub(super) fn plot(study: &Study, comparison: &Comparison) -> Option<Plot> {
+pub(super) fn plot(study: &Study, comparison: &Comparison, paper: Paper) -> Option<Plot> {
     let pairs = comparison.verdicts.iter().zip(&study.pairs);
     let rows: Vec<_> =
         pairs.filter_map(|(it, &[arm, _])| Some((it, arm, it.ratio?, it.ratio_ci?))).collect();
     if !(1..=MOST_PAIRS).contains(&rows.len()) {
         return None;
     }
-    let mut picture = Picture::new(WIDTH, &format!("{}: ratios", study.name), &subtitle(study));
-    let area = picture.extend((300.0 / rows.len() as f64).clamp(24.0, 60.0) * rows.len() as f64);
-    picture.extend(RowFrame::FOOT);
+    let mut picture = Picture::new(paper, &format!("{}: ratios", study.name), &subtitle(study));
 
     let ends = rows.iter().flat_map(|&(_, _, ratio, ends)| held_ends(ends, ratio, WIDEST_RATIO));
     let axis = Axis::fit(ends.chain([1.0]), Spacing::Log);
     let baseline = Some(&rows[0].0.b).filter(|&first| rows.iter().all(|row| row.0.b == *first));
     let name = |it: &Verdict| if baseline.is_some() { it.a.clone() } else { name_of(&it.a, &it.b) };
     let names: Vec<String> = rows.iter().map(|row| name(row.0)).collect();
-    let over = baseline.map(|name| format!(" to {}", Type::LABEL.shorten(name, WIDTH / 3.0)));
+    let over = baseline.map(|name| format!(" to {name}"));
     let label = format!("Ratio of {}{}", study.metric.label(), over.unwrap_or_default());
-    let indent = RowFrame::indent(&names, if baseline.is_some() { 0.45 } else { 0.65 } * WIDTH);
-    let frame = RowFrame::draw(
-        &mut picture,
-        Area { right: area.right - 48.0, ..area },
-        indent,
-        &names,
-        axis,
-        &label,
-    );
+    let height = paper.height((300.0 / rows.len() as f64).min(60.0)).max(22.0);
+    let frame = Rows { labels: &names, height, spare: NUMBERS, axis, axis_label: &label }
+        .draw(&mut picture);
+    let (area, edge) = (frame.area, frame.area.right + NUMBERS);
     picture.line(&[area.top, area.bottom].map(|y| (frame.x(1.0), y)), Pen::new(palette::INK, 1.0));
 
     let style = Style::of(study);
@@ -51,8 +46,8 @@ pub(super) fn plot(study: &Study, comparison: &Comparison) -> Option<Plot> {
         picture.line(&ends.map(|end| (frame.x(end), y)), Pen::new(colour, 2.0));
         picture.marker(style.marker(arm), (frame.x(ratio), y), 3.75, colour);
         let star = if verdict.winner.is_some() { "*" } else { "" };
-        picture.text(&rounded(ratio), (area.right - 8.0, y), Type::SMALL.aligned(Align::End));
-        picture.text(star, (area.right - 7.0, y), Type::SMALL);
+        picture.text(&rounded(ratio), (edge - 8.0, y), Type::SMALL.aligned(Align::End));
+        picture.text(star, (edge - 7.0, y), Type::SMALL);
     }
     picture.note("The ratio of two arms' interquartile means, with its 95% interval.");
     if rows.iter().any(|row| row.0.winner.is_some()) {

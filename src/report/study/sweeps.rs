@@ -7,9 +7,9 @@ use crate::{
     measure::compare::Figure,
     report::{
         curves,
-        draw::{Chart, Panel, Pen, Series, Shape, Spacing},
+        draw::{Chart, Panel, Paper, Pen, Series, Shape, Spacing},
         page::Plot,
-        wording::capitalised,
+        wording::{capitalised, setting},
     },
     study::{Comparison, Factor, Study, sweep_figure},
 };
@@ -19,16 +19,22 @@ const SPREAD: f64 = 0.6;
 /// More names than this do not fit along an axis. The plot of intervals has a row for each.
 const MOST_CATEGORIES: usize = 10;
 
-pub(super) fn plots(study: &Study, comparison: &Comparison) -> Vec<Plot> {
+pub(super) fn plots(study: &Study, comparison: &Comparison, paper: Paper) -> Vec<Plot> {
     let plot = |index| {
         let mut others = study.factors();
         let factor = others.remove(index);
-        draw(study, comparison, &factor, &Style::by(others))
+        draw(study, comparison, &factor, &Style::by(others), paper)
     };
     (0..study.factors().len()).filter_map(plot).collect()
 }
 
-fn draw(study: &Study, comparison: &Comparison, factor: &Factor, style: &Style) -> Option<Plot> {
+fn draw(
+    study: &Study,
+    comparison: &Comparison,
+    factor: &Factor,
+    style: &Style,
+    paper: Paper,
+) -> Option<Plot> {
     let is_numeric = factor.numbers.is_some();
     let key =
         factor.key.as_ref().filter(|_| is_numeric || factor.levels.len() <= MOST_CATEGORIES)?;
@@ -64,9 +70,9 @@ fn draw(study: &Study, comparison: &Comparison, factor: &Factor, style: &Style) 
     let label = capitalised(&format!("{} on test seeds", study.metric.label()));
     let cut = if is_cut { EDGE_NOTE } else { "" };
     let chart = Chart {
-        title: format!("{}: by {key}", study.name),
+        title: format!("{}: by {}", study.name, setting(key)),
         subtitle: subtitle(study),
-        x_label: key.clone(),
+        x_label: capitalised(&setting(key)),
         x_spacing: Spacing::Log,
         panels: vec![Panel { label, spacing: Spacing::Log, height: 340.0, series }],
         dividers: Vec::new(),
@@ -74,6 +80,6 @@ fn draw(study: &Study, comparison: &Comparison, factor: &Factor, style: &Style) 
             "A marker is an arm's interquartile mean, and its bar the 95% interval. {cut} {bounds}"
         ),
     };
-    let picture = chart.draw_over(if is_numeric { &[] } else { &factor.levels });
+    let picture = chart.draw_over(paper, if is_numeric { &[] } else { &factor.levels });
     Some(Plot::new(sweep_figure(key), "Each arm's result against a swept key", picture))
 }

@@ -98,6 +98,14 @@ impl Canvas {
         rows.for_each(|row| row[columns.clone()].fill(ink.index()));
     }
 
+    /// Copies another canvas onto this one, which must have room for it.
+    pub fn paste(&mut self, other: &Self, (x, y): Point) {
+        let rows = self.pixels.chunks_mut(self.width).skip(y as usize);
+        for (row, pixels) in rows.zip(other.pixels.chunks(other.width)) {
+            row[x as usize..][..other.width].copy_from_slice(pixels);
+        }
+    }
+
     pub fn line(&mut self, from: Point, to: Point, thickness: f32, ink: Ink) {
         let (dx, dy) = (to.0 - from.0, to.1 - from.1);
         let squared_length = (dx * dx + dy * dy).max(f32::EPSILON);
@@ -122,11 +130,16 @@ impl Canvas {
         }
     }
 
+    pub fn text_width(&self, text: &str, size: f32) -> f32 {
+        let font = self.font.as_scaled(size);
+        text.chars().map(|c| font.h_advance(font.glyph_id(c))).sum()
+    }
+
     /// Writes `text`, `size` pixels high, centred on the height of `at`.
     pub fn text(&mut self, text: &str, at: Point, size: f32, anchor: Anchor, ink: Ink) {
         let font = self.font.clone().into_scaled(size);
         let advance = |c| font.h_advance(font.glyph_id(c));
-        let width: f32 = text.chars().map(advance).sum();
+        let width = self.text_width(text, size);
         let mut x = (at.0 - width * f32::from(anchor as u8) / 2.0).round();
         for c in text.chars() {
             let origin = point(x, (at.1 + size * 0.3).round());

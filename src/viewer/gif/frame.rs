@@ -1,4 +1,4 @@
-//! What a frame of the GIF shows: the board on the left, the tally and the scorer on the right.
+//! A frame of one game: the board on the left, the tally and the scorer on the right.
 
 use super::{
     board::{self, HEIGHT, MARGIN},
@@ -16,30 +16,17 @@ const SCORER_HEIGHT: f32 = HEIGHT - MARGIN - SCORER_TOP;
 /// The most inputs, or units of a layer, that there is room to show.
 const MOST_ROWS: usize = 21;
 
-/// A canvas with everything on it that stays put while one piece falls.
-pub struct Backdrop {
-    canvas: Canvas,
-}
-
-impl Backdrop {
-    pub fn new(name: &str, playback: &Playback) -> Self {
-        let left = board::width(playback.game().rules());
-        let mut canvas = Canvas::new((left + SIDE_WIDTH + MARGIN) as usize, HEIGHT as usize);
-        heading(&mut canvas, name, playback, left);
-        let (wiring, decision) = (&playback.decision().wiring, playback.decision());
-        if wiring.is_linear() {
-            contributions(&mut canvas, wiring, decision, left);
-        } else {
-            network(&mut canvas, wiring, decision, left);
-        }
-        Self { canvas }
+pub fn backdrop(name: &str, playback: &Playback) -> Canvas {
+    let left = board::width(playback.game().rules());
+    let mut canvas = Canvas::new((left + SIDE_WIDTH + MARGIN) as usize, HEIGHT as usize);
+    heading(&mut canvas, name, playback, left);
+    let (wiring, decision) = (&playback.decision().wiring, playback.decision());
+    if wiring.is_linear() {
+        contributions(&mut canvas, wiring, decision, left);
+    } else {
+        network(&mut canvas, wiring, decision, left);
     }
-
-    /// The whole frame, with the board as it is now.
-    pub fn shoot(&mut self, playback: &Playback) -> &Canvas {
-        board::draw(&mut self.canvas, playback);
-        &self.canvas
-    }
+    canvas
 }
 
 fn heading(canvas: &mut Canvas, name: &str, playback: &Playback, left: f32) {
@@ -53,7 +40,7 @@ fn heading(canvas: &mut Canvas, name: &str, playback: &Playback, left: f32) {
     canvas.text(&rules, (left, 62.0), size, Anchor::Left, Ink::MUTED);
     let tally = if game.rules().has_attack() {
         vec![
-            ("SCORE", game.score(), 0.0),
+            ("POINTS", game.score(), 0.0),
             ("LINES", game.lines(), 96.0),
             ("ATTACK", game.feats().attack, 186.0),
             ("T-SPINS", game.feats().t_spins, 276.0),
@@ -61,7 +48,7 @@ fn heading(canvas: &mut Canvas, name: &str, playback: &Playback, left: f32) {
         ]
     } else {
         vec![
-            ("SCORE", game.score(), 88.0),
+            ("POINTS", game.score(), 88.0),
             ("LINES", game.lines(), 198.0),
             ("TETRISES", scene.tetrises(), 284.0),
             ("PIECES", game.pieces(), 364.0),

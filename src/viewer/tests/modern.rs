@@ -22,11 +22,13 @@ fn screens() {
 fn every_size_has_room_for_the_tray_and_the_sky() {
     for size in ["game={width=4,height=4}", "game={width=16,height=28}", "game.previews=7"] {
         let rules = [size, "weights=[1,0,0,0,0,0]", "game.garbage_rate=4"];
-        let mut playback = Playback::new(&linear(&[&MODERN[..], &rules].concat()), 1, None);
-        film("", &mut playback, 1, &JobControl::default()).unwrap();
+        let model = linear(&[&MODERN[..], &rules].concat());
+        let mut games = [(String::new(), Playback::new(&model, 1, None))];
+        film(&mut games, 1, &JobControl::default()).unwrap();
+        let playback = &mut games[0].1;
         while playback.fate().is_none() {
             playback.skip(1, || true);
-            let mut screen = Watch::new("", &mut playback);
+            let mut screen = Watch::new("", playback);
             let least = screen.least_size();
             for (wider, higher) in [(0, 0), (12, 5), (40, 11), (80, 25), (90, 41)] {
                 let window = &mut Window::new(&mut screen, true);
@@ -34,7 +36,7 @@ fn every_size_has_room_for_the_tray_and_the_sky() {
                 assert!(shown.contains("Hold") && shown.contains("Incoming"), "{shown}");
             }
         }
-        film("", &mut playback, 0, &JobControl::default()).unwrap();
+        film(&mut games, 0, &JobControl::default()).unwrap();
     }
 }
 

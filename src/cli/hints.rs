@@ -1,0 +1,51 @@
+//! What to write instead, where a setting was given as if it were an option.
+
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+
+use crate::{
+    Experiment, Model,
+    settings::{Keys, canonical},
+};
+
+/// A tip for a command line that clap refused, if a setting is what was meant.
+pub(super) fn for_usage(
+    usage: &clap::Error,
+    cli: &clap::Command,
+    words: &[String],
+) -> Option<String> {
+    let command = cli.find_subcommand(words.get(1)?)?;
+    let (ErrorKind::UnknownArgument, ContextValue::String(stray)) =
+        (usage.kind(), usage.get(ContextKind::InvalidArg)?)
+    else {
+        return None;
+    };
+    command.get_arguments().find(|argument| argument.get_long() == Some("set"))?;
+    let place =
+        words.iter().rposition(|word| word == stray || word.starts_with(&format!("{stray}=")))?;
+    let Some(flag) = words[place].strip_prefix("--") else {
+        return match &words[..place] {
+            _ if stray.contains('=') => Some(tip(stray)),
+            [.., option, key] if option == "--set" && !key.contains('=') => {
+                Some(tip(&format!("{key}={stray}")))
+            }
+            _ => None,
+        };
+    };
+    let next = words.get(place + 1).filter(|word| !word.starts_with("--"));
+    let (name, value) =
+        flag.split_once('=').unwrap_or((flag, next.map_or("VALUE", String::as_str)));
+    let keys: &Keys = match command.get_name() {
+        "run" | "compare" => Experiment::keys(),
+        _ => Model::keys(),
+    };
+    // Clap's own guess, at an option, is better than a guess at a key.
+    let exact = keys.ending_in(&canonical(name));
+    let may_guess = exact.is_empty() && usage.get(ContextKind::SuggestedArg).is_none();
+    let meant = if may_guess { keys.resembling(name) } else { exact };
+    let choices: Vec<String> = meant.iter().map(|key| format!("{key}={value}")).collect();
+    (!choices.is_empty()).then(|| tip(&choices.join(", or --set ")))
+}
+
+fn tip(assignment: &str) -> String {
+    format!("to change a setting, write --set {}", assignment.replace(char::is_control, " "))
+}

@@ -1,0 +1,47 @@
+//! How a run stands, from as little of its folder as tells that.
+
+use std::{fs, path::Path};
+
+use super::{
+    names::{GAMES, GENERATIONS, SUMMARY},
+    stored_experiment,
+    summary::RunSummary,
+    tables,
+};
+use crate::{
+    Error, Result,
+    experiment::Experiment,
+    measure::{GameRecord, Measurement, compare::Figure},
+    train::Test,
+};
+
+/// It takes a small part of the time that [`RunFiles`](super::RunFiles) does, and checks no checksum.
+pub(crate) struct Glance {
+    pub experiment: Experiment,
+    /// Those that have finished.
+    pub generations: u64,
+    /// The champion's test, in its metric, once the run has ended.
+    pub result: Option<Figure>,
+}
+
+impl Glance {
+    pub fn at(dir: &Path) -> Result<Self> {
+        let experiment = stored_experiment(dir)?;
+        let log = fs::read(dir.join(GENERATIONS)).unwrap_or_default();
+        let generations =
+            log.iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1) as u64;
+        if !dir.join(SUMMARY).exists() {
+            return Ok(Self { experiment, generations, result: None });
+        }
+        let RunSummary { estimate, wins, .. } = RunSummary::read(&dir.join(SUMMARY))?;
+        let path = &dir.join(GAMES);
+        let games: Vec<GameRecord> = tables::from_csv(&tables::read_clean(path)?, path)?;
+        if games.is_empty() || generations == 0 {
+            let path = dir.join(if games.is_empty() { GAMES } else { GENERATIONS });
+            let problem = "has no rows, though the run has finished";
+            return Err(Error::Input(format!("{} {problem}", path.display())));
+        }
+        let test = Test { games: Measurement::of(games, &experiment.game), estimate, wins };
+        Ok(Self { result: Some(test.figure(&experiment.champion.metric)), experiment, generations })
+    }
+}
