@@ -19,6 +19,11 @@ pub(super) fn for_usage(
     else {
         return None;
     };
+    if command.get_name() == "resume" && stray == "--set" {
+        return Some(
+            "a run keeps its settings; `evomino run DIR --set ...` begins a changed one".into(),
+        );
+    }
     command.get_arguments().find(|argument| argument.get_long() == Some("set"))?;
     let place =
         words.iter().rposition(|word| word == stray || word.starts_with(&format!("{stray}=")))?;

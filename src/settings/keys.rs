@@ -8,14 +8,15 @@ use serde_json::{Map, Value};
 use super::{
     deserializer::Node,
     fault::{Key, shorten},
-    names::{nearest, steps},
+    names::{likeness, nearest, steps},
     overrides::Override,
 };
 use crate::{Error, Result, error::Invalid};
 
 /// What other programs and textbooks call some settings. They only ever lead to a hint.
-const OTHER_NAMES: [(&str, &str); 12] = [
+const OTHER_NAMES: [(&str, &str); 13] = [
     ("lr", "rate"),
+    ("learning_rate", "rate"),
     ("epochs", "generations"),
     ("iterations", "generations"),
     ("gens", "generations"),
@@ -51,10 +52,14 @@ impl Keys {
     /// The keys that a wrong one may have meant, going by its last step.
     pub fn resembling(&self, key: &str) -> Vec<&str> {
         let word = steps(key).pop().unwrap_or_default();
-        let known = OTHER_NAMES.iter().find(|(other, _)| *other == word);
-        let word = known.map_or(word.as_str(), |(_, ours)| ours);
-        let names = self.0.iter().map(|key| last_step(key));
-        nearest(word, names).map_or(Vec::new(), |name| self.ending_in(name))
+        if let Some((_, ours)) = OTHER_NAMES.iter().find(|(other, _)| *other == word) {
+            return self.ending_in(ours);
+        }
+        // Among so many names, some always look a little alike.
+        const LEAST_LIKENESS: f64 = 0.6;
+        let near = nearest(&word, self.0.iter().map(|key| last_step(key)));
+        let near = near.filter(|name| likeness(&shorten(&word), name) >= LEAST_LIKENESS);
+        near.map_or(Vec::new(), |name| self.ending_in(name))
     }
 
     /// The whole key that `key` is the end of. Only those that `apply` can be meant.
@@ -83,10 +88,21 @@ impl Keys {
                 }
             }
         }
-        refuse(match &applying.resembling(key)[..] {
-            [] => "unknown key; `evomino presets neuro` prints a file with the usual ones".into(),
+        let near = Some(applying.resembling(key)).filter(|near| !near.is_empty());
+        refuse(match &near.unwrap_or_else(|| self.resembling(key))[..] {
+            [] => {
+                format!("unknown key; no setting of {} has this name", in_words(&applying.tables()))
+            }
             near => format!("unknown key; did you mean {}?", in_words(near)),
         })
+    }
+
+    /// The outermost tables.
+    fn tables(&self) -> Vec<&str> {
+        let mut tables: Vec<&str> =
+            self.0.iter().filter_map(|key| Some(key.split_once('.')?.0)).collect();
+        tables.dedup();
+        tables
     }
 
     /// The overrides with whole keys.

@@ -26,7 +26,7 @@ pub(crate) fn nearest<'a>(
 }
 
 /// From 0 to 1. An abbreviation such as `pop` is many edits from its word, but still close.
-fn likeness(word: &str, choice: &str) -> f64 {
+pub(super) fn likeness(word: &str, choice: &str) -> f64 {
     let by_edits = strsim::normalized_damerau_levenshtein(word, choice);
     let overlaps =
         word.len().min(choice.len()) >= 3 && (choice.contains(word) || word.contains(choice));

@@ -41,6 +41,9 @@ fn a_natural_guess_is_told_the_right_spelling() {
         ("run --set evolution.mutation_rate=0.1", "`evolution.ga.mutation_rate`"),
         ("run --set max_pieces=30", "`fitness.max_pieces` or `champion.max_pieces`"),
         ("run --set backups=30", "`learning.backups`, which is not in use"),
+        ("run --set lr=0.1", "`learning.rate`"),
+        ("resume run --set population=30", "evomino run DIR --set"),
+        ("eval lee --set population=30", "no setting of `game` or `player`"),
         ("eval lee --height 8", "--set game.height=8"),
     ] {
         sandbox.run(line).expect(2, &[says]);

@@ -25,6 +25,7 @@ mod layers;
 mod learning;
 mod library;
 mod lines_per_death;
+mod manual;
 mod methods;
 mod misread;
 mod modern;
