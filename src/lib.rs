@@ -48,15 +48,30 @@ mod game;
 mod import;
 mod inspect;
 mod json;
+#[cfg(feature = "lab")]
+mod lab;
 mod lanes;
 mod learn;
 mod measure;
 mod player;
 mod random;
-#[cfg(feature = "plots")]
+#[cfg(feature = "lab")]
 mod replay;
 #[cfg(feature = "plots")]
 mod report;
+/// A browser draws for itself, and needs only the words of a report.
+#[cfg(all(feature = "lab", not(feature = "plots")))]
+mod report {
+    mod table;
+    pub(crate) mod wording;
+    mod study {
+        pub(super) mod words;
+    }
+    pub(crate) use self::{
+        study::words::{arms_table, verdicts},
+        table::TextTable,
+    };
+}
 mod scorer;
 mod settings;
 mod store;
@@ -96,10 +111,14 @@ pub use study::{
 };
 pub use train::{Event, FrontMember, GenerationRow, RunResult};
 
-// What only the Python package needs. It is built with this crate, so these may change.
+// What only the Python package and the browser's engine need. They are built with this crate, so these
+// may change.
 #[doc(hidden)]
 #[cfg(feature = "plots")]
 pub use api::Shown;
+#[doc(hidden)]
+#[cfg(feature = "lab")]
+pub use lab::BrowserLab;
 #[doc(hidden)]
 pub use scorer::DenseLayers;
 #[doc(hidden)]

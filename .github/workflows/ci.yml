@@ -18,6 +18,9 @@ jobs:
       options: --init
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - run: .ci/run
 
   # The tests include the signature, and the stored runs, which must give the same bytes here.

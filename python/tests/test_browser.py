@@ -61,7 +61,7 @@ def test_a_runs_replay_steps_by_keyboard_to_the_engines_last_board(page):
         board, tally = shown(champion)
         # The piece that is about to be played is drawn too.
         assert (tally["Pieces"], board.sum()) == (str(pieces), 4 * pieces + 4)
-        assert page.locator(".whys table").last.is_visible()
+        assert page.locator("#whys .rival").last.is_visible()
         page.locator("#forward").press("ArrowRight")
 
     page.locator("#speed").select_option("100")

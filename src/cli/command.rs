@@ -8,7 +8,8 @@ use clap::{
 };
 
 use super::{
-    bench, bot, compare, completions, eval, explain, features, hints, import, inspect, models, nes,
+    bench, bot, compare, completions, eval, explain, features, hints, import, inspect, lab, models,
+    nes,
     output::{self, BAD_INPUT, FAILED, INTERRUPTED},
     play, plot, presets, reproduce, resume, run, runs, signals, tbp, versus, watch,
 };
@@ -37,6 +38,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Lab(lab::Args),
     Resume(resume::Args),
     Reproduce(reproduce::Args),
     Compare(compare::Args),
@@ -65,6 +67,7 @@ impl Command {
         signals::survive_file_size_limit()?;
         match self {
             Self::Run(args) => args.execute(),
+            Self::Lab(args) => args.execute(),
             Self::Resume(args) => args.execute(),
             Self::Reproduce(args) => args.execute(),
             Self::Compare(args) => args.execute(),

@@ -16,6 +16,7 @@ mod figures;
 mod hints;
 mod import;
 mod inspect;
+mod lab;
 mod models;
 mod nes;
 mod output;

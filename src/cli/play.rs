@@ -7,7 +7,7 @@ use super::{
     output,
     watch::{display_name, need_terminal, tally, until_stopped},
 };
-use crate::{Result, error::Invalid, viewer};
+use crate::{Result, error::Invalid, replay::TOP_LEVEL, viewer};
 
 /// Play a game yourself, with a model for hints
 ///
@@ -36,8 +36,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
-        Invalid::unless_in("level", self.level, 1..=viewer::TOP_LEVEL.into())
-            .map_err(blame_option)?;
+        Invalid::unless_in("level", self.level, 1..=TOP_LEVEL.into()).map_err(blame_option)?;
         let model = self.choice.load(&self.model)?;
         need_terminal("play", "`evomino watch MODEL --gif FILE` shows a game without one")?;
         let clock = || UNIX_EPOCH.elapsed().map_or(0, |time| time.subsec_micros().into());

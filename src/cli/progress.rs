@@ -89,6 +89,7 @@ impl Progress {
                 let limit = self.limit().map_or(String::new(), |limit| format!("/{limit}"));
                 self.begin(format!("generation {generation}{limit}"));
             }
+            Event::Measured { .. } => {}
             Event::Validating => self.begin("validating the leader"),
             Event::Finished { row, .. } => {
                 self.generations.store(row.generation, Ordering::Relaxed);

@@ -79,6 +79,23 @@ impl BoardView {
         self.cells.get(usize::from(y)).map_or(Cell::Empty, |row| row[usize::from(x)])
     }
 
+    /// From the floor up, a letter for each cell, without the empty ones at the end. A piece's letter
+    /// is small where it will land.
+    pub(super) fn letters(&self) -> String {
+        let cells = (0..self.height + self.sky())
+            .flat_map(|y| (0..self.width).map(move |x| self.cell(x, y)));
+        let letter = |cell| match cell {
+            Cell::Empty => ".".into(),
+            Cell::Solid(piece) => piece.to_string(),
+            Cell::Ghost(piece) => piece.to_string().to_lowercase(),
+            Cell::Hint => "H".into(),
+            Cell::Flash => "F".into(),
+            Cell::Garbage => "G".into(),
+            Cell::Bedrock => "B".into(),
+        };
+        cells.map(letter).collect::<String>().trim_end_matches('.').into()
+    }
+
     pub fn paint(&mut self, placement: Placement, cell: Cell) {
         for (x, y) in visible_cells(placement) {
             if let Some(row) = self.cells.get_mut(y + self.solid_rows) {

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use super::{Fate, Scene};
 use crate::{
-    game::{Fixture, Incident, Match, MatchResult},
+    game::{Fixture, Incident, Match, MatchResult, Move},
     player::{Model, Player},
 };
 
@@ -39,12 +39,18 @@ impl Duel {
 
     /// Plays a round, unless the match is over.
     pub fn play(&mut self) {
+        self.play_with(None);
+    }
+
+    /// The same, where a `person` may make the first side's move. That side must then be the opener.
+    pub fn play_with(&mut self, person: Option<Move>) {
         if self.contest.is_over() {
             return;
         }
-        let Ok(incidents) = self
-            .contest
-            .play(|side, game| Ok::<_, Infallible>(self.players[side].choose_unchecked(game)));
+        let Ok(incidents) = self.contest.play(|side, game| {
+            let choose = || self.players[side].choose_unchecked(game);
+            Ok::<_, Infallible>(person.filter(|_| side == 0).unwrap_or_else(choose))
+        });
         for (scene, incidents) in self.scenes.iter_mut().zip(incidents) {
             for incident in incidents {
                 match incident {

@@ -1,7 +1,6 @@
 //! How a shown game ended, and the words for it on every page, screen and GIF.
 
-use indicatif::HumanCount;
-
+use super::grouped;
 use crate::{game::Game, measure::Ending};
 
 /// Why the showing of a game is over.
@@ -57,7 +56,7 @@ impl Fate {
 
     /// The whole story of `game`, as it stands where its showing ends.
     pub fn words(self, game: &Game) -> String {
-        let pieces = HumanCount(game.pieces());
+        let pieces = grouped(game.pieces());
         match self {
             Self::Died(death) => format!("topped out at piece {pieces}: {}", death.words()),
             Self::Finished => format!("finished at piece {pieces}, with all its lines"),
@@ -110,6 +109,6 @@ impl Sequel {
             Ending::Finished => "finished",
             Ending::Capped => "reached the cap alive",
         };
-        format!("the game went on, and {end} at piece {}", HumanCount(self.pieces))
+        format!("the game went on, and {end} at piece {}", grouped(self.pieces))
     }
 }

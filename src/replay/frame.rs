@@ -11,7 +11,7 @@ const REASONS: usize = 6;
 
 /// The page gets it as a list, and not as a table of keys, since there are hundreds.
 #[derive(Default)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     /// From the floor up, a letter for each cell, without the empty ones at its end.
     board: String,
     /// The piece that is played, and the preview.
@@ -63,7 +63,7 @@ impl Frame {
                 clear: scene.last_clear().map(|deed| deed.to_string()).unwrap_or_default(),
             }),
             sky: picture.sky(),
-            board: letters(&picture).trim_end_matches('.').into(),
+            board: picture.letters(),
             tally: scene.tally().into_iter().map(|(_, figure)| figure).collect(),
             ..Self::default()
         }
@@ -90,18 +90,6 @@ impl Frame {
             ..Self::at_end(scene)
         }
     }
-}
-
-fn letters(picture: &BoardView) -> String {
-    let cells = (0..picture.height + picture.sky())
-        .flat_map(|y| (0..picture.width).map(move |x| picture.cell(x, y)));
-    let letter = |cell| match cell {
-        Cell::Solid(piece) => piece.to_string(),
-        Cell::Garbage => "G".into(),
-        Cell::Bedrock => "B".into(),
-        _ => ".".into(),
-    };
-    cells.map(letter).collect()
 }
 
 fn places(picture: &BoardView, placement: Placement) -> Vec<usize> {

@@ -1,13 +1,15 @@
 //! Games as a page replays them: how each began, and how it ended.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::{Duel, Fate, Inspector, Playback, Scene, fate::Sequel, frame::Frame};
+use super::{
+    Duel, Fate, Inspector, Playback, Scene, fate::Sequel, frame::Frame, snapshot::TrayRoom,
+};
 use crate::{
     Result,
-    game::{Fixture, Piece},
+    game::Fixture,
     json,
     measure::{GameRecord, JobControl},
     player::{Model, Reasons},
@@ -81,14 +83,6 @@ pub(crate) struct RecordedGame {
     frames: Vec<Frame>,
 }
 
-#[derive(Serialize)]
-struct TrayRoom {
-    hold: bool,
-    previews: u8,
-    /// The cells of each piece, as (x, y).
-    shapes: BTreeMap<String, [(u8, u8); 4]>,
-}
-
 /// The first and the last scenes of a game that is being played.
 struct Take {
     length: usize,
@@ -136,11 +130,7 @@ impl Take {
         let frames: Vec<_> = self.first.iter().take(opening).chain(late).map(frame).collect();
         RecordedGame {
             sky: frames.iter().map(|frame| frame.sky).max().unwrap_or(0),
-            tray: rules.is_modern().then(|| TrayRoom {
-                hold: rules.hold,
-                previews: rules.previews,
-                shapes: Piece::ALL.map(|piece| (piece.to_string(), piece.cells())).into(),
-            }),
+            tray: rules.is_modern().then(|| TrayRoom::of(rules)),
             name: name.clone(),
             rules: rules.to_string(),
             has_attack: rules.has_attack(),

@@ -1,11 +1,10 @@
 //! A game as a spectator sees it: with the colour of every cell, and a piece in the air.
 
-use indicatif::HumanCount;
-
 use super::{
     BoardView, Cell, Deed,
     board_view::{Cells, ROWS, visible_cells},
     fate::{Death, Fate},
+    grouped,
 };
 use crate::game::{Falling, Game, MAX_WIDTH, Move, Placement, Position, Rules, TopOut};
 
@@ -56,7 +55,7 @@ impl Scene {
 
     /// The figures to show beside the board, each with its label.
     pub fn tally(&self) -> Vec<(&'static str, String)> {
-        let (game, count) = (&self.game, |number| HumanCount(number).to_string());
+        let (game, count) = (&self.game, grouped);
         if game.rules().has_attack() {
             return self.tally_of_attack();
         }
@@ -72,7 +71,7 @@ impl Scene {
     }
 
     fn tally_of_attack(&self) -> Vec<(&'static str, String)> {
-        let (game, count) = (&self.game, |number| HumanCount(number).to_string());
+        let (game, count) = (&self.game, grouped);
         let chain = game.position().streak.chain;
         let level = ("Level", game.position().level.to_string());
         let mut tally = vec![("Points", count(game.score())), ("Lines", count(game.lines()))];

@@ -23,6 +23,7 @@ impl Turn {
         Self { decision, falling, pressed: 0, flashed: 0 }
     }
 
+    #[cfg(test)]
     pub fn falling(&self) -> Falling {
         self.falling
     }

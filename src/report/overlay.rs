@@ -36,11 +36,11 @@ pub(super) fn page(runs: &[RunFiles], dirs: &[PathBuf], paper: Paper) -> Result<
             .into_iter()
             .chain([caution.into()])
             .collect(),
-        plots: vec![Plot::new(
-            "fitness",
-            "Median training fitness and validation results of each run, by generation",
-            draw(runs, &names, rules, paper),
-        )],
+        plots: Plot::fitted(paper, |paper| {
+            let description =
+                "Median training fitness and validation results of each run, by generation";
+            vec![Plot::new("fitness", description, draw(runs, &names, rules.clone(), paper))]
+        }),
         sections: html! {
             h2 { "Settings" }
             p { "To repeat a run, save its settings as a file and give that to " code { "evomino run" } "." }

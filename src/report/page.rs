@@ -10,7 +10,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{
     TextTable,
-    draw::{self, Picture},
+    draw::{self, Paper, Picture},
     latex,
 };
 use crate::{
@@ -22,24 +22,56 @@ use crate::{
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
+/// The lab's page has the same look and the same boards.
+const STYLE: &str =
+    concat!(include_str!("../../web/page/look.css"), include_str!("../../web/page/report.css"));
+const REPLAY_STYLE: &str =
+    concat!(include_str!("../../web/page/board.css"), include_str!("../../web/page/replay.css"));
+
 pub(super) struct Plot {
     /// The file name, without an extension.
     pub stem: String,
     /// For those who cannot see it.
     description: &'static str,
     pub picture: Picture,
+    /// The same for a phone, in the page alone.
+    narrow: Option<Picture>,
 }
 
 impl Plot {
     pub fn new(stem: impl Into<String>, description: &'static str, picture: Picture) -> Self {
-        Self { stem: stem.into(), description, picture: picture.bounded() }
+        Self { stem: stem.into(), description, picture: picture.bounded(), narrow: None }
+    }
+
+    /// What `draw` gives for this `paper`. For a screen, each plot is also laid out for a phone.
+    pub fn fitted(paper: Paper, draw: impl Fn(Paper) -> Vec<Self>) -> Vec<Self> {
+        let mut plots = draw(paper);
+        if paper == Paper::SCREEN {
+            for (plot, narrow) in plots.iter_mut().zip(draw(Paper::PHONE)) {
+                plot.narrow = Some(narrow.picture);
+            }
+        }
+        plots
     }
 
     fn image(&self) -> Result<Markup> {
-        let source =
-            format!("data:image/svg+xml;base64,{}", STANDARD.encode(self.picture.to_svg()?));
-        Ok(html! { img src=(source) alt=(self.description); })
+        Ok(html! { img src=(address(&self.picture)?) alt=(self.description); })
     }
+
+    /// The image, of which the browser picks the layout that suits its width.
+    fn responsive_image(&self) -> Result<Markup> {
+        let (image, narrow) = (self.image()?, self.narrow.as_ref().map(address).transpose()?);
+        Ok(html! {
+            picture {
+                @if let Some(narrow) = narrow { source media="(max-width: 40rem)" srcset=(narrow); }
+                (image)
+            }
+        })
+    }
+}
+
+fn address(picture: &Picture) -> Result<String> {
+    Ok(format!("data:image/svg+xml;base64,{}", STANDARD.encode(picture.to_svg()?)))
 }
 
 #[derive(Default)]
@@ -99,7 +131,7 @@ impl Page {
 
     /// The whole page.
     pub fn html(&self) -> Result<String> {
-        let images = self.plots.iter().map(Plot::image).collect::<Result<Vec<_>>>()?;
+        let images = self.plots.iter().map(Plot::responsive_image).collect::<Result<Vec<_>>>()?;
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -109,8 +141,8 @@ impl Page {
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     link rel="icon" href="data:,";
                     title { (self.title) }
-                    style { (PreEscaped(include_str!("page.css"))) }
-                    @if self.replay.is_some() { style { (PreEscaped(include_str!("replay.css"))) } }
+                    style { (PreEscaped(STYLE)) }
+                    @if self.replay.is_some() { style { (PreEscaped(REPLAY_STYLE)) } }
                 }
                 body {
                     h1 { (self.title) }

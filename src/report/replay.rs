@@ -84,6 +84,19 @@ fn section(
     Ok(html! { h2 { "See it play" } (player(&recording)) })
 }
 
+/// The modules that draw a replay, as one. Each comes after those that it imports.
+fn script() -> String {
+    let modules = [
+        include_str!("../../web/page/dom.js"),
+        include_str!("../../web/page/board.js"),
+        include_str!("../../web/page/reasons.js"),
+        include_str!("../../web/page/replay.js"),
+    ];
+    let is_code = |line: &&str| !["import ", "/*", "*", "//"].iter().any(|it| line.starts_with(it));
+    let lines = modules.iter().flat_map(|module| module.lines()).map(str::trim).filter(is_code);
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 fn player(recording: &Recording) -> Markup {
     let mut rules: Vec<&str> = recording.games.iter().map(|game| &*game.rules).collect();
     rules.dedup();
@@ -105,7 +118,7 @@ fn player(recording: &Recording) -> Markup {
                 }
             }
             .controls {
-                button #play type="button" { "Play" }
+                button #play .primary type="button" { "Play" }
                 button #back type="button" aria-label="One piece back" { "‹" }
                 button #forward type="button" aria-label="One piece forward" { "›" }
                 select #speed aria-label="Speed" {
@@ -115,17 +128,18 @@ fn player(recording: &Recording) -> Markup {
                 input #step type="range" min="0" list="skip" autocomplete="off" aria-label="Place in the replay";
                 datalist #skip { @if has_skip { option value=(recording.opening) {} } }
             }
-            .games {}
-            .whys {}
+            #games {}
+            #whys {}
             p.description.legend {
-                "The outlined piece is about to be played, and 2 and 3 mark the runners-up. "
+                "The outlined piece is about to be played, and the left and right arrow keys step through the pieces. "
+                span #key {} " "
                 @if recording.has_sky() { "The black rows lie above the visible ones. " }
                 (recording.legend.join(" "))
                 " A risky move has a higher value, but a later piece is likelier to die after it."
             }
             noscript { "The replay needs JavaScript." }
             script #recording type="application/json" { (PreEscaped(recording.to_json())) }
-            script { (PreEscaped(include_str!("replay.js"))) }
+            script type="module" { (PreEscaped(script())) }
         }
     }
 }

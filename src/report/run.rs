@@ -28,14 +28,18 @@ pub(super) fn page(run: &RunFiles, paper: Paper) -> Result<Page> {
             "Validation results, training fitness and any change of the cap, by generation"
         }
     };
-    let mut plots = vec![Plot::new("fitness", description, fitness::draw(run, paper))];
-    plots.extend(methods(run, paper)?);
-    plots.extend(weights(run, paper));
     let inspection =
         run.champion.as_ref().map(|champion| inspect_briefly(champion, run)).transpose()?;
-    plots.extend(
-        inspection.as_ref().and_then(|it| inspection::patterns(it, &experiment.name, paper)),
-    );
+    let methods = methods(run)?;
+    let plots = Plot::fitted(paper, |paper| {
+        let mut plots = vec![Plot::new("fitness", description, fitness::draw(run, paper))];
+        plots.extend(methods(paper));
+        plots.extend(weights(run, paper));
+        plots.extend(
+            inspection.as_ref().and_then(|it| inspection::patterns(it, &experiment.name, paper)),
+        );
+        plots
+    });
     debug_assert!(plots.iter().all(|plot| store::RUN_FIGURES.contains(&plot.stem.as_str())));
     Ok(Page {
         title: experiment.title(),
@@ -78,32 +82,42 @@ fn inspect_briefly(champion: &Model, run: &RunFiles) -> Result<Inspection> {
     )
 }
 
-/// The plots that show how the search went.
-fn methods(run: &RunFiles, paper: Paper) -> Result<Vec<Plot>> {
-    let (method, dir, mut plots) = (&run.experiment.method, &run.dir, Vec::new());
-    if let Some(grid) = method.grid().filter(|_| dir.join(ARCHIVE).exists()) {
-        let picture = archive::draw(run, grid, &store::read_archive(dir, &run.experiment)?, paper);
-        plots.push(Plot::new("map", "The fitness of each cell's elite", picture));
-    }
-    if run.experiment.has_front() && dir.join(FRONT).exists() {
-        let picture =
-            front::draw(&run.experiment, &store::read_front(dir, &run.experiment)?, paper);
-        plots.push(Plot::new("front", "The Pareto front", picture));
-    }
+/// Reads the files that show how the search went, and returns what draws them.
+fn methods(run: &RunFiles) -> Result<impl Fn(Paper) -> Vec<Plot>> {
+    let (experiment, method, dir) = (&run.experiment, &run.experiment.method, &run.dir);
+    let grid = method.grid().filter(|_| dir.join(ARCHIVE).exists());
+    let elites = grid.map(|_| store::read_archive(dir, experiment)).transpose()?;
+    let has_front = experiment.has_front() && dir.join(FRONT).exists();
+    let front = has_front.then(|| store::read_front(dir, experiment)).transpose()?;
     let draws_members = matches!(method.kind(), OptimizerKind::Pbt | OptimizerKind::Neat);
     let members = if draws_members { store::read_members(dir)? } else { Vec::new() };
-    match method {
-        Method::Pbt(_) => {
-            let description = "Each member's fitness and settings, joined to those of its parent";
-            plots.push(Plot::new("lineage", description, lineage::draw(run, &members, paper)));
+    Ok(move |paper| {
+        let mut plots = Vec::new();
+        if let Some((grid, elites)) = grid.zip(elites.as_ref()) {
+            let picture = archive::draw(run, grid, elites, paper);
+            plots.push(Plot::new("map", "The fitness of each cell's elite", picture));
         }
-        Method::Evolve(_) => {
-            let description = "The state of the search, by generation";
-            plots.push(Plot::new("search", description, search::draw(run, &members, paper)));
+        if let Some(front) = &front {
+            plots.push(Plot::new(
+                "front",
+                "The Pareto front",
+                front::draw(experiment, front, paper),
+            ));
         }
-        Method::Learn(_) => {}
-    }
-    Ok(plots)
+        match method {
+            Method::Pbt(_) => {
+                let description =
+                    "Each member's fitness and settings, joined to those of its parent";
+                plots.push(Plot::new("lineage", description, lineage::draw(run, &members, paper)));
+            }
+            Method::Evolve(_) => {
+                let description = "The state of the search, by generation";
+                plots.push(Plot::new("search", description, search::draw(run, &members, paper)));
+            }
+            Method::Learn(_) => {}
+        }
+        plots
+    })
 }
 
 fn weights(run: &RunFiles, paper: Paper) -> Option<Plot> {
@@ -129,7 +143,9 @@ pub(crate) fn model_page(model: &Model) -> Page {
     Page {
         title: title.into(),
         verdict: vec![model.description().into(), format!("Rules: {}.", model.game)],
-        plots: vec![weight_plot(model, title, &subtitle, Paper::SCREEN)],
+        plots: Plot::fitted(Paper::SCREEN, |paper| {
+            vec![weight_plot(model, title, &subtitle, paper)]
+        }),
         ..Page::default()
     }
 }

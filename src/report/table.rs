@@ -19,7 +19,12 @@ impl maud::Render for TextTable {
         html! {
             .table { table {
                 @if !self.headings.is_empty() { tr { @for heading in &self.headings { th { (heading) } } } }
-                @for row in &self.rows { tr { @for cell in row { td { (cell) } } } }
+                @for row in &self.rows { // A phone shows a row as a list, with each heading beside its cell.
+                        tr {
+                            @for (column, cell) in row.iter().enumerate() {
+                                td data-label=[self.headings.get(column)] { (cell) }
+                            }
+                        } }
             } }
         }
     }

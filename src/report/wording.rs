@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use indicatif::HumanCount;
-
+pub(crate) use crate::replay::grouped;
 use crate::{
     experiment::Experiment, formula::NEAR_ZERO, measure::Quantity, store::RunFiles,
     train::GenerationRow,
@@ -55,13 +54,8 @@ pub(crate) fn rounded(value: f64) -> String {
 }
 
 /// "15,300", or "at least 15,300" for a lower bound.
-pub(super) fn figure(value: f64, is_bound: bool) -> String {
+pub(crate) fn figure(value: f64, is_bound: bool) -> String {
     format!("{}{}", if is_bound { "at least " } else { "" }, rounded(value))
-}
-
-/// "1,234,567".
-pub(crate) fn grouped(count: u64) -> String {
-    HumanCount(count).to_string()
 }
 
 /// "1 game", "30 games".
@@ -77,7 +71,7 @@ pub(crate) fn span([low, high]: [f64; 2]) -> String {
     format!("{} to {}", rounded(low), rounded(high))
 }
 
-pub(super) fn capitalised(text: &str) -> String {
+pub(crate) fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
@@ -109,7 +103,7 @@ pub(super) fn setting(key: &str) -> String {
 }
 
 /// "5-4-1 network with lookahead".
-pub(super) fn player(experiment: &Experiment) -> String {
+pub(crate) fn player(experiment: &Experiment) -> String {
     let Experiment { player, game, .. } = experiment;
     let inputs = player.strategy().architecture(game).inputs;
     let scorer = if experiment.method.traits().grows_graphs {

@@ -5,7 +5,9 @@ use std::path::Path;
 use super::{folder::stored_experiment, migration, models::find_model, names::EXPERIMENT};
 use crate::{
     Error, Result,
+    error::Invalid,
     experiment::{Author, Experiment, Reading, preset_hint, preset_text},
+    player::Model,
     settings::{Document, Override, Syntax},
 };
 
@@ -94,6 +96,28 @@ impl Experiment {
         let mut experiment = Self::from_document(document, Author::User, folder, overrides)?;
         experiment.origin.empty_file = empty_file;
         Ok(experiment)
+    }
+
+    /// Reads settings from a stranger, which may name built-in models but no file.
+    pub(crate) fn self_contained(
+        document: Document,
+        author: Author,
+        overrides: &[Override],
+    ) -> Result<Self> {
+        let refusal = "the lab opens no file that a page names";
+        let find_model = &|name: &Path, _: &Path| {
+            let missing = || Error::Input(format!("it is no built-in model, and {refusal}"));
+            Model::builtin(&name.to_string_lossy()).ok_or_else(missing)
+        };
+        let reading = Reading { find_model, ..reading(author, Path::new(""), overrides)? };
+        migration::read_experiment(document, |document| {
+            let mut overridden = document.clone();
+            overridden.apply(overrides)?;
+            match overridden.get("rom") {
+                Some(_) => Err(document.blame(Invalid::new("rom", refusal))),
+                None => reading.read(document),
+            }
+        })
     }
 
     /// `folder` is what a path in the document is relative to.

@@ -18,7 +18,7 @@ use crate::{
     measure::{Estimate, GameRecord, Measurement},
     player::Model,
     settings::{Document, Syntax},
-    train::{ChampionSource, GenerationRow, MemberRow, Stop, Test, Validation},
+    train::{ChampionSource, GenerationRow, MemberRow, RunResult, Stop, Test, Validation},
 };
 
 /// The results in a run folder. An unfinished run has no test games and no champion.
@@ -97,6 +97,29 @@ impl RunFiles {
             files.stopped_by = Some(summary.stopped_by);
         }
         Ok(files)
+    }
+
+    /// What the folder would say of a run that has none.
+    pub(crate) fn in_memory(
+        experiment: &Experiment,
+        generations: Vec<GenerationRow>,
+        result: RunResult,
+    ) -> Self {
+        Self {
+            experiment: experiment.clone(),
+            generations,
+            games: result.test.games().into(),
+            champion: Some(result.champion),
+            champion_generation: Some(result.champion_generation),
+            champion_source: result.source,
+            estimate: result.estimate,
+            wins: result.wins,
+            finalists: result.finalists.iter().map(|it| it.validation).collect(),
+            population: experiment.method.population(),
+            stopped_by: None,
+            warnings: Vec::new(),
+            dir: PathBuf::new(),
+        }
     }
 
     /// The pieces credited to members in all the generations.

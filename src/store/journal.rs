@@ -19,7 +19,7 @@ use super::{
 use crate::{
     Error, Result,
     experiment::Experiment,
-    train::{Context, Event, GenerationReport, Snapshot},
+    train::{Context, Event, GenerationReport, GenerationRow, Snapshot},
 };
 
 /// Work between two checkpoints lasts this many times as long as saving one, so that very short
@@ -119,7 +119,7 @@ impl<'a> Journal<'a> {
     pub fn record(&mut self, report: &GenerationReport, snapshot: Snapshot) -> Result<()> {
         let (generation, before) = (report.row.generation, self.marks());
         let texts = [
-            under(&mut self.headers[0], tables::to_csv([&report.row], true)?)?,
+            generation_line(&mut self.headers[0], &report.row)?,
             leaders::row(&self.experiment, generation, &report.leader)?,
             under(&mut self.headers[1], Table::of(&report.member_rows)?.to_csv()?)?,
         ];
@@ -153,6 +153,11 @@ impl<'a> Journal<'a> {
         self.next_save = Instant::now() + (began.elapsed() * WORK_PER_SAVE).min(LONGEST_UNSAVED);
         Ok(())
     }
+}
+
+/// What a row adds to a `generations.csv` that has this `header`, or none yet.
+pub(crate) fn generation_line(header: &mut Option<String>, row: &GenerationRow) -> Result<Vec<u8>> {
+    under(header, tables::to_csv([row], true)?)
 }
 
 /// The rows of a CSV `text`, in the columns of a log's `header`. The first rows bring their own.

@@ -4,9 +4,9 @@
 //! and only the generations 1, 2, 4, 8 and so on have one, so that the folder stays small. Under NEAT, a
 //! row is the leader's graph and weights, as JSON.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
-use super::tables;
+use super::{integrity::CheckedFolder, names::LEADERS, tables};
 use crate::{
     Error, Result,
     experiment::Experiment,
@@ -101,6 +101,20 @@ pub(super) fn find(
     let cells = reader.records().flatten().next().unwrap_or_default();
     let fault = |cause| Error::Input(format!("{}, line {line}: {cause}", path.display()));
     parse(experiment, &cells.iter().collect::<Vec<_>>()).map(Some).map_err(fault)
+}
+
+/// Every leader that the run in `dir` keeps, by generation. A row that is half written is left out.
+pub(crate) fn read_leaders(dir: &Path, experiment: &Experiment) -> Result<HashMap<u64, Model>> {
+    let text = CheckedFolder::open(dir).read(LEADERS)?.text;
+    let leader = |row: csv::StringRecord| {
+        let cells: Vec<&str> = row.iter().collect();
+        Some((cells.first()?.parse().ok()?, parse(experiment, &cells[1..]).ok()?))
+    };
+    Ok(csv::Reader::from_reader(text.as_bytes())
+        .into_records()
+        .flatten()
+        .filter_map(leader)
+        .collect())
 }
 
 #[cfg(test)]

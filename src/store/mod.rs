@@ -41,6 +41,8 @@ pub(crate) use self::{
     folder::{Folder, FolderKind, stored_experiment},
     front::read_front,
     glance::Glance,
+    journal::generation_line,
+    leaders::read_leaders,
     manifest::Manifest,
     migration::{migrate_row, migrate_study, present_key},
     naming::{folder_for, usual_home},

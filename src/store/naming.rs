@@ -19,9 +19,14 @@ impl Experiment {
     /// covers every setting but the description and the number of generations. A folder there that
     /// already holds the run keeps its name.
     pub fn default_folder(&self) -> Result<PathBuf> {
+        self.folder_in(&usual_home())
+    }
+
+    /// The same in another `home`.
+    pub(crate) fn folder_in(&self, home: &Path) -> Result<PathBuf> {
         let (start, identity) =
             (format!("{}-seed{}", slug(&self.name), self.seed), self.identity()?);
-        Ok(folder_for(&start, &self.changes()?, &identity, |dir| {
+        Ok(folder_for(home, &start, &self.changes()?, &identity, |dir| {
             stored_experiment(dir)?.identity()
         }))
     }
@@ -50,6 +55,7 @@ impl Experiment {
 
 /// The folder for the run or study of this `identity`: one that holds it already, or else a new one.
 pub(crate) fn folder_for(
+    home: &Path,
     start: &str,
     changes: &Values,
     identity: &str,
@@ -57,7 +63,7 @@ pub(crate) fn folder_for(
 ) -> PathBuf {
     let (start, hash) =
         (format!("{start}-"), format!("{:08x}", crc32fast::hash(identity.as_bytes())));
-    let entries = usual_home().read_dir().into_iter().flatten().flatten();
+    let entries = home.read_dir().into_iter().flatten().flatten();
     let mut names: Vec<String> =
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     // A copy that someone has set aside ends in no hash.
@@ -65,12 +71,11 @@ pub(crate) fn folder_for(
     names.retain(|name| name.starts_with(&start) && name.rsplit('-').next().is_some_and(is_hash));
     names.sort();
     // The hash changes with the format of the settings, so an older folder is known by what it holds.
-    let holds_it = |name: &&String| {
-        identity_in(&usual_home().join(name)).is_ok_and(|stored| stored == identity)
-    };
+    let holds_it =
+        |name: &&String| identity_in(&home.join(name)).is_ok_and(|stored| stored == identity);
     let found =
         names.iter().find(|name| name.ends_with(&hash)).or_else(|| names.iter().find(holds_it));
-    usual_home().join(found.cloned().unwrap_or_else(|| start + &in_a_name(changes) + &hash))
+    home.join(found.cloned().unwrap_or_else(|| start + &in_a_name(changes) + &hash))
 }
 
 /// "population-50-hidden-8-4-", as far as a folder's name has room.

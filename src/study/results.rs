@@ -162,6 +162,14 @@ impl StudyFiles {
         Ok(Self { study, runs, references, changes })
     }
 
+    /// A study that has no folder, from each arm's finished runs.
+    pub(crate) fn in_memory(study: &Study, runs: Vec<Vec<RunFiles>>) -> Self {
+        let finished = |run| FinishedRun::of(run, &study.metric);
+        let runs = runs.into_iter().map(|arm| arm.into_iter().filter_map(finished).collect());
+        let (references, changes) = Default::default();
+        Self { study: study.clone(), runs: runs.collect(), references, changes }
+    }
+
     /// Each arm with its finished runs.
     pub(crate) fn arms(&self) -> impl Iterator<Item = (&Arm, &[FinishedRun])> {
         self.study.arms.iter().zip(self.runs.iter().map(Vec::as_slice))

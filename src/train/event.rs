@@ -1,7 +1,12 @@
 //! What a run tells its caller as it goes.
 
 use super::GenerationRow;
-use crate::{experiment::Experiment, measure::Evaluator, player::Model};
+use crate::{
+    evolve::{Fitness, Generation},
+    experiment::Experiment,
+    measure::Evaluator,
+    player::Model,
+};
 
 /// A step of a run. Listening never changes a result.
 #[derive(Debug, Clone, Copy)]
@@ -28,6 +33,14 @@ pub enum Event<'a> {
         seeds: &'a [u64],
         /// The cap on each game.
         max_pieces: u64,
+    },
+    /// An optimizer's members have played all their games.
+    #[non_exhaustive]
+    Measured {
+        /// As the optimizer proposed them, with their parents.
+        members: &'a Generation,
+        /// How each did.
+        fitness: &'a Fitness,
     },
     /// The generation's leader is about to play its validation games.
     Validating,

@@ -136,6 +136,7 @@ impl Trainer for Evolution {
         (context.notify)(Event::Playing { generation, members: &members, seeds, max_pieces: cap });
         let scores = heat.score(&members, context.evaluator)?;
         let fitness = &scores.fitness;
+        (context.notify)(Event::Measured { members: &asked, fitness });
         let progress = optimizer.tell(&asked, fitness)?;
 
         let Genotype { topology, mut weights } = match plan.method.leader {

@@ -18,7 +18,7 @@ mod window;
 
 use std::{path::Path, thread, time::Duration};
 
-pub(crate) use self::{gif::film, play::TOP_LEVEL, terminal::has_terminal};
+pub(crate) use self::{gif::film, terminal::has_terminal};
 use crate::{
     Result,
     game::{Fixture, Game},

@@ -14,7 +14,7 @@ use crate::{
     experiment::{Experiment, Metric},
     measure::Evaluator,
     replay::{
-        Moment,
+        Moment, TOP_LEVEL,
         tests::{linear, network, with, wound_to},
     },
     settings::Document,

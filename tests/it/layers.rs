@@ -30,6 +30,7 @@ const LAYERS: &[&[&str]] = &[
     &["report"],
     &["viewer"],
     &["api"],
+    &["lab"],
     &["cli"],
 ];
 

@@ -24,6 +24,8 @@ pub struct Paper {
 
 impl Paper {
     pub const SCREEN: Self = Self { points: None };
+    /// It is 320 units wide, so that a phone shows text at its full size.
+    pub const PHONE: Self = Self { points: Some(213.5) };
 
     /// In units.
     pub fn width(self) -> f64 {

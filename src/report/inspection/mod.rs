@@ -9,7 +9,10 @@ use serde_json::{Value, json};
 use self::figures::{IMPORTANCE, PATTERNS, importance};
 pub(crate) use self::words::{importance_table, summary};
 pub(super) use self::{figures::patterns, words::headline};
-use super::{Paper, page::Page};
+use super::{
+    Paper,
+    page::{Page, Plot},
+};
 use crate::{
     inspect::{Inspection, Loss, UnitState},
     player::PlayerSettings,
@@ -21,10 +24,10 @@ pub(crate) fn page(inspection: &Inspection, name: &str, paper: Paper) -> Page {
         title: format!("Inside {name}"),
         verdict: summary(inspection),
         tables: vec![importance_table(inspection)],
-        plots: [importance(inspection, name, paper)]
-            .into_iter()
-            .chain(patterns(inspection, name, paper))
-            .collect(),
+        plots: Plot::fitted(paper, |paper| {
+            let first = importance(inspection, name, paper);
+            [first].into_iter().chain(patterns(inspection, name, paper)).collect()
+        }),
         ..Page::default()
     }
 }

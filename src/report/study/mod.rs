@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    study::{LATEX, STUDY, StudyFiles},
+    study::{Comparison, LATEX, STUDY, StudyFiles},
 };
 
 pub(super) fn page(files: &StudyFiles, paper: Paper) -> Result<Page> {
@@ -24,23 +24,12 @@ pub(super) fn page(files: &StudyFiles, paper: Paper) -> Result<Page> {
         let name = &study.name;
         return Err(Error::Input(format!("the folder of `{name}` has no finished run to draw")));
     }
-    let description = "Each run's final result, and each arm's interquartile mean and interval";
-    let mut plots =
-        vec![Plot::new("intervals", description, finals::intervals(study, &comparison, paper))];
-    plots.extend(ratios::plot(study, &comparison, paper));
-    plots.extend(sweeps::plots(study, &comparison, paper));
-    plots.extend(learning::plots(files, paper));
+    let plots = Plot::fitted(paper, |paper| plots(files, &comparison, paper));
     let mut warnings = comparison.warnings.clone();
-    if files.has_games() {
-        let description = "The share of test games still alive, against the pieces played";
-        plots.push(Plot::new("survival", description, finals::survival(files, paper)));
-    } else {
+    if !files.has_games() {
         warnings.push(
             "The folder has no record of each test game, so their survival is not drawn.".into(),
         );
-    }
-    for plot in plots.iter_mut().filter(|_| !comparison.finished) {
-        plot.picture.note("The study has not finished, so some runs are missing.");
     }
     debug_assert!(plots.iter().all(|plot| study.figures().contains(&plot.stem)));
     Ok(Page {
@@ -61,4 +50,22 @@ pub(super) fn page(files: &StudyFiles, paper: Paper) -> Result<Page> {
         sections: recipe("compare", STUDY, &study.to_toml()?),
         attachments: vec![(LATEX, latex_tables(&comparison))],
     })
+}
+
+fn plots(files: &StudyFiles, comparison: &Comparison, paper: Paper) -> Vec<Plot> {
+    let study = &files.study;
+    let description = "Each run's final result, and each arm's interquartile mean and interval";
+    let mut plots =
+        vec![Plot::new("intervals", description, finals::intervals(study, comparison, paper))];
+    plots.extend(ratios::plot(study, comparison, paper));
+    plots.extend(sweeps::plots(study, comparison, paper));
+    plots.extend(learning::plots(files, paper));
+    if files.has_games() {
+        let description = "The share of test games still alive, against the pieces played";
+        plots.push(Plot::new("survival", description, finals::survival(files, paper)));
+    }
+    for plot in plots.iter_mut().filter(|_| !comparison.finished) {
+        plot.picture.note("The study has not finished, so some runs are missing.");
+    }
+    plots
 }

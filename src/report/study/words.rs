@@ -48,6 +48,7 @@ pub(crate) fn arms_table(comparison: &Comparison) -> TextTable {
 }
 
 /// Both tables, each as a `tabular`.
+#[cfg(feature = "plots")]
 pub(crate) fn latex_tables(comparison: &Comparison) -> String {
     let has_evidence = !comparison.verdicts.is_empty() && comparison.seeds > 1;
     let pairs = has_evidence.then(|| all_pairs(comparison).to_latex(2));
