@@ -1,5 +1,5 @@
 // Pictures that are drawn at the size that they have on the screen, so their text is never scaled.
-import { add, addShape } from "./dom.js";
+import { add } from "./dom.js";
 import { brief } from "./shell.js";
 
 /** @typedef {{ x: number, y: number, isBound?: boolean }} Spot */
@@ -12,6 +12,18 @@ const MOST_DOTS = 60;
 
 /** @param {number} index */
 export const seriesColour = (index) => `var(--series-${index % 8})`;
+
+/**
+ * @param {Element} parent
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Record<string, string | number>} attributes
+ */
+export function addShape(parent, tag, attributes, text = "") {
+  const shape = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", tag));
+  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
+  if (text) shape.textContent = text;
+  return shape;
+}
 
 /** An SVG that is drawn again when its room changes. */
 export class Picture {

@@ -13,18 +13,6 @@ export function add(parent, tag, text = "", className = "") {
 }
 
 /**
- * @param {Element} parent
- * @param {keyof SVGElementTagNameMap} tag
- * @param {Record<string, string | number>} attributes
- */
-export function addShape(parent, tag, attributes, text = "") {
-  const shape = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", tag));
-  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
-  if (text) shape.textContent = text;
-  return shape;
-}
-
-/**
  * The element with this id, which must be of this kind.
  * @template {Element} Kind
  * @param {string} id

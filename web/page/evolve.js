@@ -176,8 +176,11 @@ export class Evolve {
     const spots = spotsOf(generations.map(({ point }) => point));
     this.#curve.draw({ ...frame, yLabel: `The leader's ${run?.metric ?? "result"}`, lines: [{ colour: 2, spots, hasDots: true }] });
 
+    // Stages may measure fitness in different ways, which one axis cannot show.
+    const objective = (generations[cursor - 1] ?? generations.at(-1))?.objective;
+    const alike = generations.filter((generation) => generation.objective === objective);
     /** @type {(read: (generation: Generation) => number | null) => import("./chart.js").Spot[]} */
-    const column = (read) => generations.flatMap((it) => [read(it)].flatMap((y) => (y === null ? [] : [{ x: it.point.generation, y }])));
+    const column = (read) => alike.flatMap((it) => [read(it)].flatMap((y) => (y === null ? [] : [{ x: it.point.generation, y }])));
     const [lowest, lower, median, upper, best] = [0, 1, 2, 3, 4].map((index) => column(({ spread }) => spread[index]));
     if (generations.length > 0 && best.length === 0) {
       this.#spread.draw({ ...frame, isLog: false, yLabel: "Loss", lines: [{ colour: 0, spots: column(({ loss }) => loss) }] });
@@ -189,7 +192,7 @@ export class Evolve {
         { name: "median", colour: 0, spots: median, hasDots: generations.length === 1 },
         { name: "best", colour: 1, spots: best, hasDots: generations.length === 1 },
       ];
-      this.#spread.draw({ ...frame, yLabel: `Fitness${generations.length > 0 ? `: ${generations.at(-1)?.objective}` : ""}`, lines });
+      this.#spread.draw({ ...frame, yLabel: objective ? `Fitness: ${objective}` : "Fitness", lines });
       write(part("spread-help"), "Each generation plays new games, which may also be longer. So fitness compares members, and not generations.");
     }
     this.#family.draw(families, cursor);

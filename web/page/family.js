@@ -1,6 +1,6 @@
 // The family tree: a column for each generation, with the fittest member at the top.
-import { Picture } from "./chart.js";
-import { addShape, write } from "./dom.js";
+import { Picture, addShape } from "./chart.js";
+import { write } from "./dom.js";
 
 const HEIGHT = 250;
 const [TOP, BOTTOM, LEFT] = [10, HEIGHT - 38, 54];

@@ -3,7 +3,7 @@ import { askWorkshop } from "./carrier.js";
 import { History } from "./history.js";
 import { inWords, sleep } from "./shell.js";
 
-const POLL_MILLISECONDS = 120;
+const POLL_MILLISECONDS = 80;
 
 export class Job {
   history = new History();

@@ -31,6 +31,7 @@ async function begin() {
   const evolve = new Evolve(catalogue, (model) => play.takeModel(model, "champion").then(() => go("play")));
   const runs = new Runs((kind, ticket) => {
     go(kind === "run" ? "evolve" : "race");
+    scrollTo(0, 0);
     (kind === "run" ? evolve : race).join(ticket);
   });
 

@@ -1,6 +1,5 @@
 // A scorer at work on one move: its inputs, its units, and what flows along its links.
-import { Picture } from "./chart.js";
-import { addShape } from "./dom.js";
+import { Picture, addShape } from "./chart.js";
 import { brief } from "./shell.js";
 
 const [TOP, LEAST_HEIGHT, LABEL_HEIGHT] = [22, 290, 13];

@@ -43,6 +43,7 @@ export class Play {
     };
     input("file").onchange = () => this.takeFile(input("file").files?.[0]).catch(complain);
     input("hint").onchange = () => this.#exchange(0).catch(complain);
+    button("play-start").disabled = false;
     button("play-start").onclick = () => this.#deal().then(() => this.#enter("playing"), complain);
     button("play-pause").onclick = () => this.#togglePause();
     this.#listen();

@@ -91,7 +91,8 @@ export class Runs {
     /** @type {(text: string, ask: () => Promise<Ticket>) => void} */
     const offer = (text, ask) => (add(actions, "button", text).onclick = () => ask().then((ticket) => this.#join(kind, ticket), complain));
     offer("Open", () => askWorkshop("open", { folder }));
-    if (row.is_live || (state === "finished" && kind === "study")) return;
+    // More generations would not help a run that its budget or its target has ended.
+    if (row.is_live || (state === "finished" && (kind === "study" || row.done !== row.planned))) return;
     offer(state === "finished" ? `Continue for ${MORE_GENERATIONS}` : "Continue", () => askWorkshop("continue", { folder, more: MORE_GENERATIONS }));
   }
 

@@ -167,7 +167,11 @@ export class Show {
   /** The generation whose turn has come, or 0. */
   #next() {
     const { history, generation } = this;
-    if (generation === 0) return history.casts.get(1)?.members.length ? 1 : history.watchable(history.newest);
+    if (generation === 0) {
+      // A run that comes from a folder has no members at first, and is shown from where it stands.
+      const first = [...history.casts.values()].find(({ members }) => members.length > 0);
+      return first?.generation ?? (history.end ? history.watchable(history.newest) : 0);
+    }
     if (!this.isSpent || this.#isFrozen || !input("follow").checked) return 0;
     for (let next = generation + Math.ceil((history.newest - generation) / LONGEST_QUEUE); next <= history.newest; next++) {
       if (history.watchable(next) > generation) return history.watchable(next);

@@ -1,6 +1,6 @@
 // The leader's weights by generation: lines if they are few, and otherwise a row of colours for each.
-import { Chart, thinned } from "./chart.js";
-import { addShape, write } from "./dom.js";
+import { Chart, addShape, thinned } from "./chart.js";
+import { write } from "./dom.js";
 import { brief } from "./shell.js";
 
 const MOST_LINES = 8;
@@ -55,7 +55,7 @@ export class Weights {
         const x = left + cell * column;
         weights.forEach((weight, index) => {
           const fill = weight < 0 ? "var(--down)" : "var(--up)";
-          const box = addShape(svg, "rect", { x, y: row * index, width: cell - 1, height: row - Number(hasLabels), fill, opacity: Math.abs(weight) / largest });
+          const box = addShape(svg, "rect", { x, y: row * index, width: cell - 1, height: row - Number(hasLabels), fill, opacity: Math.sqrt(Math.abs(weight) / largest) });
           addShape(box, "title", {}, `${names[index]}: ${brief(weight)} in generation ${generation}`);
         });
         if (generation === shown) addShape(svg, "rect", { x, y: 0, width: cell - 1, height: bottom, class: "cursor" });

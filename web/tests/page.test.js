@@ -45,7 +45,10 @@ for (const [carrier, serve] of [["evomino lab", () => serveLab(scratch())], ["th
       await says(page, "#status", `Paused after generation ${generation} of 5`);
     }
     assert.equal((await saved(page, "#save-csv")).trim().split("\n").length, 3);
+    await page.check("#slow");
     await page.tap("#pause");
+    await says(page, "#status", "Waiting for the show");
+    await page.selectOption("#speed", "Very fast");
     await says(page, "#status", "Finished");
     for (const view of ["Race", "Play", "Evolve"]) {
       await page.getByRole("button", { name: view, exact: true }).tap();
