@@ -29,7 +29,7 @@ class _Folder:
 
     def _repr_html_(self) -> str | None:
         try:
-            page = _native.Page.of_folders([self])
+            page = _native.Page.of_folders([self], None)
         except (OSError, ValueError):
             # The folder has gone, or has nothing to draw yet.
             return None
