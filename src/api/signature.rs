@@ -36,6 +36,7 @@ const PARTS: &[(&str, Part)] = &[
     ("search", search),
     ("learning", learning),
     ("learning for points", |evaluator| training(evaluator, POINTS)),
+    ("learning to attack", |evaluator| training(evaluator, ATTACK)),
     ("OpenAI-ES", |evaluator| training(evaluator, "evolution.optimizer = 'openai_es'")),
     ("NEAT", |evaluator| training(evaluator, NEAT)),
     ("MAP-Elites", |evaluator| training(evaluator, "evolution.optimizer = 'map_elites'")),
@@ -45,7 +46,7 @@ const PARTS: &[(&str, Part)] = &[
 ];
 
 /// How many features, from the start of the catalogue, the parts cover.
-const FEATURES: usize = 63;
+const FEATURES: usize = 66;
 
 const TOURNAMENTS: &str = "[evolution.ga]
 init = 'normal'
@@ -77,6 +78,14 @@ const POINTS: &str = "game = { placements = 'keys', scoring = 'block_battle', ma
 player = { features = ['well_patterns', 'context'], hidden = [5], lookahead = 0, preview = true }
 training.generations = 2
 learning = { objective = 'points', backups = 300, games = 16 }";
+
+const ATTACK: &str = "game = { placements = 'srs', hold = true, previews = 3 }
+training.generations = 2
+learning = { objective = 'attack', backups = 300, games = 16, steps = 2 }
+[player]
+features = ['notch_patterns', 'modern_context', 'queue_patterns']
+hidden = [5]
+quantised = true";
 
 const LEARNING: &str = "game = { width = 4, height = 5 }
 player = { features = ['holes', 'surface_patterns'], hidden = [5, 3], skip = true, lookahead = 0 }

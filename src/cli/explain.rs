@@ -118,7 +118,7 @@ impl Args {
 /// Says so if the player uses another number of the next pieces than it is given.
 fn note_on_queue(model: &Model, situation: &Situation, position: &Position) -> Option<String> {
     let for_hold = position.spare_previews(&model.game.parts());
-    let used = (model.strategy.preview.pieces() + for_hold).min(model.game.previews);
+    let used = (model.strategy.previews_seen() + for_hold).min(model.game.previews);
     Some(match (situation.queue.len(), usize::from(used)) {
         (given, used) if given == used => return None,
         (_, 0) => "this player has no lookahead to use --next".into(),

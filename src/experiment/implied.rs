@@ -9,8 +9,8 @@ use super::{
 };
 use crate::{
     game::{Rules, TopOut},
-    measure::{Statistic, least_cap},
-    player::{Inputs, Output, placements_in_backups},
+    measure::{Quantity, Statistic, least_cap},
+    player::{Inputs, Output},
 };
 
 const HIDDEN_SPREAD: f64 = 0.5;
@@ -94,6 +94,9 @@ fn is_lone_learner(run: &Experiment) -> bool {
 fn usual_metric(run: &Experiment) -> Metric {
     match &run.fitness.objective {
         _ if is_lone_learner(run) && run.player.output == Output::LostPoints => Metric::Score,
+        _ if is_lone_learner(run) && run.player.output == Output::Attack => {
+            Quantity::from(Statistic::AttackPerPiece).into()
+        }
         _ if is_lone_learner(run) => Metric::LinesPerDeath,
         ObjectiveKind::Games(quantities) => quantities[0].clone().into(),
         ObjectiveKind::Wins => Metric::Wins,
@@ -125,7 +128,7 @@ fn usual_stage_budget(run: &Experiment) -> Option<u64> {
 pub(super) fn learning_length(run: &Experiment) -> u64 {
     let learners = if is_lone_learner(run) { 1 } else { run.evolution.population as u64 };
     let backups = run.learning.as_ref().map_or(1, |own| own.backups).saturating_mul(learners);
-    let placements = backups.saturating_mul(placements_in_backups(&run.game, 1));
+    let placements = backups.saturating_mul(run.player.placements_in_backups(&run.game, 1));
     let limits = [
         run.training.generations,
         run.training.budget.map(|budget| budget.div_ceil(backups.max(1))),

@@ -41,6 +41,7 @@ impl Manner {
             row_units: _,
             activation: _,
             skip: _,
+            quantised: _,
             preview: _,
             // An experiment looks ahead unless it says otherwise, which weakens no start.
             lookahead: _,

@@ -45,6 +45,7 @@ pub(crate) const PRESET_GROUPS: &[(&str, &[Preset])] = &[
         "Networks that learn by gradient",
         &[
             ("pbt", include_str!("../../experiments/pbt.toml")),
+            ("learn-modern", include_str!("../../experiments/learn-modern.toml")),
             ("learn-nes", include_str!("../../experiments/learn-nes.toml")),
             ("learn-battle", include_str!("../../experiments/learn-battle.toml")),
             ("learn-sz", include_str!("../../experiments/learn-sz.toml")),

@@ -25,6 +25,10 @@ pub enum Measured {
 pub(super) struct Afterstates<B: Bits, const WIDTH: usize> {
     pub(super) all_columns: [B; MAX_WIDTH],
     pub(super) all_heights: [Int<B>; MAX_WIDTH],
+    /// Of the heights. They are quickest to find while those are still in the registers.
+    pub aggregate_height: Int<B>,
+    pub max_height: Int<B>,
+    pub min_height: Int<B>,
     /// The rows that the piece completed, where they were before being cleared.
     pub full_rows: B,
     /// How many rows the piece completed.
@@ -74,6 +78,9 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         Self {
             all_columns: [no_cells; MAX_WIDTH],
             all_heights: [zero; MAX_WIDTH],
+            aggregate_height: zero,
+            max_height: zero,
+            min_height: zero,
             full_rows: no_cells,
             lines: zero,
             earlier_lines: zero,
@@ -135,7 +142,8 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
             }
         }
         for (x, &column) in columns.iter().enumerate() {
-            (self.all_columns[x], self.all_heights[x]) = (column, column.height());
+            self.all_columns[x] = column;
+            self.set_height(x, column.height());
         }
     }
 
@@ -147,9 +155,23 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         let full = self.full_rows_of(columns);
         self.lines = full.count();
         self.filled_cells = cells - self.lines * columns.len() as i16;
-        for (height, &column) in self.all_heights.iter_mut().zip(columns) {
-            *height = ((column ^ full).shadow() & !full).count();
+        for (x, &column) in columns.iter().enumerate() {
+            self.set_height(x, ((column ^ full).shadow() & !full).count());
         }
+    }
+
+    /// The columns must come in order.
+    #[inline(always)]
+    fn set_height(&mut self, x: usize, height: Int<B>) {
+        self.all_heights[x] = height;
+        (self.aggregate_height, self.max_height, self.min_height) = match x {
+            0 => (height, height, height),
+            _ => (
+                self.aggregate_height + height,
+                self.max_height.max(height),
+                self.min_height.min(height),
+            ),
+        };
     }
 
     #[inline(always)]

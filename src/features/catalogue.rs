@@ -4,7 +4,7 @@
 use super::{
     Afterstates, List, clears,
     counted::{CountedMove, Stretch},
-    counters, heights, holes, modern, rows, surface, tables, wells,
+    counters, heights, holes, modern, queue, rows, surface, tables, wells,
 };
 use crate::{
     game::Rules,
@@ -15,7 +15,7 @@ use crate::{
 /// the usual value in play, if that is not about zero. A list has `[length]` after its function, and
 /// a table has `[entries; slots]`. The documentation is what `evomino features` prints.
 ///
-/// A function of `counters` or `modern` is given one move, and any other a vector of boards.
+/// A function of `counters`, `modern` or `queue` is given one move, and any other a vector of boards.
 macro_rules! catalogue {
     ($width:ident, $height:ident; $(
         $(#[doc = $doc:literal])+
@@ -119,6 +119,7 @@ macro_rules! catalogue {
     };
     (@if_counted counters $yes:block else $no:block) => { $yes };
     (@if_counted modern $yes:block else $no:block) => { $yes };
+    (@if_counted queue $yes:block else $no:block) => { $yes };
     (@if_counted $module:ident $yes:block else $no:block) => { $no };
     (@call $module:ident::$function:ident($after:ident, $first:ident, $out:ident)) => {
         $out.push($module::$function($after))
@@ -264,6 +265,14 @@ catalogue! { width, height;
     Context("context", 1) = counters::context[counters::CONTEXT_ENTRIES; 5];
     /// A table of the hold with back-to-back, the clears in a row, and the waiting garbage
     ModernContext("modern_context", 1) = modern::modern_context[modern::CONTEXT_ENTRIES; 3];
+    /// A table with an entry for each four neighbouring columns and their three steps, up to 4
+    SlopePatterns("slope_patterns", 1) =
+        tables::slope_patterns[width.saturating_sub(3) * tables::SLOPE_PATTERNS; width.saturating_sub(3)];
+    /// A table with an entry for each notch, by the cells beside it and the rows that a T would clear
+    NotchPatterns("notch_patterns", 1) =
+        clears::notch_patterns[clears::NOTCH_PATTERNS; width.saturating_sub(2)];
+    /// A table of the hold and the next three pieces, how far off a T and an I are, and the bag
+    QueuePatterns("queue_patterns", 1) = queue::queue_patterns[queue::ENTRIES; queue::SLOTS];
 }
 
 impl Feature {

@@ -1,7 +1,13 @@
 //! Features for games that reward more than survival: clears, and the shapes that lead to them.
 
-use super::{Afterstates, List};
-use crate::lanes::{Bits, Int};
+use super::{Afterstates, List, tables::NO_ENTRY};
+use crate::{
+    game::MAX_HEIGHT,
+    lanes::{Bits, Int},
+};
+
+/// Three cells on each side, and two rows.
+pub(super) const NOTCH_PATTERNS: usize = 1 << 8;
 
 #[inline(always)]
 pub(super) fn clear_sizes<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
@@ -40,6 +46,25 @@ pub(super) fn t_slots<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &
     let (clearing, double) = (stem_clears | bar_clears, stem_clears & bar_clears);
     for slots in [open & stem_clears, roofed, roofed & clearing, roofed & double] {
         out.push(slots.count().min(1));
+    }
+}
+
+/// A notch is the cell on top of an inner column, if both its neighbours are filled. From the highest
+/// bit, an entry has: whether the notch's row lacks only that cell, whether the next row lacks at most
+/// three, and the three cells above each neighbour, the left and the lowest first.
+#[inline(always)]
+pub(super) fn notch_patterns<B: Bits, const W: usize>(
+    after: &Afterstates<B, W>,
+    first: i16,
+    slots: &mut List,
+) {
+    let [_, two, _, four] = gaps(after);
+    for x in 1..after.width() - 1 {
+        let y = after.heights()[x].min(i16::from(MAX_HEIGHT));
+        let (left, right) = (after.columns()[x - 1].nibbles(y), after.columns()[x + 1].nibbles(y));
+        let rows = ((!two).nibbles(y) & 8) + ((!four).nibbles(y) & 4);
+        let entry = rows * 16 + (left & 7) * 8 + (right & 7) + first;
+        slots.push((left & right).above(7).select(entry, NO_ENTRY));
     }
 }
 

@@ -1,4 +1,4 @@
-//! A move as the rules count it, for the features of `counters` and `modern`.
+//! A move as the rules count it, for the features of `counters`, `modern` and `queue`.
 //!
 //! Those are ordinary functions of one move. They are worked out once for each run of lanes whose
 //! moves do the same.
@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::{
-    game::{AttackTable, Clear, MoveKind, Piece, Position, Ruleset},
+    game::{Clear, MoveKind, Piece, Position, Ruleset},
     lanes::Plane,
 };
 
@@ -54,6 +54,19 @@ impl Stretch<'_> {
         let plane = self.planes.split_off_first_mut().expect("the catalogue gives each length");
         plane[self.lanes.clone()].fill(value);
     }
+
+    /// Writes a table whose parts have these `sizes`, and one active entry each.
+    pub fn push_parts<const N: usize>(
+        &mut self,
+        mut first: i16,
+        entries: [i16; N],
+        sizes: [i16; N],
+    ) {
+        for (entry, size) in entries.into_iter().zip(sizes) {
+            self.push(first + entry);
+            first += size;
+        }
+    }
 }
 
 impl Earned {
@@ -71,7 +84,6 @@ impl Earned {
     #[inline(always)]
     pub fn and(&self, rules: &Ruleset, before: &Position, clear: Clear) -> Self {
         let (mut sums, chain) = (*self, before.streak.chain);
-        let table = rules.exchange.as_ref().map_or(&AttackTable::COLD_CLEAR, |own| &own.attack);
         let lines = usize::from(clear.lines);
         let kind = match clear.kind {
             _ if lines == 0 => None,
@@ -85,7 +97,7 @@ impl Earned {
             _ => Some(before.piece),
         };
         sums.lines += clear.lines;
-        sums.attack += u16::from(table.rows(chain, clear));
+        sums.attack += u16::from(rules.attack_table().rows(chain, clear));
         kind.into_iter().for_each(|kind| sums.clear_kinds[kind] += 1);
         sums.perfect_clears += u8::from(clear.is_perfect && lines > 0);
         sums.combo_clears += u8::from(chain.clears > 0 && lines > 0);

@@ -59,7 +59,7 @@ pub(super) fn skips(made: &CountedMove) -> i16 {
     made.award(Scoring::BlockBattle).streak.skips.into()
 }
 
-pub(super) fn context(made: &CountedMove, mut first: i16, slots: &mut Stretch) {
+pub(super) fn context(made: &CountedMove, first: i16, slots: &mut Stretch) {
     let (CountedMove { rules, before, .. }, speed) = (made, made.speed());
     let up_to = |limit: u64, count: Option<u64>| count.unwrap_or(limit).min(limit) as i16;
     let moves_before_solid_row = rules.garbage.moves_to_solid_row(before.pieces).map(|all| all - 1);
@@ -70,10 +70,7 @@ pub(super) fn context(made: &CountedMove, mut first: i16, slots: &mut Stretch) {
         rules.height.saturating_sub(before.board.height()).into(),
         (made.award(rules.points.scoring).streak.last_clear == 4).into(),
     ];
-    for (entry, count) in entries.into_iter().zip(PARTS) {
-        slots.push(entry + first);
-        first += count;
-    }
+    slots.push_parts(first, entries, PARTS);
 }
 
 /// Moves the slots of `headroom_patterns`, which were measured for the lowest speed, to the move's.

@@ -44,6 +44,7 @@ impl Drops {
     /// The drop at `index` of those, landed in the row `bottom`.
     #[inline(always)]
     pub fn landed(&self, piece: Piece, index: usize, bottom: u8) -> Placement {
+        // The remainder changes nothing, but spares a bounds check.
         Placement { y: bottom, ..self.lanes(piece).placements[index % MAX_DROPS] }
     }
 

@@ -11,29 +11,17 @@ pub(super) fn landing_height<B: Bits, const W: usize>(after: &Afterstates<B, W>)
 
 #[inline(always)]
 pub(super) fn aggregate_height<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    let mut sum = after.int(0);
-    for &height in after.heights() {
-        sum += height;
-    }
-    sum
+    after.aggregate_height
 }
 
 #[inline(always)]
 pub(super) fn max_height<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    let mut max = after.heights()[0];
-    for &height in after.heights() {
-        max = max.max(height);
-    }
-    max
+    after.max_height
 }
 
 #[inline(always)]
 pub(super) fn min_height<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    let mut min = after.heights()[0];
-    for &height in after.heights() {
-        min = min.min(height);
-    }
-    min
+    after.min_height
 }
 
 #[inline(always)]

@@ -41,9 +41,9 @@ pub(super) fn blockades<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> I
     for pair in 0..after.width().div_ceil(2) {
         let (left, right) = (after.columns()[2 * pair], after.column_or_wall(2 * pair + 1));
         let (left, right) = (left.down(1) & !left, right.down(1) & !right);
-        blockades += (left | right | (left & right).up(1)).count();
+        blockades += (left | right | (left & right).up(1)).tally();
     }
-    blockades
+    B::total(blockades)
 }
 
 /// A column changes once at its top, and twice for each run of holes.
@@ -90,9 +90,9 @@ pub(super) fn lid_gaps<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> In
     }
     let mut gaps = after.int(0);
     for &column in after.columns() {
-        gaps += (lid & !column).count();
+        gaps += (lid & !column).tally();
     }
-    gaps
+    B::total(gaps)
 }
 
 /// A piece may still be slid or spun into these.
@@ -101,7 +101,7 @@ pub(super) fn overhangs<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> I
     let mut count = after.int(0);
     for x in 0..after.width() {
         let (left, right) = (after.column_or_wall(x.wrapping_sub(1)), after.column_or_wall(x + 1));
-        count += (holes_of(after.columns()[x]) & !(left.shadow() & right.shadow())).count();
+        count += (holes_of(after.columns()[x]) & !(left.shadow() & right.shadow())).tally();
     }
-    count
+    B::total(count)
 }

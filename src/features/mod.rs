@@ -20,6 +20,7 @@ mod modern;
 mod names;
 mod pairs;
 mod placed;
+mod queue;
 #[cfg(test)]
 pub(crate) mod reference;
 mod rows;

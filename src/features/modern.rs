@@ -21,7 +21,7 @@ impl CountedMove<'_> {
         self.before.streak.chain.after(self.clear)
     }
 
-    fn hold(&self) -> Option<Piece> {
+    pub fn hold(&self) -> Option<Piece> {
         if self.clear.used_hold { Some(self.before.piece) } else { self.before.hold }
     }
 
@@ -80,15 +80,12 @@ pub(super) fn waiting_garbage(made: &CountedMove) -> i16 {
     made.garbage_left().into()
 }
 
-pub(super) fn modern_context(made: &CountedMove, mut first: i16, slots: &mut Stretch) {
+pub(super) fn modern_context(made: &CountedMove, first: i16, slots: &mut Stretch) {
     let (chain, hold) = (made.chain(), made.hold().map_or(0, |piece| piece as u8 + 1));
     let entries = [
         2 * hold + u8::from(chain.back_to_back),
         chain.clears.min(LONGEST_COMBO),
         made.garbage_left().min(MOST_GARBAGE),
     ];
-    for (entry, count) in entries.into_iter().zip(PARTS) {
-        slots.push(i16::from(entry) + first);
-        first += count;
-    }
+    slots.push_parts(first, entries.map(i16::from), PARTS);
 }

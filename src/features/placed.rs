@@ -92,13 +92,15 @@ impl<B: Bits, const WIDTH: usize> Placed<B, WIDTH> {
             Ints::splat(isa, 0).store(&mut self.shape[lane..]);
         }
         for (lane, &made) in lanes.zip(moves) {
+            let lane = lane.min(BATCH_LANES);
             let Some(placement) = made.placement() else {
                 self.counts[lane] -= PIECE_CELLS * PAIR;
                 continue;
             };
             let shape = placement.shape();
-            let columns = (usize::from(placement.x)..).zip(&shape.columns[..shape.width.into()]);
-            for (x, &nibble) in columns {
+            // All four columns, since a branch on the piece's width would guess badly.
+            for (dx, &nibble) in shape.columns.iter().enumerate() {
+                let x = (usize::from(placement.x) + dx) % MAX_WIDTH;
                 let piece = u32::from(nibble) << 28 >> placement.y;
                 self.columns[x][lane] = B::word(board.columns()[x] | piece);
             }

@@ -175,6 +175,20 @@ impl Grid {
         })
     }
 
+    /// The entry of the notch on top of column `x`, if there is one.
+    fn notch(&self, x: i64) -> Option<i64> {
+        let y = self.column_height(x).min(28);
+        let rows = [self.gaps_in_row(y) <= 1, self.gaps_in_row(y + 1) <= 3];
+        let cells = [x - 1, x + 1].map(|side| {
+            [1, 2, 3].map(|up| self.ys().contains(&(y + up)) && self.filled(side, y + up))
+        });
+        let entry = rows
+            .iter()
+            .chain(cells.as_flattened())
+            .fold(0, |entry, &bit| 2 * entry + i64::from(bit));
+        (self.filled(x - 1, y) && self.filled(x + 1, y)).then_some(entry)
+    }
+
     fn row_patterns(&self, y: i64) -> Vec<i64> {
         let (xs, hole) = (self.xs().collect::<Vec<_>>(), i64::from(self.has_hole_in_row(y)));
         let size = if self.width > 10 { self.width.div_ceil(2) } else { self.width };
@@ -355,6 +369,17 @@ impl Move {
                     false => 8,
                 };
                 return grid.xs().map(|x| 81 * x + 9 * step(x, x - 1) + step(x, x + 1)).collect();
+            }
+            SlopePatterns => {
+                let digit = |step: &i64| step.clamp(&-4, &4) + 4;
+                let entry = |(x, three): (i64, &[i64])| {
+                    three.iter().fold(x, |entry, step| 9 * entry + digit(step))
+                };
+                return (0..).zip(steps.windows(3)).map(entry).collect();
+            }
+            NotchPatterns => return (1..width - 1).filter_map(|x| grid.notch(x)).collect(),
+            QueuePatterns => {
+                unreachable!("a move here has no queue, so its own tests give examples")
             }
             HolePatterns => {
                 let bit =

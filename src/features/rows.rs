@@ -18,13 +18,13 @@ pub(super) fn eroded_cells<B: Bits, const W: usize>(after: &Afterstates<B, W>) -
 /// and neighbouring cells cannot both be one, so two columns share a count.
 #[inline(always)]
 pub(super) fn row_transitions<B: Bits, const W: usize>(after: &Afterstates<B, W>) -> Int<B> {
-    let mut runs = after.int(after.unseen_rows());
+    let mut runs = after.int(0);
     for pair in 0..after.width().div_ceil(2) {
         let before = after.column_or_wall((2 * pair).wrapping_sub(1));
         let (left, right) = (after.columns()[2 * pair], after.column_or_wall(2 * pair + 1));
-        runs += (((before & !left) | (left & !right)) & after.board_rows).count();
+        runs += (((before & !left) | (left & !right)) & after.board_rows).tally();
     }
-    runs * 2
+    (B::total(runs) + after.unseen_rows()) * 2
 }
 
 #[inline(always)]

@@ -4,7 +4,10 @@ use serde::Serialize;
 
 use super::{
     Feature,
-    tables::{HEIGHT_PATTERNS, HOLE_PATTERNS, SURFACE_PATTERNS, cell_patterns, pattern_width},
+    tables::{
+        HEIGHT_PATTERNS, HOLE_PATTERNS, SLOPE_PATTERNS, SURFACE_PATTERNS, cell_patterns,
+        pattern_width,
+    },
 };
 use crate::game::Rules;
 
@@ -87,6 +90,23 @@ impl Feature {
                         .collect()
                 };
                 in_column((stacks().min()?..=stacks().max()?).rev().map(row).collect(), x)
+            }
+            Self::SlopePatterns => {
+                let mut heights = vec![0];
+                for digit in [entry % SLOPE_PATTERNS / 81, entry / 9 % 9, entry % 9] {
+                    heights.push(heights[heights.len() - 1] + digit as i16 - 4);
+                }
+                let row = |y| heights.iter().map(|&top| cell(y <= top)).collect();
+                let rows =
+                    (*heights.iter().min()?..=*heights.iter().max()?).rev().map(row).collect();
+                Some(Sketch { rows, place: format!("from column {}", entry / SLOPE_PATTERNS + 1) })
+            }
+            Self::NotchPatterns => {
+                let is_set = |bit: usize| entry >> bit & 1 == 1;
+                let row = |bit| [is_set(bit + 3), false, is_set(bit)].map(cell).iter().collect();
+                let clears = ["no row", "its upper row", "its lower row", "two rows"][entry >> 6];
+                let rows = (0..3).map(row).chain(["#.#".into()]).collect();
+                Some(Sketch { rows, place: format!("a T clears {clears}") })
             }
             Self::HolePatterns => {
                 let under = (0..HOLE_PATTERNS.ilog2()).map(|depth| entry >> depth & 1 == 0);

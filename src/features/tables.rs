@@ -11,7 +11,7 @@ use super::{
 use crate::lanes::Bits;
 
 /// What a slot holds while it is idle. `first` is always above it.
-const NO_ENTRY: i16 = 0;
+pub(super) const NO_ENTRY: i16 = 0;
 
 /// The rows that a stack can reach on the highest board. Tables have room for all, so that their
 /// weights carry over from one height to another.
@@ -19,6 +19,7 @@ const ROWS: usize = 32;
 pub(super) const HEIGHT_PATTERNS: usize = ROWS + 1;
 /// Each of a column's two steps goes from -4 to 4.
 pub(super) const SURFACE_PATTERNS: usize = 9 * 9;
+pub(super) const SLOPE_PATTERNS: usize = 9 * 9 * 9;
 pub(super) const HOLE_PATTERNS: usize = 1 << 6;
 /// From no free row above a column to those of the highest board.
 pub(super) const HEADROOMS: usize = 29;
@@ -78,6 +79,21 @@ pub(super) fn surface_patterns<B: Bits, const W: usize>(
         let left = (after.height_or_wall(x.wrapping_sub(1)) - height).max(-4).min(4) + 4;
         let right = (after.height_or_wall(x + 1) - height).max(-4).min(4) + 4;
         slots.push(left * 9 + right + (first + (x * SURFACE_PATTERNS) as i16));
+    }
+}
+
+#[inline(always)]
+pub(super) fn slope_patterns<B: Bits, const W: usize>(
+    after: &Afterstates<B, W>,
+    first: i16,
+    slots: &mut List,
+) {
+    for (x, heights) in after.heights().windows(4).enumerate() {
+        let mut pattern = after.int(0);
+        for pair in heights.windows(2) {
+            pattern = pattern * 9 + (pair[1] - pair[0]).max(-4).min(4) + 4;
+        }
+        slots.push(pattern + (first + (x * SLOPE_PATTERNS) as i16));
     }
 }
 

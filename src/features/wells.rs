@@ -68,13 +68,15 @@ fn summed_falls<B: Bits, const W: usize>(after: &Afterstates<B, W>, whole_runs: 
     }
     let mut sum = after.int(0);
     loop {
+        let mut passed = after.int(0);
         // Wide vectors nearly always hold a deep well, and a branch on its depth guesses badly.
         for _ in 0..B::LANES / 8 {
             for pair in 0..after.width().div_ceil(2) {
-                sum += markers[pair].count();
+                passed += markers[pair].tally();
                 markers[pair] = (markers[pair] & can_sink[pair]).down(1);
             }
         }
+        sum += B::total(passed);
         let mut left = after.no_cells();
         for &markers in &markers[..after.width().div_ceil(2)] {
             left = left | markers;

@@ -189,6 +189,7 @@ impl Board {
     #[inline(always)]
     pub(super) fn add(&mut self, placement: Placement, top_out: TopOut) -> Added {
         static PAST_WALL: [[u32; MAX_WIDTH]; 2] = [[0; MAX_WIDTH], [!0; MAX_WIDTH]];
+        // The remainder changes nothing, but spares a bounds check.
         let past_wall = &PAST_WALL.as_flattened()
             [(MAX_WIDTH - usize::from(self.width)) % MAX_WIDTH..][..MAX_WIDTH];
         let (columns, mut full) = (self.columns_with(placement), !0);
@@ -280,6 +281,7 @@ pub(super) fn row_bit(y: u8) -> u32 {
 /// The placement's cells in each column of the board.
 #[inline(always)]
 fn piece_columns(placement: Placement) -> [u32; MAX_WIDTH] {
+    // The remainder changes nothing, but spares a bounds check.
     let strip =
         &placement.shape().strip[MAX_WIDTH - usize::from(placement.x) % MAX_WIDTH..][..MAX_WIDTH];
     let mut columns = [0; MAX_WIDTH];

@@ -53,7 +53,7 @@ pub(crate) use ruleset::{
 pub(crate) use saved::SavedStreak;
 pub use scoring::Scoring;
 pub(crate) use scoring::{Award, Streak};
-pub(crate) use size::MAX_WIDTH;
+pub(crate) use size::{MAX_HEIGHT, MAX_WIDTH};
 pub use state::Game;
 pub(crate) use state::MoveInProgress;
 pub use top_out::TopOut;

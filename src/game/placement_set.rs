@@ -1,15 +1,11 @@
 //! Sets of places for one piece, as a mask of rows for each rotation and column.
 
-use std::array;
+use std::mem;
 
-use super::{
-    Board, MAX_WIDTH, Piece, Placement,
-    board::row_bit,
-    rotation::{LAST_KICK, RotationSystem, Shift},
-};
+use super::{Board, MAX_WIDTH, Piece, Placement, board::row_bit, rotation::RotationSystem};
 
-/// No kick shifts a placement further, in columns or in rows.
-const LONGEST_KICK: usize = 4;
+/// A turn in the open lowers a piece's lowest cell by no more rows.
+const DEEPEST_TURN: u8 = 3;
 
 /// A mask of rows for each column.
 type Columns = [u32; MAX_WIDTH];
@@ -22,22 +18,10 @@ pub(super) struct PlacementSet {
     rows: [Columns; 4],
 }
 
-/// The places that can be reached, by what the last press may have been.
-pub(super) struct Arrivals {
-    /// A shift or a drop, or none at all.
-    pub moved: PlacementSet,
-    /// A turn, by any kick but the last.
-    pub turned: PlacementSet,
-    pub by_last_kick: PlacementSet,
-}
-
+/// The same places, so many rows higher.
 #[inline(always)]
-fn shifted(columns: &Columns, (dx, dy): Shift) -> Columns {
-    let mut padded = [0; MAX_WIDTH + 2 * LONGEST_KICK];
-    padded[LONGEST_KICK..][..MAX_WIDTH].copy_from_slice(columns);
-    let window = &padded[LONGEST_KICK.wrapping_add_signed((-dx).into())..][..MAX_WIDTH];
-    let (up, down) = (dy.max(0), (-dy).max(0));
-    array::from_fn(|x| window[x] >> up << down)
+fn raised(places: u32, rows: i8) -> u32 {
+    (u64::from(places) << 16 >> (16 + rows)) as u32
 }
 
 /// Some free places, with all that lie below them in one free run. The carry runs down that.
@@ -90,82 +74,99 @@ impl PlacementSet {
         Placement { y: placement.y + 1 - run, ..placement }
     }
 
-    /// Some places that a piece surely reaches from `start`. Over a low stack, it can be turned and
-    /// shifted at will, so they are all straight drops from as high as a kick could matter.
-    pub fn first_places(free: &Self, board: &Board, start: Placement) -> Self {
-        let (mut places, sky) = (free.none(), board.max_height() + LONGEST_KICK as u8);
-        if sky + LONGEST_KICK as u8 > start.y {
-            places.insert(start);
+    /// The places of `free` that any presses lead to from `start`. Those high above a low stack are
+    /// left out, since no kick leads from there to anywhere new.
+    pub fn reached(free: &Self, board: &Board, start: Placement, system: RotationSystem) -> Self {
+        let (mut places, sky) = (free.none(), board.max_height() + 1);
+        if sky + DEEPEST_TURN > start.y {
+            places.rows[usize::from(start.turns)][usize::from(start.x)] =
+                with_fall(row_bit(start.y), free.rows_at(start));
+            places.flood(free, !0, system);
             return places;
         }
+        // Over a low stack, a piece can be turned and shifted at will, and then dropped.
         for (rows, free) in places.rows.iter_mut().zip(&free.rows) {
             *rows = free.map(|free| with_fall(free & row_bit(sky), free));
         }
+        places.flood(free, row_bit(sky).wrapping_neg(), system);
         places
     }
 
-    /// Whether the piece fits at rest anywhere outside this set.
-    pub fn may_rest_elsewhere(&self, free: &Self) -> bool {
-        let columns = self.rows.as_flattened().iter().zip(free.rows.as_flattened());
-        columns.fold(0, |others, (own, free)| others | free & !(free >> 1) & !own) != 0
-    }
-
-    /// Adds all places of `free` that any presses lead to.
-    pub fn flood(&mut self, free: &Self, system: RotationSystem) {
-        let width = usize::from(self.width);
-        let mut unturned = self.none();
-        loop {
-            for (rows, free) in self.rows.iter_mut().zip(&free.rows) {
-                let mut beside = 0;
-                for x in (0..width).chain((0..width).rev()) {
-                    rows[x] = with_fall((rows[x] | beside) & free[x], free[x]);
-                    beside = rows[x];
-                }
+    /// Adds all places of `free` in some `rows` that any presses lead to. Few are ever lacking, so it
+    /// asks of each of those how a piece could come there.
+    fn flood(&mut self, free: &Self, rows: u32, system: RotationSystem) {
+        let lacking =
+            |own: &Self, turns: usize, x: usize| free.rows[turns][x] & rows & !own.rows[turns][x];
+        let mut unfinished = 0u64;
+        for turns in 0..4 {
+            for x in 0..self.width.into() {
+                unfinished |= u64::from(lacking(self, turns, x) != 0) << (turns * MAX_WIDTH + x);
             }
-            if *self == unturned {
-                return;
+        }
+        let (mut unasked, mut has_grown) = (unfinished, false);
+        while unasked != 0 {
+            let index = unasked.trailing_zeros() as usize;
+            unasked &= unasked - 1;
+            let (turns, x) = (index / MAX_WIDTH, index % MAX_WIDTH);
+            let wanted = lacking(self, turns, x);
+            let mut found = self.beside(turns, x) & wanted;
+            if found == 0 {
+                self.for_each_turn_into(free, (turns, x, wanted), system, |_, rows| found |= rows);
             }
-            unturned = *self;
-            unturned.for_each_turn(free, system, |turns, _, places| self.add(turns, places));
+            if found != 0 {
+                self.rows[turns][x] |= with_fall(found, free.rows[turns][x]);
+                unfinished &= !(u64::from(lacking(self, turns, x) == 0) << index);
+                has_grown = true;
+            }
+            if unasked == 0 && mem::take(&mut has_grown) {
+                unasked = unfinished;
+            }
         }
     }
 
-    /// How the places of this set can be entered. It must be [flooded](Self::flood) from `start`.
-    pub fn arrivals(&self, free: &Self, start: Placement, system: RotationSystem) -> Arrivals {
-        let (mut moved, mut turned, mut by_last_kick) = (self.none(), self.none(), self.none());
-        moved.insert(start);
-        for (turns, rows) in (0..).zip(&self.rows) {
-            [(-1, 0), (1, 0), (0, -1)]
-                .iter()
-                .for_each(|&step| moved.add(turns, &shifted(rows, step)));
-        }
-        self.for_each_turn(free, system, |turns, kick, places| match kick {
-            LAST_KICK => by_last_kick.add(turns, places),
-            _ => turned.add(turns, places),
-        });
-        Arrivals { moved, turned, by_last_kick }
+    /// The rows in a column, which may be past a wall.
+    #[inline(always)]
+    fn rows_in(&self, turns: usize, x: usize) -> u32 {
+        self.rows[turns].get(x).copied().unwrap_or(0)
     }
 
     #[inline(always)]
-    fn add(&mut self, turns: u8, places: &Columns) {
-        self.rows[usize::from(turns)].iter_mut().zip(places).for_each(|(rows, more)| *rows |= more);
+    fn beside(&self, turns: usize, x: usize) -> u32 {
+        self.rows_in(turns, x.wrapping_sub(1)) | self.rows_in(turns, x + 1)
     }
 
-    /// Visits the places that one turn leads to, with their rotation and the index of their kick.
-    /// Each kick takes only the pieces that those before it failed.
+    /// Whether a shift or a drop leads from this set to a place.
+    pub fn moves_into(&self, place: Placement) -> bool {
+        let from_above = raised(self.rows_at(place), -1);
+        (self.beside(place.turns.into(), place.x.into()) | from_above) & row_bit(place.y) != 0
+    }
+
+    /// Visits those of some `rows`, in the rotation `to` and the column `x`, that one turn leads to from
+    /// this set, with the index of its kick. Each kick takes only the pieces that those before it failed.
     #[inline(always)]
-    fn for_each_turn(
+    pub fn for_each_turn_into(
         &self,
         free: &Self,
+        (to, x, rows): (usize, usize, u32),
         system: RotationSystem,
-        mut visit: impl FnMut(u8, usize, &Columns),
+        mut visit: impl FnMut(usize, u32),
     ) {
-        for (from, turns) in (0..4).flat_map(|from| [(from, 1), (from, 3)]) {
-            let (mut left, to) = (self.rows[usize::from(from)], (from + turns) % 4);
-            for (kick, &(dx, dy)) in system.kicks(self.piece, from, turns).iter().enumerate() {
-                let fits = shifted(&free.rows[usize::from(to)], (-dx, -dy));
-                visit(to, kick, &shifted(&array::from_fn(|x| left[x] & fits[x]), (dx, dy)));
-                left = array::from_fn(|x| left[x] & !fits[x]);
+        for turns in [1, 3] {
+            let from = (to + 4 - usize::from(turns)) % 4;
+            let kicks = system.kicks(self.piece, from as u8, turns);
+            for (kick, &(dx, dy)) in kicks.iter().enumerate() {
+                let source = x.wrapping_add_signed((-dx).into());
+                let mut kicked = raised(self.rows_in(from, source), dy) & rows;
+                if kicked == 0 {
+                    continue;
+                }
+                for &(other_dx, other_dy) in &kicks[..kick] {
+                    let fits = free.rows_in(to, source.wrapping_add_signed(other_dx.into()));
+                    kicked &= !raised(fits, dy - other_dy);
+                }
+                if kicked != 0 {
+                    visit(kick, kicked);
+                }
             }
         }
     }

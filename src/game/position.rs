@@ -1,8 +1,8 @@
 //! All that a move depends on, and the one place where a move is made.
 
 use super::{
-    Board, Chain, Chance, Clear, Drawn, Exchange, MAX_PREVIEWS, Memory, Move, MoveKind, Outcome,
-    Piece, Queue, Rows, Ruleset, Streak, board::Lock,
+    Board, Chain, Chance, Clear, Drawn, Exchange, MAX_PREVIEWS, Memory, Move, MoveKind, Movement,
+    Outcome, Piece, Queue, QueueRule, Rows, Ruleset, Streak, board::Lock,
 };
 use crate::random::Stream;
 
@@ -123,7 +123,9 @@ impl Position {
 
     /// The pieces that may come after the one in hand, for a player that sees no preview.
     pub fn chances(&self, rules: &Ruleset) -> Vec<Chance> {
-        rules.queue.randomizer.chances(self.memory).collect()
+        let mut chances = Vec::with_capacity(Piece::ALL.len());
+        chances.extend(rules.queue.randomizer.chances(self.memory));
+        chances
     }
 
     /// The same position with one of its [`chances`](Self::chances) in hand.
@@ -164,7 +166,8 @@ impl Position {
             self.take_next();
         }
         let is_perfect = self.board.filled_cells() == 0;
-        let kind = if rules.has_only_locks() { MoveKind::Lock } else { made.into() };
+        // A straight drop is never a spin or a skip.
+        let kind = if rules.movement == Movement::Drop { MoveKind::Lock } else { made.into() };
         let clear = Clear { kind, lines, is_perfect, used_hold };
 
         self.lines += u64::from(lines);
@@ -215,6 +218,15 @@ impl Position {
     pub fn raise_at_random(&mut self, rules: &Ruleset, rows: u8, stream: &mut Stream) -> bool {
         let Some(exchange) = rules.exchange.filter(|_| rows > 0) else { return false };
         self.raise(rules, exchange.habits.holes(rules.width, stream).take(rows.into()))
+    }
+
+    /// Draws pieces until the queue has all its previews.
+    #[inline(always)]
+    pub fn fill_queue(&mut self, rule: QueueRule, stream: &mut Stream) {
+        while self.queue.len() < rule.previews {
+            let (piece, memory) = rule.randomizer.draw(self.last_memory(), stream);
+            self.queue.push(Drawn { piece, memory });
+        }
     }
 
     /// Takes the preview in hand, if there is one.

@@ -58,7 +58,7 @@ impl Randomizer {
             Self::Uniform => (1.0 / 7.0, memory),
             Self::Sz => (if matches!(piece, Piece::S | Piece::Z) { 0.5 } else { 0.0 }, memory),
             Self::Bag => {
-                let (bag, bit) = (if memory.0 == 0 { 0x7f } else { memory.0 }, 1 << piece as u8);
+                let (bag, bit) = (self.bag(memory), 1 << piece as u8);
                 let chance = if bag & bit == 0 { 0.0 } else { 1.0 / f64::from(bag.count_ones()) };
                 (chance, Memory(bag & !bit))
             }
@@ -68,6 +68,12 @@ impl Randomizer {
             let (chance, memory) = of(piece);
             (chance > 0.0).then_some(Chance { piece, chance, memory })
         })
+    }
+
+    /// A bit for each piece that the next draw is made from. Without a bag, that is all seven.
+    #[inline(always)]
+    pub(crate) fn bag(self, memory: Memory) -> u8 {
+        if self == Self::Bag && memory.0 != 0 { memory.0 } else { 0x7f }
     }
 
     /// What is remembered once `piece` has come. One that could not have come starts a new bag.
@@ -83,7 +89,7 @@ impl Randomizer {
             Self::Uniform => (Piece::ALL[random::below(stream, 7)], memory),
             Self::Sz => ([Piece::S, Piece::Z][random::below(stream, 2)], memory),
             Self::Bag => {
-                let bag = if memory.0 == 0 { 0x7f } else { memory.0 };
+                let bag = self.bag(memory);
                 let skipped = random::below(stream, bag.count_ones() as usize);
                 let index = (0..skipped).fold(bag, |rest, _| rest & (rest - 1)).trailing_zeros();
                 (Piece::ALL[index as usize], Memory(bag ^ 1 << index))

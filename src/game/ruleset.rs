@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU8;
 
-use super::{Exchange, Randomizer, Scoring, TopOut, rotation::RotationSystem};
+use super::{AttackTable, Exchange, Randomizer, Scoring, TopOut, rotation::RotationSystem};
 
 /// What [`Rules`](super::Rules) come to. Games with equal rulesets are the same game.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -126,10 +126,10 @@ impl Ruleset {
         self.movement == Movement::Drop && !self.queue.has_hold
     }
 
-    /// Whether no move is a spin or a skip.
+    /// What moves would send. Rules without attack take the usual table.
     #[inline(always)]
-    pub(super) fn has_only_locks(&self) -> bool {
-        self.movement == Movement::Drop && self.points.scoring != Scoring::BlockBattle
+    pub fn attack_table(&self) -> &AttackTable {
+        self.exchange.as_ref().map_or(&AttackTable::COLD_CLEAR, |exchange| &exchange.attack)
     }
 
     /// Whether a piece needs room to enter. One that is moved by keys always does.

@@ -2,4 +2,4 @@
 
 pub(crate) const MAX_WIDTH: usize = 16;
 /// Leaves four of a column's 32 bits for a piece that overflows.
-pub(super) const MAX_HEIGHT: u8 = 28;
+pub(crate) const MAX_HEIGHT: u8 = 28;

@@ -2,6 +2,7 @@
 
 use super::{
     Board, Move, MoveKind, Piece, Placement,
+    board::row_bit,
     placement_set::PlacementSet,
     rotation::{LAST_KICK, RotationSystem},
 };
@@ -41,35 +42,24 @@ impl RotationSystem {
     /// there, from the best. In place, a T that can spin always does.
     pub fn list(self, board: &Board, start: Placement, moves: &mut Vec<Move>) {
         let free = PlacementSet::free(board, start.piece);
-        let mut reached = PlacementSet::first_places(&free, board, start);
-        // Mostly, every place at rest is a straight drop. Then only a spin needs the whole flood.
-        let is_flooded = reached.may_rest_elsewhere(&free);
-        if is_flooded {
-            reached.flood(&free, self);
-        }
-        let mut arrivals = None;
+        let reached = PlacementSet::reached(&free, board, start, self);
         reached.for_each_resting(&free, |place| {
             if self.spin(board, place, LAST_KICK) == MoveKind::Lock {
                 return moves.push(Move::Lock(place));
             }
-            let arrivals = arrivals.get_or_insert_with(|| {
-                let mut all = reached;
-                if !is_flooded {
-                    all.flood(&free, self);
+            let (mut is_full, mut is_mini) = (false, false);
+            let target = (place.turns.into(), place.x.into(), row_bit(place.y));
+            reached.for_each_turn_into(&free, target, self, |kick, _| {
+                match self.spin(board, place, kick) {
+                    MoveKind::Spin => is_full = true,
+                    _ => is_mini = true,
                 }
-                all.arrivals(&free, start, self)
             });
-            let by_early_kick = arrivals.turned.contains(place).then(|| self.spin(board, place, 0));
-            let is_full =
-                by_early_kick == Some(MoveKind::Spin) || arrivals.by_last_kick.contains(place);
             moves.extend(is_full.then_some(Move::Spin(place)));
-            moves.extend(
-                (by_early_kick == Some(MoveKind::MiniSpin)).then_some(Move::MiniSpin(place)),
-            );
+            moves.extend(is_mini.then_some(Move::MiniSpin(place)));
             let must_spin = is_full && self == Self::InPlace;
-            moves.extend(
-                (arrivals.moved.contains(place) && !must_spin).then_some(Move::Lock(place)),
-            );
+            let is_plain = place == start || reached.moves_into(place);
+            moves.extend((is_plain && !must_spin).then_some(Move::Lock(place)));
         });
     }
 }

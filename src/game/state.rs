@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Board, Drawn, Feats, Move, Outcome, Piece, Placement, Position, Queue, QueueRule, Rules,
-    Ruleset,
+    Board, Drawn, Feats, Move, Outcome, Piece, Placement, Position, Queue, Rules, Ruleset,
     board::{Added, Lock},
     randomizer::{Chance, Memory},
 };
@@ -353,7 +352,7 @@ impl Game {
             outcome.overflowed = outcome.overflowed
                 || outcome.rows.rising > 0 && self.raise_garbage(outcome.rows.rising);
         }
-        self.fill_queue_to(rules.queue);
+        self.position.fill_queue(rules.queue, &mut self.stream);
         self.end = End::of(&self.position, rules, outcome.overflowed);
         outcome
     }
@@ -394,16 +393,7 @@ impl Game {
     }
 
     fn fill_queue(&mut self) {
-        self.fill_queue_to(self.rules.queue);
-    }
-
-    #[inline(always)]
-    fn fill_queue_to(&mut self, rule: QueueRule) {
-        while self.position.queue.len() < rule.previews {
-            let (piece, memory) =
-                rule.randomizer.draw(self.position.last_memory(), &mut self.stream);
-            self.position.queue.push(Drawn { piece, memory });
-        }
+        self.position.fill_queue(self.rules.queue, &mut self.stream);
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{
     Result,
     game::Rules,
     measure::{Evaluator, GameRecord, Quantity, Statistic, Statistics, Summary, stats},
-    player::{Model, Output},
+    player::Model,
     random::Series,
 };
 
@@ -50,7 +50,7 @@ pub(crate) struct Trials {
 
 /// A player that minds its attack is judged by that, and not by how long it lasts.
 pub(super) fn task_of_attacker(model: &Model) -> Option<Task> {
-    let minds_attack = model.player.output == Output::LostPoints
+    let minds_attack = model.strategy.meaning.is_priced()
         || model.strategy.features.iter().any(|feature| feature.is_counted());
     (model.game.has_attack() && minds_attack).then_some((Statistic::Attack.into(), LEAST_TASK))
 }

@@ -54,6 +54,18 @@ pub(crate) trait Bits:
     /// The row above the highest cell. In 16-bit lanes the top row must be empty.
     fn height(self) -> Int<Self>;
 
+    /// The number of cells in a form that is quicker to find, and that only [`Self::total`] can read.
+    /// Those of up to 31 masks may be added up first.
+    #[inline(always)]
+    fn tally(self) -> Int<Self> {
+        self.count()
+    }
+
+    #[inline(always)]
+    fn total(tally: Int<Self>) -> Int<Self> {
+        tally
+    }
+
     /// All cells but the highest.
     #[inline(always)]
     fn without_highest(self) -> Self {

@@ -108,6 +108,23 @@ impl<S: Isa> Bits for Bits16<S> {
         Ints(self.0.count_ones().cast_signed())
     }
 
+    /// Each byte counts its own cells, where counting is by table.
+    #[inline(always)]
+    fn tally(self) -> Ints<S> {
+        if Ints::<S>::IS_AVX512 {
+            return self.count();
+        }
+        Ints(self.0.bitcast::<S::u8s>().count_ones().bitcast())
+    }
+
+    #[inline(always)]
+    fn total(tally: Ints<S>) -> Ints<S> {
+        if Ints::<S>::IS_AVX512 {
+            return tally;
+        }
+        Ints(((tally.0.cast_unsigned() * 0x0101) >> 8).cast_signed())
+    }
+
     #[inline(always)]
     fn any(self) -> bool {
         self.0.simd_eq(0).any_false()

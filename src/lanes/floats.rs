@@ -1,6 +1,6 @@
 //! An `f32` in each of sixteen lanes. No result depends on whether the processor fuses or approximates.
 
-use fearless_simd::{f32x4, f32x16, i32x16, prelude::*, u32x16};
+use fearless_simd::{f32x4, f32x16, i16x16, i32x16, prelude::*, u32x16};
 
 use super::{FLOAT_LANES, Isa, Plane, operators::operators};
 
@@ -30,6 +30,11 @@ impl<S: Isa> Floats<S> {
     #[inline(always)]
     pub fn of_whole(isa: S, plane: &Plane, lane: usize) -> Self {
         Self(widen(isa, plane, lane).to_float())
+    }
+
+    #[inline(always)]
+    pub(super) fn of_shorts(shorts: i16x16<S>) -> Self {
+        Self(widened(shorts).to_float())
     }
 
     /// The floats from `lane` on, given their [halves](super::FloatPair::halves).
@@ -126,6 +131,11 @@ impl<S: Isa> Floats<S> {
 
 #[inline(always)]
 fn widen<S: Isa>(isa: S, plane: &Plane, lane: usize) -> i32x16<S> {
-    let (low, high) = plane.window(isa, lane).widen();
+    widened(plane.window(isa, lane))
+}
+
+#[inline(always)]
+fn widened<S: Isa>(shorts: i16x16<S>) -> i32x16<S> {
+    let (low, high) = shorts.widen();
     low.combine(high)
 }

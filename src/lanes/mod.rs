@@ -18,6 +18,7 @@ mod isa;
 mod level;
 mod operators;
 mod plane;
+mod shorts;
 
 pub(crate) use bits::{Bits, Int};
 pub(crate) use bits16::Bits16;
@@ -29,3 +30,4 @@ pub(crate) use ints::{Flags, Ints};
 pub(crate) use isa::{FLOAT_LANES, Isa, MAX_LANES, compiled_for};
 pub(crate) use level::{Level, WithIsa, check_level, level_name};
 pub(crate) use plane::{BATCH_LANES, Plane};
+pub(crate) use shorts::{SHORT_LANES, Shorts};

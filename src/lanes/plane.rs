@@ -21,6 +21,12 @@ impl Plane {
         i16x16::from_slice(isa, &self[lane..][..FLOAT_LANES])
     }
 
+    /// Whether those are all the same.
+    #[inline(always)]
+    pub fn is_uniform<S: Isa>(&self, isa: S, lane: usize) -> bool {
+        self.window(isa, lane).simd_eq(self[lane]).all_true()
+    }
+
     /// Whether any of those is above zero.
     #[inline(always)]
     pub fn any<S: Isa>(&self, isa: S, lane: usize) -> bool {

@@ -1,7 +1,8 @@
 //! The board after a move, the pieces that may come to it, and their moves.
 
 use super::{
-    plan::LearningPlan,
+    attack,
+    plan::{Aim, LearningPlan},
     value::{Backup, Valuation},
 };
 use crate::{
@@ -14,30 +15,33 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(super) struct Round<'a> {
     pub rules: Ruleset,
-    pub settings: &'a LearningPlan,
+    pub plan: &'a LearningPlan,
     pub valuation: Valuation,
     /// The share of the schedule that is over, or 1 after a warm start.
     pub progress: f64,
 }
 
 impl<'a> Round<'a> {
-    pub fn new(rules: &Rules, settings: &'a LearningPlan, progress: f64) -> Self {
-        let valuation = Valuation::new(settings, progress);
-        Self { rules: rules.parts(), settings, valuation, progress }
+    pub fn new(rules: &Rules, plan: &'a LearningPlan, progress: f64) -> Self {
+        let valuation = Valuation::new(plan, progress);
+        Self { rules: rules.parts(), plan, valuation, progress }
     }
 }
 
 /// A move that has been made, and is still to be backed up.
 #[derive(Clone)]
 pub(super) struct Afterstate {
-    /// Its next piece is not dealt yet.
+    /// Its next piece is not dealt yet, unless it has a queue.
     pub position: Position,
     /// At the start of a game there are none.
     pub inputs: Vec<i16>,
     pub reward: f64,
+    /// The rows that the move sent, before cancelling.
+    pub attack: u8,
 }
 
-/// An afterstate with each piece that may come in hand.
+/// An afterstate with each piece that may come in hand. A learner of attack sees its queue, and so has
+/// only one.
 pub(super) struct Deals {
     pub chances: Vec<Chance>,
     pub positions: Vec<Position>,
@@ -48,11 +52,16 @@ impl Afterstate {
         let mut position = Position::start(rules);
         // A learner sees no preview, so an empty hold would never fill.
         position.hold = rules.queue.has_hold.then(|| position.chances(rules)[0].piece);
-        Self { position, inputs: Vec::new(), reward: 0.0 }
+        Self { position, inputs: Vec::new(), reward: 0.0, attack: 0 }
     }
 
-    pub fn deals(&self, rules: &Ruleset) -> Deals {
-        let chances = self.position.chances(rules);
+    pub fn deals(&self, round: &Round, stream: &mut Stream) -> Deals {
+        if round.plan.aim == Aim::Attack {
+            let position = attack::next_turn(self.position, &round.rules, stream);
+            let certain = Chance { piece: position.piece, chance: 1.0, memory: position.memory };
+            return Deals { chances: vec![certain], positions: vec![position] };
+        }
+        let chances = self.position.chances(&round.rules);
         Deals {
             positions: chances.iter().map(|chance| self.position.dealt(chance)).collect(),
             chances,
@@ -68,7 +77,7 @@ impl Deals {
 
     /// What the board is worth, given the `table` of its [scores](Self::score).
     pub fn back_up(&self, table: &ScoreTable, round: &Round) -> Backup {
-        let best = |(deal, position): (usize, &Position)| match position.is_blocked(&round.rules) {
+        let best = |(deal, position): (usize, &Position)| match is_lost(position, &round.rules) {
             true => AVOIDED,
             false => highest(table.scores(deal, 0)),
         };
@@ -86,20 +95,33 @@ impl Deals {
         round: &Round,
         stream: &mut Stream,
     ) -> Vec<Afterstate> {
-        let moves = scorer.chosen(deal, &self.positions[deal], indices);
+        let mut moves = scorer.chosen(deal, &self.positions[deal], indices);
+        if round.plan.aim == Aim::Attack {
+            attack::hide_previews(&mut moves, &self.positions[deal], scorer, stream);
+        }
         let after = |MeasuredMove { made, inputs }| {
             let mut position = self.positions[deal];
             let outcome = position.play(&round.rules, made);
             position.raise_at_random(&round.rules, outcome.rows.rising, stream);
             let reward = round.valuation.reward(outcome.clear.lines, &position.board);
-            Afterstate { position, inputs, reward }
+            Afterstate { position, inputs, reward, attack: outcome.rows.attack }
         };
         moves.into_iter().map(after).collect()
     }
 }
 
+pub(super) fn is_lost(position: &Position, rules: &Ruleset) -> bool {
+    position.board.overflows(rules.end.top_out) || position.is_blocked(rules)
+}
+
 pub(super) fn highest(scores: &[f32]) -> f32 {
-    scores.iter().fold(AVOIDED, |best, &score| if score > best { score } else { best })
+    let higher = |best: f32, score: f32| if score > best { score } else { best };
+    // Four at a time, so that no comparison waits for the one before.
+    let (fours, rest) = scores.as_chunks::<4>();
+    let bests = fours
+        .iter()
+        .fold([AVOIDED; 4], |bests, four| std::array::from_fn(|at| higher(bests[at], four[at])));
+    bests.into_iter().chain(rest.iter().copied()).fold(AVOIDED, higher)
 }
 
 /// Whether a move is scored below the best, though it is not avoided.

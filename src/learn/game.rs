@@ -4,7 +4,11 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
-use super::afterstate::{Afterstate, Round, highest, tells_apart};
+use super::{
+    afterstate::{Afterstate, Round, highest, tells_apart},
+    attack,
+    plan::Aim,
+};
 use crate::{
     Result,
     game::{Board, Memory, Position, Rules, Ruleset, SavedStreak},
@@ -55,6 +59,8 @@ pub(super) struct TrainingGame {
     pub stream: Stream,
     /// An explorer meets pieces as they really come, and not as the value fears them.
     pub is_explorer: bool,
+    /// For a learner of attack: how hard this game is attacked, from 0 to 1.
+    pub pressure: f64,
     /// Those of the present round.
     pub samples: Vec<Sample>,
     /// Whether the last piece had several moves, and the scorer told some of them apart.
@@ -89,6 +95,7 @@ impl TrainingGame {
             rival: None,
             stream,
             is_explorer: false,
+            pressure: 0.0,
             samples: Vec::new(),
             discerned: false,
         }
@@ -99,11 +106,14 @@ impl TrainingGame {
         let board = Board::parse(&board, rules)?;
         let position =
             Position { board, streak: streak.into(), memory, ..Position::start(&rules.parts()) };
-        Ok(Self { last: Afterstate { position, inputs, reward }, ..Self::new(rules, stream) })
+        Ok(Self {
+            last: Afterstate { position, inputs, reward, attack: 0 },
+            ..Self::new(rules, stream)
+        })
     }
 
     pub fn save(self) -> SavedGame {
-        let Afterstate { position, inputs, reward } = self.last;
+        let Afterstate { position, inputs, reward, .. } = self.last;
         let Position { board, streak, memory, .. } = position;
         SavedGame { board: board.to_string(), streak: streak.into(), memory, inputs, reward }
     }
@@ -111,13 +121,13 @@ impl TrainingGame {
     /// Makes a round's moves, and leaves their samples.
     pub fn play(&mut self, scorer: &mut MoveScorer, round: &Round) {
         let lessons: Vec<Lesson> =
-            (0..round.settings.steps).map(|_| self.step(scorer, round)).collect();
+            (0..round.plan.steps).map(|_| self.step(scorer, round)).collect();
         // A backup knows more than the value that the backup before it used, so the difference is
         // passed back. News then travels several pieces in a round instead of one.
         let mut later: Option<f64> = None;
         for Lesson { inputs, mut target, rival, followed } in lessons.into_iter().rev() {
             if let Some((later, used)) = later.zip(followed) {
-                target += round.settings.trace * round.valuation.carry() * (later - used);
+                target += round.plan.trace * round.valuation.carry() * (later - used);
             }
             later = Some(target.min(round.valuation.cap));
             if !inputs.is_empty() {
@@ -128,8 +138,17 @@ impl TrainingGame {
     }
 
     fn step(&mut self, scorer: &mut MoveScorer, round: &Round) -> Lesson {
-        let Round { rules, settings, valuation, .. } = round;
-        let deals = self.last.deals(rules);
+        let Round { rules, plan, valuation, .. } = round;
+        if plan.aim == Aim::Attack {
+            if attack::is_restarted(&mut self.stream) {
+                (self.last, self.rival) = (Afterstate::start(rules), None);
+            }
+            let rows = attack::incoming_rows(self.pressure, &mut self.stream);
+            for afterstate in std::iter::once(&mut self.last).chain(&mut self.rival) {
+                afterstate.position.waiting = afterstate.position.waiting.saturating_add(rows);
+            }
+        }
+        let deals = self.last.deals(round, &mut self.stream);
         let table = deals.score(scorer);
         let backup = deals.back_up(table, round);
         let target = self.last.reward + backup.value;
@@ -140,11 +159,11 @@ impl TrainingGame {
             false => backup.draw_piece(stream),
         };
         let (scores, best) = (table.scores(deal, 0), backup.bests[deal]);
-        let chosen = (best != AVOIDED).then(|| softmax(scores, best, settings.temperature, stream));
-        let followed = chosen.filter(|&index| scores[index] == best).map(|_| valuation.held(best));
+        let chosen = (best != AVOIDED).then(|| softmax(scores, best, plan.temperature, stream));
+        let is_best = chosen.is_some_and(|index| scores[index] == best);
         let passed_over = chosen
-            .filter(|_| settings.contrast > 0.0)
-            .and_then(|chosen| rival_of(chosen, scores, settings.temperature, stream));
+            .filter(|_| plan.contrast > 0.0)
+            .and_then(|chosen| rival_of(chosen, scores, plan.temperature, stream));
         if chosen.is_some() {
             self.discerned = tells_apart(scores);
         }
@@ -152,8 +171,10 @@ impl TrainingGame {
         let indices: Vec<usize> = chosen.into_iter().chain(passed_over).collect();
         let mut afterstates = deals.follow(scorer, deal, &indices, round, stream).into_iter();
         let (next, next_rival) = (afterstates.next(), afterstates.next());
+        let followed =
+            next.as_ref().filter(|_| is_best).map(|next| valuation.of_board(best, next.attack));
         let rival = mem::replace(&mut self.rival, next_rival).map(|rival| {
-            let deals = rival.deals(rules);
+            let deals = rival.deals(round, stream);
             let its_target = rival.reward + deals.back_up(deals.score(scorer), round).value;
             Rival { inputs: rival.inputs, lead: (its_target - target) as f32 }
         });
@@ -210,5 +231,6 @@ pub(super) fn softmax(scores: &[f32], best: f32, temperature: f64, stream: &mut 
         gap if gap < HOPELESS * temperature => libm::exp(-gap / temperature),
         _ => 0.0,
     };
-    random::weighted(stream, scores.iter().map(weight))
+    let weights: Vec<f64> = scores.iter().map(weight).collect();
+    random::weighted(stream, weights.iter().copied())
 }

@@ -16,8 +16,6 @@ use crate::{
 const NEWNESS: f32 = 0.002;
 /// Keeps a mean square above zero, and out of the slow subnormal numbers.
 const FLOOR: f32 = 1e-12;
-/// The Huber loss is quadratic up to this error, and linear beyond.
-const HUBER: f32 = 1.0;
 /// A cost that is e to this times too low takes the largest step.
 const LARGEST_LOG_ERROR: f32 = 1.5;
 
@@ -48,32 +46,46 @@ impl Pass {
     pub fn forward(&mut self, weights: &Transposed, feed: &Feed, values: &[i16]) -> f32 {
         let depth = weights.layers.len();
         self.inputs.resize(depth.max(1), Vec::new());
-        self.inputs.iter_mut().for_each(Vec::clear);
-        let active = &mut self.inputs[0];
+        self.inputs[1..].iter_mut().for_each(Vec::clear);
+        // Here and below, each is written and then counted or not, since a branch would guess badly.
+        self.inputs[0].resize(values.len(), (0, 0.0));
+        let (active, mut count) = (&mut self.inputs[0][..], 0);
         feed.ordinary(
             |at| values[at],
-            |place, value| active.extend((value != 0.0).then_some((place, value))),
+            |place, value| {
+                active[count] = (place, value);
+                count += usize::from(value != 0.0);
+            },
         );
+        self.inputs[0].truncate(count);
 
         let mut score = 0.0;
         for (index, layer) in weights.layers.iter().enumerate() {
             self.inputs[index].push((layer.bias(), 1.0));
             for (first, rows) in (0..).step_by(ROW_UNITS).zip(&layer.planes) {
-                let mut sums = [0.0; ROW_UNITS];
+                let (rows, mut sums) = (&rows[..], [0.0; ROW_UNITS]);
                 for &(place, value) in &self.inputs[index] {
                     for (sum, weight) in sums.iter_mut().zip(&rows[place].0) {
                         *sum += value * weight;
                     }
                 }
+                self.outputs = Row(sums);
                 let Some(outputs) = self.inputs.get_mut(index + 1) else {
-                    (score, self.outputs) = (sums[0], Row(sums));
+                    score = self.outputs.0[0];
                     break;
                 };
+                let units = (first + 1..layer.units + 1).zip(self.outputs.0.iter().copied());
+                if weights.activation != Activation::Relu {
+                    outputs.extend(units.map(|(place, sum)| (place, weights.activation.of(sum))));
+                    continue;
+                }
                 // A ReLU that is off passes nothing on, in either direction.
-                let is_on =
-                    |&(_, sum): &Active| sum > 0.0 || weights.activation != Activation::Relu;
-                let units = (first + 1..=layer.units).zip(sums).filter(is_on);
-                outputs.extend(units.map(|(place, sum)| (place, weights.activation.of(sum))));
+                let (mut on, mut count) = ([(0, 0.0); ROW_UNITS], 0);
+                for (place, sum) in units {
+                    on[count % ROW_UNITS] = (place, sum);
+                    count += usize::from(sum > 0.0);
+                }
+                outputs.extend(&on[..count]);
             }
         }
         if depth == 0 {
@@ -157,6 +169,8 @@ pub(super) struct Update<'a> {
     pub rate: f32,
     /// The weight of the difference of two rivals' errors, beside that of their mean.
     pub contrast: f32,
+    /// The error at which the loss turns from quadratic to linear.
+    pub huber: f32,
 }
 
 impl Update<'_> {
@@ -173,7 +187,7 @@ impl Update<'_> {
         let (mut slopes, mut loss, mut count) = ([0.0; 7], 0.0, 0.0);
         for ((slope, output), target) in slopes.iter_mut().zip(pass.outputs.0).zip(targets) {
             let Some(error) = target.map(|target| output - target) else { continue };
-            let held = error.clamp(-HUBER, HUBER);
+            let held = error.clamp(-self.huber, self.huber);
             (loss, count) = (loss + held * (error - held / 2.0), count + 1.0);
             *slope = libm::expm1f(error.min(LARGEST_LOG_ERROR));
         }
@@ -197,18 +211,16 @@ impl Update<'_> {
             for ((rows, squares), slopes) in
                 layer.planes.iter_mut().zip(&mut squares.planes).zip(slopes)
             {
+                let (rows, squares, slopes) = (&mut rows[..], &mut squares[..], *slopes);
                 for &(place, value) in inputs {
                     let speed = if Some(place) == output_bias { OUTPUT_BIAS_SPEED } else { 1.0 };
-                    let (mut row, mut square) = (rows[place].0, squares[place].0);
-                    for unit in 0..ROW_UNITS {
-                        rmsprop(
-                            &mut row[unit],
-                            &mut square[unit],
-                            error * value * slopes.0[unit],
-                            speed * rate,
-                        );
+                    let (row, squares) = (&mut rows[place].0, &mut squares[place].0);
+                    let (change, rate) = (error * value, speed * rate);
+                    // Roots are slow, and most of an output layer's row is padding.
+                    match layer.units <= ROW_UNITS / 2 {
+                        true => step_row::<{ ROW_UNITS / 2 }>(row, squares, &slopes, change, rate),
+                        false => step_row::<ROW_UNITS>(row, squares, &slopes, change, rate),
                     }
-                    (rows[place].0, squares[place].0) = (row, square);
                 }
             }
         }
@@ -221,6 +233,20 @@ impl Update<'_> {
         for ((weight, square), slope) in shared.zip(&pass.shared) {
             rmsprop(weight, square, error * slope, rate);
         }
+    }
+}
+
+/// For the first `UNITS` of a row. Their gradients are their `slopes` times `change`.
+#[inline(always)]
+fn step_row<const UNITS: usize>(
+    weights: &mut [f32; ROW_UNITS],
+    squares: &mut [f32; ROW_UNITS],
+    slopes: &Row,
+    change: f32,
+    rate: f32,
+) {
+    for unit in 0..UNITS {
+        rmsprop(&mut weights[unit], &mut squares[unit], change * slopes.0[unit], rate);
     }
 }
 
@@ -249,7 +275,7 @@ impl WithIsa for Update<'_> {
                         }
                     };
                     let error = score - target;
-                    let slope = error.clamp(-HUBER, HUBER);
+                    let slope = error.clamp(-self.huber, self.huber);
                     loss += f64::from(slope * (error - slope / 2.0));
                     pass.backward(self.weights);
                     let Some(Rival { inputs, lead }) = rival else {
@@ -258,8 +284,9 @@ impl WithIsa for Update<'_> {
                     };
                     let its_error = other.forward(self.weights, self.feed, inputs) - target - lead;
                     other.backward(self.weights);
-                    let shared = ((error + its_error) / 2.0).clamp(-HUBER, HUBER);
-                    let apart = self.contrast * ((error - its_error) / 2.0).clamp(-HUBER, HUBER);
+                    let shared = ((error + its_error) / 2.0).clamp(-self.huber, self.huber);
+                    let apart =
+                        self.contrast * ((error - its_error) / 2.0).clamp(-self.huber, self.huber);
                     self.descend(&pass, shared + apart);
                     self.descend(&other, shared - apart);
                 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     afterstate::Round,
+    attack,
     game::{Sample, SavedGame, Target, TrainingGame, keep_high},
     gradient::Update,
     plan::{Aim, LearningPlan},
@@ -21,7 +22,7 @@ use crate::{
     measure::{Job, JobControl},
     player::{KernelSource, Model, MoveScorer},
     random::{self, Purpose, Series},
-    scorer::Transposed,
+    scorer::{Quantised, Transposed},
 };
 
 /// Later in the schedule, the rate is too low for a new unit to learn anything.
@@ -35,7 +36,7 @@ const MOVES_PER_TASK: u64 = 8;
 pub(crate) struct LearningJob {
     /// The rules, the player and the starting weights, which may all be zero.
     pub start: Model,
-    pub settings: LearningPlan,
+    pub plan: LearningPlan,
     pub seed: u64,
     pub generation: u64,
     /// What the last generation left. The first has none.
@@ -84,7 +85,7 @@ impl LearningJob {
                 games: self.games(saved.games.clone())?,
             });
         }
-        let cap = self.settings.cap_at(1.0);
+        let cap = self.plan.cap_at(1.0);
         let mut stream = random::stream(Series::LEARNERS.seed(self.seed, 0));
         let (weights, warm) = first_weights(&self.start, cap, &mut stream);
         let squares = weights.filled_with(FIRST_SQUARE);
@@ -95,14 +96,15 @@ impl LearningJob {
     fn games(&self, saved: Vec<SavedGame>) -> Result<Vec<TrainingGame>> {
         let (rules, mut saved) = (&self.start.game, saved.into_iter());
         let seeds =
-            random::seeds(self.seed, Purpose::Training, self.generation, 0..self.settings.games);
+            random::seeds(self.seed, Purpose::Training, self.generation, 0..self.plan.games);
         let game = |seed| match saved.next() {
             Some(game) => TrainingGame::restore(game, rules, random::stream(seed)),
             None => Ok(TrainingGame::new(rules, random::stream(seed))),
         };
         let mut games = seeds.into_iter().map(game).collect::<Result<Vec<_>>>()?;
-        let explorers = (self.settings.explorers * games.len() as f64).round() as usize;
+        let explorers = (self.plan.explorers * games.len() as f64).round() as usize;
         games[..explorers].iter_mut().for_each(|game| game.is_explorer = true);
+        (0..).zip(&mut games).for_each(|(index, game)| game.pressure = attack::pressure(index));
         Ok(games)
     }
 
@@ -113,41 +115,43 @@ impl LearningJob {
         weights: &Arc<Transposed>,
         progress: f64,
     ) -> Vec<Sample> {
-        let (rules, settings) = (&self.start.game, &self.settings);
+        let (rules, plan) = (&self.start.game, &self.plan);
         let source = KernelSource { rules, strategy: &self.start.strategy, weights };
-        let round = &Round::new(rules, settings, progress);
+        let round = &Round::new(rules, plan, progress);
         let scores: Vec<u64> = games.iter().map(|game| game.last.position.score).collect();
         // A thread compiles its kernel when it gets its first games, which it may never do.
         let play_all = |scorer: &mut Option<MoveScorer>, games: &mut [TrainingGame]| {
             let scorer = scorer.get_or_insert_with(|| {
-                weights.prefetch();
+                if is_in_pool() && rayon::current_num_threads() > 1 {
+                    weights.prefetch();
+                }
                 MoveScorer::new(source, Level::in_use())
             });
             for game in games {
-                match settings.aim {
+                match plan.aim {
                     Aim::Points { death_cost } => {
-                        (0..settings.steps)
+                        (0..plan.steps)
                             .for_each(|_| game.step_for_points(scorer, round, death_cost));
                     }
-                    Aim::Survival { .. } | Aim::Reward(_) => game.play(scorer, round),
+                    Aim::Survival { .. } | Aim::Reward(_) | Aim::Attack => game.play(scorer, round),
                 }
             }
         };
         if is_in_pool() {
             // A bridge makes one kernel for each thread, where a split slice would make one for each part.
-            let tasks = games.chunks_mut(MOVES_PER_TASK.div_ceil(settings.steps) as usize);
+            let tasks = games.chunks_mut(MOVES_PER_TASK.div_ceil(plan.steps) as usize);
             tasks.par_bridge().for_each_init(|| None, play_all);
         } else {
             play_all(&mut None, games);
         }
-        if settings.aim.is_points() && rules.scoring == Scoring::BlockBattle {
+        if plan.aim.is_points() && rules.scoring == Scoring::BlockBattle {
             send_garbage(games, &scores, rules);
         }
         let explorers = games.partition_point(|game| game.is_explorer);
         keep_high(&mut games[..explorers], rules);
         // A sample from each game in turn, since those of one game are much alike.
         let mut samples = Vec::new();
-        for _ in 0..settings.steps {
+        for _ in 0..plan.steps {
             samples.extend(games.iter_mut().filter_map(|game| game.samples.pop()));
         }
         samples
@@ -159,13 +163,17 @@ impl Job for LearningJob {
     type Outcome = LearningReport;
 
     fn run(&self, control: &JobControl) -> Result<LearningReport> {
-        let Self { start, settings, .. } = self;
+        let Self { start, plan, .. } = self;
         let Learner { mut weights, mut squares, warm, mut games } = self.learner()?;
         let feed = &start.strategy.feed(&start.game);
-        let (rounds, mut backups) = (settings.rounds(), 0);
+        let (rounds, mut backups) = (plan.rounds(), 0);
         let mut stream =
             random::stream(random::derive(self.seed, Purpose::Optimizer, self.generation, 0));
-        let [mut frozen, mut next] = [(); 2].map(|()| Arc::new(weights.clone()));
+        let whole = |weights: &Transposed| {
+            start.strategy.quantised.then(|| Quantised::of(&weights.layers[0], feed.slots))
+        };
+        let [mut frozen, mut next] = [(); 2]
+            .map(|()| Arc::new(Transposed { quantised: whole(&weights), ..weights.clone() }));
         let (mut samples, mut loss, mut count) = (Vec::new(), 0.0, 0);
 
         // Each round's backups run beside the update of the round before, so no thread waits. The
@@ -173,7 +181,7 @@ impl Job for LearningJob {
         for round in 0..=rounds {
             control.check()?;
             let generations = (self.generation - 1) as f64 + round as f64 / rounds as f64;
-            let progress = generations / settings.schedule as f64;
+            let progress = generations / plan.schedule as f64;
             let maturity = if warm { 1.0 } else { progress };
             let games = if round < rounds { &mut games[..] } else { &mut [] };
             let mut learn = || {
@@ -182,34 +190,38 @@ impl Job for LearningJob {
                     squares: &mut squares,
                     feed,
                     samples: &samples,
-                    rate: settings.rate_at(progress),
-                    contrast: settings.contrast as f32,
+                    rate: plan.rate_at(progress),
+                    contrast: plan.contrast as f32,
+                    huber: plan.aim.huber(),
                 };
                 let lost = update.apply();
                 if progress < RECYCLING_SHARE {
                     recycle_dead_units(start, &mut weights, &mut squares, &mut stream);
                 }
                 // Between rounds, this copy would keep every other thread waiting.
-                Arc::make_mut(&mut next).copy_from(&weights);
+                let next = Arc::make_mut(&mut next);
+                next.copy_from(&weights);
+                next.quantised = whole(&weights);
                 lost
             };
             let mut back_up = || self.back_up(games, &frozen, maturity);
-            let (lost, fresh) =
-                if is_in_pool() { rayon::join(learn, back_up) } else { (learn(), back_up()) };
+            // The backups end last, so on this thread they wait for no other to wake.
+            let (fresh, lost) =
+                if is_in_pool() { rayon::join(back_up, learn) } else { (back_up(), learn()) };
             std::mem::swap(&mut frozen, &mut next);
             (loss, count, samples) = (loss + lost, count + samples.len(), fresh);
             let rivals = samples
                 .iter()
                 .filter(|sample| matches!(sample.target, Target::One { rival: Some(_), .. }))
                 .count();
-            let made = games.len() as u64 * settings.steps + rivals as u64;
+            let made = games.len() as u64 * plan.steps + rivals as u64;
             backups += made;
             control.add_pieces(made);
         }
 
         let loss = loss / count.max(1) as f64;
         let (weights, squares) = (PerWeight::of(&weights), PerWeight::of(&squares));
-        let cap = settings.cap_at(1.0);
+        let cap = plan.cap_at(1.0);
         let divergence =
             if !loss.is_finite() || !weights.values.iter().all(|weight| weight.is_finite()) {
                 Some("its weights are no longer finite".into())
@@ -224,7 +236,7 @@ impl Job for LearningJob {
             };
         let games = games
             .into_iter()
-            .filter(|_| !settings.aim.is_points() && !start.game.hold && !start.game.has_attack())
+            .filter(|_| !plan.aim.is_points() && !start.game.hold && !start.game.has_attack())
             .map(TrainingGame::save)
             .collect();
         let learner = SavedLearner { weights, squares, warm, games };

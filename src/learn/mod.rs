@@ -4,6 +4,7 @@
 //! be. The `gradient` of each sample's error moves the weights. A `learner` takes turns at the two.
 
 mod afterstate;
+mod attack;
 mod game;
 mod gradient;
 mod learner;

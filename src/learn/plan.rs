@@ -4,7 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::settings::{FIRST_CAP, LearningSettings, Objective, Reward};
-use crate::{error::Invalid, features::Feature, game::Rules, player::PlayerSettings};
+use crate::{
+    error::Invalid,
+    features::Feature,
+    game::Rules,
+    player::{PlayerSettings, worth_of_attack},
+};
 
 /// After the schedule, learning goes on at this share of the first rate.
 const LAST_RATE_SHARE: f64 = 0.01;
@@ -17,6 +22,7 @@ pub(crate) enum Aim {
     Survival { max_value: f64 },
     Reward(Reward),
     Points { death_cost: f64 },
+    Attack,
 }
 
 /// Two that are equal learn alike. The fields mean what they do in [`LearningSettings`].
@@ -46,6 +52,20 @@ impl Aim {
             |feature: &Feature| matches!(feature, Feature::LinesCleared | Feature::ClearSizes);
         let only_points = |case| ("learning.objective", format!("only \"points\" learns {case}"));
         let (key, problem) = match (settings.objective, rules.unsteady_key()) {
+            (Objective::Attack, _) if !rules.has_attack() => {
+                let problem =
+                    "\"attack\" needs rules with attack, such as `game.placements` = \"srs\"";
+                ("learning.objective", problem.into())
+            }
+            (Objective::Attack, _) if player.preview => {
+                ("player.preview", "a learner of attack reads the queue by `queue_patterns`".into())
+            }
+            (Objective::Attack, _) => return Ok(Self::Attack),
+            _ if player.features.contains(&Feature::QueuePatterns) => {
+                let problem =
+                    "only a learner of \"attack\" sees the queue, as `queue_patterns` needs";
+                ("player.features", problem.into())
+            }
             (Objective::Points, _) if settings.contrast > 0.0 => {
                 ("learning.contrast", "learning for points has none".into())
             }
@@ -72,6 +92,12 @@ impl Aim {
             (Objective::Reward, _) => return Ok(Self::Reward(settings.reward)),
         };
         Err(Invalid::new(key, problem))
+    }
+
+    /// The loss is quadratic up to this error, and linear beyond. Rows of attack come in lumps, which
+    /// must count in full.
+    pub(super) fn huber(self) -> f32 {
+        if self == Self::Attack { 6.0 } else { 1.0 }
     }
 
     pub(super) fn is_points(self) -> bool {
@@ -143,6 +169,8 @@ impl LearningPlan {
             }
             // No move earns more than one on average.
             Aim::Reward(_) => 4.0 + 1.0 / (1.0 - self.discount),
+            // No player keeps up two rows a piece.
+            Aim::Attack => worth_of_attack(2).forever().into(),
             Aim::Points { death_cost } => libm::log(death_cost),
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    afterstate::{Afterstate, Round, highest, tells_apart},
+    afterstate::{Afterstate, Round, highest, is_lost, tells_apart},
     game::{Sample, Target, TrainingGame, softmax},
 };
 use crate::{
@@ -57,10 +57,6 @@ fn any_start(rules: &Ruleset, stream: &mut Stream) -> Afterstate {
     start
 }
 
-fn is_lost(position: &Position, rules: &Ruleset) -> bool {
-    position.board.overflows(rules.end.top_out) || position.is_blocked(rules)
-}
-
 /// The costs of one deal: one for each preview that it may come with, if the network reads that.
 fn output_costs(
     table: &ScoreTable,
@@ -84,12 +80,12 @@ fn output_costs(
 impl TrainingGame {
     /// Backs up the last board for each piece, and makes a move. Dying costs `price` in the end.
     pub fn step_for_points(&mut self, scorer: &mut MoveScorer, round: &Round, price: f64) {
-        let Round { rules, settings, valuation, .. } = round;
+        let Round { rules, plan, valuation, .. } = round;
         let death = death_cost(round, price);
         self.start_if_due(round);
 
         // The cost of each piece is the mean over the previews that it may come with.
-        let deals = self.last.deals(rules);
+        let deals = self.last.deals(round, &mut self.stream);
         let table = deals.score(scorer);
         let reads_preview = table.output_count() > 1;
         let positions = deals.positions.iter().enumerate();
@@ -122,7 +118,7 @@ impl TrainingGame {
         let best = highest(scores);
         self.discerned |= tells_apart(scores);
         let chosen = (best != AVOIDED && !is_lost(&deals.positions[deal], rules))
-            .then(|| softmax(scores, best, settings.temperature * cost, stream));
+            .then(|| softmax(scores, best, plan.temperature * cost, stream));
 
         let next = deals.follow(scorer, deal, chosen.as_slice(), round, stream).pop();
         let next = next.filter(|next| !rules.end.is_finished(next.position.lines));
@@ -230,8 +226,8 @@ mod tests {
             games: 64,
             ..Default::default()
         };
-        let settings = LearningPlan::of(&settings, &rules, &player).unwrap();
-        let job = LearningJob { start, settings, seed: 1, generation: 1, learner: None };
+        let plan = LearningPlan::of(&settings, &rules, &player).unwrap();
+        let job = LearningJob { start, plan, seed: 1, generation: 1, learner: None };
         let model =
             job.start.with_weights(job.run(&JobControl::default()).unwrap().weights()).unwrap();
 

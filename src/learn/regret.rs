@@ -38,13 +38,13 @@ type Regrets = (u64, Vec<f64>);
 impl RegretJob {
     /// The positions of a game, and the regret of each move in each.
     fn lessons(&self) -> (Vec<Position>, Vec<Vec<f32>>) {
-        let settings = &LearningPlan::usual(&self.teacher.game);
-        let round = &Round::new(&self.teacher.game, settings, 1.0);
+        let plan = &LearningPlan::usual(&self.teacher.game);
+        let round = &Round::new(&self.teacher.game, plan, 1.0);
         let (mut teacher, mut stream) = (Player::new(&self.teacher), random::stream(self.seed));
         let mut last = Afterstate::start(&round.rules);
         let (mut positions, mut regrets) = (Vec::new(), Vec::new());
         while positions.len() < MAX_POSITIONS {
-            let deals = last.deals(&round.rules);
+            let deals = last.deals(round, &mut stream);
             let table = deals.score(&mut teacher.scorer);
             let backup = deals.back_up(table, round);
             let deal = backup.draw_piece(&mut stream);
@@ -54,7 +54,7 @@ impl RegretJob {
             }
             positions.push(deals.positions[deal]);
             regrets.push(scores.iter().map(|score| (best - score).min(MAX_REGRET)).collect());
-            let chosen = softmax(scores, best, settings.temperature, &mut stream);
+            let chosen = softmax(scores, best, plan.temperature, &mut stream);
             last = deals.follow(&mut teacher.scorer, deal, &[chosen], round, &mut stream).remove(0);
         }
         (positions, regrets)

@@ -27,6 +27,8 @@ pub(crate) enum Objective {
     /// Minus the logarithm of the points that will be missed, which is
     /// [`Output::LostPoints`](crate::Output).
     Points,
+    /// The discounted attack to come, which is [`Output::Attack`](crate::Output).
+    Attack,
 }
 
 /// What a move earns, under the objective "reward".
@@ -107,7 +109,7 @@ impl LearningSettings {
         Invalid::unless_in(
             "discount",
             self.discount.unwrap_or(0.5),
-            0.1..=if self.is_for_points() { 1.0 } else { 0.99999 },
+            0.1..=if self.is_priced() { 1.0 } else { 0.99999 },
         )?;
         Invalid::unless_in("death_cost", self.death_cost(), 10.0..=10_000.0)?;
         Invalid::unless_in("max_value", self.max_value.unwrap_or(FIRST_CAP), FIRST_CAP..=MAX_CAP)?;
@@ -129,6 +131,7 @@ impl LearningSettings {
     pub fn output(&self, player: &PlayerSettings) -> Output {
         match self.objective {
             Objective::Points => Output::LostPoints,
+            Objective::Attack => Output::Attack,
             Objective::Survival if !player.hidden.is_empty() => Output::LogRisk,
             Objective::Survival | Objective::Reward => Output::Value,
         }
@@ -153,14 +156,19 @@ impl LearningSettings {
         self.objective == Objective::Points
     }
 
+    /// Whether the rules price each move, with a discount of their own.
+    fn is_priced(&self) -> bool {
+        matches!(self.objective, Objective::Points | Objective::Attack)
+    }
+
     pub fn death_cost(&self) -> f64 {
         self.death_cost.unwrap_or(DEATH_COST)
     }
 
     /// By default a value looks five pieces ahead for each row, since trouble takes longer to end a
-    /// game on a higher board. Rewards need a longer view, and points are discounted by the line instead.
+    /// game on a higher board. Rewards need a longer view, and prices have their own discount.
     pub fn discount(&self, rules: &Rules) -> f64 {
-        if self.is_for_points() {
+        if self.is_priced() {
             return self.discount.unwrap_or(1.0);
         }
         let pieces_per_row = if self.objective == Objective::Survival { 5.0 } else { 10.0 };

@@ -2,7 +2,7 @@
 
 use crate::{
     game::{Board, Piece, Position},
-    player::{ExplainedMove, Model, Player},
+    player::{ExplainedMove, Model, Output, Player, worth_of_attack},
     random::{self, Stream},
     scorer::{Matrix, Transposed},
 };
@@ -45,9 +45,11 @@ pub(super) fn first_weights(start: &Model, cap: f64, stream: &mut Stream) -> (Tr
         Player::new(start).explain_position(&position).placements.iter().map(output).collect();
     let [worst, best] =
         [f32::min, f32::max].map(|pick| scores.iter().copied().reduce(pick).unwrap_or(0.0));
-    let (are_values, first) = match is_priced {
-        true => (best < 0.0 && f64::from(worst) >= -cap, FIRST_LOG_COST),
-        false => (worst > 0.0 && f64::from(best) <= cap, FIRST_VALUE),
+    let is_in_range = worst > 0.0 && f64::from(best) <= cap;
+    let (are_values, first) = match start.player.output {
+        Output::LostPoints => (best < 0.0 && f64::from(worst) >= -cap, FIRST_LOG_COST),
+        Output::Attack => (is_in_range, worth_of_attack(0).forever()),
+        _ => (is_in_range, FIRST_VALUE),
     };
     if !are_values {
         let factor = 1.0 / (best - worst).max(1.0);

@@ -125,6 +125,7 @@ fn a_dead_unit_starts_again_without_changing_a_score() {
         samples,
         rate: 0.0,
         contrast: 0.0,
+        huber: 1.0,
     }
     .apply();
     recycle_dead_units(&model, &mut weights, &mut squares, &mut random::stream(0));
@@ -150,7 +151,8 @@ fn contrast_mends_the_difference_of_two_rivals_and_leaves_their_mean() {
     let worth = |contrast| {
         let mut weights = Transposed::of(&model.scorer);
         let squares = &mut weights.filled_with(FIRST_SQUARE);
-        Update { weights: &mut weights, squares, feed, samples, rate: 0.002, contrast }.apply();
+        Update { weights: &mut weights, squares, feed, samples, rate: 0.002, contrast, huber: 1.0 }
+            .apply();
         weights.to_flat()[0]
     };
     // The best fit weighs the two by `contrast` to 1.

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     game::Board,
-    player::AVOIDED,
+    player::{AVOIDED, worth_of_attack},
     random::{self, Stream},
 };
 
@@ -31,14 +31,14 @@ pub(super) struct Backup {
 }
 
 impl Valuation {
-    pub fn new(settings: &LearningPlan, progress: f64) -> Self {
-        Self { aim: settings.aim, discount: settings.discount, cap: settings.cap_at(progress) }
+    pub fn new(plan: &LearningPlan, progress: f64) -> Self {
+        Self { aim: plan.aim, discount: plan.discount, cap: plan.cap_at(progress) }
     }
 
     /// What a move earned, given its lines and the board that it left.
     pub fn reward(&self, lines: u8, board: &Board) -> f64 {
         match self.aim {
-            Aim::Survival { .. } | Aim::Points { .. } => 0.0,
+            Aim::Survival { .. } | Aim::Points { .. } | Aim::Attack => 0.0,
             Aim::Reward(Reward::Lines) => lines.into(),
             Aim::Reward(Reward::Pieces) => 1.0,
             Aim::Reward(Reward::FewHoles) => {
@@ -73,7 +73,17 @@ impl Valuation {
 
     /// How much of an error in the next board's value carries over to this one's.
     pub fn carry(&self) -> f64 {
-        if let Aim::Survival { .. } = self.aim { 1.0 } else { self.discount }
+        match self.aim {
+            Aim::Survival { .. } => 1.0,
+            Aim::Attack => self.discount * f64::from(worth_of_attack(0).carry),
+            Aim::Reward(_) | Aim::Points { .. } => self.discount,
+        }
+    }
+
+    /// The value that a move with this score and so much `attack` took its board to have.
+    pub fn of_board(&self, score: f32, attack: u8) -> f64 {
+        let price = worth_of_attack(attack);
+        self.held(if self.aim == Aim::Attack { (score - price.own) / price.carry } else { score })
     }
 }
 

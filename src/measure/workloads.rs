@@ -8,6 +8,8 @@ use crate::{
     player::{Model, PlayerSettings},
 };
 
+/// The games of a player without lookahead.
+const GAMES: usize = 192;
 const CLIFFS: &str = "sum_columns((column < board_width) * max(0, abs(height - right_height) - 2))";
 
 /// A player to time on one thread.
@@ -42,8 +44,8 @@ impl Workload {
     pub fn play(&self, control: &JobControl) -> Result<u64> {
         let (games, max_pieces) =
             match (self.model.player.lookahead, self.model.player.has_tables()) {
-                (0, false) => (192, 2500),
-                (0, true) => (192, 400),
+                (0, false) => (GAMES, 2500),
+                (0, true) => (GAMES, 400),
                 _ => (8, 5000),
             };
         let (before, seeds) = (control.pieces(), (0..games as u64).collect());

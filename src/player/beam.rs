@@ -21,6 +21,8 @@ pub(super) struct Beam {
     layer: Vec<Line>,
     next_layer: Vec<Line>,
     branches: Vec<Branch>,
+    /// The [`digest`] of each position in the next layer.
+    digests: Vec<u32>,
 }
 
 /// A line of play.
@@ -62,12 +64,17 @@ fn is_transposition(a: &Position, b: &Position) -> bool {
     a.hold == b.hold && Position { score: b.score, ..*a } == *b
 }
 
+/// Transpositions have the same, and few other positions do. It is far quicker to compare.
+fn digest(position: &Position) -> u32 {
+    position.board.columns().iter().fold(0, |digest, column| digest.rotate_left(7) ^ column)
+}
+
 impl Beam {
     /// There is none for a player that places one preview at most.
     pub fn of(preview: Preview) -> Option<Self> {
         let Preview::Beam { width, .. } = preview else { return None };
-        let (layer, next_layer, branches) = Default::default();
-        Some(Self { width: width.into(), layer, next_layer, branches })
+        let (layer, next_layer, branches, digests) = Default::default();
+        Some(Self { width: width.into(), layer, next_layer, branches, digests })
     }
 
     /// The best lines that place the piece in hand and so many `previews`. If all die on the way,
@@ -111,6 +118,7 @@ impl Beam {
 
         let mut best_first = BinaryHeap::from(mem::take(&mut self.branches));
         self.next_layer.clear();
+        self.digests.clear();
         while self.next_layer.len() < self.width
             && let Some(branch) = best_first.pop()
         {
@@ -119,13 +127,15 @@ impl Beam {
             let made = scorer.made(place, &parent.node.position, index);
             let mut node = parent.node;
             let outcome = foresight.play(&mut node, made);
+            let digest = digest(&node.position);
             let is_known = |line: &Line| is_transposition(&line.node.position, &node.position);
             if outcome.overflowed
                 || foresight.is_blocked(&node)
-                || self.next_layer.iter().any(is_known)
+                || self.digests.contains(&digest) && self.next_layer.iter().any(is_known)
             {
                 continue;
             }
+            self.digests.push(digest);
             let score = scorer.last_table().scores(place, 0)[index];
             self.next_layer.push(Line {
                 first: if is_root { made } else { parent.first },

@@ -17,6 +17,9 @@ pub enum Output {
     /// Minus the logarithm of the points that will be missed after the move, counted in lines. A
     /// network that learned to play for points has this, and a move's score takes in its own loss.
     LostPoints,
+    /// The rows of attack that will follow the move, with later ones discounted. A network that
+    /// learned to attack has this, and a move's score takes in its own attack.
+    Attack,
 }
 
 impl Output {

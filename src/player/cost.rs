@@ -3,7 +3,7 @@
 //! The counts are those of straight drops on an open board, averaged over the pieces. They follow
 //! from the settings alone, so a faster kernel never moves the end of a stored run.
 
-use super::PlayerSettings;
+use super::{Output, PlayerSettings};
 use crate::game::{Memory, Placement, Rules};
 
 /// How many kinds of piece may come, and their drops together.
@@ -13,12 +13,17 @@ fn pieces_and_drops(rules: &Rules) -> (f64, f64) {
     drops.fold((0.0, 0.0), |(pieces, all), drops| (pieces + 1.0, all + drops))
 }
 
-/// A backup scores every placement of every piece.
-pub(crate) fn placements_in_backups(rules: &Rules, backups: u64) -> u64 {
-    backups * pieces_and_drops(rules).1 as u64
-}
-
 impl PlayerSettings {
+    /// A backup scores every placement of every piece, but for one of attack, which knows its piece.
+    pub(crate) fn placements_in_backups(&self, rules: &Rules, backups: u64) -> u64 {
+        match self.output {
+            Output::Attack => {
+                Self { lookahead: 0, search: 0, ..self.clone() }.placements_in(rules, backups)
+            }
+            _ => backups * pieces_and_drops(rules).1 as u64,
+        }
+    }
+
     /// The placements that are scored in playing so many pieces.
     pub(crate) fn placements_in(&self, rules: &Rules, pieces: u64) -> u64 {
         let ((kinds, all), beam) = (pieces_and_drops(rules), f64::from(self.beam));
@@ -54,7 +59,11 @@ mod tests {
         assert_eq!(cost(1, 0), 7 * 162 + 162 * 162);
         assert_eq!(cost(0, 1), 7 * 162 + 49 * 3 * 162);
         assert_eq!(cost(0, 2), 7 * 162 + 49 * 3 * (162 + 7 * 3 * 162));
-        assert_eq!(placements_in_backups(&rules, 10), 1620);
-        assert_eq!(placements_in_backups(&Rules { pieces: Randomizer::Sz, ..rules }, 1), 34);
+        assert_eq!(PlayerSettings::default().placements_in_backups(&rules, 10), 1620);
+        assert_eq!(
+            PlayerSettings::default()
+                .placements_in_backups(&Rules { pieces: Randomizer::Sz, ..rules }, 1),
+            34
+        );
     }
 }

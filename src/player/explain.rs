@@ -108,7 +108,8 @@ pub struct ExplainedMove {
     /// column network also has those of each column and row.
     #[serde(skip)]
     pub inputs: Vec<f32>,
-    /// The scorer's output, or minus the move's cost under [`Output::LostPoints`](super::Output).
+    /// The scorer's output. Under [`Output::LostPoints`](super::Output) it is minus the move's cost,
+    /// and under [`Output::Attack`](super::Output) it takes in the move's own attack.
     pub score: f32,
     /// The score, with lookahead and search taken in.
     pub value: f32,

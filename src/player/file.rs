@@ -12,6 +12,7 @@ use crate::{
     features::Feature,
     game::{Reach, Rules, Scoring},
     json,
+    scorer::WholeUnit,
     settings::{Document, Keys, Override},
 };
 
@@ -37,6 +38,38 @@ struct ModelFile<'a> {
     weights: Option<Cow<'a, [f32]>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     packed_weights: Option<String>,
+    /// The first layer of a quantised network. The other weights follow it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    whole_units: Vec<PackedUnit>,
+}
+
+/// A [`WholeUnit`], with its steps as little-endian 16-bit numbers in base64.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PackedUnit {
+    exponent: i8,
+    steps: String,
+}
+
+impl PackedUnit {
+    fn of(WholeUnit { exponent, steps }: WholeUnit) -> Self {
+        Self { exponent, steps: pack(&steps, i16::to_le_bytes) }
+    }
+
+    fn unpacked(&self) -> Result<WholeUnit, Invalid> {
+        let damaged = || Invalid::new("whole_units", "`steps` must be 16-bit numbers in base64");
+        let steps = unpack(&self.steps, i16::from_le_bytes).ok_or_else(damaged)?;
+        Ok(WholeUnit { exponent: self.exponent, steps })
+    }
+}
+
+fn pack<T: Copy, const N: usize>(numbers: &[T], bytes: fn(T) -> [u8; N]) -> String {
+    BASE64_STANDARD.encode(numbers.iter().copied().flat_map(bytes).collect::<Vec<u8>>())
+}
+
+fn unpack<T, const N: usize>(text: &str, number: fn([u8; N]) -> T) -> Option<Vec<T>> {
+    let bytes = BASE64_STANDARD.decode(text).ok().filter(|bytes| bytes.len() % N == 0)?;
+    Some(bytes.as_chunks().0.iter().copied().map(number).collect())
 }
 
 fn latest_format() -> u32 {
@@ -45,13 +78,11 @@ fn latest_format() -> u32 {
 
 /// Weights as little-endian 32-bit floats, in base64.
 pub(crate) fn pack_weights(weights: &[f32]) -> String {
-    BASE64_STANDARD
-        .encode(weights.iter().flat_map(|weight| weight.to_le_bytes()).collect::<Vec<u8>>())
+    pack(weights, f32::to_le_bytes)
 }
 
 pub(crate) fn unpack_weights(text: &str) -> Option<Vec<f32>> {
-    let bytes = BASE64_STANDARD.decode(text).ok().filter(|bytes| bytes.len() % 4 == 0)?;
-    Some(bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect())
+    unpack(text, f32::from_le_bytes)
 }
 
 impl PlayerSettings {
@@ -71,7 +102,7 @@ impl PlayerSettings {
 impl ModelFile<'_> {
     fn into_model(self) -> Result<Model, Invalid> {
         Invalid::unless_in("format", self.format, 1..=FORMAT)?;
-        let weights = match (self.weights, self.packed_weights) {
+        let rest = match (self.weights, self.packed_weights) {
             (Some(weights), None) => weights.into_owned(),
             (None, Some(packed)) => unpack_weights(&packed).ok_or_else(|| {
                 Invalid::new("packed_weights", "these are not 32-bit floats in base64")
@@ -81,6 +112,11 @@ impl ModelFile<'_> {
                 return Err(Invalid::new("weights", "give either these or `packed_weights`"));
             }
         };
+        let mut weights = Vec::new();
+        for unit in &self.whole_units {
+            weights.extend(unit.unpacked()?.weights());
+        }
+        weights.extend(rest);
         let player = match self.format {
             ..4 => self.player.into_owned().without_idle_shortlist(&self.game),
             _ => self.player.into_owned(),
@@ -93,6 +129,9 @@ impl ModelFile<'_> {
 impl Serialize for Model {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let packed = self.player.has_tables();
+        let whole = self.transposed.as_ref().and_then(|weights| weights.quantised.as_ref());
+        let units: Vec<_> = whole.iter().flat_map(|layer| layer.units()).collect();
+        let rest = &self.weights()[units.iter().map(|unit| unit.steps.len()).sum()..];
         let file = ModelFile {
             format: FORMAT,
             name: self.name().into(),
@@ -100,7 +139,8 @@ impl Serialize for Model {
             game: self.game,
             player: Cow::Borrowed(self.player()),
             weights: (!packed).then(|| self.weights().into()),
-            packed_weights: packed.then(|| pack_weights(self.weights())),
+            packed_weights: packed.then(|| pack_weights(rest)),
+            whole_units: units.into_iter().map(PackedUnit::of).collect(),
         };
         file.serialize(serializer)
     }

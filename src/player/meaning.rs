@@ -1,6 +1,6 @@
 //! What a score means. The kernel, lookahead and search ask here, and know no meaning themselves.
 
-use super::{LookaheadValue, Output, points, worth::Worth};
+use super::{LookaheadValue, Output, attack, points, worth::Worth};
 use crate::{
     game::{Clear, Position, Ruleset},
     lanes::{Bits, FLOAT_LANES, Floats, Isa, Level, WithIsa},
@@ -21,6 +21,7 @@ pub(crate) enum Meaning {
     Value,
     LogRisk,
     LostPoints,
+    Attack,
 }
 
 /// What a move is worth by the rules alone, given the position before it.
@@ -54,6 +55,7 @@ impl Meaning {
             Output::Value => Self::Value,
             Output::LogRisk => Self::LogRisk,
             Output::LostPoints => Self::LostPoints,
+            Output::Attack => Self::Attack,
         }
     }
 
@@ -63,6 +65,7 @@ impl Meaning {
         match self {
             Self::Preference(_) | Self::Value | Self::LogRisk => None,
             Self::LostPoints => Some(points::lost_points),
+            Self::Attack => Some(attack::worth),
         }
     }
 
@@ -79,7 +82,7 @@ impl Meaning {
                 let zero = outputs.all(0.0);
                 zero - (zero - outputs.clamp(-LARGEST_LOGARITHM, LARGEST_LOGARITHM)).exp()
             }
-            Self::Preference(_) | Self::Value | Self::LogRisk => outputs,
+            Self::Preference(_) | Self::Value | Self::LogRisk | Self::Attack => outputs,
         }
     }
 

@@ -4,6 +4,7 @@
 //! shortlist allow. A `search` weighs them by what may follow, as the `meaning` of a score has it,
 //! and a [`Player`] holds all that for one model.
 
+mod attack;
 mod beam;
 mod builtin;
 mod choices;
@@ -34,8 +35,8 @@ pub(crate) mod tests;
 mod transfer;
 mod worth;
 
+pub(crate) use attack::worth_of_attack;
 pub use choices::{Inputs, LookaheadValue, Output};
-pub(crate) use cost::placements_in_backups;
 pub(crate) use explain::Setback;
 pub use explain::{ExplainedMove, Explanation};
 pub(crate) use file::{pack_weights, unpack_weights};

@@ -38,7 +38,7 @@ pub struct Model {
     pub(crate) strategy: Arc<Strategy>,
     pub(crate) scorer: Arc<Scorer>,
     /// Kept for a player with tables, whose weights are too many to lay out anew for each job.
-    transposed: Option<Arc<Transposed>>,
+    pub(super) transposed: Option<Arc<Transposed>>,
 }
 
 impl Model {
@@ -65,10 +65,13 @@ impl Model {
         strategy: Arc<Strategy>,
         weights: Vec<f32>,
     ) -> Result<Self, Invalid> {
-        let scorer = Scorer::new(strategy.architecture(&game), weights)
+        let mut scorer = Scorer::new(strategy.architecture(&game), weights)
             .map_err(|problem| Invalid::new("weights", problem))?;
         let (name, description) = Default::default();
-        let transposed = player.has_tables().then(|| Arc::new(Transposed::of(&scorer)));
+        let quantised = strategy.quantised.then(|| scorer.round(strategy.feed(&game).slots));
+        let transposed = player
+            .has_tables()
+            .then(|| Arc::new(Transposed { quantised, ..Transposed::of(&scorer) }));
         let game = game.as_played();
         Ok(Self { name, description, game, player, strategy, scorer: Arc::new(scorer), transposed })
     }

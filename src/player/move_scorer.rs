@@ -211,7 +211,7 @@ impl MoveScorer {
     }
 
     /// The whole numbers that each of some `moves` gives the scorer.
-    pub(super) fn inputs(&mut self, request: Request, moves: &[Move]) -> Vec<Vec<i16>> {
+    pub fn inputs(&mut self, request: Request, moves: &[Move]) -> Vec<Vec<i16>> {
         let (mut lists, mut inputs) = (MoveLists::default(), Vec::new());
         lists.push(|list| list.extend(moves));
         self.kernel.measure(&[request], Moves::Listed(&lists), &mut |batch| {

@@ -177,7 +177,8 @@ impl Player {
                 }
             }
         }
-        self.requests = requests.into_iter().filter_map(|_| None).collect();
+        // Collecting in place keeps the memory, under a lifetime that outlasts the games.
+        self.requests = requests.into_iter().map_while(|_| None).collect();
         scorer.level.run(
             #[inline(always)]
             || Game::play_each(games, rules, moves),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    ExplainedMove, Explanation, Model, Player, PlayerSettings,
+    ExplainedMove, Explanation, Model, Output, Player, PlayerSettings,
     reasons::{Reason, Reasons, Rival},
 };
 use crate::{
@@ -78,7 +78,12 @@ impl Reasoner {
             let rest = moves.iter().enumerate().map(|(column, rival)| {
                 gap_in_sight(rival) - rows.iter().map(|row| row.effects[column]).sum::<f32>()
             });
-            rows.push(Reason::of_effects("lines and points", rest.collect()));
+            let price = if self.model.player().output == Output::Attack {
+                "attack"
+            } else {
+                "lines and points"
+            };
+            rows.push(Reason::of_effects(price, rest.collect()));
         }
         if played.searched {
             let later = moves.iter().map(|rival| gap(rival) - gap_in_sight(rival));

@@ -15,6 +15,7 @@ use crate::game::{Clear, Controller, Move, Position};
 pub(super) struct Search {
     pub foresight: Foresight,
     preview: Preview,
+    previews_seen: u8,
     unseen: Option<Unseen>,
     beam: Option<Beam>,
     scored: Vec<ScoredMove>,
@@ -80,6 +81,7 @@ impl Search {
         Self {
             foresight: Foresight::new(model.game.parts(), &model.strategy),
             preview: model.strategy.preview,
+            previews_seen: model.strategy.previews_seen(),
             unseen: model.strategy.unseen,
             beam: Beam::of(model.strategy.preview),
             scored: Vec::new(),
@@ -144,7 +146,7 @@ impl Search {
         let queue = root
             .position
             .queue
-            .truncated(self.preview.pieces() + root.position.spare_previews(&self.foresight.rules));
+            .truncated(self.previews_seen + root.position.spare_previews(&self.foresight.rules));
         Node { position: Position { queue, ..root.position }, ..*root }
     }
 
@@ -155,7 +157,7 @@ impl Search {
             .queue
             .len()
             .saturating_sub(root.position.spare_previews(&self.foresight.rules));
-        if self.preview == Preview::Read { 0 } else { in_sight }
+        if self.preview == Preview::Read { 0 } else { in_sight.min(self.preview.pieces()) }
     }
 
     /// The lines of play that a beam search ends with, if the player makes one.

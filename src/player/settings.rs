@@ -68,6 +68,10 @@ pub struct PlayerSettings {
     pub activation: Activation,
     /// Adds a linear path from the inputs to a network's output.
     pub skip: bool,
+    /// Rounds the first layer of a network with tables to whole numbers of 16 bits, which makes it
+    /// quicker and its file smaller. Learning updates full weights, and plays with rounded ones.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub quantised: bool,
     /// How many pieces of the queue are placed after the one in hand, up to [`Rules::previews`]. With
     /// 1 every pair of moves is tried, and with more the best `beam` positions at each depth.
     pub lookahead: u8,
@@ -110,6 +114,7 @@ impl Default for PlayerSettings {
             shortlist: 0,
             activation: Activation::Relu,
             skip: false,
+            quantised: false,
             lookahead: 1,
             preview: false,
             lookahead_value: LookaheadValue::Summed,
@@ -152,6 +157,7 @@ impl PlayerSettings {
             unseen,
             shortlist: NonZeroU16::new(self.shortlist),
             avoid_fatal,
+            quantised: self.quantised && self.has_tables() && !self.hidden.is_empty(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use super::{Inputs, meaning::Meaning};
 use crate::{
     features::{Feature, Measured, SITES, SiteInput},
-    game::{Piece, Rules},
+    game::{MAX_PREVIEWS, Piece, Rules},
     scorer::{Activation, Architecture, Shared, Sharing},
 };
 
@@ -24,6 +24,7 @@ pub(crate) struct Strategy {
     pub unseen: Option<Unseen>,
     pub shortlist: Option<NonZeroU16>,
     pub avoid_fatal: bool,
+    pub quantised: bool,
 }
 
 /// The shape of the scorer.
@@ -88,12 +89,18 @@ impl Preview {
 impl Strategy {
     /// Whether a move takes more than scoring the placements of the piece in hand.
     pub fn looks_further(&self) -> bool {
-        self.sees_preview() || self.unseen.is_some()
+        self.preview != Preview::Ignored || self.unseen.is_some()
     }
 
     /// Whether the next piece has a say in a move.
     pub fn sees_preview(&self) -> bool {
-        self.preview != Preview::Ignored
+        self.previews_seen() > 0
+    }
+
+    /// How many pieces of the queue have a say in a move, if the game shows so many.
+    pub fn previews_seen(&self) -> u8 {
+        let reads_queue = self.features.contains(&Feature::QueuePatterns);
+        if reads_queue { MAX_PREVIEWS } else { self.preview.pieces() }
     }
 
     /// How many scores each move has: one, or one for each piece.

@@ -3,6 +3,7 @@
 mod features;
 mod moves;
 mod paths;
+mod quantised;
 
 use super::*;
 use crate::{

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul};
 
 /// A line of play that begins with this move is worth `own`, plus `carry` times the rest of it.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Worth {
+pub(crate) struct Worth {
     pub own: f32,
     /// It is 0 where the game is finished.
     pub carry: f32,
@@ -20,6 +20,11 @@ impl Worth {
             own: self.combine(next.own).clamp(f32::MIN, f32::MAX),
             carry: self.carry * next.carry,
         }
+    }
+
+    /// What a game is worth in which every move is like this one.
+    pub fn forever(self) -> f32 {
+        self.own / (1.0 - self.carry)
     }
 
     /// What the whole line is worth, in the precision of the `rest`.

@@ -3,18 +3,9 @@
 //! An active input then adds one row to a layer, as in a chess engine's NNUE, and an idle one costs
 //! nothing. Tables are scored in this form, and gradients are applied to it.
 
-use super::{Activation, Architecture, Graph, Layer, Scorer, Shared};
+use super::{Activation, Architecture, Graph, Matrix, Quantised, ROW_UNITS, Row, Scorer, Shared};
 
-/// The units in a [`Row`].
-pub(crate) const ROW_UNITS: usize = 16;
-
-/// The weights of one input in up to sixteen units: one line of the cache.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[repr(align(64))]
-pub(crate) struct Row(pub [f32; ROW_UNITS]);
-
-/// In every matrix and on the linear path, place 0 holds zeros and stands for no input. The inputs
-/// are at 1 and up, and the bias is last.
+/// The linear path has the same places as a [`Matrix`].
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Transposed {
     pub activation: Activation,
@@ -26,42 +17,8 @@ pub(crate) struct Transposed {
     pub graph: Option<Graph>,
     /// The shared units' weights stay in their order too.
     pub shared: (Shared, Vec<f32>),
-}
-
-/// One layer.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Matrix {
-    pub units: usize,
-    /// For each sixteen units, a row for each place. The last is padded with units of zero weight.
-    pub planes: Vec<Vec<Row>>,
-}
-
-impl Matrix {
-    pub(super) fn of(layer: Layer) -> Self {
-        let units = layer.units().len();
-        let mut planes = vec![vec![Row::default(); layer.inputs + 2]; units.div_ceil(ROW_UNITS)];
-        for (index, unit) in layer.units().enumerate() {
-            let weights = unit.weights.iter().chain([&unit.bias]);
-            for (row, &weight) in planes[index / ROW_UNITS][1..].iter_mut().zip(weights) {
-                row.0[index % ROW_UNITS] = weight;
-            }
-        }
-        Self { units, planes }
-    }
-
-    /// The place of the bias.
-    pub fn bias(&self) -> usize {
-        self.planes[0].len() - 1
-    }
-
-    /// The weight at a place in a unit, which may be padding.
-    pub fn weight(&self, place: usize, unit: usize) -> f32 {
-        self.planes[unit / ROW_UNITS][place].0[unit % ROW_UNITS]
-    }
-
-    pub fn weight_mut(&mut self, place: usize, unit: usize) -> &mut f32 {
-        &mut self.planes[unit / ROW_UNITS][place].0[unit % ROW_UNITS]
-    }
+    /// The first layer again, for a scorer that adds it up in whole numbers.
+    pub quantised: Option<Quantised>,
 }
 
 impl Transposed {
@@ -73,7 +30,7 @@ impl Transposed {
         };
         let layers = scorer.layers().into_iter().map(Matrix::of).collect();
         let shared = (shared, scorer.shared_weights().into());
-        Self { activation, layers, linear, graph: scorer.graph().cloned(), shared }
+        Self { activation, layers, linear, graph: scorer.graph().cloned(), shared, quantised: None }
     }
 
     /// The weights in a [`Scorer`]'s order, without the linear path's bias.
@@ -101,7 +58,8 @@ impl Transposed {
     /// Reads every row into this core's cache. Weights that a distant core has just written arrive
     /// sooner in order than as the tables ask for them.
     pub fn prefetch(&self) {
-        let rows = self.layers.iter().flat_map(|layer| &layer.planes).flatten();
+        let floats = &self.layers[usize::from(self.quantised.is_some())..];
+        let rows = floats.iter().flat_map(|layer| &layer.planes).flatten();
         std::hint::black_box(rows.fold(0, |bits, row| bits ^ row.0[0].to_bits()));
     }
 

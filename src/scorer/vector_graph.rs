@@ -6,16 +6,20 @@ use super::{
 };
 use crate::lanes::{FLOAT_LANES, Floats, Isa, Plane, compiled_for};
 
+/// Vectors are scored this many at a time, so that they share the work of following each link.
+const TOGETHER: usize = 2;
+
 pub(super) struct VectorGraph<S: Isa> {
     isa: S,
     activation: Activation,
-    /// How many inputs there are, and how many of them are whole numbers.
-    dense: usize,
+    /// How many of the inputs are whole numbers.
     whole: usize,
     /// Each unit's bias, and its sources with their weights.
     units: Vec<(f32, Vec<(u32, f32)>)>,
     /// The inputs, and then each hidden unit's output.
-    values: Vec<Floats<S>>,
+    values: Vec<[Floats<S>; TOGETHER]>,
+    /// Those of one vector.
+    inputs: Vec<Floats<S>>,
 }
 
 impl<S: Isa> VectorGraph<S> {
@@ -33,28 +37,39 @@ impl<S: Isa> VectorGraph<S> {
             }
             units.push((bias, links));
         }
-        let values = vec![Floats::splat(isa, 0.0); dense + units.len() - 1];
-        Self { isa, activation: graph.activation, dense, whole: feed.whole, units, values }
+        let zero = Floats::splat(isa, 0.0);
+        let (values, inputs) = (vec![[zero; _]; dense + units.len() - 1], vec![zero; dense]);
+        Self { isa, activation: graph.activation, whole: feed.whole, units, values, inputs }
     }
 
     pub fn score(&mut self, planes: &[Plane], first: usize, scores: &mut [[f32; FLOAT_LANES]]) {
-        let Self { isa, activation, dense, whole, ref units, ref mut values } = *self;
+        let Self { isa, activation, whole, ref units, ref mut values, ref mut inputs } = *self;
         compiled_for(
             isa,
             #[inline(always)]
             move || {
-                for (vector, scores) in scores.iter_mut().enumerate() {
-                    let lane = first + vector * FLOAT_LANES;
-                    load_dense(Wholes { isa, planes, lane }, whole, &mut values[..dense]);
-                    for (number, (bias, links)) in (dense..).zip(units) {
-                        let mut sum = Floats::splat(isa, *bias);
+                let (values, inputs) = (&mut values[..], &mut inputs[..]);
+                for (group, scores) in scores.chunks_mut(TOGETHER).enumerate() {
+                    for vector in 0..scores.len() {
+                        let lane = first + (group * TOGETHER + vector) * FLOAT_LANES;
+                        load_dense(Wholes { isa, planes, lane }, whole, inputs);
+                        for (value, &input) in values.iter_mut().zip(&*inputs) {
+                            value[vector] = input;
+                        }
+                    }
+                    for (number, (bias, links)) in (inputs.len()..).zip(units) {
+                        let [mut a, mut b] = [Floats::splat(isa, *bias); TOGETHER];
                         for &(source, weight) in links {
-                            sum = sum + sum.all(weight) * values[source as usize];
+                            let (weight, [x, y]) = (a.all(weight), values[source as usize]);
+                            (a, b) = (a + weight * x, b + weight * y);
                         }
-                        match values.get_mut(number) {
-                            Some(value) => *value = activation.of_lanes(sum),
-                            None => sum.clamp(f32::MIN, f32::MAX).store(scores),
-                        }
+                        let Some(value) = values.get_mut(number) else {
+                            for (sum, scores) in [a, b].into_iter().zip(&mut *scores) {
+                                sum.clamp(f32::MIN, f32::MAX).store(scores);
+                            }
+                            break;
+                        };
+                        *value = [activation.of_lanes(a), activation.of_lanes(b)];
                     }
                 }
             },

@@ -1,6 +1,6 @@
 //! A scorer with its weights, and the plain statement of what it computes.
 
-use super::{Activation, Architecture, Graph, Layer, Shared, layer::Unit};
+use super::{Activation, Architecture, Graph, Layer, Matrix, Quantised, Shared, layer::Unit};
 
 /// A function from inputs to a score. Its weights are finite, and as many as its shape needs.
 #[derive(Debug, Clone, PartialEq)]
@@ -73,6 +73,15 @@ impl Scorer {
     /// Every weight, in the order that [`Architecture`] describes.
     pub fn weights(&self) -> &[f32] {
         &self.weights
+    }
+
+    /// Rounds the first layer, which there must be, for tables with so many `slots`.
+    pub fn round(&mut self, slots: usize) -> Quantised {
+        let whole = Quantised::of(&Matrix::of(self.layers()[0]), slots);
+        let rounded = whole.units().flat_map(|unit| unit.weights().collect::<Vec<_>>());
+        let first = self.architecture().layer_shapes().swap_remove(0).weights;
+        self.weights[first].iter_mut().zip(rounded).for_each(|(weight, new)| *weight = new);
+        whole
     }
 
     pub fn graph(&self) -> Option<&Graph> {

@@ -4,7 +4,6 @@ use super::Study;
 use crate::{
     experiment::{Experiment, idle_differences},
     measure::compare::fewest_seeds,
-    player::placements_in_backups,
 };
 
 impl Study {
@@ -74,7 +73,9 @@ impl Study {
     fn unequal_cost(&self) -> Option<String> {
         self.budget().filter(|_| self.placement_budget().is_none())?;
         let cost = |arm: usize| match &self.arms[arm].experiment {
-            it if it.method.learning().is_some() => placements_in_backups(&it.game, 1000) as f64,
+            it if it.method.learning().is_some() => {
+                it.player.placements_in_backups(&it.game, 1000) as f64
+            }
             it => it.player.placements_in(&it.game, 1000) as f64,
         };
         let mut ordered = self.pairs.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);

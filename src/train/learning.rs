@@ -9,13 +9,13 @@ use crate::{
     Error, Result,
     experiment::Experiment,
     learn::{LearningJob, LearningPlan},
-    player::{Model, placements_in_backups},
+    player::Model,
     random::{self, Purpose},
 };
 
 pub(super) struct Learning {
     start: Model,
-    settings: LearningPlan,
+    plan: LearningPlan,
     seed: u64,
     /// The cap on a game that someone watches.
     max_pieces: u64,
@@ -25,12 +25,12 @@ pub(super) struct Learning {
 }
 
 impl Learning {
-    pub fn new(experiment: &Experiment, settings: &LearningPlan) -> Result<Self> {
+    pub fn new(experiment: &Experiment, plan: &LearningPlan) -> Result<Self> {
         let start = experiment.first_model()?;
         Ok(Self {
             member: start.clone(),
             start,
-            settings: settings.clone(),
+            plan: plan.clone(),
             seed: experiment.seed,
             max_pieces: experiment.champion.max_pieces,
             state: LearningState::default(),
@@ -47,7 +47,7 @@ impl Trainer for Learning {
 
         let report = context.evaluator.run_one(LearningJob {
             start: self.start.clone(),
-            settings: self.settings.clone(),
+            plan: self.plan.clone(),
             seed,
             generation,
             learner: self.state.learner.take(),
@@ -72,7 +72,7 @@ impl Trainer for Learning {
             leader: self.member.clone(),
             members: 1,
             pieces: report.backups,
-            placements: placements_in_backups(&self.start.game, report.backups),
+            placements: self.start.player.placements_in_backups(&self.start.game, report.backups),
             row,
             member_rows: Vec::new(),
             warnings: Vec::new(),

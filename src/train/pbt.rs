@@ -13,7 +13,7 @@ use crate::{
     experiment::{Experiment, PbtPlan},
     learn::LearningJob,
     measure::stats,
-    player::{Model, placements_in_backups},
+    player::Model,
     random::{self, Purpose, Series, Stream},
 };
 
@@ -80,7 +80,7 @@ impl Trainer for Pbt {
 
         let jobs = (1..).zip(&mut state.members).map(|(number, member)| LearningJob {
             start: start.clone(),
-            settings: member.settings.applied_to(learning),
+            plan: member.settings.applied_to(learning),
             seed: Series::LEARNERS.seed(seed, number),
             generation,
             learner: member.learner.take(),
@@ -138,7 +138,7 @@ impl Trainer for Pbt {
             members: members.len(),
             pieces: scores.fitness.pieces + backups,
             placements: start.player.placements_in(&start.game, scores.fitness.pieces)
-                + placements_in_backups(&start.game, backups),
+                + start.player.placements_in_backups(&start.game, backups),
             row,
             member_rows: state.members.iter().enumerate().map(member_row).collect(),
             warnings: mem::take(&mut cautions.warnings),

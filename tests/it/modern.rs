@@ -96,6 +96,13 @@ fn every_method_trains_resumes_and_reproduces_in_the_modern_game() {
         ),
         ("survival", learning),
         (
+            "attack",
+            &format!(
+                "{learning} --set learning.objective=attack --set learning.steps=3 \
+                --set player.features=[holes,queue_patterns] --set player.quantised=true"
+            ),
+        ),
+        (
             "points",
             &format!("{learning} --set learning.objective=points --set game.garbage_rate=0.2"),
         ),

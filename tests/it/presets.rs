@@ -50,10 +50,10 @@ fn every_preset_that_learns_by_gradient_does_so_on_another_board() {
     {
         let small = "--set game.width=6 --set game.height=7 --set training.generations=10 \
             --set learning.backups=3000 --set learning.schedule=10 --set learning.games=32 \
-            --set champion={} --set champion={validation_games=100,test_games=1}";
+            --set champion={} --set champion={validation_games=100,test_games=1,max_pieces=500}";
         // A short game needs neither the patience nor the small steps of a record.
-        let quick = "--no-plots --set player.search=0 --set learning.rate=0.0004 \
-            --set learning.steps=1 --set fitness.games=4 --set game.level=0";
+        let quick = "--no-plots --set player.search=0 --set player.lookahead=0 \
+            --set learning.rate=0.0004 --set learning.steps=1 --set fitness.games=4 --set game.level=0";
         let last_lines = |dir: &str, length: &str| {
             sandbox.ok(&format!("run {name} --out {dir} {small} {quick} {length}"));
             sandbox.numbers(&format!("{dir}/generations.csv"), "validation_lines").pop().unwrap()

@@ -5,7 +5,7 @@ use std::{fs, thread, time::Duration};
 use crate::sandbox::{Outcome, Sandbox};
 
 /// If this moves, some result has changed, and the commit must say why.
-const SIGNATURE: &str = "fbc8c49d";
+const SIGNATURE: &str = "0c0bbe2b";
 
 /// Between them, these take every path through the generation loop.
 const SEARCHES: [&str; 10] = [

@@ -136,16 +136,25 @@ impl<S: Isa, N: Number<S>> Stack<S, N> {
             return Some(operator.of(a.into(), b.into()) as f32);
         }
         self.spread(a, depth);
-        self.spread(b, depth + 1);
+        self.at(depth + 1);
         let (isa, (left, right)) =
             (self.isa, self.numbers[depth * self.length..].split_at_mut(self.length));
         compiled_for(
             isa,
             #[inline(always)]
             || {
+                let Some(b) = b else {
+                    return with_constant!(
+                        operator,
+                        for (a, &b) in left.iter_mut().zip(&*right) {
+                            *a = N::apply(isa, operator, *a, b);
+                        }
+                    );
+                };
+                let b = N::all(isa, b);
                 with_constant!(
                     operator,
-                    for (a, &b) in left.iter_mut().zip(&*right) {
+                    for a in left {
                         *a = N::apply(isa, operator, *a, b);
                     }
                 )

@@ -21,6 +21,8 @@ const WEIGHTS_PER_JOB: usize = 1 << 15;
 /// the last is partly empty.
 const GAMES_PER_BATCH: usize = 12;
 const GAMES_AT_ONCE: usize = 8 * GAMES_PER_BATCH;
+/// A job grows past a batch only while each worker is left so many, and so all end at about one time.
+const JOBS_PER_WORKER: usize = 8;
 
 impl Evaluator {
     /// Plays each model on each seed.
@@ -79,7 +81,7 @@ impl Evaluator {
         let share = games.div_ceil(self.workers());
         let least = match model.strategy.looks_further() {
             true => 1,
-            false => (share / 8).clamp(GAMES_PER_BATCH, GAMES_AT_ONCE).min(share),
+            false => (share / JOBS_PER_WORKER).clamp(GAMES_PER_BATCH, GAMES_AT_ONCE).min(share),
         };
         (share / 32).max(least).max(1)
     }
@@ -88,7 +90,7 @@ impl Evaluator {
     /// so that they share its working memory, which takes time to set up and fragments the heap.
     fn members_per_job(&self, model: &Model, members: usize, seeds: usize) -> usize {
         let share = members.div_ceil(self.workers());
-        let games = (share * seeds / 8).clamp(2 * GAMES_PER_BATCH, GAMES_AT_ONCE);
+        let games = (share * seeds / JOBS_PER_WORKER).clamp(2 * GAMES_PER_BATCH, GAMES_AT_ONCE);
         let wanted = if plays_mixed(model, seeds) { games / seeds.max(1) } else { 1 };
         let even = share.div_ceil(share.div_ceil(wanted));
         even.max(share / 128).min(WEIGHTS_PER_JOB / model.weights().len()).max(1)

@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::*;
 use crate::game::{Chain, Levels, MoveKind, Streak};
 
-/// A player of every feature, whose weights do not matter.
+/// A player of every feature that the reference has, whose weights do not matter.
 fn observer(rules: Rules, measured: Measured) -> Model {
     let player = PlayerSettings {
-        features: Feature::ALL.into(),
+        features: Feature::ALL.iter().copied().filter(|&it| it != Feature::QueuePatterns).collect(),
         hidden: vec![],
         measured,
         ..Default::default()
@@ -242,4 +242,34 @@ fn moves_match_the_reference_in_any_state_of_a_modern_game() {
         locked_out > 0 && kinds_seen.iter().filter(|&&seen| seen > 0.0).count() >= 7,
         "{kinds_seen:?}"
     );
+}
+
+#[test]
+fn the_queue_is_seen_as_each_move_leaves_it() {
+    use Piece::*;
+    let (written, rules) = (Rules::modern(), Rules::modern().parts());
+    let player = PlayerSettings {
+        features: vec![Feature::QueuePatterns],
+        lookahead: 0,
+        ..Default::default()
+    };
+    let model = Model::new(written, player.clone(), vec![0.0; player.weight_count(&written)]);
+    let model = model.unwrap();
+    let entries = |queue: &[Piece], placed: Piece| {
+        let position =
+            Position::new(&rules, Board::empty(10, 20), S).with_next(&rules, queue.to_vec());
+        let moves = Player::new(&model).explain_position(&position).placements;
+        let made = moves.iter().find(|it| it.made.placement().unwrap().piece() == placed).unwrap();
+        made.features[0].1.iter().map(|&entry| entry as u8).collect::<Vec<_>>()
+    };
+    let code = |piece: Piece| piece as u8 + 1;
+    // The parts begin at 0, 64, 128, 145 and 162.
+    let queue = [Z, O, T, L, I];
+    assert_eq!(entries(&queue, S), [code(Z), 64 + 8 * code(O) + code(T), 128 + 2, 145 + 4, 162]);
+    // An empty hold takes the S, and so uses up the Z.
+    let held = [8 * code(S) + code(O), 64 + 8 * code(T) + code(L), 128 + 1, 145 + 3, 162];
+    assert_eq!(entries(&queue, Z), held);
+    // Out of sight, a T that is still in the bag is nearer than one that has just been dealt.
+    let [in_bag, dealt] = [[Z, O], [T, O]].map(|queue| entries(&queue, queue[0])[2]);
+    assert!(128 + 5 <= in_bag && in_bag < dealt, "{in_bag} and {dealt}");
 }
