@@ -8,6 +8,7 @@
 //! | Train a player in a folder | [`Experiment`], [`run`], [`resume`], [`reproduce`] |
 //! | Train in memory, a generation at a time | [`MemoryRun`] |
 //! | Search in your own way | [`Optimizer`] in the [`Options`], or [`fitness`] |
+//! | Evolve your own network, or change one operator | [`OwnScorer`], [`Operators`] |
 //! | Judge methods over many seeds | [`StudyBuilder`], [`compare`] |
 //! | List what has been run | [`runs`] |
 //!
@@ -84,11 +85,11 @@ mod viewer;
 pub use api::plot;
 pub use api::{
     Listed, ListedKind, ListedState, MemoryRun, Options, compare, estimate, estimate_guided,
-    evaluate, extend_study, fitness, observe, reproduce, reproduce_study, resume, run, runs,
-    signature, versus,
+    evaluate, evaluate_study, extend_study, fitness, observe, reproduce, reproduce_study, resume,
+    run, runs, signature, versus,
 };
 pub use error::{Error, Result};
-pub use evolve::{Elite, Fitness, Generation, Optimizer, Progress};
+pub use evolve::{Elite, Fitness, Generation, Optimizer, Progress, ga::Operators};
 pub use experiment::{Experiment, Extension};
 pub use features::{Feature, Measured};
 pub use game::{
@@ -103,11 +104,11 @@ pub use player::{
     ExplainedMove, Explanation, Inputs, LookaheadValue, Model, MoveInputs, Output, Player,
     PlayerSettings, Situation,
 };
-pub use scorer::Activation;
+pub use scorer::{Activation, OwnScorer, ScorerBatch, ScorerSettings};
 pub use store::{Cell, Difference, Reproduction, RunFiles, Table, changed_files};
 pub use study::{
-    Comparison, Study, StudyBuilder, StudyEvent, StudyFiles, StudyReproduction, StudyTables, Trial,
-    Verdict,
+    Comparison, Study, StudyBuilder, StudyEvaluation, StudyEvent, StudyFiles, StudyReproduction,
+    StudyTables, Trial, Verdict,
 };
 pub use train::{Event, FrontMember, GenerationRow, RunResult};
 
@@ -125,4 +126,5 @@ pub use scorer::DenseLayers;
 pub use {
     api::{cap_of_run, check_export, work},
     measure::{Remote, Reply, Ticket},
+    player::SparseInputs,
 };

@@ -4,8 +4,9 @@
 checks it. `compare` judges methods over many seeds. `evaluate`, `estimate` and `versus` measure a
 `Model`, and `explain` gives its reasons for a move. `watch`, `plot` and `inspect` show players and
 runs in a notebook. Your own `Optimizer` can take the place of a built-in one, or call `Fitness`
-from its own loop. Your own learner can play in `Environment`, or in Gymnasium's
-"evomino/Tetris-v0".
+from its own loop. Your own `Scorer` can be evolved in place of a built-in network, and a
+`GeneticAlgorithm` takes your own operators. Your own learner can play in `Environment`, or in
+Gymnasium's "evomino/Tetris-v0".
 
 A `Run` or a `Study` serves wherever its folder does, and a `Model` wherever its file does.
 
@@ -31,10 +32,20 @@ from ._fitness import Fitness
 from ._folders import Run, Study, load
 from ._layers import Layer
 from ._listing import runs
-from ._measuring import Estimate, Measurement, Standings, estimate, evaluate, versus
+from ._measuring import (
+    Estimate,
+    Measurement,
+    Standings,
+    StudyMeasurement,
+    estimate,
+    evaluate,
+    versus,
+)
 from ._model import Model
+from ._operators import GeneticAlgorithm
 from ._optimizer import Optimizer
 from ._reproducing import Difference, Reproduction, reproduce
+from ._scorer import Scorer
 from ._showing import Figures, Inspection, Replay, inspect, plot, watch
 from ._training import compare, resume, run
 
@@ -47,6 +58,7 @@ __all__ = [
     "Explanation",
     "Figures",
     "Fitness",
+    "GeneticAlgorithm",
     "Inspection",
     "Layer",
     "Measurement",
@@ -55,8 +67,10 @@ __all__ = [
     "Replay",
     "Reproduction",
     "Run",
+    "Scorer",
     "Standings",
     "Study",
+    "StudyMeasurement",
     "compare",
     "estimate",
     "evaluate",

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from . import _native
 from ._arguments import optional_count
+from ._scorers import Scorers
 from ._workers import AnyExecutor, workers_of
 
 _log = logging.getLogger("evomino")
@@ -21,10 +22,12 @@ def long_call(
     executor: AnyExecutor | None,
     progress: bool,
     hooks: _native.Hooks | None = None,
+    scorers: Scorers | None = None,
 ) -> Iterator[_native.Call]:
     """Yield a call for one piece of work."""
     threads = optional_count("threads", threads)
-    workers = None if executor is None else workers_of(executor, threads)
+    scorers = scorers or Scorers()
+    workers = None if executor is None else workers_of(executor, threads).carrying(scorers)
     # Not at the top, so that the command and the workers start sooner.
     from tqdm import tqdm
 
@@ -46,4 +49,5 @@ def long_call(
                 bar.set_postfix_str(f"{pieces:,} pieces", refresh=False)
                 bar.update(0)
 
-        yield _native.Call(threads, workers, show, hooks)
+        with scorers.raising():
+            yield _native.Call(threads, workers, show, hooks, scorers or None)

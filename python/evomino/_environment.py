@@ -6,11 +6,12 @@ import operator
 from typing import Self, SupportsIndex
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import Source, count, optional_count
 from ._model import Model, model_of
+from ._positions import around, drawing
 from ._settings import Settings
 
 
@@ -29,19 +30,45 @@ class Environment:
         self.inputs: list[str] = model.inputs
         self._game = _native.Environment(model._handle, None)
 
-    def reset(self, seed: int) -> NDArray[np.float32]:
+    def reset(
+        self,
+        seed: int,
+        *,
+        board: str | ArrayLike | None = None,
+        piece: str | None = None,
+        next: str | None = None,
+        hold: str | None = None,
+        clears_in_a_row: int = 0,
+        back_to_back: bool = False,
+        waiting_garbage: int = 0,
+    ) -> NDArray[np.float32]:
         """Start a game, and return `features`.
 
         The pieces depend on `seed` alone. They are those of the row with this seed in a table of
-        games.
+        games. The other arguments give a position to start from, as `explain` takes it. The pieces
+        that they leave open then derive from `seed`, and the lines and the score start from 0.
         """
-        self._game = self._game.restarted(count("seed", seed))
+        seed, position = (
+            count("seed", seed),
+            (next, hold, clears_in_a_row, back_to_back, waiting_garbage),
+        )
+        if board is None and piece is None and not any(position):
+            self._game = self._game.restarted(seed)
+        else:
+            cells = "" if board is None else drawing(board)
+            self._game = self._game.moved(seed, cells, piece, around(*position))
         return self.features
+
+    def play(self, placement: SupportsIndex) -> int:
+        """Play that row of `features`, and return the lines cleared.
+
+        Unlike `step`, it does not write out the new features, which with tables takes the longest.
+        """
+        return self._game.step(operator.index(placement))
 
     def step(self, placement: SupportsIndex) -> tuple[NDArray[np.float32], int, bool]:
         """Play that row of `features`. Return the new ones, the lines cleared, and `is_over`."""
-        lines = self._game.step(operator.index(placement))
-        features = self.features
+        lines, features = self.play(placement), self.features
         return features, lines, len(features) == 0
 
     def copy(self, *, seed: int | None = None, keep_preview: bool = True) -> Self:
@@ -67,7 +94,24 @@ class Environment:
         The engine's players break ties by the first row. The moves through the hold come last, and
         a place has a row for each kind of spin that reaches it. A game that is over has no rows.
         """
-        return self._game.features().reshape(-1, len(self.inputs))
+        return self._game.features()
+
+    @property
+    def sparse_features(self) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        """`features` without the idle entries of tables: some of its columns, and their values.
+
+        Both have a row per placement, padded with zeros, as PyTorch's `EmbeddingBag` takes them. A
+        column may come twice in a row, and its values then add up.
+        """
+        return self._game.sparse_features()
+
+    @property
+    def scores(self) -> NDArray[np.float32]:
+        """The score of each placement by the `Model` that is the source, as `explain` gives it.
+
+        There is no lookahead. An experiment as the source has no weights, so all its scores are 0.
+        """
+        return self._game.scores()
 
     @property
     def fatal(self) -> NDArray[np.bool_]:

@@ -6,11 +6,13 @@ import html
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import Source, count
+from ._arguments import Source
 from ._model import Model
+from ._positions import around, drawing
+from ._scorer import ScorerSource
+from ._scorers import Scorers
 from ._settings import Settings
 from ._tables import table
 
@@ -56,25 +58,24 @@ def explain(
     back_to_back: bool = False,
     waiting_garbage: int = 0,
     set: Settings | None = None,
+    scorer: ScorerSource | None = None,
 ) -> Explanation:
     """Weigh every placement of `piece`, a letter, like `evomino explain`.
 
     `board` is text with rows of `.` and `#`, a fumen, or a matrix with 0 for an empty cell, such
     as `Environment.board`. The top row comes first, and rows left out at the top are empty. `next`
     is a letter or a queue such as "TSZIO", and without it there is no lookahead. `hold` and the
-    three after it are as `Environment` has them. `model` and `set` are as `Model` takes them.
+    three after it are as `Environment` has them. `Model` takes `model`, `set` and `scorer`.
     """
     import pandas as pd
 
-    model = Model(model, set=set)
-    around = {
-        "queue": next or "",
-        "hold": hold,
-        "clears_in_a_row": count("clears_in_a_row", clears_in_a_row, range(256)),
-        "back_to_back": bool(back_to_back),
-        "waiting_garbage": count("waiting_garbage", waiting_garbage, range(256)),
-    }
-    found, inputs = model._handle.explain(_drawing(board), piece, around), model.inputs
+    model, scorers = Model(model, set=set, scorer=scorer), Scorers()
+    situation = around(next, hold, clears_in_a_row, back_to_back, waiting_garbage)
+    with scorers.raising():
+        found, inputs = (
+            model._ready(scorers).explain(drawing(board), piece, situation),
+            model.inputs,
+        )
     lists = {"cells": found["cells"], "piece": found["pieces"], "keys": found["keys"]}
     return Explanation(
         chosen=found["chosen"],
@@ -82,12 +83,3 @@ def explain(
         placements=table(found["placements"] | lists),
         features=pd.DataFrame(found["features"].reshape(-1, len(inputs)), columns=inputs),
     )
-
-
-def _drawing(board: str | ArrayLike) -> str:
-    if isinstance(board, str):
-        return board
-    cells = np.asarray(board)
-    if cells.ndim not in (1, 2) or cells.dtype.kind not in "biuf":
-        raise ValueError("`board`: expected text with rows of `.` and `#`, or a matrix of numbers")
-    return "\n".join(" ".join(map(str, row)) for row in np.atleast_2d(cells).astype(float))

@@ -9,9 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import Source, count, weight_array
+from ._arms import Arm, resolve
 from ._call import long_call
 from ._model import Model
-from ._settings import Settings, load_experiment
+from ._scorer import ScorerSource
+from ._scorers import Scorers
+from ._settings import Settings
 from ._tables import table
 from ._workers import AnyExecutor
 
@@ -37,12 +40,15 @@ class Fitness:
         *,
         seed: int | None = None,
         set: Settings | None = None,
+        scorer: ScorerSource | None = None,
         threads: int | None = None,
         executor: AnyExecutor | None = None,
         progress: bool = True,
     ) -> None:
-        self._experiment = load_experiment(experiment, set, seed=seed)
-        self._blank = Model._of(self._experiment.blank_model())
+        self._experiment = resolve(Arm(experiment, set=set, scorer=scorer), Scorers(), seed=seed)[1]
+        self._blank, self._scorers = Model._of(self._experiment.blank_model(), scorer), Scorers()
+        if scorer is not None:
+            self._scorers.declare(scorer, self._blank.player["scorer"]["name"], "")
         self._where = threads, executor, progress
         self._leader: NDArray[np.float32] | None = None
         self.weight_count: int = len(self._blank.weights)
@@ -73,7 +79,7 @@ class Fitness:
         return self._blank.with_weights(weights)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        vars(self).update({"_scorers": Scorers()} | state)
         # A pickle from version 0.1.0 holds the text of the experiment, and the leader as a list.
         if "_settings" in state:
             self._experiment = _native.Experiment(vars(self).pop("_settings"))
@@ -85,7 +91,7 @@ class Fitness:
         members = weight_array(weights, 2, "a matrix with a row per member")
         generation = self.generation + 1 if generation is None else generation
         generation = count("generation", generation)
-        with long_call(*self._where) as call:
+        with long_call(*self._where, None, self._scorers) as call:
             outcomes, pieces = call.fitness(
                 self._experiment, members, self._leader, generation, observes
             )

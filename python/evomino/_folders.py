@@ -29,7 +29,7 @@ class _Folder:
 
     def _repr_html_(self) -> str | None:
         try:
-            page = _native.Page.of_folders([self], None)
+            page = _native.Page.of_folders([self], None, None)
         except (OSError, ValueError):
             # The folder has gone, or has nothing to draw yet.
             return None
@@ -50,7 +50,8 @@ class Run(_Folder):
         front: A row per member of the Pareto front, once a run of NSGA-II has finished.
         champion: The leader that did best on validation seeds.
         champion_generation: The generation that it led, or the last if it is not a leader.
-        test: How it did on test seeds.
+        validation: Its result in validation and playoff, in `champion.metric`. Tune by this.
+        test: How it did on test seeds, unless `champion.test_games` is 0.
         estimate: Its lines per game by splitting, if the settings called for that.
     """
 
@@ -65,6 +66,7 @@ class Run(_Folder):
     champion_generation: int | None
     test: Measurement | None
     estimate: Estimate | None
+    validation: float | None = None
 
     @property
     def finished(self) -> bool:
@@ -76,7 +78,8 @@ class Run(_Folder):
         vars(self).update({"members": table({}), "archive": table({}), "front": table({})} | state)
 
     def __repr__(self) -> str:
-        state = f"{self.test.mean_lines:,.1f} lines a test game" if self.test else "unfinished"
+        state = "untested" if self.finished else "unfinished"
+        state = f"{self.test.mean_lines:,.1f} lines a test game" if self.test else state
         return f"<Run in {self.folder}: {len(self.generations)} generations, {state}>"
 
 
@@ -93,8 +96,10 @@ class Study(_Folder):
         test_games: Every run's test games, after the same two columns.
         arms: A row per arm, with its interquartile mean and 95% interval.
         verdicts: A row per pair of arms, with its `ratio`. `winner` is missing if there is none.
+        transfer: A row per arm and further test, with its `iqm` and 95% interval.
+        transfer_runs: A row per run and further test, with its `figure`.
         conclusion: The verdicts in words, and any warnings.
-        latex: The tables of the arms and the verdicts, for LaTeX with the package `booktabs`.
+        latex: The tables of `tables.tex`, for LaTeX with the package `booktabs`.
     """
 
     folder: Path
@@ -107,6 +112,12 @@ class Study(_Folder):
     verdicts: pd.DataFrame
     conclusion: str
     latex: str = ""
+    transfer: pd.DataFrame = field(default_factory=lambda: table({}))
+    transfer_runs: pd.DataFrame = field(default_factory=lambda: table({}))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle from an earlier version lacks these.
+        vars(self).update({"transfer": table({}), "transfer_runs": table({})} | state)
 
     def __repr__(self) -> str:
         state = "" if self.finished else ", unfinished"
@@ -133,13 +144,14 @@ def _run(folder: Source) -> Run:
         champion=found["champion"] and Model._of(found["champion"]),
         champion_generation=found["champion_generation"],
         test=test,
+        validation=found["validation"],
         estimate=found["estimate"] and result_of(Estimate, found["estimate"]),
     )
 
 
 def _study(folder: Source) -> Study:
     found = _native.read_study(folder)
-    names = ("runs", "curves", "test_games", "arms", "verdicts")
+    names = ("runs", "curves", "test_games", "arms", "verdicts", "transfer", "transfer_runs")
     warnings = [f"Warning: {warning}" for warning in found["warnings"]]
     return Study(
         folder=Path(folder),

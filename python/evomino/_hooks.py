@@ -1,20 +1,24 @@
-"""Hands your own optimizers and callback to a run or a study."""
+"""Hands your own optimizers, operators and callback to a run or a study."""
 
 from __future__ import annotations
 
 import logging
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeAlias
 
-from . import _native
+from . import _native, _operators, _optimizer, _parts
 from ._arguments import Source
-from ._optimizer import Adapter, OptimizerSource, instance_of
+from ._operators import GeneticAlgorithm
+from ._optimizer import OptimizerSource
+from ._scorers import of_arm
 
 Callback: TypeAlias = Callable[[dict[str, Any]], object]
+AnyOptimizer: TypeAlias = OptimizerSource | GeneticAlgorithm
 # A study may have several, each under the name of its arm.
-Optimizers: TypeAlias = OptimizerSource | Mapping[str, OptimizerSource]
+Optimizers: TypeAlias = AnyOptimizer | Mapping[str, AnyOptimizer]
+_Adapter: TypeAlias = _optimizer.Adapter | _operators.Adapter
 
 
 class Hooks:
@@ -24,7 +28,7 @@ class Hooks:
         if not (callback is None or callable(callback)):
             raise TypeError(f"`callback` must be a function of one row, not {callback!r}")
         self._callback = callback
-        self._adapter: Adapter | None = None
+        self._adapter: _Adapter | None = None
         self._optimizers: Optimizers | None = None
         self._is_used = False
 
@@ -33,11 +37,11 @@ class Hooks:
         """Whether one was given."""
         return self._adapter is not None or self._optimizers is not None
 
-    def for_run(self, optimizer: OptimizerSource | None, experiment: _native.Experiment) -> Hooks:
+    def for_run(self, optimizer: AnyOptimizer | None, experiment: _native.Experiment) -> Hooks:
         """Give a run its optimizer, if any."""
         if optimizer is not None:
-            count = experiment.weight_count()
-            self._adapter = Adapter(instance_of(optimizer, count), count, self._note_use)
+            settings = custom_settings(experiment.settings())
+            self._adapter = self._adapt(optimizer, experiment.weight_count(), settings, fresh=False)
         return self
 
     def for_study(self, optimizers: Optimizers | None) -> Hooks:
@@ -49,23 +53,23 @@ class Hooks:
         """Give the optimizer to whatever the folder holds, if that was made with one."""
         if _native.is_study(folder):
             arms = _native.Study([folder], [], []).settings()["arms"]
-            custom = [arm["name"] for arm in arms if is_custom(arm["experiment"])]
-            _check_needed(optimizer, bool(custom), folder)
-            if len(custom) > 1 and not isinstance(optimizer, Mapping):
-                example = ", ".join(f"{name!r}: ..." for name in custom)
-                raise ValueError(f"`optimizer`: give one for each arm, as in {{{example}}}")
-            for name in custom:
-                _of_arm(optimizer, name)
+            _check_needed(optimizer, any(is_custom(arm["experiment"]) for arm in arms), folder)
+            check_arms(optimizer, arms)
             return self.for_study(optimizer)
         experiment = _native.Experiment.stored(folder)
         _check_needed(optimizer, is_custom(experiment.settings()), folder)
+        if optimizer is not None:
+            _check_same(optimizer, experiment.settings())
         return self.for_run(optimizer, experiment)
 
     def native(self) -> _native.Hooks:
         """What the engine calls."""
-        make = None if self._optimizers is None else self._adapter_of
+        operators = self._adapter if isinstance(self._adapter, _operators.Adapter) else None
         return _native.Hooks(
-            self._adapter, make, None if self._callback is None else self._call_back
+            None if operators else self._adapter,
+            operators,
+            None if self._optimizers is None else self._adapter_of,
+            None if self._callback is None else self._call_back,
         )
 
     def warn_if_unused(self, folder: Source) -> None:
@@ -80,9 +84,17 @@ class Hooks:
     def _note_use(self) -> None:
         self._is_used = True
 
-    def _adapter_of(self, arm: str, weight_count: int) -> Adapter:
-        optimizer = instance_of(_of_arm(self._optimizers, arm), weight_count, fresh=True)
-        return Adapter(optimizer, weight_count, self._note_use)
+    def _adapter_of(self, arm: str, weight_count: int, settings: _parts.Stored) -> _Adapter:
+        optimizer = of_arm("optimizer", self._optimizers, arm)
+        return self._adapt(optimizer, weight_count, settings, fresh=True)
+
+    def _adapt(
+        self, source: AnyOptimizer, weight_count: int, settings: _parts.Stored, *, fresh: bool
+    ) -> _Adapter:
+        if isinstance(source, GeneticAlgorithm):
+            return _operators.Adapter(source, settings, self._note_use)
+        optimizer = _optimizer.instance_of(source, weight_count, settings, fresh=fresh)
+        return _optimizer.Adapter(optimizer, weight_count, self._note_use)
 
     def _call_back(self, row: dict[str, Any], run: tuple[str, int] | None) -> None:
         figures = {key: it for key, it in row.items() if it is not None and not math.isnan(it)}
@@ -92,8 +104,51 @@ class Hooks:
 
 
 def is_custom(settings: dict[str, Any]) -> bool:
-    """Whether these settings leave the optimizer to the caller."""
-    return bool(settings.get("evolution", {}).get("optimizer") == "custom")
+    """Whether these settings leave the optimizer or an operator to the caller."""
+    evolution = settings.get("evolution", {})
+    ga = evolution.get("ga", {})
+    return "custom" in (evolution.get("optimizer"), ga.get("mutation"), ga.get("crossover"))
+
+
+def custom_settings(settings: dict[str, Any]) -> _parts.Stored:
+    """The table `[evolution.custom]` of an experiment."""
+    return dict(settings.get("evolution", {}).get("custom", {}))
+
+
+def settings_of(optimizer: AnyOptimizer) -> dict[str, Any]:
+    """What an optimizer would put in that table."""
+    if isinstance(optimizer, GeneticAlgorithm):
+        return _operators.settings_of(optimizer)
+    return _optimizer.settings_of(optimizer)
+
+
+def check_arms(optimizer: Optimizers | None, arms: list[dict[str, Any]]) -> None:
+    """Refuse optimizers that do not fit the arms of a stored study."""
+    custom = [arm for arm in arms if is_custom(arm["experiment"])]
+    groups = dict.fromkeys(arm.get("group", arm["name"]) for arm in custom)
+    if len(groups) > 1 and not isinstance(optimizer, Mapping):
+        example = ", ".join(f"{name!r}: ..." for name in groups)
+        raise ValueError(f"`optimizer`: give one for each arm, as in {{{example}}}")
+    for arm in custom:
+        swept = _parts.swept_in(arm, "evolution.custom")
+        _check_same(of_arm("optimizer", optimizer, arm["name"]), arm["experiment"], swept)
+
+
+def check_continues(experiment: _native.Experiment, folder: Source) -> None:
+    """Refuse an optimizer whose settings are not those of any run that is in the folder."""
+    try:
+        stored = custom_settings(_native.Experiment.stored(folder).settings())
+    except ValueError:
+        return
+    _parts.check_same("an optimizer", stored, custom_settings(experiment.settings()))
+
+
+def _check_same(optimizer: Any, stored: dict[str, Any], free: Collection[str] = ()) -> None:
+    """A class or a function is given the stored settings. An object must have them already."""
+    given = {} if _parts.is_function(optimizer) else settings_of(optimizer)
+    if isinstance(optimizer, GeneticAlgorithm):
+        given = {key: given.get(key, "none") for key in ("mutate", "crossover")}
+    _parts.check_same("an optimizer", custom_settings(stored), given, free)
 
 
 def _check_needed(optimizer: object, is_needed: bool, folder: Source) -> None:
@@ -102,13 +157,3 @@ def _check_needed(optimizer: object, is_needed: bool, folder: Source) -> None:
         raise ValueError(f"{where} was made with your own optimizer; pass a new one as `optimizer`")
     if optimizer is not None and not is_needed:
         raise ValueError(f"{where} was made with a built-in optimizer, so leave `optimizer` out")
-
-
-def _of_arm(optimizers: Any, arm: str) -> Any:
-    if not isinstance(optimizers, Mapping):
-        return optimizers
-    # A sweep adds to an arm's name, after a space.
-    names = [name for name in optimizers if f"{arm} ".startswith(f"{name} ")]
-    if not names:
-        raise ValueError(f"`optimizer`: there is none for the arm {arm!r}")
-    return optimizers[max(names, key=len)]

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack, cast, overload
 
 from . import _native
 from ._arguments import Source, count, optional_count
 from ._call import long_call
 from ._model import Model
-from ._settings import Settings
+from ._scorer import ScorerSource
+from ._scorers import Scorers, ScorerSources
+from ._settings import Converter, Settings
 from ._tables import table
 from ._workers import AnyExecutor
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from ._folders import Study
 
 _Result = TypeVar("_Result", "Measurement", "Estimate", "Standings")
 
@@ -47,6 +51,23 @@ class Measurement:
     statistics: dict[str, float | None] = field(default_factory=dict, repr=False, hash=False)
     statistics_ci: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
     table: pd.DataFrame = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class StudyMeasurement:
+    """How the champions of a study did on the same new games.
+
+    Attributes:
+        metric: What the figures are: the study's metric, or the score in place of wins.
+        arms: A row per arm, with its `iqm`, and the `low` and `high` ends of the 95% interval.
+        runs: A row per champion, with its `figure`.
+        games: A row per game.
+    """
+
+    metric: str
+    arms: pd.DataFrame
+    runs: pd.DataFrame = field(repr=False)
+    games: pd.DataFrame = field(repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +121,21 @@ def result_of(kind: type[_Result], figures: dict[str, Any]) -> _Result:
     return kind(**{each.name: value(each.name) for each in fields(kind)})
 
 
+class _Evaluating(TypedDict, total=False):
+    games: int
+    seed: int
+    max_pieces: int | None
+    set: Settings | None
+    scorer: ScorerSources | None
+    threads: int | None
+    executor: AnyExecutor | None
+    progress: bool
+
+
+@overload
+def evaluate(model: Study, **options: Unpack[_Evaluating]) -> StudyMeasurement: ...  # type: ignore[overload-overlap]
+@overload
+def evaluate(model: Model | Source, **options: Unpack[_Evaluating]) -> Measurement: ...
 def evaluate(
     model: Model | Source,
     *,
@@ -107,22 +143,31 @@ def evaluate(
     seed: int = 1,
     max_pieces: int | None = None,
     set: Settings | None = None,
+    scorer: ScorerSources | None = None,
     threads: int | None = None,
     executor: AnyExecutor | None = None,
     progress: bool = True,
-) -> Measurement:
+) -> Measurement | StudyMeasurement:
     """Measure a player by playing games of at most `max_pieces`, like `evomino eval`.
 
     The cap is 100,000 by default, or the run's own if `model` is a run for points, or its folder.
-    `model` and `set` are as `Model` takes them. The games' seeds derive from `seed`, and no run
-    trains on them. See `help(evomino)` for `threads`, `executor` and `progress`.
+    `model`, `set` and `scorer` are as `Model` takes them. The games' seeds derive from `seed`, and
+    no run trains on them. Of a study, every champion plays those games, and `scorer` is as for
+    `resume`. See `help(evomino)` for `threads`, `executor` and `progress`.
     """
-    handle = Model(model, set=set)._handle
     if max_pieces is None:
         own = None if isinstance(model, Model) else _native.cap_of_run(model)
         max_pieces = own or 100_000
     counts = count("games", games), count("seed", seed), count("max_pieces", max_pieces)
-    with long_call(threads, executor, progress) as call:
+    if not isinstance(model, Model) and _native.is_study(model):
+        scorers = Scorers.for_folder(scorer, model)
+        with Converter() as convert, long_call(threads, executor, progress, None, scorers) as call:
+            metric, tables = call.evaluate_study(model, convert.overrides(set), counts)
+        arms, runs, played = map(table, tables)
+        return StudyMeasurement(metric=metric, arms=arms, runs=runs, games=played)
+    scorers = Scorers()
+    handle = Model(model, set=set, scorer=cast("ScorerSource | None", scorer))._ready(scorers)
+    with long_call(threads, executor, progress, None, scorers) as call:
         return result_of(Measurement, call.evaluate(handle, *counts))
 
 
@@ -135,6 +180,7 @@ def estimate(
     seed: int = 1,
     max_pieces: int | None = None,
     set: Settings | None = None,
+    scorer: ScorerSource | None = None,
     threads: int | None = None,
     executor: AnyExecutor | None = None,
     progress: bool = True,
@@ -148,10 +194,11 @@ def estimate(
     """
     if guide is not None and danger != "value":
         raise ValueError('only the danger "value" has a guide')
-    handle, seed = Model(model, set=set)._handle, count("seed", seed)
-    models = [handle, handle if guide is None else Model(guide)._handle]
+    scorers, seed = Scorers(), count("seed", seed)
+    handle = Model(model, set=set, scorer=scorer)._ready(scorers)
+    models = [handle, handle if guide is None else Model(guide)._ready(scorers)]
     splitting = float(precision), danger, optional_count("max_pieces", max_pieces)
-    with long_call(threads, executor, progress) as call:
+    with long_call(threads, executor, progress, None, scorers) as call:
         return result_of(Estimate, call.estimate(models, seed, *splitting))
 
 
@@ -170,10 +217,11 @@ def versus(
 
     The rules are the first model's if they have attack, or else the opponent's if those have. Two
     classic models play Block Battle. A match is drawn once each side has placed `max_pieces`. To
-    change a player, pass a model such as `Model("lee", set={"player.lookahead": 0})`. The other
-    arguments are those of `evaluate`.
+    change a player, pass a model such as `Model("lee", set={"player.lookahead": 0})`, or
+    `Model(run, scorer=...)`. The other arguments are those of `evaluate`.
     """
-    handles = Model(model)._handle, Model(opponent)._handle
+    scorers = Scorers()
+    handles = Model(model)._ready(scorers), Model(opponent)._ready(scorers)
     counts = count("matches", matches), count("seed", seed), count("max_pieces", max_pieces)
-    with long_call(threads, executor, progress) as call:
+    with long_call(threads, executor, progress, None, scorers) as call:
         return result_of(Standings, call.versus(*handles, *counts))

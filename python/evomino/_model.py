@@ -14,6 +14,8 @@ from . import _layers, _native
 from ._arguments import Source, float_array, optional_count, weight_array
 from ._changes import warn_of_changes
 from ._layers import Layer
+from ._scorer import ScorerSource
+from ._scorers import Scorers
 from ._settings import Converter, Settings, load_experiment
 
 
@@ -22,11 +24,19 @@ class Model:
 
     `source` is a built-in name, a model file, a run, its folder, or another model. With
     `generation`, a run stands for that generation's leader instead of its champion. `set`
-    overrides keys, as in `Model("dt-10", set={"game.height": 10})`.
+    overrides keys, as in `Model("dt-10", set={"game.height": 10})`. One that was evolved with
+    your own `scorer` holds only its weights, and needs that scorer to play.
     """
 
+    _scorer: ScorerSource | None = None
+
     def __init__(
-        self, source: Source | Model, *, generation: int | None = None, set: Settings | None = None
+        self,
+        source: Source | Model,
+        *,
+        generation: int | None = None,
+        set: Settings | None = None,
+        scorer: ScorerSource | None = None,
     ) -> None:
         with Converter() as convert:
             overrides = convert.overrides(set)
@@ -38,12 +48,19 @@ class Model:
                 self._handle = source._handle.with_overrides(overrides)
             else:
                 raise ValueError("a model is not a run folder, so it has no generations")
+        if scorer is not None and "scorer" not in self.player:
+            raise ValueError("this model has a built-in scorer, so leave `scorer` out")
+        self._scorer = getattr(source, "_scorer", None) if scorer is None else scorer
 
     @classmethod
-    def _of(cls, handle: _native.Model) -> Model:
+    def _of(cls, handle: _native.Model, scorer: ScorerSource | None = None) -> Model:
         model = cls.__new__(cls)
-        model._handle = handle
+        model._handle, model._scorer = handle, scorer
         return model
+
+    def _ready(self, scorers: Scorers) -> _native.Model:
+        """The handle with the code of any scorer, which joins the `scorers` of one call."""
+        return self._handle if self._scorer is None else scorers.bound(self._handle, self._scorer)
 
     @classmethod
     def from_json(cls, text: str) -> Model:
@@ -105,7 +122,10 @@ class Model:
         The last axis holds the inputs, and any others stay as they are. There is no lookahead.
         """
         rows = self._rows(inputs)
-        return self._handle.scores(rows.ravel()).reshape(rows.shape[:-1])
+        if self._scorer is None:
+            return self._handle.scores(rows.ravel()).reshape(rows.shape[:-1])
+        with (scorers := Scorers()).raising():
+            return self._ready(scorers).scores(rows.ravel()).reshape(rows.shape[:-1])
 
     def scores_by_preview(self, inputs: ArrayLike) -> NDArray[np.float32]:
         """The seven outputs of a network that has `player.preview`. `score` is their mean.
@@ -137,6 +157,7 @@ class Model:
         return self._parts()[1]
 
     def _parts(self) -> tuple[list[Layer], NDArray[np.float32] | None]:
+        self._handle.check_built_in("this")
         layers, skip = self._handle.layers()
         return [Layer(flat.reshape(len(biases), -1), biases) for flat, biases in layers], skip
 
@@ -153,7 +174,9 @@ class Model:
 
     def with_weights(self, weights: ArrayLike) -> Model:
         """The same player and rules with other weights, rounded to 32 bits."""
-        return Model._of(self._handle.with_weights(weight_array(weights, 1, "a vector")))
+        return Model._of(
+            self._handle.with_weights(weight_array(weights, 1, "a vector")), self._scorer
+        )
 
     @property
     def inputs(self) -> list[str]:
@@ -183,7 +206,8 @@ class Model:
             self._handle = _native.Model(vars(self).pop("_json"))
 
     def _repr_html_(self) -> str:
-        return _native.Page.of_model(self._handle).excerpt(["weights"])
+        page = _native.Page.of_model(self._handle)
+        return page.excerpt(page.figures())
 
     def __repr__(self) -> str:
         name, game = self._handle.name(), self.game
@@ -193,6 +217,8 @@ class Model:
             layers = f"a graph with {len(self.inputs)} inputs"
         if self._handle.shared():
             layers = "a column network"
+        if "scorer" in self.player:
+            layers = f"the scorer {self.player['scorer']['name']}"
         return f"<{label}: {layers} on {game['width']}x{game['height']}>"
 
 

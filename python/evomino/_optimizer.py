@@ -9,9 +9,9 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _saved_state
+from . import _parts, _saved_state
 from ._generators import GlobalGenerators
-from ._optimizer_settings import OptimizerSettings
+from ._optimizer_settings import OptimizerSettings, first_values
 from ._tables import table
 
 
@@ -19,7 +19,8 @@ class Optimizer(Protocol):
     """What `run` asks of your own optimizer. A class need not inherit from this.
 
     Its state is saved by pickling, unless it has `save()`, which returns bytes, and
-    `restore(state)`. These are optional too:
+    `restore(state)`. The parameters of its class are its settings, which are stored and can be
+    swept. These are optional too:
 
     mean
         A method or an attribute: the centre of the search, for `evolution.leader = "mean"`.
@@ -47,11 +48,22 @@ class Optimizer(Protocol):
 OptimizerSource: TypeAlias = Optimizer | Callable[[int], Optimizer]
 
 
-def instance_of(source: OptimizerSource, weight_count: int, *, fresh: bool = False) -> Any:
+def settings_of(source: OptimizerSource) -> dict[str, Any]:
+    """Its settings as they were when it was made, though a run may have changed them since."""
+    settings = _parts.settings_of(source, 1)
+    first = {name.lower(): _parts.plain(value) for name, value in first_values(source).items()}
+    return {key: it for key, now in settings.items() if (it := first.get(key, now)) is not None}
+
+
+def instance_of(
+    source: OptimizerSource, weight_count: int, settings: _parts.Stored, *, fresh: bool = False
+) -> Any:
     """The optimizer itself, or a copy if it must be `fresh`, or else the one that it makes."""
-    optimizer: Any = source
-    if callable(source) and (isinstance(source, type) or not hasattr(source, "ask")):
-        optimizer, fresh = source(weight_count), False
+    own = settings_of(source)
+    changes = {key: value for key, value in settings.items() if own.get(key, value) != value}
+    optimizer = _parts.configured(source, changes, 1, weight_count)
+    if callable(optimizer) and (isinstance(optimizer, type) or not hasattr(optimizer, "ask")):
+        optimizer, fresh = optimizer(weight_count), False
     if not all(callable(getattr(optimizer, name, None)) for name in ("ask", "tell")):
         raise TypeError(
             f"`optimizer` needs the methods `ask(seed)` and `tell(members, fitness)`, which "

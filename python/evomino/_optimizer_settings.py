@@ -6,11 +6,12 @@ checkpoint also notes the plain ones: as the run began, and as they are now.
 
 from __future__ import annotations
 
+import ast
+import weakref
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
-from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,7 @@ from numpy.typing import NDArray
 _SCALARS = (bool, int, float, str, type(None))
 _ARRAY = "the array "
 # Optimizers that a run has called, by their `id`, since not every object can be hashed.
-_used: WeakValueDictionary[int, Any] = WeakValueDictionary()
+_used: dict[int, OptimizerSettings] = {}
 
 
 class OptimizerSettings:
@@ -35,7 +36,9 @@ class OptimizerSettings:
         self._varying |= {name for name, first in self._first.items() if now.get(name) != first}
         # An object with `__slots__` may take no weak reference.
         with suppress(TypeError):
-            _used[id(optimizer)] = optimizer
+            if id(optimizer) not in _used:
+                weakref.finalize(optimizer, _used.pop, id(optimizer))
+                _used[id(optimizer)] = self
 
     def record(self, optimizer: Any) -> dict[str, Any]:
         """Their first values, and the present values of those that vary."""
@@ -55,6 +58,17 @@ class OptimizerSettings:
                     f"has {given}; pass one with the same settings, or give another `out`"
                 )
         self._first, self._varying = first, set(last)
+
+
+def first_values(optimizer: Any) -> dict[str, Any]:
+    """What the attributes were that an optimizer has changed in a run. An array's is `...`."""
+    if (settings := _used.get(id(optimizer))) is None:
+        return {}
+    values: dict[str, Any] = dict.fromkeys(settings._varying, ...)
+    for name in values:
+        with suppress(SyntaxError, ValueError):
+            values[name] = ast.literal_eval(settings._first[name])
+    return values
 
 
 def _plain_attributes(optimizer: Any) -> Iterator[tuple[str, str]]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from ._arguments import Source
 from ._call import long_call
 from ._hooks import Hooks, Optimizers
+from ._scorers import Scorers, ScorerSources
 from ._workers import AnyExecutor
 
 
@@ -58,6 +59,7 @@ def reproduce(
     folder: Source,
     *,
     optimizer: Optimizers | None = None,
+    scorer: ScorerSources | None = None,
     threads: int | None = None,
     executor: AnyExecutor | None = None,
     progress: bool = True,
@@ -65,10 +67,10 @@ def reproduce(
     """Play a run or a study again from its settings, like `evomino reproduce`.
 
     Nothing in the folder changes. One that is unfinished is checked as far as it got.
-    `optimizer` is as for `resume`. See `help(evomino)` for `threads`, `executor` and `progress`.
+    `optimizer` and `scorer` are as for `resume`. See `help(evomino)` for the other arguments.
     """
-    hooks = Hooks().for_folder(optimizer, folder)
-    with long_call(threads, executor, progress, hooks.native()) as call:
+    hooks, scorers = Hooks().for_folder(optimizer, folder), Scorers.for_folder(scorer, folder)
+    with long_call(threads, executor, progress, hooks.native(), scorers) as call:
         runs, found = call.reproduce(folder)
     if found is None:
         return Reproduction(runs=runs, difference=None)

@@ -42,6 +42,13 @@ class Converter(ExitStack):
                 raise TypeError(f"`sweep`: `{key}` needs a list of values to try, not {values!r}")
         return pairs
 
+    def tests(self, tests: Mapping[str, Settings] | None) -> list[tuple[str, list[str]]]:
+        """Each further test's name, with its overrides."""
+        _check_dict("tests", tests, "{'tall': {'game.height': 12}}")
+        for name, changes in (tests or {}).items():
+            _check_dict(f"tests[{name!r}]", changes, "{'game.height': 12}")
+        return [(str(name), self.overrides(changes)) for name, changes in (tests or {}).items()]
+
     def _plain(self, value: object, key: str) -> Any:
         match value:
             case None:

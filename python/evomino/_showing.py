@@ -11,6 +11,8 @@ from . import _native
 from ._arguments import Source, count, optional_count
 from ._call import long_call
 from ._model import Model
+from ._scorer import ScorerSource
+from ._scorers import Scorers, ScorerSources
 from ._settings import Settings
 
 if TYPE_CHECKING:
@@ -85,28 +87,44 @@ class Inspection(Figures):
 
 
 def watch(
-    *models: Model | Source, seed: int = 1, max_pieces: int = 100_000, set: Settings | None = None
+    *models: Model | Source,
+    seed: int = 1,
+    max_pieces: int = 100_000,
+    set: Settings | None = None,
+    scorer: ScorerSource | None = None,
 ) -> Replay:
     """Replay the beginning and the end of each model's game, like `evomino watch --html`.
 
     All get the pieces of one `seed`. Each of `models`, and `set`, is as `Model` takes them.
+    `scorer` serves those of them that were evolved with one of your own, and lack it.
     """
-    entrants = []
+    entrants, scorers = [], Scorers()
     for number, source in enumerate(models, 1):
-        handle = Model(source, set=set)._handle
+        model = Model(source, set=set)
+        if "scorer" in model.player and model._scorer is None:
+            model = Model(model, scorer=scorer)
+        handle = model._ready(scorers)
         name = handle.name() if isinstance(source, Model) else Path(source).name
         entrants.append((name or f"Player {number}", handle))
-    with long_call(1, None, False) as call:
+    with long_call(1, None, False, None, scorers) as call:
         return Replay(call.replay(entrants, count("seed", seed), count("max_pieces", max_pieces)))
 
 
-def plot(*folders: Source, figure: str | None = None, width: str | None = None) -> Figures:
+def plot(
+    *folders: Source,
+    figure: str | None = None,
+    width: str | None = None,
+    scorer: ScorerSources | None = None,
+) -> Figures:
     """Draw a run, a study, or several runs together, like `evomino plot`. Nothing is written.
 
     `figure` names the one figure that is wanted, such as "fitness". With a `width`, such as
-    "3.33in" or "8.5cm", the figures are laid out to be printed at that size.
+    "3.33in" or "8.5cm", the figures are laid out to be printed at that size. Only the replay needs
+    a `scorer` of your own, which is as for `resume`.
     """
-    return Figures(_native.Page.of_folders(list(folders), width), figure)
+    scorers = Scorers.for_folder(scorer, folders[0]) if len(folders) == 1 else Scorers()
+    with scorers.raising():
+        return Figures(_native.Page.of_folders(list(folders), width, scorers or None), figure)
 
 
 def inspect(

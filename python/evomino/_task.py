@@ -5,6 +5,7 @@ import sys
 from dataclasses import dataclass
 
 from . import _native
+from ._scorers import Scorers
 
 
 class RefusalError(RuntimeError):
@@ -25,7 +26,7 @@ def build() -> str:
 
 
 # Every version must keep this function's name, place and first argument, to be able to refuse.
-def play(driver: str, task: bytes, interest: Interest) -> bytes:
+def play(driver: str, task: bytes, interest: Interest, scorers: Scorers | None = None) -> bytes:
     """Answer a task. A game can last days, so give up once no one waits for it."""
     if driver != build():
         raise RefusalError(
@@ -37,7 +38,7 @@ def play(driver: str, task: bytes, interest: Interest) -> bytes:
         if interest.lost or _is_cancelled_by_dask():
             raise RuntimeError("the task was withdrawn")
 
-    return _native.Call(1, None, watch).work(task)
+    return _native.Call(1, None, watch, None, scorers).work(task)
 
 
 def _is_cancelled_by_dask() -> bool:

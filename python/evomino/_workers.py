@@ -14,7 +14,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Executor, Future
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from ._task import Interest, RefusalError, build, play
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
     from ._native import Reply
+    from ._scorers import Scorers
 
 AnyExecutor: TypeAlias = "Executor | Client"
 
@@ -36,7 +37,13 @@ class Workers(ABC):
     """Somewhere that tasks run. The engine calls this from threads of its own."""
 
     def __init__(self) -> None:
-        self._build = build()
+        self._play: Callable[[bytes, Interest], bytes] = partial(play, build())
+
+    def carrying(self, scorers: Scorers) -> Self:
+        """Send these along with every task, if there are any."""
+        if scorers:
+            self._play = partial(play, build(), scorers=scorers)
+        return self
 
     @abstractmethod
     def slots(self) -> int:
@@ -80,7 +87,7 @@ class _Pool(Workers):
         return self._slots
 
     def _start(self, task: bytes, interest: Interest) -> Future[bytes]:
-        return self._executor.submit(play, self._build, task, interest)
+        return self._executor.submit(self._play, task, interest)
 
 
 class _Dask(Workers):
@@ -109,7 +116,7 @@ class _Dask(Workers):
         from distributed import KilledWorker
 
         # Tasks are pure, but a shared key would tie one driver's fate to another's.
-        submit = partial(self._client.submit, play, self._build, task, interest, pure=False)
+        submit = partial(self._client.submit, self._play, task, interest, pure=False)
 
         async def outcome(future: Any) -> Any:
             try:

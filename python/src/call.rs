@@ -21,13 +21,14 @@ use pyo3::{prelude::*, types::PyDict};
 
 use crate::{
     caller::{Caller, Request},
-    convert::{measurement, plain, raise, vectors},
+    convert::{columns, measurement, plain, raise, vectors},
     experiment::{Experiment, Study},
     hooks::Hooks,
     model::Model,
     optimizer::outcomes,
     page::Page,
     remote::Workers,
+    scorer::add_scorers,
     status::Status,
 };
 
@@ -43,6 +44,7 @@ pub struct Call {
     /// Is told the status every tick. An exception from it stops the work.
     watcher: Py<PyAny>,
     hooks: Hooks,
+    scorers: Option<Arc<Py<PyAny>>>,
 }
 
 impl Call {
@@ -61,7 +63,8 @@ impl Call {
                     self.hooks.call_back(caller, row, Some(trial));
                 }
             });
-        let options = self.hooks.add_optimizers(options, caller);
+        let options =
+            add_scorers(self.hooks.add_optimizers(options, caller), self.scorers.as_ref());
         match (&self.remote, self.threads) {
             (Some(remote), _) => options.remote(remote.clone()),
             (None, Some(threads)) => options.threads(threads),
@@ -116,16 +119,18 @@ impl Call {
 #[pymethods]
 impl Call {
     #[new]
-    #[pyo3(signature = (threads, workers, watcher, hooks = None))]
+    #[pyo3(signature = (threads, workers, watcher, hooks = None, scorers = None))]
     fn new(
         threads: Option<usize>,
         workers: Option<Py<PyAny>>,
         watcher: Py<PyAny>,
         hooks: Option<Hooks>,
+        scorers: Option<Py<PyAny>>,
     ) -> Self {
         let remote = workers.map(|workers| Arc::new(Workers(workers)) as Arc<dyn Remote>);
         let (control, status) = Default::default();
-        Self { threads, remote, control, status, watcher, hooks: hooks.unwrap_or_default() }
+        let (hooks, scorers) = (hooks.unwrap_or_default(), scorers.map(Arc::new));
+        Self { threads, remote, control, status, watcher, hooks, scorers }
     }
 
     fn run(&self, py: Python, experiment: &Experiment, dir: PathBuf, plots: bool) -> PyResult<()> {
@@ -189,6 +194,23 @@ impl Call {
         (evaluation.seed, evaluation.max_pieces) = (seed, max_pieces);
         let work = |options: Options| evomino::evaluate(&model.0, &evaluation, options);
         measurement(py, &self.watch(py, work)?)
+    }
+
+    /// The metric, and the tables of the arms, the runs and the games. `counts` are as in `evaluate`.
+    fn evaluate_study<'py>(
+        &self,
+        py: Python<'py>,
+        dir: PathBuf,
+        set: Vec<String>,
+        counts: [u64; 3],
+    ) -> PyResult<(String, [Bound<'py, PyDict>; 3])> {
+        let mut evaluation = Evaluation::default();
+        [evaluation.games, evaluation.seed, evaluation.max_pieces] = counts;
+        let found =
+            self.watch(py, |options| evomino::evaluate_study(dir, &set, &evaluation, options))?;
+        let [arms, runs, games] =
+            [&found.arms, &found.runs, &found.games].map(|it| columns(py, it));
+        Ok((found.metric, [arms?, runs?, games?]))
     }
 
     fn estimate<'py>(

@@ -66,10 +66,12 @@ pub struct Study(pub evomino::Study);
 #[pymethods]
 impl Study {
     #[new]
+    #[pyo3(signature = (sources, set, sweep, tests = Vec::new()))]
     fn new(
         sources: Vec<Source>,
         set: Vec<String>,
         sweep: Vec<(String, Bound<PyAny>)>,
+        tests: Vec<(String, Vec<String>)>,
     ) -> PyResult<Self> {
         let study =
             sources.into_iter().fold(StudyBuilder::default(), |study, source| match source {
@@ -88,6 +90,7 @@ impl Study {
                 _ => return Err(refuse("expected a list or a dict".into())),
             };
         }
+        let study = tests.iter().fold(study, |study, (name, changes)| study.test(name, changes));
         study.build().map(Self).map_err(raise)
     }
 
@@ -95,7 +98,8 @@ impl Study {
         stored_settings(py, self.0.to_toml())
     }
 
-    fn default_folder(&self) -> PyResult<PathBuf> {
-        self.0.default_folder().map_err(raise)
+    /// Where it goes unless told otherwise, given any one `source` that it was read from.
+    fn default_folder(&self, source: Option<PathBuf>) -> PyResult<PathBuf> {
+        self.0.folder_after(source.as_deref()).map_err(raise)
     }
 }

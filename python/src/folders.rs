@@ -21,6 +21,7 @@ pub struct RunParts<'py> {
     champion_generation: Option<u64>,
     test: Option<Bound<'py, PyAny>>,
     estimate: Bound<'py, PyAny>,
+    validation: Option<f64>,
 }
 
 #[derive(IntoPyObject)]
@@ -35,6 +36,8 @@ pub struct StudyParts<'py> {
     test_games: Bound<'py, PyDict>,
     arms: Bound<'py, PyDict>,
     verdicts: Bound<'py, PyDict>,
+    transfer: Bound<'py, PyDict>,
+    transfer_runs: Bound<'py, PyDict>,
 }
 
 #[pyfunction]
@@ -62,6 +65,7 @@ pub fn read_run(py: Python<'_>, dir: PathBuf) -> PyResult<RunParts<'_>> {
         front: columns(py, &front)?,
         test: files.test().map(|test| measurement(py, &test)).transpose()?,
         estimate: plain(py, &files.estimate)?,
+        validation: files.validation(),
         champion: files.champion.map(Model),
         champion_generation: files.champion_generation,
     })
@@ -85,5 +89,7 @@ pub fn read_study(py: Python<'_>, dir: PathBuf) -> PyResult<StudyParts<'_>> {
         test_games: columns(py, &tables.test_games)?,
         arms: columns(py, &tables.arms)?,
         verdicts: columns(py, &tables.verdicts)?,
+        transfer: columns(py, &tables.transfer)?,
+        transfer_runs: columns(py, &tables.transfer_runs)?,
     })
 }

@@ -5,14 +5,17 @@ use std::sync::Arc;
 use evomino::{GenerationRow, Options, Trial};
 use pyo3::prelude::*;
 
-use crate::{caller::Caller, convert::plain, optimizer::Adapter};
+use crate::{caller::Caller, convert::plain, operators, optimizer::Adapter};
 
 #[pyclass(frozen, from_py_object, module = "evomino._native")]
 #[derive(Clone, Default)]
 pub struct Hooks {
     /// The adapter of a run's optimizer.
     optimizer: Option<Arc<Py<PyAny>>>,
-    /// Makes an adapter for a run of a study, given its arm's name and its number of weights.
+    /// The adapter of a run's operators.
+    operators: Option<Arc<Py<PyAny>>>,
+    /// Makes either for a run of a study, given its arm's name, its number of weights and its table
+    /// `[evolution.custom]`.
     optimizers: Option<Arc<Py<PyAny>>>,
     /// Is given each generation's row, and in a study its arm's name and its seed.
     callback: Option<Arc<Py<PyAny>>>,
@@ -23,12 +26,13 @@ impl Hooks {
     #[new]
     fn new(
         optimizer: Option<Py<PyAny>>,
+        operators: Option<Py<PyAny>>,
         optimizers: Option<Py<PyAny>>,
         callback: Option<Py<PyAny>>,
     ) -> Self {
-        let [optimizer, optimizers, callback] =
-            [optimizer, optimizers, callback].map(|it| it.map(Arc::new));
-        Self { optimizer, optimizers, callback }
+        let [optimizer, operators, optimizers, callback] =
+            [optimizer, operators, optimizers, callback].map(|it| it.map(Arc::new));
+        Self { optimizer, operators, optimizers, callback }
     }
 }
 
@@ -38,12 +42,21 @@ impl Hooks {
         if let Some(object) = self.optimizer.clone() {
             options = options.optimizer(adapter(object));
         }
+        if let Some(object) = &self.operators {
+            options = options.operators(operators::of(object, caller));
+        }
         let Some(make) = self.optimizers.clone() else { return options };
-        options.optimizer_factory(move |trial| {
-            let arguments = (trial.arm_name().to_owned(), trial.experiment().weight_count());
+        let make = move |trial: &Trial| {
+            let (arm, experiment) = (trial.arm_name().to_owned(), trial.experiment());
+            let (count, settings) =
+                (experiment.weight_count(), experiment.custom_settings().clone());
             let make = make.clone();
-            Ok(adapter(caller.run(move |py| make.call1(py, arguments))?.into()))
-        })
+            caller.run(move |py| make.call1(py, (arm, count, plain(py, &settings)?))).map(Arc::new)
+        };
+        let make_again = make.clone();
+        options
+            .optimizer_factory(move |trial| Ok(adapter(make(trial)?)))
+            .operator_factory(move |trial| Ok(operators::of(&make_again(trial)?, caller)))
     }
 
     pub fn call_back(&self, caller: &Caller, row: &GenerationRow, trial: Option<&Trial>) {

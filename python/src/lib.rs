@@ -11,9 +11,11 @@ mod games;
 mod hooks;
 mod model;
 mod observer;
+mod operators;
 mod optimizer;
 mod page;
 mod remote;
+mod scorer;
 mod state;
 mod status;
 

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use evomino::{Board, DenseLayers, ExplainedMove, Move, Piece, Situation};
+use evomino::{Board, DenseLayers, ExplainedMove, Move};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::{
     prelude::*,
@@ -13,7 +13,11 @@ use pyo3::{
 };
 use serde::Serialize;
 
-use crate::convert::{plain, raise, rows};
+use crate::{
+    convert::{plain, raise, rows},
+    scorer::Adapter,
+    state::Around,
+};
 
 type Floats<'py> = Bound<'py, PyArray1<f32>>;
 
@@ -42,6 +46,14 @@ impl Model {
 
     fn with_weights(&self, weights: PyReadonlyArray1<f32>) -> PyResult<Self> {
         self.0.with_weights(weights.as_array().to_vec()).map(Self).map_err(raise)
+    }
+
+    fn with_scorer(&self, adapter: Bound<PyAny>) -> PyResult<Self> {
+        self.0.with_scorer(Adapter::of(adapter)?).map(Self).map_err(raise)
+    }
+
+    fn check_built_in(&self, work: &str) -> PyResult<()> {
+        self.0.check_built_in(work).map_err(raise)
     }
 
     /// For each kind of shared units: its sites, and its flat matrix, biases and output weights.
@@ -188,29 +200,6 @@ impl Model {
 impl Model {
     fn bits(&self) -> impl Iterator<Item = u32> {
         self.0.weights().iter().map(|weight| weight.to_bits())
-    }
-}
-
-/// A [`Situation`] as a dict, with letters for pieces.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Around {
-    queue: String,
-    hold: Option<String>,
-    clears_in_a_row: u8,
-    back_to_back: bool,
-    waiting_garbage: u8,
-}
-
-impl Around {
-    fn situation(&self) -> evomino::Result<Situation> {
-        let mut situation = Situation::default();
-        situation.queue = Piece::queue(&self.queue)?;
-        situation.hold = self.hold.as_deref().map(str::parse).transpose()?;
-        situation.clears_in_a_row = self.clears_in_a_row;
-        situation.back_to_back = self.back_to_back;
-        situation.waiting_garbage = self.waiting_garbage;
-        Ok(situation)
     }
 }
 

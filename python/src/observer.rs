@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use evomino::{Board, Game, Model, MoveInputs, Player, Result, Rules};
+use evomino::{Board, Game, Model, MoveInputs, Player, Result, Rules, SparseInputs};
 
 /// A model's rules and features. Clones share their working memory, so a copy costs little.
 #[derive(Clone)]
@@ -15,7 +15,7 @@ pub struct Observer {
 impl Observer {
     pub fn new(model: &Model) -> Result<Self> {
         let (rules, mut settings) = (*model.rules(), model.player().clone());
-        (settings.hidden, settings.graph) = Default::default();
+        (settings.hidden, settings.graph, settings.scorer) = Default::default();
         (settings.lookahead, settings.search, settings.preview) = (0, 0, false);
         let weights = vec![0.0; settings.weight_count(&rules)];
         let model = Model::new(rules, settings, weights)?;
@@ -24,6 +24,10 @@ impl Observer {
 
     pub fn moves(&self, games: &[Game], rows: usize) -> Result<MoveInputs> {
         self.player.lock().unwrap_or_else(PoisonError::into_inner).move_inputs(games, rows)
+    }
+
+    pub fn sparse_moves(&self, game: &Game) -> Result<SparseInputs> {
+        self.player.lock().unwrap_or_else(PoisonError::into_inner).sparse_inputs(game)
     }
 
     /// For each row, whether it is a move that the engine's player would choose among.

@@ -1,11 +1,11 @@
 //! A handle on a page: a report, a replay, an inspection or a model.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
-use evomino::Shown;
+use evomino::{Options, Shown};
 use pyo3::prelude::*;
 
-use crate::{convert::raise, model::Model};
+use crate::{convert::raise, model::Model, scorer::add_scorers};
 
 #[pyclass(frozen, module = "evomino._native")]
 pub struct Page(pub Shown);
@@ -13,8 +13,18 @@ pub struct Page(pub Shown);
 #[pymethods]
 impl Page {
     #[staticmethod]
-    fn of_folders(py: Python, dirs: Vec<PathBuf>, width: Option<&str>) -> PyResult<Self> {
-        py.detach(|| Shown::of_folders(&dirs, width)).map(Self).map_err(raise)
+    fn of_folders(
+        py: Python,
+        dirs: Vec<PathBuf>,
+        width: Option<&str>,
+        scorers: Option<Py<PyAny>>,
+    ) -> PyResult<Self> {
+        let scorers = scorers.map(Arc::new);
+        py.detach(|| {
+            Shown::of_folders(&dirs, width, add_scorers(Options::default(), scorers.as_ref()))
+        })
+        .map(Self)
+        .map_err(raise)
     }
 
     #[staticmethod]

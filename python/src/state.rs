@@ -30,7 +30,30 @@ impl State {
     }
 }
 
-/// The same for many games, as flat lists of numbers. A piece is its place in [`Piece::ALL`], and an
+/// A [`Situation`] as a dict, with letters for pieces.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Around {
+    queue: String,
+    hold: Option<String>,
+    clears_in_a_row: u8,
+    back_to_back: bool,
+    waiting_garbage: u8,
+}
+
+impl Around {
+    pub fn situation(&self) -> evomino::Result<Situation> {
+        let mut situation = Situation::default();
+        situation.queue = Piece::queue(&self.queue)?;
+        situation.hold = self.hold.as_deref().map(str::parse).transpose()?;
+        situation.clears_in_a_row = self.clears_in_a_row;
+        situation.back_to_back = self.back_to_back;
+        situation.waiting_garbage = self.waiting_garbage;
+        Ok(situation)
+    }
+}
+
+/// What [`State`] has for many games, as flat lists of numbers. A piece is its place in [`Piece::ALL`], and an
 /// empty hold is the number after those.
 pub fn columns(games: &[Game]) -> [(&'static str, Vec<i64>); 7] {
     let situations: Vec<_> = games.iter().map(Situation::of).collect();

@@ -57,6 +57,7 @@ impl Status {
             StudyEvent::Warning { trial, text, .. } => {
                 state.warnings.push(format!("{}: {text}", trial.label()));
             }
+            StudyEvent::Testing { trial, .. } => state.step = format!("testing {}", trial.label()),
             StudyEvent::RunFinished { .. } => state.runs.0 += 1,
             _ => {}
         }

@@ -24,6 +24,24 @@ def plain(model):
         yield 1
 
 
+def with_tables(model, way):
+    """A network with thousands of inputs, which are written out, listed sparsely or left unread."""
+    environment = evomino.Environment(model)
+    features = environment.reset(1)
+    while True:
+        scores = model.score(features) if way == "step" else environment.scores
+        action = np.where(environment.allowed, scores, -np.inf).argmax()
+        if way == "step":
+            features = environment.step(action)[0]
+        else:
+            environment.play(action)
+        if environment.is_over:
+            features = environment.reset(environment.pieces)
+        if way == "sparse_features":
+            _ = environment.sparse_features
+        yield 1
+
+
 def single(model):
     import gymnasium
 
@@ -61,6 +79,8 @@ if __name__ == "__main__":
     model = evomino.Model("dt-20")
     ways = {"Environment": plain(model), "gymnasium.make": single(model)}
     ways |= {f"make_vec, {games} games": vector(model, games) for games in (16, 64, 256, 1024)}
+    for way in ("step", "sparse_features", "scores"):
+        ways[f"neural-8, by {way}"] = with_tables(evomino.Model("neural-8"), way)
     rounds = [{name: rate(steps) for name, steps in ways.items()} for _ in range(7)]
     for name in ways:
         print(f"{name}: {statistics.median(each[name] for each in rounds):,.0f} pieces a second")

@@ -1,3 +1,4 @@
+import importlib.util
 import re
 from pathlib import Path
 
@@ -12,3 +13,12 @@ def test_the_examples_of_the_manual_run():
     assert any(Path("logs").iterdir())
     assert len(names["pyribs"].archive) > 5
     assert names["info"]["lines"].max() > 10
+
+
+def test_the_examples_of_your_own_parts_run():
+    names, text = {}, PAGE.with_name("own-parts.md").read_text(encoding="utf-8")
+    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
+        if "torch" not in example or importlib.util.find_spec("torch"):
+            exec(example, names)
+    assert len(names["tested"].transfer) == 4
+    assert names["confirmed"].runs.training_seed.min() > 100

@@ -15,7 +15,7 @@ use crate::{
 
 /// Measures a player under its own rules.
 pub fn evaluate(model: &Model, evaluation: &Evaluation, options: Options) -> Result<Measurement> {
-    evaluation.play(model, &options.evaluator()?)
+    evaluation.play(&model.supplied_by(&options.scorers)?, &options.evaluator()?)
 }
 
 /// The cap that `evomino eval` gives to a model from this source, if it is of a run for points.
@@ -57,7 +57,8 @@ pub fn estimate_guided(
 ) -> Result<Estimate> {
     splitting.check()?;
     let seed = Series::EVALUATION_ESTIMATE.seed(seed, 0);
-    options.evaluator()?.estimate(model, guide, splitting, seed)
+    let [model, guide] = [model, guide].map(|model| model.supplied_by(&options.scorers));
+    options.evaluator()?.estimate(&model?, &guide?, splitting, seed)
 }
 
 /// Plays two models against each other. The rules are the first model's if they have attack, or else
@@ -77,7 +78,8 @@ pub fn versus(
     matches: &Matches,
     options: Options,
 ) -> Result<Standings> {
-    matches.play([model, opponent], &options.evaluator()?)
+    let [model, opponent] = [model, opponent].map(|model| model.supplied_by(&options.scorers));
+    matches.play([&model?, &opponent?], &options.evaluator()?)
 }
 
 /// What an optimizer would be told of these members in one generation of an experiment.
@@ -91,6 +93,7 @@ pub fn fitness(
     generation: u64,
     options: Options,
 ) -> Result<Fitness> {
+    let experiment = &options.with_scorer_in(experiment)?;
     train::fitness_of(experiment, members, leader, generation, false, &options.evaluator()?)
 }
 
@@ -102,6 +105,7 @@ pub fn observe(
     generation: u64,
     options: Options,
 ) -> Result<Fitness> {
+    let experiment = &options.with_scorer_in(experiment)?;
     train::fitness_of(experiment, members, leader, generation, true, &options.evaluator()?)
 }
 

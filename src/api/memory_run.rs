@@ -45,8 +45,9 @@ pub struct MemoryRun<'a> {
 impl<'a> MemoryRun<'a> {
     /// A run before its first generation.
     pub fn new(experiment: &Experiment, options: Options<'a>) -> Result<Self> {
-        let (custom, host) = options.on_caller_by_default().into_parts()?;
-        Ok(Self::started(Training::new(experiment, custom, None)?, host))
+        let experiment = &options.with_scorer_in(experiment)?;
+        let (own, host) = options.on_caller_by_default().into_parts()?;
+        Ok(Self::started(Training::new(experiment, own, None)?, host))
     }
 
     /// Goes on from the bytes of [`Self::save`], or of a run folder's `checkpoint.bin`, exactly as if
@@ -57,8 +58,9 @@ impl<'a> MemoryRun<'a> {
     pub fn restore(experiment: &Experiment, saved: &[u8], options: Options<'a>) -> Result<Self> {
         let refuse = |problem: String| Error::Input(format!("the saved run {problem}"));
         let checkpoint = Checkpoint::from_bytes(saved).map_err(refuse)?;
-        let (custom, host) = options.on_caller_by_default().into_parts()?;
-        let mut training = Training::new(experiment, custom, Some(&checkpoint.experiment))?;
+        let experiment = &options.with_scorer_in(experiment)?;
+        let (own, host) = options.on_caller_by_default().into_parts()?;
+        let mut training = Training::new(experiment, own, Some(&checkpoint.experiment))?;
         if let Some(other) = first_other_setting(&checkpoint.experiment, training.experiment())? {
             return Err(refuse(format!("is of another experiment: it {other}")));
         }

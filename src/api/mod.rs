@@ -23,7 +23,7 @@ pub use self::{
     owner::check_export,
     runs::{reproduce, resume, run},
     signature::signature,
-    studies::{compare, extend_study, reproduce_study},
+    studies::{compare, evaluate_study, extend_study, reproduce_study},
 };
 #[cfg(feature = "plots")]
 pub use self::{plots::plot, shown::Shown};

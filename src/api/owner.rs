@@ -39,7 +39,8 @@ impl Owner {
             } else if Study::is_in(&dir) && has_any(&[LOCK, study::COMPARISON]) {
                 let others = [study::STUDY, study::REFERENCES, study::LATEX, REPORT, LOCK];
                 let figures = Study::stored(&dir).map(|study| study.figures()).unwrap_or_default();
-                ("study", [&study::TABLES[..], &others].concat(), figures)
+                let of_tests = [study::TRANSFER, study::TRANSFER_RUNS];
+                ("study", [&study::TABLES[..], &others, &of_tests].concat(), figures)
             } else {
                 return None;
             };

@@ -22,7 +22,9 @@ pub(super) fn finish_and_draw(mut run: Run, context: Context) -> Result<RunFiles
     let dir = run.dir();
     // A run that had work left has no report: it was removed with the old results.
     if !dir.join(REPORT).exists() {
-        report::write_run(dir, |text| (context.notify)(Event::Warning(&text)))?;
+        report::write_run(dir, &context.evaluator.scorers, |text| {
+            (context.notify)(Event::Warning(&text))
+        })?;
     }
     RunFiles::load(dir)
 }
@@ -33,8 +35,8 @@ impl StudyFiles {
         report::verdicts(&self.study, &self.compare())
     }
 
-    /// The tables of the arms and of the verdicts, for LaTeX with the package `booktabs`.
+    /// The tables of `tables.tex`, for LaTeX with the package `booktabs`.
     pub fn to_latex(&self) -> String {
-        report::latex_tables(&self.compare())
+        report::latex_tables(self, &self.compare())
     }
 }

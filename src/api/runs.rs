@@ -18,9 +18,9 @@ use crate::{
 /// anything else is refused.
 pub fn run(experiment: &Experiment, dir: impl AsRef<Path>, options: Options) -> Result<RunFiles> {
     let (dir, finish) = (dir.as_ref(), finisher(options.skips_plots));
-    options.for_run(|custom, context| {
-        finish(warned(Run::open(experiment, dir, custom)?, context), context)
-    })
+    let experiment = &options.with_scorer_in(experiment)?;
+    options
+        .for_run(|own, context| finish(warned(Run::open(experiment, dir, own)?, context), context))
 }
 
 /// Continues the run in `dir`. It ends after so many generations in all, or where an [`Extension`]
@@ -31,8 +31,8 @@ pub fn resume(
     options: Options,
 ) -> Result<RunFiles> {
     let (dir, extension, finish) = (dir.as_ref(), extension.into(), finisher(options.skips_plots));
-    options.for_run(|custom, context| {
-        let files = finish(warned(Run::reopen(dir, extension, custom)?, context), context)?;
+    options.for_run(|own, context| {
+        let files = finish(warned(Run::reopen(dir, extension, own)?, context), context)?;
         if let Some(warning) = shortfall(&files, extension) {
             (context.notify)(Event::Warning(&warning));
         }
@@ -68,7 +68,7 @@ pub(super) fn shortfall(run: &RunFiles, extension: Extension) -> Option<String> 
 
 /// Runs the run in `dir` again elsewhere, and compares the results. Nothing in `dir` changes.
 pub fn reproduce(dir: impl AsRef<Path>, options: Options) -> Result<Reproduction> {
-    options.for_run(|custom, context| store::reproduce(dir.as_ref(), custom, context))
+    options.for_run(|own, context| store::reproduce(dir.as_ref(), own, context))
 }
 
 fn warned(run: Run, context: Context) -> Run {

@@ -22,8 +22,9 @@ pub struct Shown(Page);
 impl Shown {
     /// The report of a run, of a study, or of several runs together. Its figures are laid out for
     /// the screen, or for a printed `width` such as "3.33in".
-    pub fn of_folders(dirs: &[PathBuf], width: Option<&str>) -> Result<Self> {
-        report::page_for(dirs, None, width.map_or(Ok(Paper::SCREEN), str::parse)?).map(Self)
+    pub fn of_folders(dirs: &[PathBuf], width: Option<&str>, options: Options) -> Result<Self> {
+        let paper = width.map_or(Ok(Paper::SCREEN), str::parse)?;
+        report::page_with(&options.scorers, dirs, None, paper).map(Self)
     }
 
     /// A model's description and weights.

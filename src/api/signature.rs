@@ -218,7 +218,7 @@ fn search(evaluator: &Evaluator) -> Result<Vec<u8>> {
 fn learning(evaluator: &Evaluator) -> Result<Vec<u8>> {
     let experiment = Experiment::from_toml(LEARNING)?;
     let context = Context { evaluator, notify: &|_| {} };
-    let leader = Training::new(&experiment, None, None)?.step(context)?.leader;
+    let leader = Training::new(&experiment, Default::default(), None)?.step(context)?.leader;
     encode((leader.weights(), evaluator.run_one(EnsembleJob::new(&leader, &leader, 1.0, 0))?))
 }
 
@@ -227,7 +227,7 @@ fn training(evaluator: &Evaluator, settings: &str) -> Result<Vec<u8>> {
     let mut experiment = Experiment::from_toml(settings)?;
     experiment.set(&["game.height=6", "player.lookahead=0", "evolution.population=12"])?;
     let (context, mut found) = (Context { evaluator, notify: &|_| {} }, Vec::new());
-    let mut training = Training::new(&experiment, None, None)?;
+    let mut training = Training::new(&experiment, Default::default(), None)?;
     while training.stop().is_none() {
         let report = training.step(context)?;
         found.extend(encode((report.row.mean_fitness, report.pieces, report.leader.weights()))?);

@@ -42,8 +42,10 @@ pub(crate) fn measure_speed() -> Result<Vec<Speed>> {
 
     let mut experiment = Experiment::preset("learn")?;
     experiment.set(&[format!("learning.backups={BACKUPS}"), "learning.schedule=5".into()])?;
-    let (mut learner, notify) =
-        (train::trainer_for(&experiment, &experiment.plan()?, None)?, &|_: crate::Event| {});
+    let (mut learner, notify) = (
+        train::trainer_for(&experiment, &experiment.plan()?, Default::default())?,
+        &|_: crate::Event| {},
+    );
     let mut network = experiment.model(vec![0.0; experiment.weight_count()])?;
     for generation in 1..=FIRST_GENERATIONS {
         network = learner.step(generation, Context { evaluator: two, notify })?.leader;
@@ -60,7 +62,8 @@ pub(crate) fn measure_speed() -> Result<Vec<Speed>> {
     let learning =
         [("its backups", one), ("its backups, on two threads", two)].map(|(name, evaluator)| {
             let run = move || {
-                let mut learner = train::trainer_for(experiment, &experiment.plan()?, None)?;
+                let mut learner =
+                    train::trainer_for(experiment, &experiment.plan()?, Default::default())?;
                 learner.restore(state)?;
                 Ok(learner.step(FIRST_GENERATIONS + 1, Context { evaluator, notify })?.pieces)
             };

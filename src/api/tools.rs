@@ -14,6 +14,7 @@ use crate::{
     inspect::{Inspecting, Inspection},
     measure::Quantity,
     player::Model,
+    study::Study,
 };
 pub(crate) use crate::{
     bridge::{Bot, Cartridge, Emulator, NesGame, as_guest, tbp},
@@ -33,8 +34,14 @@ pub(crate) fn inspect(
     settings.inspect(model, source.and_then(task_of), &options.evaluator()?)
 }
 
-/// The metric and the cap of the run that a model comes from, unless its goal is to last.
+/// The metric and the cap of a study, or of the run that a model comes from, unless its goal is to last.
 pub(super) fn task_of(source: &Path) -> Option<(Quantity, u64)> {
+    if let Ok(study) = Study::stored(source) {
+        return Some((
+            study.metric.quantity().filter(|_| !study.metric.is_survival())?,
+            study.arms[0].experiment.champion.max_pieces,
+        ));
+    }
     let is_builtin = !source.exists() && Model::builtin(&source.to_string_lossy()).is_some();
     let mut folders = source.ancestors().take(2).filter(|_| !is_builtin);
     folders.find_map(|dir| Experiment::stored(dir).ok())?.task()

@@ -53,10 +53,10 @@ pub(super) struct Plots {
 pub(super) struct ModelChoice {
     /// Of a run folder, take this generation's leader instead of the champion
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
-    generation: Option<u64>,
+    pub generation: Option<u64>,
     /// Override a key of the model, such as game.height=10, or height=10 for short; repeatable
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
 }
 
 impl ModelChoice {
@@ -112,6 +112,7 @@ impl ModelChoice {
 
 /// Warns of overrides that do nothing to the model, and of weights that overflow its score.
 pub(super) fn warn_about(model: &Model, source: &Path, set: &[String]) -> Result<()> {
+    model.check_scorer()?;
     crate::changed_files(source).iter().for_each(|change| note(&format!("warning: {change}")));
     let idle =
         model.idle_overrides(&Model::keys().spell_out(&Override::parse_all(set)?, |_| true)?);

@@ -11,7 +11,7 @@ use super::{
     study_progress::StudyProgress,
 };
 use crate::{
-    Comparison, Error, Options, Result, Study, StudyBuilder, StudyEvent, StudyFiles, json,
+    Comparison, Error, Options, Result, StudyBuilder, StudyEvent, StudyFiles, json,
     report::{self, wording::counted},
 };
 
@@ -24,7 +24,8 @@ Examples:
   evomino compare linear neuro
   evomino compare linear neuro --seeds 20 --set game.height=10 --set budget=1e6
   evomino compare linear --set leave_one_out=true --set game.height=6
-  evomino compare study.toml --out my-study")]
+  evomino compare study.toml --out my-study
+  evomino compare my-study --set tests.tall.game.height=12")]
 pub(super) struct Args {
     /// Two or more presets or experiment files, or one study file
     #[arg(value_name = "PRESET or FILE", required = true)]
@@ -49,7 +50,8 @@ impl Args {
         self.set.extend(self.seeds.map(|seeds| format!("seeds={seeds}")));
         let study = self.sources.iter().fold(StudyBuilder::default(), StudyBuilder::source);
         let study = self.set.iter().map(String::as_str).fold(study, StudyBuilder::set).build()?;
-        let dir = self.out.map_or_else(|| study.default_folder(), Ok)?;
+        let source = self.sources.first().filter(|_| self.sources.len() == 1);
+        let dir = self.out.map_or_else(|| study.folder_after(source.map(PathBuf::as_path)), Ok)?;
         finish(&dir, &self.work, |options| {
             crate::compare(&study, &dir, options.plots(self.plots.wanted))
         })
@@ -71,19 +73,22 @@ pub(super) fn finish(
     if work.format.json {
         let mut value = json::tree(&comparison)?;
         value["warnings"] = json!(comparison.warnings);
+        value["transfer"] = json!(files.transfer_cells());
         value["folder"] = dir.to_string_lossy().into();
         return output::print_json(&value);
     }
     if !work.format.quiet {
         output::note("");
     }
-    output::print(&closing_summary(dir, &files.study, &comparison))
+    output::print(&closing_summary(dir, &files, &comparison))
 }
 
-fn closing_summary(dir: &Path, study: &Study, comparison: &Comparison) -> String {
+fn closing_summary(dir: &Path, files: &StudyFiles, comparison: &Comparison) -> String {
+    let study = &files.study;
     let columns = |table| output::text_table(table) + "\n";
     let mut text = columns(report::arms_table(comparison));
     text.extend(report::pairs_table(comparison).map(columns));
+    text.extend(report::transfer_table(files, comparison).map(columns));
     text.extend(report::verdicts(study, comparison).into_iter().map(|sentence| sentence + "\n"));
     text.extend(comparison.warnings.iter().map(|warning| format!("Warning: {warning}\n")));
     text += &output::whereabouts(dir);

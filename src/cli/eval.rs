@@ -1,19 +1,20 @@
 //! `evomino eval`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::{
     args::{ModelChoice, Work, blame_option, setting},
     destination::Destination,
+    eval_study,
     figures::{self, count, counted},
     output::{self, table},
     progress::Progress,
 };
 use crate::{
     Danger, Estimate, Evaluation, GameRecord, Measurement, Model, Options, PlayerSettings, Result,
-    Rules, Splitting, Table, cap_of_run, measure::Summary,
+    Rules, Splitting, Study, Table, cap_of_run, measure::Summary,
 };
 
 /// Measure players, by playing games or by splitting
@@ -24,9 +25,11 @@ use crate::{
 Examples:
   evomino eval my-run
   evomino eval dellacherie dt-10 --set game.height=10 --games 400 --csv games.csv
+  evomino eval my-study --set game.height=12
   evomino eval dt-20 --splitting --precision 0.2")]
 pub(super) struct Args {
-    /// A built-in model (see `evomino models`), a model file or a run folder
+    /// A built-in model (see `evomino models`), a model file or a run folder. A study's folder
+    /// stands for all its champions, which are summed up by arm
     #[arg(value_name = "MODEL", required = true)]
     models: Vec<PathBuf>,
     /// Games to play
@@ -84,9 +87,28 @@ struct CsvRow<'a> {
 
 impl Args {
     pub fn execute(self) -> Result<()> {
+        if let Some(dir) = self.models.iter().find(|source| Study::is_in(source)) {
+            return self.play_study(dir);
+        }
         let models = self.models.iter().map(|source| self.choice.load(source));
         let models = models.collect::<Result<Vec<_>>>()?;
         if self.splitting { self.estimate(&models) } else { self.play(&models) }
+    }
+
+    fn play_study(&self, dir: &Path) -> Result<()> {
+        if self.models.len() > 1 || self.splitting || self.choice.generation.is_some() {
+            return Err(crate::Error::Input(format!(
+                "{} is a study, whose champions are measured by games and by themselves; leave out \
+                 other models, --generation and --splitting",
+                dir.display()
+            )));
+        }
+        let max_pieces = self.max_pieces.or_else(|| cap_of_run(dir));
+        let max_pieces = max_pieces.unwrap_or(Evaluation::DEFAULT.max_pieces);
+        let evaluation = Evaluation { games: self.games, seed: self.seed, max_pieces };
+        evaluation.check().map_err(blame_option)?;
+        let csv = self.csv.as_deref().map(|path| Destination::check("--csv", path, &self.models));
+        eval_study::execute(dir, &self.choice.set, &evaluation, csv.transpose()?, &self.work)
     }
 
     fn play(&self, models: &[Model]) -> Result<()> {

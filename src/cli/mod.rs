@@ -9,6 +9,7 @@ mod completions;
 mod destination;
 mod drawing;
 mod eval;
+mod eval_study;
 mod execution;
 mod explain;
 mod features;

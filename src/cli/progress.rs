@@ -155,7 +155,11 @@ impl Progress {
             let height = experiment.stage(row.stage).rules.height;
             let training = match loss {
                 Some(_) => "Each training piece is one backup".into(),
-                None => format!("Fitness: {}, on {height} rows", objective.label()),
+                None => format!(
+                    "Fitness: {}, on {height} rows{}",
+                    objective.label(),
+                    experiment.other_pieces(row.stage)
+                ),
             };
             let validation = settings.metric.label();
             self.say(&format!("\n{training}. Validation: {validation}."));

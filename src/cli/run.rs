@@ -101,13 +101,19 @@ pub(super) fn finish(
         let run = |listener: &dyn Fn(Event)| job(execution.options().on_event(listener));
         if watch { viewer::watch_run(dir, &execution.control, show, run) } else { run(show) }
     })?;
-    let missing = || Error::Failed(format!("{} has no test games", dir.display()));
-    let test = files.test().ok_or_else(missing)?;
+    let test = files.test();
     if !work.format.json {
         if !work.format.quiet {
             output::note("");
         }
-        return output::print(&closing_summary(dir, &files, &test));
+        return output::print(&match &test {
+            Some(test) => closing_summary(dir, &files, test),
+            None => format!(
+                "{}\n{}",
+                wording::untested(&files).unwrap_or_default(),
+                output::whereabouts(dir)
+            ),
+        });
     }
     output::print_json(&json!({
         "folder": dir.to_string_lossy(),
@@ -117,6 +123,7 @@ pub(super) fn finish(
         "training_pieces": files.generations.last().map(|row| row.pieces),
         "champion_generation": files.champion_generation,
         "rules": files.experiment.game,
+        "validation": files.validation(),
         "test": test,
         "estimate": files.estimate,
         "wins": files.wins,

@@ -50,6 +50,9 @@ impl<'a> StudyProgress<'a> {
                     .begin(format!("{place}, generation {generation}{}", self.time_left()));
             }
             StudyEvent::GenerationFinished { .. } => {}
+            StudyEvent::Testing { trial } => {
+                self.progress.begin(format!("further tests of {}", trial.label()));
+            }
             StudyEvent::Warning { trial, text } => {
                 self.progress.warn(&format!("{}: {text}", trial.label()));
             }

@@ -15,6 +15,8 @@ pub struct Generation {
     pub needs_behaviours: bool,
     pub(crate) species: Vec<u64>,
     pub(crate) topologies: Vec<Topology>,
+    /// What the optimizer did in place of giving members.
+    pub(crate) failure: Option<String>,
 }
 
 impl Generation {

@@ -85,7 +85,7 @@ impl ChampionSettings {
         Invalid::unless_in("validate_every", self.validate_every, 1..=MAX_GENERATIONS)?;
         Invalid::unless_in("finalists", self.finalists, 1..=100)?;
         Invalid::unless_in("playoff_games", self.playoff_games, 0..=MAX_GAMES)?;
-        Invalid::unless_in("test_games", self.test_games, 1..=MAX_GAMES)?;
+        Invalid::unless_in("test_games", self.test_games, 0..=MAX_GAMES)?;
         Invalid::unless_in("max_pieces", self.max_pieces, 1..=MAX_CAP)?;
         Invalid::unless_in("splitting_pieces", self.splitting_pieces, 1..=MAX_CAP)?;
         if matches!(&self.metric, Metric::Formula(formula) if formula.uses(Statistic::LinesPerDeath))

@@ -45,6 +45,7 @@ impl Experiment {
         if let Some(learning) = &self.learning {
             learning.check().map_err(Invalid::inside("learning"))?;
         }
+        self.check_own_parts()?;
         let plan = TrainingPlan::of(self)?;
         self.check_optimizer()?;
         Ok(plan)
@@ -58,7 +59,8 @@ impl Experiment {
             let table = self.table_of(index + 1);
             stage.check(self.game, &self.fitness).map_err(Invalid::inside(&table))?;
             let StageSettings { rules, player, .. } = self.stage(index + 1);
-            if player.weight_count(&rules) != self.weight_count() {
+            let inputs = |rules| player.strategy().architecture(rules).inputs;
+            if inputs(&rules) != inputs(&self.game) {
                 let problem = "a player with `cells` fits one height only";
                 return Err(Invalid::new("height", problem).within(&table));
             }

@@ -1,6 +1,6 @@
 //! `[evolution]`: the optimizer and its population.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize, Serializer, ser::SerializeMap};
 
@@ -39,6 +39,9 @@ macro_rules! evolution_settings {
             )+
             #[serde(skip_serializing_if = "Option::is_none")]
             pub pbt: Option<PbtSettings>,
+            /// The settings of the caller's own optimizer or operators, which only the caller reads.
+            #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+            pub custom: BTreeMap<String, serde_json::Value>,
         }
 
         /// A built-in optimizer with its table.
@@ -66,6 +69,7 @@ macro_rules! evolution_settings {
                     keep_members: false,
                     $($table: None,)+
                     pbt: None,
+                    custom: BTreeMap::new(),
                 }
             }
         }
@@ -94,6 +98,9 @@ macro_rules! evolution_settings {
                     $(OptimizerKind::$kind => keys.serialize_entry(stringify!($table), &table(&self.$table))?,)+
                     OptimizerKind::Pbt => keys.serialize_entry("pbt", &table(&self.pbt))?,
                     OptimizerKind::Learning | OptimizerKind::Custom => {}
+                }
+                if !self.custom.is_empty() {
+                    keys.serialize_entry("custom", &self.custom)?;
                 }
                 keys.end()
             }

@@ -65,6 +65,7 @@ impl Experiment {
     /// from the run's length, but cannot grow with it, since the earlier generations have been played.
     pub(crate) fn continuing(&self, stored: &Self) -> Self {
         let mut continued = self.clone();
+        continued.keep_custom_settings_of(stored);
         if self.origin.implied.contains(&"learning.schedule")
             && let Some((ours, theirs)) = continued.learning.as_mut().zip(stored.learning.as_ref())
         {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{ObjectiveKind, limits::MAX_GENERATIONS};
 use crate::{
     error::Invalid,
-    game::Rules,
+    game::{Randomizer, Rules},
     measure::{Danger, MAX_CAP, MAX_GAMES, Statistic, least_cap},
 };
 
@@ -24,14 +24,16 @@ macro_rules! fitness_keys {
             }
         }
 
-        /// Some generations with overrides of the board's height, the lookahead, or any key of
-        /// `[fitness]`.
+        /// Some generations with overrides of the board's height, the pieces, the lookahead, or any
+        /// key of `[fitness]`.
         #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
         #[serde(deny_unknown_fields)]
         pub(crate) struct Stage {
             pub generations: u64,
             #[serde(skip_serializing_if = "Option::is_none")]
             height: Option<u8>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pieces: Option<Randomizer>,
             #[serde(skip_serializing_if = "Option::is_none")]
             pub lookahead: Option<u8>,
             $(#[serde(skip_serializing_if = "Option::is_none")] $key: Option<$type>,)+
@@ -40,7 +42,8 @@ macro_rules! fitness_keys {
         impl Stage {
             pub fn apply(&self, game: Rules, main: &FitnessSettings) -> (Rules, FitnessSettings) {
                 let fitness = FitnessSettings { $($key: self.$key.as_ref().unwrap_or(&main.$key).clone(),)+ };
-                (Rules { height: self.height.unwrap_or(game.height), ..game }, fitness)
+                let (height, pieces) = (self.height.unwrap_or(game.height), self.pieces.unwrap_or(game.pieces));
+                (Rules { height, pieces, ..game }, fitness)
             }
         }
     };

@@ -72,8 +72,8 @@ pub(super) const SUGGESTED: [(&str, &[&str]); 3] = [
 ];
 
 fn usual_inputs(run: &Experiment) -> Inputs {
-    let grows = run.evolution.traits().grows_graphs;
-    let is_network = grows || run.player.strategy().architecture(&run.game).has_hidden_units();
+    let is_unknown = run.evolution.traits().grows_graphs || run.player.scorer.is_some();
+    let is_network = is_unknown || run.player.strategy().architecture(&run.game).has_hidden_units();
     // Weights that are written out were made for the features as they are.
     let is_fresh = run.training.start_weights.is_none() && run.learning.is_none();
     if is_network && is_fresh { Inputs::Centred } else { Inputs::Raw }
@@ -83,7 +83,9 @@ fn usual_inputs(run: &Experiment) -> Inputs {
 fn usual_spread(run: &Experiment) -> Option<f64> {
     let has_start = run.training.start.is_some() || run.training.start_weights.is_some();
     let has_centre = run.evolution.traits().has_mean || has_start && run.learning.is_none();
-    let has_units = !run.player.hidden.is_empty() || run.player.has_shared_units();
+    let has_units = !run.player.hidden.is_empty()
+        || run.player.has_shared_units()
+        || run.player.scorer.is_some();
     (has_centre && has_units).then_some(HIDDEN_SPREAD)
 }
 

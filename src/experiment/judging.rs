@@ -84,7 +84,7 @@ impl Judging {
             validation: trial(settings.validation_games, always, settings.validation_precision),
             finalists: settings.finalists,
             playoff: has_playoff.then(|| trial(settings.playoff_games, always, settings.precision)),
-            test: trial(settings.test_games, splits, settings.precision),
+            test: trial(settings.test_games, splits && settings.test_games > 0, settings.precision),
         })
     }
 

@@ -7,7 +7,8 @@ pub(crate) fn is_table(key: &str) -> bool {
     let mut filled = Experiment::default();
     match key.split('.').collect::<Vec<_>>()[..] {
         ["stages", index] => return index.parse::<usize>().is_ok(),
-        ["stages" | "learning"] => return true,
+        ["stages" | "learning"] | ["evolution", "custom"] => return true,
+        ["player", "scorer"] | ["player", "scorer", "settings"] => return true,
         ["evolution", table, ..] => {
             let kind = serde_json::from_value(table.into());
             filled.evolution.optimizer = kind.unwrap_or(filled.evolution.optimizer);

@@ -34,6 +34,7 @@ impl Manner {
             // The weights are carried over to these, or refused.
             features: _,
             formulas: _,
+            scorer: _,
             inputs: _,
             hidden: _,
             graph: _,

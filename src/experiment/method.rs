@@ -186,8 +186,11 @@ fn acting_ga(mut ga: GaSettings, has_start: bool) -> GaSettings {
     if !matches!(ga.crossover, Crossover::OnePoint | Crossover::Midpoint) {
         ga.crossover_within = usual.crossover_within;
     }
-    if ga.mutation == Mutation::Redraw {
+    if matches!(ga.mutation, Mutation::Redraw | Mutation::Custom) {
         ga.mutation_scale = usual.mutation_scale;
+    }
+    if ga.mutation == Mutation::Custom {
+        (ga.mutation_rate, ga.mutation_per) = (usual.mutation_rate, usual.mutation_per);
     }
     if !has_start {
         ga.start_spread = usual.start_spread;

@@ -18,6 +18,7 @@ mod limits;
 mod manner;
 mod method;
 mod origin;
+mod own;
 mod plan;
 mod pointless;
 mod presets;

@@ -43,6 +43,5 @@ fn draws_hidden_weights(run: &Experiment) -> bool {
         let weights = start.and_then(|start| start.get(unit)).unwrap_or_default();
         weights.iter().all(|&weight| weight == 0.0)
     };
-    let units = run.player.strategy().architecture(&run.game).hidden_units();
-    has_centre && units.into_iter().any(is_blank)
+    has_centre && run.hidden_units().into_iter().any(is_blank)
 }

@@ -1,5 +1,7 @@
 //! The whole of an experiment file.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -196,6 +198,14 @@ impl Experiment {
         settings
     }
 
+    /// ", pieces sz" for a stage whose pieces are not those of the main rules, and else nothing.
+    pub(crate) fn other_pieces(&self, stage: usize) -> String {
+        let pieces = Some(self.stage(stage).rules.pieces).filter(|&it| it != self.game.pieces);
+        pieces.map_or(String::new(), |it| {
+            format!(", pieces {}", serde_json::json!(it)).replace('"', "")
+        })
+    }
+
     /// What a stage rewards its members for.
     pub(crate) fn objective(&self, stage: usize) -> ObjectiveKind {
         self.stage(stage).fitness.objective
@@ -229,6 +239,14 @@ impl Experiment {
         self.method.traits().has_front
     }
 
+    /// The weights of each hidden unit. In a scorer of the caller's, any layer may be hidden.
+    pub(super) fn hidden_units(&self) -> Vec<Range<usize>> {
+        match &self.player.scorer {
+            Some(own) => own.layers(),
+            None => self.player.strategy().architecture(&self.game).hidden_units(),
+        }
+    }
+
     pub(crate) fn genome(&self) -> Genome {
         let strategy = self.player.strategy();
         let architecture = strategy.architecture(&self.game);
@@ -240,9 +258,13 @@ impl Experiment {
             centre: self.training.start_weights.clone().unwrap_or(vec![0.0; self.weight_count()]),
             has_start: self.training.start_weights.is_some(),
         };
+        if let Some(own) = &self.player.scorer {
+            (genome.layers, genome.groups, genome.scalable) =
+                (own.layers(), own.layers(), Vec::new());
+        }
         if let Some(spread) = self.training.hidden_spread {
             let seed = Series::HIDDEN_WEIGHTS.seed(self.seed, 0);
-            genome.draw_blank_units(&architecture.hidden_units(), spread, seed);
+            genome.draw_blank_units(&self.hidden_units(), spread, seed);
         }
         genome
     }

@@ -119,6 +119,14 @@ impl Game {
         fork
     }
 
+    /// The same game in another position, whose queue it fills up.
+    pub(crate) fn moved_to(mut self, position: Position) -> Self {
+        self.position = position;
+        self.fill_queue();
+        self.judge(false);
+        self
+    }
+
     fn reseeded(&self, seed: u64) -> Self {
         Self { stream: random::stream(seed), garbage_seed: seed, ..*self }
     }

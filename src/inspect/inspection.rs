@@ -85,6 +85,7 @@ impl Inspecting {
         task: Option<Task>,
         evaluator: &Evaluator,
     ) -> Result<Inspection> {
+        model.check_built_in("an inspection")?;
         let (rules, searches) = (model.game, model.player.search > 0);
         let PlayerSettings { lookahead, beam, .. } = *model.player();
         let is_narrowed = lookahead > MOST_LOOKAHEAD || lookahead > 1 && beam > MOST_BEAM;

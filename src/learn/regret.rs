@@ -65,6 +65,10 @@ impl Job for RegretJob {
     const KIND: &str = "regret";
     type Outcome = Regrets;
 
+    fn players(&mut self) -> Vec<&mut Model> {
+        self.members.iter_mut().collect()
+    }
+
     fn run(&self, control: &JobControl) -> Result<Regrets> {
         let ((positions, regrets), mut sums) = (self.lessons(), Vec::new());
         for alike in self.members.chunk_by(Model::is_like) {
@@ -77,6 +81,7 @@ impl Job for RegretJob {
                 sums.push(chosen.map(|(index, regrets)| f64::from(regrets[index])).sum());
                 control.add_pieces(positions.len() as u64);
             }
+            self.teacher.check_scorer().and(player.check_scorer())?;
         }
         Ok((positions.len() as u64, sums))
     }

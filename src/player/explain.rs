@@ -4,9 +4,9 @@ use serde::{Serialize, Serializer};
 
 use super::{Model, Player, Situation, node::Node};
 use crate::{
-    Error, Result,
+    Result,
     features::{Feature, Place},
-    game::{Board, Game, Key, Move, Piece, Position, Reach, Ruleset},
+    game::{Board, Game, Key, Move, Piece, Position, Ruleset},
     scorer::float_of,
 };
 
@@ -224,24 +224,9 @@ impl Model {
         piece: Piece,
         situation: &Situation,
     ) -> Result<Explanation> {
-        let (rules, width, height) = (&self.game, board.width(), board.height());
-        let lowered = rules.solid_rows_every > 0 && height < rules.height;
-        if width != rules.width || (height != rules.height && !lowered) {
-            return Err(Error::Input(format!(
-                "the board is {width}x{height}, but the model plays on {}x{}",
-                rules.width, rules.height
-            )));
-        }
-        if board.overflows(rules.parts().end.top_out) {
-            return Err(Error::Input("the stack overflows the board, so the game is over".into()));
-        }
-        let parts = &rules.parts();
-        situation.check(parts)?;
-        let position = situation.position(parts, *board, piece);
-        if rules.placements != Reach::Drop && position.is_blocked(parts) {
-            return Err(Error::Input("the piece cannot enter, so the game is over".into()));
-        }
-        Ok(Player::new(self).explain_position(&position))
+        let position = situation.checked_position(&self.game, board, piece)?;
+        let explanation = Player::new(self).explain_position(&position);
+        self.check_scorer().map(|()| explanation)
     }
 }
 
@@ -249,7 +234,8 @@ impl Player {
     /// The reasons for the move that [`Self::choose`] gives, with every placement and its features.
     pub fn explain(&mut self, game: &Game) -> Result<Explanation> {
         self.check(game)?;
-        Ok(self.explain_position(game.position()))
+        let explanation = self.explain_position(game.position());
+        self.check_scorer().map(|()| explanation)
     }
 
     /// The same, for any position that is known to suit.

@@ -65,7 +65,12 @@ impl Model {
         strategy: Arc<Strategy>,
         weights: Vec<f32>,
     ) -> Result<Self, Invalid> {
-        let mut scorer = Scorer::new(strategy.architecture(&game), weights)
+        if let Some(own) = player.scorer.as_ref().filter(|own| own.weight_count != weights.len()) {
+            let (given, name, needed) = (weights.len(), &own.name, own.weight_count);
+            let problem = format!("{given} given, but the scorer `{name}` needs {needed}");
+            return Err(Invalid::new("weights", problem));
+        }
+        let mut scorer = Scorer::new(strategy.storage(&game), weights)
             .map_err(|problem| Invalid::new("weights", problem))?;
         let (name, description) = Default::default();
         let quantised = strategy.quantised.then(|| scorer.round(strategy.feed(&game).slots));
@@ -189,6 +194,7 @@ impl Model {
             graph,
             column_units,
             row_units,
+            scorer: None,
             ..self.player().clone()
         };
         Self::new(self.game, player, weights)
@@ -198,7 +204,8 @@ impl Model {
     /// [`Player::move_inputs`](crate::Player::move_inputs) gives it.
     pub fn scores(&self, inputs: &[f32]) -> Result<Vec<f32>> {
         self.check_inputs(inputs)?;
-        Ok(self.scorer.scores(inputs))
+        let scores = self.unchecked_scores(inputs);
+        self.check_scorer().map(|()| scores)
     }
 
     /// Refuses inputs that are not whole rows of finite numbers.
@@ -207,7 +214,10 @@ impl Model {
         if !given.is_multiple_of(count) {
             return Err(Error::Input(format!("{given} numbers are not rows of {count} inputs")));
         }
-        if let Some(index) = inputs.iter().position(|input| !input.is_finite()) {
+        // The first pass has no branch, and so runs in vectors.
+        if !inputs.iter().fold(true, |all, input| all & input.is_finite())
+            && let Some(index) = inputs.iter().position(|input| !input.is_finite())
+        {
             let (row, input) = (index / count, index % count);
             return Err(Error::Input(format!("input {input} of row {row} is not finite")));
         }
@@ -227,7 +237,7 @@ impl Model {
 
     /// How many inputs the scorer has.
     pub fn input_count(&self) -> usize {
-        self.scorer.architecture().all_inputs()
+        self.strategy.architecture(&self.game).all_inputs()
     }
 
     /// A name for each input of the scorer: `holes`, or `step_counts[0]` for an item of a list.

@@ -1,7 +1,9 @@
 //! What a scorer would get for every move of many games, for a learner that chooses by itself.
 
+use std::slice;
+
 use super::{Player, Request};
-use crate::{Error, Result, game::Game};
+use crate::{Error, Result, game::Game, lanes::Plane};
 
 /// The most inputs in one [`MoveInputs`]: 4 GB.
 const MAX_INPUTS: usize = 1 << 30;
@@ -21,6 +23,26 @@ pub struct MoveInputs {
     pub excluded: Vec<bool>,
 }
 
+/// The moves of one game, each with only those of its inputs that may not be zero.
+#[doc(hidden)]
+#[derive(Debug, Clone)]
+pub struct SparseInputs {
+    /// Without `inputs`.
+    pub moves: MoveInputs,
+    /// An input's number and its value. Those of one number add up.
+    entries: Vec<(u32, f32)>,
+    /// Where each move's entries end.
+    ends: Vec<usize>,
+}
+
+impl SparseInputs {
+    /// The entries of each move.
+    pub fn rows(&self) -> impl Iterator<Item = &[(u32, f32)]> {
+        let starts = [&0].into_iter().chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.entries[start..end])
+    }
+}
+
 impl Player {
     /// Measures every move of each game, into `rows` rows a game. The games must have the model's
     /// rules. They share vectors, so this is many times as fast as [`Self::explain`] on each.
@@ -36,10 +58,8 @@ impl Player {
     /// # Ok::<(), evomino::Error>(())
     /// ```
     pub fn move_inputs(&mut self, games: &[Game], rows: usize) -> Result<MoveInputs> {
-        let playing: Vec<usize> = (0..games.len()).filter(|&it| !games[it].is_over()).collect();
-        playing.iter().try_for_each(|&index| self.check(&games[index]))?;
-        let (strategy, rules) = (&self.model.strategy, self.model.rules());
-        let (feed, width) = (strategy.feed(rules), self.model.input_count());
+        let (feed, width) =
+            (self.model.strategy.feed(self.model.rules()), self.model.input_count());
         let all_rows = games.len().saturating_mul(rows);
         if all_rows.saturating_mul(width) > MAX_INPUTS {
             return Err(Error::Input(format!(
@@ -47,8 +67,55 @@ impl Player {
             )));
         }
 
-        let (mut inputs, mut fatal) = (vec![0.0; all_rows * width], vec![false; all_rows]);
-        let mut counts = vec![0; games.len()];
+        let mut inputs = vec![0.0; all_rows * width];
+        let moves = self.measure_moves(games, rows, |row, values, lane| {
+            feed.fill(|at| values[at][lane], &mut inputs[row * width..][..width]);
+        })?;
+        Ok(MoveInputs { inputs, ..moves })
+    }
+
+    /// The same for one game, with only the inputs that may not be zero. Of a table's thousands, those
+    /// are a few dozen.
+    #[doc(hidden)]
+    pub fn sparse_inputs(&mut self, game: &Game) -> Result<SparseInputs> {
+        let feed = self.feed.take().unwrap_or_else(|| self.model.strategy.feed(self.model.rules()));
+        let first_site = self.model.strategy.architecture(self.model.rules()).inputs as u32;
+        let (mut entries, mut ends) = (Vec::new(), Vec::new());
+        let moves =
+            self.measure_moves(slice::from_ref(game), game.moves().len(), |_, values, lane| {
+                let value = |at: usize| values[at][lane];
+                feed.ordinary(value, |place, input| entries.push((place as u32 - 1, input)));
+                entries.extend((first_site..).zip(feed.of_sites(value)));
+                ends.push(entries.len());
+            })?;
+        self.feed = Some(feed);
+        Ok(SparseInputs { moves, entries, ends })
+    }
+
+    /// The score of each of the [moves](Game::moves), as [`Self::explain`] gives it, but far sooner.
+    #[doc(hidden)]
+    pub fn move_scores(&mut self, game: &Game) -> Result<Vec<f32>> {
+        let mut scored = Vec::new();
+        if !game.is_over() {
+            self.check(game)?;
+            let root = self.search.as_seen(&self.root(game.position()));
+            self.scorer.all_moves(root.request(), &mut scored);
+        }
+        self.check_scorer().map(|()| scored.iter().map(|each| each.score).collect())
+    }
+
+    /// All but the inputs. `take` is given each move's row, and the lane that has its values.
+    fn measure_moves(
+        &mut self,
+        games: &[Game],
+        rows: usize,
+        mut take: impl FnMut(usize, &[Plane], usize),
+    ) -> Result<MoveInputs> {
+        let playing: Vec<usize> = (0..games.len()).filter(|&it| !games[it].is_over()).collect();
+        playing.iter().try_for_each(|&index| self.check(&games[index]))?;
+        let (strategy, rules, all_rows) =
+            (&self.model.strategy, self.model.rules(), games.len() * rows);
+        let (mut counts, mut fatal) = (vec![0; games.len()], vec![false; all_rows]);
         let requests: Vec<_> =
             playing.iter().map(|&game| Request::of(games[game].position())).collect();
         self.scorer.measure(&requests, &mut |batch| {
@@ -57,7 +124,7 @@ impl Player {
                 counts[game] = part.first_move + part.lanes.len();
                 let first = game * rows + part.first_move;
                 for (row, lane) in (first..(game + 1) * rows).zip(part.lanes.clone()) {
-                    feed.fill(|at| batch.values[at][lane], &mut inputs[row * width..][..width]);
+                    take(row, batch.values, lane);
                     fatal[row] = batch.overflows[lane] != 0;
                 }
             }
@@ -80,7 +147,7 @@ impl Player {
                 }
             }
         }
-        Ok(MoveInputs { counts, inputs, fatal, excluded })
+        Ok(MoveInputs { counts, inputs: Vec::new(), fatal, excluded })
     }
 }
 

@@ -221,7 +221,24 @@ impl MoveScorer {
         inputs
     }
 
-    fn score(&mut self, requests: &[Request]) {
+    /// Every move of one of the requests that were last [scored](Self::score), by the first output.
+    pub(super) fn moves_of(
+        &self,
+        request: usize,
+        position: &Position,
+        scored: &mut Vec<ScoredMove>,
+    ) {
+        let with_move = |(index, &score): (usize, &f32)| ScoredMove {
+            made: self.made(request, position, index),
+            score,
+            shortlisted: score != AVOIDED,
+        };
+        scored.clear();
+        scored.extend(self.table.scores(request, 0).iter().enumerate().map(with_move));
+    }
+
+    /// Scores every move. Those off the shortlist are [`AVOIDED`].
+    pub(super) fn score(&mut self, requests: &[Request]) {
         let moves = self.lister.list(requests);
         match &mut self.shortlist {
             Some(shortlist) => shortlist.score(&mut *self.kernel, requests, moves, &mut self.table),

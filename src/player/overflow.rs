@@ -11,6 +11,9 @@ impl Model {
     /// A warning if some move on a low or a high stack overflows the score. It tries real boards,
     /// since a bound from the weights alone would accuse deep networks that are sound.
     pub(crate) fn overflow_warning(&self) -> Option<String> {
+        if self.player.scorer.is_some() {
+            return None;
+        }
         let (rules, strategy) = (&self.game, &self.strategy);
         let moves = 1 + self.player.lookahead + self.player.search;
         let limit = f32::MAX / if strategy.meaning.sums_scores() { moves.into() } else { 1.0 };

@@ -14,6 +14,7 @@ use crate::{
     features::Earned,
     game::{Game, Move, MoveInProgress, Position, Ruleset},
     lanes::Level,
+    scorer::Feed,
 };
 
 /// A model that is ready to play. It holds working memory, so make one and use it for many moves.
@@ -33,6 +34,10 @@ pub struct Player {
     rules: Ruleset,
     pub(crate) scorer: MoveScorer,
     pub(super) search: Search,
+    /// One for each game, where a scorer of the caller's looks ahead in many at once.
+    pub(super) searches: Vec<Search>,
+    /// Kept by [`Self::sparse_inputs`], which is called for every move.
+    pub(super) feed: Option<Feed>,
     /// The one that plays.
     member: u32,
     /// Working memory for [`Self::advance`].
@@ -55,6 +60,8 @@ impl Player {
             rules: model.game.parts(),
             scorer: MoveScorer::new(source, level),
             search: Search::new(model),
+            searches: Vec::new(),
+            feed: None,
             member: 0,
             moves: Vec::new(),
             requests: Vec::new(),
@@ -74,7 +81,8 @@ impl Player {
     /// The move for the piece in hand. The game must have the model's rules, and not be over.
     pub fn choose(&mut self, game: &Game) -> Result<Move> {
         self.check(game)?;
-        Ok(self.choose_unchecked(game))
+        let made = self.choose_unchecked(game);
+        self.check_scorer().map(|()| made)
     }
 
     pub(super) fn check(&self, game: &Game) -> Result<()> {

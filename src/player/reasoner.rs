@@ -38,7 +38,7 @@ impl Model {
 
 impl Reasoner {
     pub fn new(model: &Model) -> Self {
-        let (rules, shape) = (model.rules(), model.scorer.architecture());
+        let (rules, shape) = (model.rules(), model.strategy.architecture(model.rules()));
         let features = model.strategy.layout(rules).places.into_iter().map(|place| InputGroup {
             name: place.feature.name().into(),
             is_one_number: place.feature.list_length(rules).is_none(),
@@ -122,10 +122,10 @@ impl Reasoner {
             .map(|group| Reason::of_effects(&group.name, vec![0.0; lines.len()]))
             .collect();
         let previews = position.next_pieces(&self.model.rules().parts());
-        let score = |inputs: &[f32]| self.score(inputs, &previews);
+        let scores = |inputs: &[f32]| self.scores(inputs, &previews);
         for (column, line) in lines.iter().enumerate() {
             for (placement, played) in line.iter().zip(&lines[0]) {
-                let effects = self.effects(&played.inputs, &placement.inputs, score);
+                let effects = self.effects(&played.inputs, &placement.inputs, scores);
                 for (index, row) in rows.iter_mut().enumerate() {
                     row.effects[column] += effects[index];
                     if self.groups[index].is_one_number {
@@ -140,34 +140,42 @@ impl Reasoner {
     /// What each group adds to the score, as the groups change one by one `from` some inputs `to`
     /// others. In a network that depends on the order, so this is the mean over the groups' own order
     /// and its reverse. Either way, the effects add up to the whole change.
-    fn effects(&self, from: &[f32], to: &[f32], score: impl Fn(&[f32]) -> f32) -> Vec<f32> {
+    fn effects(&self, from: &[f32], to: &[f32], scores: impl Fn(&[f32]) -> Vec<f32>) -> Vec<f32> {
         let differs = |(_, group): &(usize, &InputGroup)| {
             from[group.inputs.clone()] != to[group.inputs.clone()]
         };
-        let mut order: Vec<_> = self.groups.iter().enumerate().filter(differs).collect();
-        let mut effects = vec![0.0; self.groups.len()];
-        for _ in 0..2 {
-            let (mut inputs, mut before) = (from.to_vec(), score(from));
-            for &(index, group) in &order {
+        let forwards: Vec<_> = self.groups.iter().enumerate().filter(differs).collect();
+        let orders = [forwards.clone(), forwards.into_iter().rev().collect()];
+        // Every step is scored in one call, which is dear if the scorer is the caller's.
+        let mut steps = Vec::new();
+        for order in &orders {
+            let mut inputs = from.to_vec();
+            steps.extend(&inputs);
+            for (_, group) in order {
                 inputs[group.inputs.clone()].copy_from_slice(&to[group.inputs.clone()]);
-                let after = score(&inputs);
-                effects[index] += (after - before) / 2.0;
-                before = after;
+                steps.extend(&inputs);
             }
-            order.reverse();
+        }
+        let (scores, mut effects) = (scores(&steps), vec![0.0; self.groups.len()]);
+        for (order, scores) in orders.iter().zip(scores.chunks(scores.len() / 2)) {
+            for (&(index, _), step) in order.iter().zip(scores.windows(2)) {
+                effects[index] += (step[1] - step[0]) / 2.0;
+            }
         }
         effects
     }
 
-    /// The scorer's part of a move's score. The `previews` count if it has an output for each.
-    fn score(&self, inputs: &[f32], previews: &[(Piece, f32)]) -> f32 {
-        let scorer = &self.model.scorer;
+    /// The scorer's part of a move's score, for each row of `inputs`. The `previews` count if it has
+    /// an output for each.
+    fn scores(&self, inputs: &[f32], previews: &[(Piece, f32)]) -> Vec<f32> {
         let as_score = |output: f32| self.model.strategy.meaning.of_one_board(output);
         if !self.model.player().preview {
-            return as_score(scorer.scores(inputs)[0]);
+            return self.model.unchecked_scores(inputs).into_iter().map(as_score).collect();
         }
-        let outputs = scorer.all_outputs(inputs);
-        previews.iter().map(|&(next, chance)| chance * as_score(outputs[next as usize])).sum()
+        let expected = |outputs: &[f32]| {
+            previews.iter().map(|&(next, chance)| chance * as_score(outputs[next as usize])).sum()
+        };
+        self.model.scorer.all_outputs(inputs).chunks(Piece::ALL.len()).map(expected).collect()
     }
 }
 

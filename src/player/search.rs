@@ -1,15 +1,21 @@
 //! From scores to a move, with or without a look at the next piece and those after it.
 
+mod in_step;
+
 use super::{
     Model,
     beam::{Beam, Line},
     expectimax::{Depth, Expectimax, higher_first},
+    kernel::{BestMove, Request},
     meaning::Outlook,
     move_scorer::{MoveScorer, ScoredMove},
     node::{Foresight, Node},
     strategy::{Preview, Unseen},
 };
-use crate::game::{Clear, Controller, Move, Position};
+use crate::{
+    game::{Clear, Controller, Move, Position},
+    lanes::Level,
+};
 
 /// It keeps its working memory from one move to the next.
 pub(super) struct Search {
@@ -137,8 +143,12 @@ impl Search {
             Some(unseen) => self.look_past(scorer, root, unseen),
             None => self.follow_beam(scorer, root),
         };
-        let rated = || first_best(0..self.candidates.len(), |&index| self.candidates[index].rank());
-        searched.or_else(rated).expect("there is always a move")
+        searched.unwrap_or_else(|| self.best_rated())
+    }
+
+    fn best_rated(&self) -> usize {
+        let rank = |&index: &usize| self.candidates[index].rank();
+        first_best(0..self.candidates.len(), rank).expect("there is always a move")
     }
 
     /// Without the previews that the player does not use.
@@ -188,11 +198,22 @@ impl Search {
     /// Finds the candidates, and their values by the pieces in sight.
     fn rate(&mut self, scorer: &mut MoveScorer, root: &Node) {
         scorer.all_moves(root.request(), &mut self.scored);
+        self.list_candidates(scorer.level, root);
+        if self.placed_previews(root) > 0 {
+            let mut requests = Vec::with_capacity(self.children.len());
+            requests.extend(self.survivors());
+            let replies = scorer.best(&requests);
+            self.take_replies(root, &mut replies.iter());
+        }
+    }
+
+    /// Plays each move that was scored.
+    fn list_candidates(&mut self, level: Level, root: &Node) {
         self.candidates.clear();
         // Copied ahead and played in place: reading a board that was just written stalls the processor.
         self.children.clear();
         self.children.resize(self.scored.len(), *root);
-        scorer.level.run(
+        level.run(
             #[inline(always)]
             || {
                 for (scored, child) in self.scored.iter().zip(&mut self.children) {
@@ -215,17 +236,16 @@ impl Search {
                 }
             },
         );
-        if self.placed_previews(root) > 0 {
-            self.look_ahead(scorer, root);
-        }
     }
 
-    /// Takes the best placement of the next piece into each candidate's value.
-    fn look_ahead(&mut self, scorer: &mut MoveScorer, root: &Node) {
-        let mut requests = Vec::with_capacity(self.children.len());
+    /// Where the candidates lead that are not fatal.
+    fn survivors(&self) -> impl Iterator<Item = Request<'_>> {
         let survivors = self.children.iter().zip(&self.candidates).filter(|(_, own)| !own.fatal);
-        requests.extend(survivors.map(|(child, _)| child.request()));
-        let mut replies = scorer.best(&requests).iter();
+        survivors.map(|(child, _)| child.request())
+    }
+
+    /// Takes each survivor's best placement of the next piece into its value.
+    fn take_replies<'a>(&mut self, root: &Node, replies: &mut impl Iterator<Item = &'a BestMove>) {
         for (candidate, child) in self.candidates.iter_mut().zip(&self.children) {
             let value = if candidate.fatal {
                 self.foresight.meaning.of_fatal_move(candidate.score, 1) as f32

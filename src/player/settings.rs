@@ -13,13 +13,12 @@ use crate::{
     error::Invalid,
     features::{Feature, Measured},
     game::{MAX_PREVIEWS, Rules},
-    scorer::{Activation, check_topology},
+    scorer::{Activation, ScorerSettings, check_topology},
 };
 
 const MAX_LAYERS: usize = 16;
 const MAX_UNITS: usize = 4096;
 const MAX_SHARED_UNITS: u16 = 256;
-const MAX_WEIGHTS: usize = 1_000_000;
 const MAX_SEARCH: u8 = 4;
 const MAX_BEAM: u8 = 64;
 const MAX_SHORTLIST: u16 = 64;
@@ -94,6 +93,9 @@ pub struct PlayerSettings {
     /// [name](Feature::Formula).
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub formulas: BTreeMap<String, String>,
+    /// A scorer of your own, in place of a network.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scorer: Option<ScorerSettings>,
 }
 
 fn is_zero(count: &u16) -> bool {
@@ -123,11 +125,14 @@ impl Default for PlayerSettings {
             beam: 3,
             output: Output::Preference,
             formulas: BTreeMap::new(),
+            scorer: None,
         }
     }
 }
 
 impl PlayerSettings {
+    pub(super) const MAX_WEIGHTS: usize = 1_000_000;
+
     /// Checks the settings, and gives their [strategy](Self::strategy).
     pub(crate) fn resolve(&self, rules: &Rules) -> Result<Strategy, Invalid> {
         self.check(rules).map(|()| self.strategy())
@@ -164,7 +169,9 @@ impl PlayerSettings {
     fn network(&self) -> Network {
         let (hidden, activation) = (self.hidden.clone(), self.activation);
         let Self { column_units, row_units, .. } = *self;
-        if !self.graph.is_empty() {
+        if let Some(own) = &self.scorer {
+            Network::Own(own.clone())
+        } else if !self.graph.is_empty() {
             Network::Graph { units: self.graph.clone(), activation }
         } else if hidden.is_empty() && !self.has_shared_units() {
             Network::Linear
@@ -197,6 +204,7 @@ impl PlayerSettings {
             }
         }
         self.check_formulas()?;
+        self.check_own_scorer()?;
         Invalid::unless_in("column_units", self.column_units, 0..=MAX_SHARED_UNITS)?;
         Invalid::unless_in("row_units", self.row_units, 0..=MAX_SHARED_UNITS)?;
         if self.hidden.len() > MAX_LAYERS {
@@ -215,8 +223,8 @@ impl PlayerSettings {
         }
         self.check_graph(rules).map_err(|problem| Invalid::new("graph", problem))?;
         let weights = self.weight_count(rules);
-        if weights > MAX_WEIGHTS {
-            let problem = format!("{weights} weights are past the limit of {MAX_WEIGHTS}");
+        if weights > Self::MAX_WEIGHTS {
+            let problem = format!("{weights} weights are past the limit of {}", Self::MAX_WEIGHTS);
             return Err(Invalid::new(
                 if self.graph.is_empty() { "hidden" } else { "graph" },
                 problem,
@@ -286,6 +294,9 @@ impl PlayerSettings {
 
     /// "linear", or the kind and size of the network.
     pub(crate) fn shape(&self) -> String {
+        if let Some(ScorerSettings { name, weight_count, .. }) = &self.scorer {
+            return format!("scorer {name} with {weight_count} weights");
+        }
         let sizes: Vec<_> = self.hidden.iter().map(usize::to_string).collect();
         let shared = format!("{} column and {} row units", self.column_units, self.row_units);
         match (self.graph.len(), sizes.as_slice()) {
@@ -315,7 +326,7 @@ impl PlayerSettings {
 
     /// How many weights a model of this player needs under `rules`. An absurd size gives `usize::MAX`.
     pub fn weight_count(&self, rules: &Rules) -> usize {
-        self.strategy().architecture(rules).weight_count()
+        self.strategy().storage(rules).weight_count()
     }
 
     pub(crate) fn has_tables(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    game::{Board, Chain, Game, Piece, Position, Ruleset},
+    game::{Board, Chain, Game, Piece, Position, Reach, Rules, Ruleset},
 };
 
 /// The queue, the hold, the chain and the garbage, for [`Model::explain_in`](super::Model::explain_in).
@@ -48,6 +48,54 @@ impl Situation {
             return Ok(());
         };
         Err(Error::Input(problem.into()))
+    }
+
+    /// Starts a game from `board`, with `piece` in hand. The pieces after the queue derive from `seed`,
+    /// and the tally starts from zero.
+    ///
+    /// ```
+    /// use evomino::{Board, Piece, Rules, Situation};
+    ///
+    /// let rules = Rules::default();
+    /// let board = Board::parse("######....", &rules)?;
+    /// let game = Situation::default().game(&rules, &board, Piece::I, 1)?;
+    /// assert!(game.afterstates().contains(&Board::parse("..........", &rules)?));
+    /// # Ok::<(), evomino::Error>(())
+    /// ```
+    pub fn game(&self, rules: &Rules, board: &Board, piece: Piece, seed: u64) -> Result<Game> {
+        let game = Game::new(rules, seed)?;
+        if (0..board.height()).any(|y| (0..board.width()).all(|x| board.is_filled(x, y))) {
+            return Err(Error::Input(
+                "the board has a full row, which a game would have cleared".into(),
+            ));
+        }
+        Ok(game.moved_to(self.checked_position(rules, board, piece)?))
+    }
+
+    /// The position, if a game under these rules could go on from it.
+    pub(super) fn checked_position(
+        &self,
+        rules: &Rules,
+        board: &Board,
+        piece: Piece,
+    ) -> Result<Position> {
+        let (parts, width, height) = (&rules.parts(), board.width(), board.height());
+        let lowered = rules.solid_rows_every > 0 && height < rules.height;
+        if width != rules.width || (height != rules.height && !lowered) {
+            return Err(Error::Input(format!(
+                "the board is {width}x{height}, but the model plays on {}x{}",
+                rules.width, rules.height
+            )));
+        }
+        if board.overflows(parts.end.top_out) {
+            return Err(Error::Input("the stack overflows the board, so the game is over".into()));
+        }
+        self.check(parts)?;
+        let position = self.position(parts, *board, piece);
+        if rules.placements != Reach::Drop && position.is_blocked(parts) {
+            return Err(Error::Input("the piece cannot enter, so the game is over".into()));
+        }
+        Ok(position)
     }
 
     pub(super) fn position(&self, rules: &Ruleset, board: Board, piece: Piece) -> Position {

@@ -6,7 +6,7 @@ use super::{Inputs, meaning::Meaning};
 use crate::{
     features::{Feature, Measured, SITES, SiteInput},
     game::{MAX_PREVIEWS, Piece, Rules},
-    scorer::{Activation, Architecture, Shared, Sharing},
+    scorer::{Activation, Architecture, Scorer, ScorerSettings, Shared, Sharing},
 };
 
 /// What [`PlayerSettings`](super::PlayerSettings) come to. With equal weights, equal strategies make
@@ -49,6 +49,8 @@ pub(crate) enum Network {
         units: Vec<Vec<usize>>,
         activation: Activation,
     },
+    /// The caller's, which is given the inputs of a linear one.
+    Own(ScorerSettings),
 }
 
 /// What a player does with the pieces in sight.
@@ -108,12 +110,33 @@ impl Strategy {
         if matches!(self.network, Network::PerPiece { .. }) { Piece::ALL.len() } else { 1 }
     }
 
+    /// Whether the scorer is the caller's, and can take the moves of many games in one call.
+    pub fn is_scored_in_step(&self) -> bool {
+        matches!(self.network, Network::Own(_))
+            && matches!(self.preview, Preview::Ignored | Preview::Placed)
+            && self.unseen.is_none()
+    }
+
+    /// What takes the inputs of a scorer of the caller's, and makes nothing of them.
+    pub fn blank_linear_scorer(&self, rules: &Rules) -> Scorer {
+        let inputs = self.architecture(rules).inputs;
+        Scorer::new(Architecture::linear(inputs), vec![0.0; inputs]).expect("the weights fit")
+    }
+
+    /// How a model keeps its weights. Those of a scorer of the caller's are one plain row.
+    pub fn storage(&self, rules: &Rules) -> Architecture<'_> {
+        match &self.network {
+            Network::Own(own) => Architecture::linear(own.weight_count),
+            _ => self.architecture(rules),
+        }
+    }
+
     /// Where the weights lie, on a board of this size.
     pub fn architecture(&self, rules: &Rules) -> Architecture<'_> {
         let inputs = self.features.iter().map(|feature| feature.input_count(rules)).sum();
         let linear = Architecture { outputs: self.output_count(), ..Architecture::linear(inputs) };
         match self.network {
-            Network::Linear => linear,
+            Network::Linear | Network::Own(_) => linear,
             Network::Layers { ref hidden, skip, column_units, row_units, activation } => {
                 let sharing = |units: u16, inputs: &[SiteInput], sites: u8| match units {
                     0 => Sharing::default(),

@@ -11,6 +11,9 @@ impl Model {
         rules: &Rules,
         player: &PlayerSettings,
     ) -> Result<Vec<f32>, String> {
+        if self.player.scorer.is_some() || player.scorer.is_some() {
+            return self.own_weights_for(player);
+        }
         let strategy = player.strategy();
         let (from, to) = (self.scorer.architecture(), strategy.architecture(rules));
         if let ([sources], []) = (from.graph, to.graph) {

@@ -86,11 +86,12 @@ impl Inspector {
             }
         }
         // So is a unit of a column network: its outputs at all its sites, summed.
-        let pooled = self.model.scorer.pooled(&ranked[0].inputs);
+        let drawn = self.model.drawn_scorer();
+        let pooled = drawn.pooled(&ranked[0].inputs);
         names.extend(self.model.strategy.shared_unit_names(&self.model.game));
         features.extend(&pooled);
         inputs.extend(pooled);
-        let scorer = self.model.scorer.with_inputs(&mixes);
+        let scorer = drawn.with_inputs(&mixes);
         Decision {
             moves: moves.collect(),
             features,

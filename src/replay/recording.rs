@@ -152,13 +152,14 @@ impl Recording {
             let mut take = Take::new(entrants.len());
             take.add(playback.scene());
             while playback.fate().is_none() && playback.game().pieces() < shoot.affordable_pieces {
-                control.check()?;
+                control.check().and(model.check_scorer())?;
                 playback.play(1);
                 take.add(playback.scene());
             }
             takes.push((take, playback.fate().unwrap_or(shoot.cut_short(index))));
         }
-        Ok(Self::of(entrants, &takes, shoot.seed))
+        let recording = Self::of(entrants, &takes, shoot.seed);
+        entrants.iter().try_for_each(|(_, model)| model.check_scorer()).map(|()| recording)
     }
 
     /// A match, up to its end or its cap.

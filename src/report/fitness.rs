@@ -51,7 +51,8 @@ pub(super) fn draw(run: &RunFiles, paper: Paper) -> Picture {
         let height = experiment.stage(stage).rules.height;
         let looks_ahead = experiment.stage(stage).player.lookahead >= experiment.player.lookahead;
         let blind = if looks_ahead { "" } else { ", no lookahead" };
-        (generation - 0.5, format!("stage {stage}: {height} rows{blind}"))
+        let pieces = experiment.other_pieces(stage);
+        (generation - 0.5, format!("stage {stage}: {height} rows{pieces}{blind}"))
     };
     let population =
         run.population.map_or("a generation".into(), |size| counted(size as u64, "member"));

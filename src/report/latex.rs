@@ -15,13 +15,23 @@ impl TextTable {
     /// A `tabular` with the rules of the package `booktabs`. The first `names` columns are flush left,
     /// and the others flush right.
     pub(super) fn to_latex(&self, names: usize) -> String {
+        self.tabular(&("l".repeat(names) + &"r".repeat(self.headings.len() - names)))
+    }
+
+    /// The same for long texts, which wrap in all columns but the first.
+    pub(super) fn to_wrapped_latex(&self) -> String {
+        let others = self.headings.len() - 1;
+        let column = format!("p{{{}\\linewidth}}", 0.5 / others as f64);
+        self.tabular(&format!("l{}", column.repeat(others)))
+    }
+
+    fn tabular(&self, columns: &str) -> String {
         let line = |cells: &Vec<String>| {
             let line = cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" & ");
             // Either would be read as part of the line break before it.
             let guard = if line.starts_with(['[', '*']) { "{}" } else { "" };
             format!("{guard}{line} \\\\\n")
         };
-        let columns = "l".repeat(names) + &"r".repeat(self.headings.len() - names);
         let (head, rows) = (line(&self.headings), self.rows.iter().map(line).collect::<String>());
         let warning = ALPHABET.warning(self.texts()).map(|text| format!("% {text}\n"));
         warning.unwrap_or_default()

@@ -40,18 +40,19 @@ pub(crate) use self::{
     page::Page,
     replay::page as replay_page,
     run::model_page,
-    study::{arms_table, fresh_study, latex_tables, pairs_table, verdicts},
+    study::{arms_table, fresh_study, latex_tables, pairs_table, transfer_table, verdicts},
     table::TextTable,
 };
 use crate::{
     Error, Result,
+    scorer::Scorers,
     store::{RunFiles, names::REPORT},
     study::{Study, StudyFiles, holds_results, home_of_figures},
 };
 
 /// Writes the plots and the page of the run in `dir`, in that folder.
-pub(crate) fn write_run(dir: &Path, warn: impl FnMut(String)) -> Result<()> {
-    let page = page_for(&[dir.into()], Some(dir), Paper::SCREEN)?;
+pub(crate) fn write_run(dir: &Path, scorers: &Scorers, warn: impl FnMut(String)) -> Result<()> {
+    let page = page_with(scorers, &[dir.into()], Some(dir), Paper::SCREEN)?;
     page.spelling_warnings().for_each(warn);
     page.write(dir).map(drop)
 }
@@ -77,6 +78,16 @@ pub(crate) fn write_study(files: &StudyFiles, out: &Path, warn: impl FnMut(Strin
 /// The report of a run, of a study, or of several runs together. If it is for the folder `out`, it
 /// must be fit to replace what is there.
 pub(crate) fn page_for(dirs: &[PathBuf], out: Option<&Path>, paper: Paper) -> Result<Page> {
+    page_with(&Scorers::default(), dirs, out, paper)
+}
+
+/// The same, with replays of the champions whose scorers are among the caller's `scorers`.
+pub(crate) fn page_with(
+    scorers: &Scorers,
+    dirs: &[PathBuf],
+    out: Option<&Path>,
+    paper: Paper,
+) -> Result<Page> {
     let keep = |changes: &[String]| out.map_or(Ok(()), |out| keep_good_plots(changes, out));
     if let ([dir], Some(out)) = (dirs, out)
         && dir.exists()
@@ -87,11 +98,11 @@ pub(crate) fn page_for(dirs: &[PathBuf], out: Option<&Path>, paper: Paper) -> Re
     match dirs {
         [] => Err(Error::Input("there is no folder to draw".into())),
         [dir] if Study::is_in(dir) => {
-            let files = StudyFiles::load(dir)?;
+            let files = StudyFiles { scorers: scorers.clone(), ..StudyFiles::load(dir)? };
             keep(&files.changes).and_then(|()| study::page(&files, paper))
         }
         [dir] => {
-            let run = RunFiles::load(dir)?;
+            let run = RunFiles::load(dir)?.supplied_by(scorers)?;
             keep(&run.warnings).and_then(|()| run::page(&run, paper))
         }
         dirs => {

@@ -36,6 +36,7 @@ pub(super) fn of_run(run: &RunFiles) -> Result<Option<Markup>> {
     let leader = |generation: u64| {
         [generation, 1 << generation.ilog2()].into_iter().find_map(|generation| {
             let model = Model::load_with(&run.dir, Some(generation), &[]).ok()?;
+            let model = model.with_code_of(champion.player.scorer.as_ref()).ok()?;
             Some((format!("Generation {generation}"), model))
         })
     };
@@ -55,7 +56,10 @@ pub(super) fn of_study(files: &StudyFiles) -> Result<Option<Markup>> {
         runs.sort_by(|a, b| a.figure().value.total_cmp(&b.figure().value));
         let Some(&run) = runs.get(runs.len().saturating_sub(1) / 2) else { continue };
         let Some(dir) = &run.dir else { continue };
-        entrants.push((format!("{}, seed {}", arm.name, run.seed), Model::load(dir)?));
+        entrants.push((
+            format!("{}, seed {}", arm.name, run.seed),
+            Model::load(dir)?.supplied_by(&files.scorers)?,
+        ));
         tests.push(&run.games[..]);
         pieces += run.row.training_pieces;
     }
@@ -72,6 +76,16 @@ fn section(
     experiment: &Experiment,
     training: u64,
 ) -> Result<Markup> {
+    let mut scorers = entrants.iter().filter_map(|(_, model)| model.player.scorer.as_ref());
+    if let Some(missing) = scorers.find(|scorer| !scorer.has_code()) {
+        return Ok(html! {
+            h2 { "See it play" }
+            p {
+                "The replay needs the scorer " code { (missing.name) } ", whose code the folder does "
+                "not hold. In Python, pass it to " code { "evomino.plot" } " or " code { "evomino.watch" } "."
+            }
+        });
+    }
     let seed = Series::TEST_GAMES.seed(experiment.seed, 0);
     let known = |games: &&[GameRecord]| games.iter().find(|game| game.seed == seed).copied();
     let shoot = Shoot {

@@ -28,8 +28,8 @@ pub(super) fn page(run: &RunFiles, paper: Paper) -> Result<Page> {
             "Validation results, training fitness and any change of the cap, by generation"
         }
     };
-    let inspection =
-        run.champion.as_ref().map(|champion| inspect_briefly(champion, run)).transpose()?;
+    let built_in = run.champion.as_ref().filter(|champion| champion.player.scorer.is_none());
+    let inspection = built_in.map(|champion| inspect_briefly(champion, run)).transpose()?;
     let methods = methods(run)?;
     let plots = Plot::fitted(paper, |paper| {
         let mut plots = vec![Plot::new("fitness", description, fitness::draw(run, paper))];
@@ -155,6 +155,9 @@ pub(super) fn verdict(run: &RunFiles) -> String {
     if run.champion.is_none() {
         let generations = counted(run.generations.len() as u64, "generation");
         return format!("This run has no champion yet: it has finished {generations}.");
+    }
+    if let Some(sentence) = wording::untested(run) {
+        return sentence;
     }
     let test = Summary::of(&run.games, &run.experiment.game);
     let settings = &run.experiment.champion;

@@ -14,6 +14,11 @@ use crate::{
 const WRAP: usize = 128;
 
 pub(super) fn draw(model: &Model, title: &str, subtitle: &str, paper: Paper) -> Picture {
+    if model.player.scorer.is_some() {
+        let names: Vec<_> = (0..model.weights().len()).map(|index| format!("w{index}")).collect();
+        let plot = WeightPlot { inputs: &names, scorer: &model.scorer, shared_units: 0 };
+        return plot.draw_flat(Picture::new(paper, title, subtitle));
+    }
     let places = model.strategy.layout(&model.game).places;
     let (tables, ordinary): (Vec<Place>, _) =
         places.into_iter().partition(|it| it.feature.is_table());

@@ -50,6 +50,13 @@ impl WeightPlot<'_> {
         picture
     }
 
+    /// The weights of a scorer of the caller's, whose shape is not known.
+    pub fn draw_flat(&self, mut picture: Picture) -> Picture {
+        self.bars(&mut picture, self.scorer.weights(), "Weight");
+        picture.note("The weights are in the order in which the scorer is given them.");
+        picture
+    }
+
     fn bars(&self, picture: &mut Picture, all_weights: &[f32], label: &str) {
         let (names, weights) = largest_weights(self.inputs, all_weights);
         const NUMBERS: f64 = 60.0;

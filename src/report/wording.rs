@@ -35,6 +35,16 @@ pub(crate) fn other_board(run: &RunFiles) -> Option<String> {
         .map(|_| format!("Training ended on {height} rows, and the champion is judged on {main}."))
 }
 
+/// Says what is known of a champion that took no test.
+pub(crate) fn untested(run: &RunFiles) -> Option<String> {
+    let result = run.validation().filter(|_| run.games.is_empty())?;
+    Some(format!(
+        "The champion has had no test. Validation gave {} for {}, which flatters it, since it was chosen by that.",
+        rounded(result),
+        run.experiment.champion.metric.label()
+    ))
+}
+
 /// Three significant digits: "0.0312", "15,300", "31.4 million".
 pub(crate) fn rounded(value: f64) -> String {
     let sign = if value < 0.0 { "−" } else { "" };
@@ -108,7 +118,7 @@ pub(crate) fn player(experiment: &Experiment) -> String {
     let inputs = player.strategy().architecture(game).inputs;
     let scorer = if experiment.method.traits().grows_graphs {
         format!("evolved graph of {}", counted(inputs as u64, "input"))
-    } else if !player.graph.is_empty() || player.has_shared_units() {
+    } else if !player.graph.is_empty() || player.scorer.is_some() || player.has_shared_units() {
         player.shape()
     } else if player.hidden.is_empty() {
         format!("linear scorer of {}", counted(inputs as u64, "input"))

@@ -32,7 +32,7 @@ impl DenseInput {
     }
 
     #[inline(always)]
-    fn of(&self, value: f32) -> f32 {
+    pub fn of(&self, value: f32) -> f32 {
         value / self.divisor - self.offset
     }
 }

@@ -21,7 +21,12 @@ fn weighted_sum(start: f32, weights: &[f32], values: &[f32]) -> f32 {
 
 /// The inputs that are not zero, by index.
 pub(crate) fn not_zero(inputs: &[f32]) -> impl Iterator<Item = (usize, f32)> {
-    inputs.iter().copied().enumerate().filter(|&(_, value)| value != 0.0)
+    const BLOCK: usize = 32;
+    // Most blocks of a table are all zero, which a few vectors show.
+    let is_live = |block: &[f32]| block.iter().fold(0, |bits, value| bits | value.to_bits()) != 0;
+    let blocks = (0..).step_by(BLOCK).zip(inputs.chunks(BLOCK)).filter(move |(_, it)| is_live(it));
+    let values = blocks.flat_map(|(first, block)| (first..).zip(block.iter().copied()));
+    values.filter(|&(_, value)| value != 0.0)
 }
 
 impl Scorer {

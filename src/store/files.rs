@@ -17,6 +17,7 @@ use crate::{
     experiment::Experiment,
     measure::{Estimate, GameRecord, Measurement},
     player::Model,
+    scorer::Scorers,
     settings::{Document, Syntax},
     train::{ChampionSource, GenerationRow, MemberRow, RunResult, Stop, Test, Validation},
 };
@@ -81,7 +82,7 @@ impl RunFiles {
             files.games = tables::from_csv(&checked.read(GAMES)?.text, &dir.join(GAMES))?;
             for (name, rows) in [(GENERATIONS, files.generations.len()), (GAMES, files.games.len())]
             {
-                if rows == 0 {
+                if rows == 0 && (name != GAMES || files.experiment.champion.test_games > 0) {
                     let path = dir.join(name);
                     return Err(Error::Input(format!(
                         "{} has no rows, though the run has finished",
@@ -120,6 +121,12 @@ impl RunFiles {
             warnings: Vec::new(),
             dir: PathBuf::new(),
         }
+    }
+
+    /// The same with a champion that has any code that it needs and that the `scorers` have.
+    pub(crate) fn supplied_by(self, scorers: &Scorers) -> Result<Self> {
+        let champion = self.champion.map(|model| model.supplied_by(scorers)).transpose()?;
+        Ok(Self { champion, ..self })
     }
 
     /// The pieces credited to members in all the generations.
@@ -178,7 +185,13 @@ impl RunFiles {
         Some(Test { games: self.test()?, estimate: self.estimate.clone(), wins: self.wins })
     }
 
-    /// How the champion did on test seeds.
+    /// The champion's result in validation and playoff, in `champion.metric`. It was chosen by this, so
+    /// the figure flatters it, but settings can be tuned by it without spending the test.
+    pub fn validation(&self) -> Option<f64> {
+        self.finalists.first().map(|totals| totals.result(&self.experiment).value)
+    }
+
+    /// How the champion did on test seeds, if it has been tested.
     pub fn test(&self) -> Option<Measurement> {
         (!self.games.is_empty()).then(|| Measurement::of(self.games.clone(), &self.experiment.game))
     }

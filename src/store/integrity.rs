@@ -111,3 +111,8 @@ impl CheckedFolder {
 pub fn changed_files(dir: impl AsRef<Path>) -> Vec<String> {
     CheckedFolder::open(dir.as_ref()).changes()
 }
+
+/// Whether the run of `experiment` in `dir` has ended, and its files are as it left them.
+pub(crate) fn is_complete(dir: &Path, experiment: &Experiment) -> bool {
+    CheckedFolder::open(dir).is_complete(experiment)
+}

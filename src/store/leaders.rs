@@ -15,12 +15,12 @@ use crate::{
 
 /// The most weights in all the rows of large models: 16 MB of text.
 const MAX_PACKED_WEIGHTS: usize = 3_000_000;
-/// A learner with more weights than this is large, with tables or without.
+/// A learner or a scorer of the caller's with more weights than this is large, with tables or without.
 const MANY_WEIGHTS: usize = 1000;
 
 fn is_large(experiment: &Experiment) -> bool {
-    experiment.player.has_tables()
-        || experiment.method.learning().is_some() && experiment.weight_count() > MANY_WEIGHTS
+    let may_be = experiment.method.learning().is_some() || experiment.player.scorer.is_some();
+    experiment.player.has_tables() || may_be && experiment.weight_count() > MANY_WEIGHTS
 }
 
 fn grows_graphs(experiment: &Experiment) -> bool {

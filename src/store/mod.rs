@@ -41,6 +41,7 @@ pub(crate) use self::{
     folder::{Folder, FolderKind, stored_experiment},
     front::read_front,
     glance::Glance,
+    integrity::is_complete,
     journal::generation_line,
     leaders::read_leaders,
     manifest::Manifest,

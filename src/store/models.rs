@@ -41,7 +41,8 @@ impl Model {
     /// Applies overrides such as `"game.height=10"`. On an error the model is unchanged.
     pub fn set(&mut self, overrides: &[impl AsRef<str>]) -> Result<()> {
         let document = Document::of(self, "the model")?;
-        *self = Self::with_overrides(document, &Override::parse_all(overrides)?)?;
+        let changed = Self::with_overrides(document, &Override::parse_all(overrides)?)?;
+        *self = changed.with_code_of(self.player.scorer.as_ref())?;
         Ok(())
     }
 

@@ -15,7 +15,12 @@ use super::{
     names::{FINALS, GENERATIONS, LOGS, SUMMARY, is_written},
     tables,
 };
-use crate::{Error, Result, evolve::Optimizer, experiment::Past, json, train::Context};
+use crate::{
+    Error, Result,
+    experiment::Past,
+    json,
+    train::{Context, OwnParts},
+};
 
 /// What came of running a stored run again.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -70,11 +75,7 @@ impl fmt::Display for Difference {
 }
 
 /// Runs the run in `dir` again in a temporary folder. An unfinished run is checked as far as it got.
-pub(crate) fn reproduce(
-    dir: &Path,
-    custom: Option<Box<dyn Optimizer>>,
-    context: Context,
-) -> Result<Reproduction> {
+pub(crate) fn reproduce(dir: &Path, own: OwnParts, context: Context) -> Result<Reproduction> {
     let mut experiment = folder::stored_experiment(dir)?;
     let checked = CheckedFolder::open(dir);
     let finished = checked.manifest.finished || dir.join(SUMMARY).exists();
@@ -94,7 +95,7 @@ pub(crate) fn reproduce(
 
     let scratch =
         tempfile::tempdir().map_err(Error::io("create a folder in", std::env::temp_dir()))?;
-    let mut run = Run::open(&experiment, scratch.path(), custom)?;
+    let mut run = Run::open(&experiment, scratch.path(), own)?;
     if finished { run.complete(context) } else { run.train(context) }?;
 
     files.retain(|name| is_written(name, &experiment));

@@ -15,10 +15,9 @@ use super::{
 };
 use crate::{
     Error, Result,
-    evolve::Optimizer,
     experiment::{Experiment, Extension, Past},
     json,
-    train::{Context, Event, Stop, Training},
+    train::{Context, Event, OwnParts, Stop, Training},
 };
 
 /// A run that holds its folder, which stays locked until this is dropped.
@@ -30,15 +29,10 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    /// Opens `dir` for this experiment: a new folder, or one that holds the same run. `custom`
-    /// takes the place of the experiment's optimizer.
-    pub fn open(
-        experiment: &Experiment,
-        dir: &Path,
-        custom: Option<Box<dyn Optimizer>>,
-    ) -> Result<Self> {
+    /// Opens `dir` for this experiment: a new folder, or one that holds the same run.
+    pub fn open(experiment: &Experiment, dir: &Path, own: OwnParts) -> Result<Self> {
         let earlier = folder::stored_experiment(dir).ok();
-        let training = Training::new(experiment, custom, earlier.as_ref())?;
+        let training = Training::new(experiment, own, earlier.as_ref())?;
 
         let folder = Folder::claim(dir, &folder::RUN)?;
         let mut is_stored = false;
@@ -57,12 +51,8 @@ impl Run {
     }
 
     /// Opens the run in `dir`, to end where `extension` says.
-    pub fn reopen(
-        dir: &Path,
-        extension: Extension,
-        custom: Option<Box<dyn Optimizer>>,
-    ) -> Result<Self> {
-        Self::open(&extension.apply(&folder::stored_experiment(dir)?)?, dir, custom)
+    pub fn reopen(dir: &Path, extension: Extension, own: OwnParts) -> Result<Self> {
+        Self::open(&extension.apply(&folder::stored_experiment(dir)?)?, dir, own)
     }
 
     pub fn experiment(&self) -> &Experiment {

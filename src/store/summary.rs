@@ -27,7 +27,7 @@ pub(super) struct RunSummary {
     #[serde(default, skip_serializing_if = "ChampionSource::is_leader")]
     pub champion_source: ChampionSource,
     pub finalists: Vec<FinalistResult>,
-    test: Summary,
+    test: Option<Summary>,
     pub estimate: Option<Estimate>,
     pub wins: Option<f64>,
 }
@@ -58,7 +58,7 @@ impl RunSummary {
                     validation,
                 })
                 .collect(),
-            test: result.test.summary.clone(),
+            test: Some(result.test.summary.clone()).filter(|test| test.games > 0),
             estimate: result.estimate.clone(),
             wins: result.wins,
         }

@@ -98,7 +98,7 @@ impl Cell {
     }
 
     /// The text that [`Self::guarded`] was given.
-    fn unguarded(text: &str) -> &str {
+    pub(crate) fn unguarded(text: &str) -> &str {
         text.strip_prefix('\'').filter(|own| Self::guarded(own) == text).unwrap_or(text)
     }
 

@@ -37,6 +37,7 @@ use crate::{
 pub struct StudyBuilder {
     sources: Vec<Source>,
     sweep: Settings,
+    tests: Settings,
     overrides: Vec<Override>,
     /// The first thing that was wrong with the arguments.
     fault: Option<Error>,
@@ -91,6 +92,19 @@ impl StudyBuilder {
         self
     }
 
+    /// Adds a further test, which every champion takes with these changes, such as `"game.height=12"`.
+    pub fn test(mut self, name: &str, changes: &[impl AsRef<str>]) -> Self {
+        let mut document = Document::from_toml("", name);
+        for change in changes {
+            document = document.and_then(|mut it| it.set(change.as_ref()).map(|()| it));
+        }
+        match document.and_then(|document| document.parse()) {
+            Ok(table) => drop(self.tests.insert(name.into(), table)),
+            Err(error) => drop(self.fault.get_or_insert(error)),
+        }
+        self
+    }
+
     /// Gives each arm so many runs. The default is 10.
     pub fn seeds(mut self, seeds: usize) -> Self {
         self.overrides.push(Override::new("seeds", seeds));
@@ -116,6 +130,12 @@ impl StudyBuilder {
     /// Reads the sources, expands the sweeps, and checks every arm.
     pub fn build(mut self) -> Result<Study> {
         self.fault.take().map_or(Ok(()), Err)?;
+        let mut study = self.of_sources()?;
+        study.add_tests(&self.tests)?;
+        Ok(study)
+    }
+
+    fn of_sources(&self) -> Result<Study> {
         let [Source::Path(source)] = &self.sources[..] else { return self.of_experiments() };
         let path = if source.is_dir() { &source.join(STUDY) } else { source };
         let document = path.exists().then(|| Document::read(path, Syntax::Toml)).transpose()?;

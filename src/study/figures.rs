@@ -15,7 +15,7 @@ impl Study {
             ["generation", "pieces", "placements"].map(|axis| format!("learning_by_{axis}"));
         let sweeps =
             self.factors().into_iter().filter_map(|it| it.key).map(|key| sweep_figure(&key));
-        ["intervals", "ratios", "survival"]
+        ["intervals", "ratios", "survival", "transfer"]
             .map(String::from)
             .into_iter()
             .chain(curves)

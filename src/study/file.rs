@@ -9,7 +9,7 @@ use super::{
     STUDY, Study,
     one_test::{metric_of, share_test},
     pairs::{self, Pair},
-    settings::{Arm, MAX_ARMS},
+    settings::{Arm, MAX_ARMS, check_name},
     sweep::{Settings, ablate, check_labels, overrides_in, sweep_points},
 };
 use crate::{
@@ -17,11 +17,10 @@ use crate::{
     error::Invalid,
     experiment::{Author, Experiment, FORMAT, MAX_INTEGER, Metric},
     measure::compare::MAX_SEEDS,
-    settings::{self, Document, Override, Syntax},
+    settings::{self, Document, Override, Syntax, is_within},
     store::migrate_study,
 };
 
-const MAX_NAME: usize = 200;
 /// An override of one of these is for the study. Any other is for each of its arms.
 const OWN_KEYS: [&str; 10] = [
     "name",
@@ -60,6 +59,8 @@ pub(super) struct StudyFile {
     pub leave_one_out: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     references: Vec<String>,
+    #[serde(skip_serializing_if = "Settings::is_empty")]
+    tests: Settings,
     #[serde(skip_serializing)]
     set: Settings,
     #[serde(skip_serializing)]
@@ -83,6 +84,7 @@ impl Default for StudyFile {
             baseline: None,
             leave_one_out: false,
             references: Vec::new(),
+            tests: Settings::new(),
             set: Settings::new(),
             sweep: Settings::new(),
             arms: Vec::new(),
@@ -126,6 +128,7 @@ impl Study {
             metric: Some(self.metric.clone()),
             pairs: chosen.then(|| self.pairs.iter().map(names).collect()),
             references: self.references.clone(),
+            tests: self.tests_table(),
             ..StudyFile::default()
         };
         Ok(settings::to_toml(&head)? + "\n" + &settings::to_toml(&Stored { arms: &self.arms })?)
@@ -222,8 +225,11 @@ impl StudyFile {
         arms.iter_mut().for_each(|arm| arm.experiment.seed = self.first_seed);
         let pairs = self.pairs_of(&arms)?;
         let metric = metric_of(self.metric.clone(), &arms, &pairs)?;
-        let Self { description, seeds, first_seed, references, .. } = self;
-        let study = Study { name, description, seeds, first_seed, metric, arms, pairs, references };
+        let Self { description, seeds, first_seed, references, tests: tables, .. } = self;
+        let tests = Vec::new();
+        let mut study =
+            Study { name, description, seeds, first_seed, metric, arms, pairs, references, tests };
+        study.add_tests(&tables)?;
         for name in &study.references {
             study.reference_model(name).map_err(|it| Invalid::new("references", it.to_string()))?;
         }
@@ -294,14 +300,6 @@ impl ArmEntry {
     }
 }
 
-fn check_name(key: &str, name: &str) -> Result<(), Invalid> {
-    if name.trim().is_empty() || name.contains(char::is_control) || name.chars().count() > MAX_NAME
-    {
-        return Err(Invalid::new(key, format!("must be one line of 1 to {MAX_NAME} characters")));
-    }
-    Ok(())
-}
-
 /// Applies the overrides that are for the study itself, and returns the rest.
 pub(super) fn take_own(document: &mut Document, overrides: &[Override]) -> Result<Vec<Override>> {
     let mut rest = Vec::new();
@@ -313,7 +311,9 @@ pub(super) fn take_own(document: &mut Document, overrides: &[Override]) -> Resul
                 document.set_value("pairs", Value::Null)?;
                 document.apply(std::slice::from_ref(change))?;
             }
-            key if OWN_KEYS.contains(&key) => document.apply(std::slice::from_ref(change))?,
+            key if OWN_KEYS.contains(&key) || is_within(key, "tests") => {
+                document.apply(std::slice::from_ref(change))?
+            }
             _ => rest.push(change.clone()),
         }
     }

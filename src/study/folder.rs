@@ -10,6 +10,7 @@ use super::{
     references::{REFERENCES, read_references},
     results::RUNS,
     tables::{self, LATEX},
+    transfer::{TRANSFER, TRANSFER_RUNS},
 };
 use crate::{
     Error, Result,
@@ -53,6 +54,14 @@ impl StudyRun {
             folder.remove_report(&stored.as_ref().map(Study::figures).unwrap_or_default())?;
             let mut outdated = tables::NAMES.iter().rev().chain(&[LATEX]);
             outdated.try_for_each(|name| folder.remove(name))?;
+            if let Some(stored) = stored.as_ref().filter(|stored| !stored.tests.is_empty()) {
+                folder.remove(TRANSFER)?;
+                // Each champion's results hold for as long as its arm is the same.
+                let is_kept = |arm| study.arms.contains(arm);
+                if stored.metric != study.metric || !stored.arms.iter().all(is_kept) {
+                    folder.remove(TRANSFER_RUNS)?;
+                }
+            }
             if stored.is_some_and(|stored| !stored.references.is_empty()) {
                 folder.remove(REFERENCES)?;
             }
@@ -101,6 +110,25 @@ impl StudyRun {
         self.folder.write(REFERENCES, Table::of(self.study.test_references(evaluator)?)?.to_csv()?)
     }
 
+    /// Has each champion take the further tests that it has not taken yet, once every trial has been
+    /// run. `begin` hears of each that has any to take.
+    pub fn test_further(&self, evaluator: &Evaluator, mut begin: impl FnMut(&Trial)) -> Result<()> {
+        let (known, mut rows) = (self.study.read_transfer(self.dir())?, Vec::new());
+        for trial in self.trials() {
+            let taken: Vec<_> = known.iter().filter(|row| row.is_of(&trial)).cloned().collect();
+            // The champion of an extended run is no longer the study's.
+            if taken.len() == self.study.tests.len() || trial.is_extended() {
+                rows.extend(taken);
+                continue;
+            }
+            begin(&trial);
+            rows.extend(self.study.test_further(&trial, &taken, evaluator)?);
+            let later = known.iter().filter(|row| !rows.contains(row));
+            self.folder.write(TRANSFER_RUNS, Table::of(rows.iter().chain(later))?.to_csv()?)?;
+        }
+        Ok(())
+    }
+
     /// Writes the tables, once every trial has been run.
     pub fn sum_up(&self) -> Result<StudyFiles> {
         let files = StudyFiles::load(&self.folder.dir)?;
@@ -108,6 +136,11 @@ impl StudyRun {
         if !self.folder.path(tables::COMPARISON).exists() {
             self.folder.remove_report(&self.study.figures())?;
             self.folder.remove(LATEX)?;
+        }
+        if !files.study.tests.is_empty() {
+            let tables = files.tables()?;
+            self.folder.write(TRANSFER_RUNS, tables.transfer_runs.to_csv()?)?;
+            self.folder.write(TRANSFER, tables.transfer.to_csv()?)?;
         }
         tables::NAMES
             .into_iter()
@@ -126,8 +159,8 @@ fn first_free(numbered: impl Fn(u32) -> PathBuf) -> PathBuf {
 fn keep_tables(dir: &Path) -> Result<PathBuf> {
     let aside = first_free(|number| dir.join(format!("earlier-{number}")));
     fs::create_dir(&aside).map_err(Error::io("create", &aside))?;
-    for name in tables::NAMES.iter().chain(&[REFERENCES, STUDY]).filter(|it| dir.join(it).exists())
-    {
+    let others = [REFERENCES, TRANSFER, TRANSFER_RUNS, STUDY];
+    for name in tables::NAMES.iter().chain(&others).filter(|it| dir.join(it).exists()) {
         fs::copy(dir.join(name), aside.join(name)).map_err(Error::io("copy", dir.join(name)))?;
     }
     Ok(aside)

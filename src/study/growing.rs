@@ -1,11 +1,15 @@
 //! Keeping finished runs when a study grows.
 
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
-use super::{Study, Trial};
+use super::{STUDY, Study, Trial, settings::Arm};
 use crate::{
     Error, Result,
-    experiment::{Experiment, OptimizerKind},
+    experiment::Experiment,
+    scorer::Scorers,
     store::{RunFiles, names::EXPERIMENT},
 };
 
@@ -32,6 +36,10 @@ impl Study {
             self.arms[heir].experiment = self.arms[heir].experiment.continuing(&arm.experiment);
         }
         self.take_folders(folders);
+        // A test that was added later stays, though the command that began the study does not name it.
+        let named = self.tests_table();
+        self.tests.clone_from(&stored.tests);
+        self.add_tests(&named)?;
         if self.seeds < stored.seeds {
             return Err(refuse(format!(
                 "has {} seeds and cannot go back to {}",
@@ -54,6 +62,34 @@ impl Study {
         Ok(self)
     }
 
+    /// The [default folder](Self::default_folder), unless this study was read from a `source` that has its
+    /// runs, and only the further tests are new. Those are then taken there.
+    #[doc(hidden)]
+    pub fn folder_after(&self, source: Option<&Path>) -> Result<PathBuf> {
+        let dir = source.and_then(|it| if it.ends_with(STUDY) { it.parent() } else { Some(it) });
+        let has_its_runs = |dir: &&Path| {
+            let is_same = |stored: Self| Self { tests: self.tests.clone(), ..stored } == *self;
+            !self.tests.is_empty()
+                && dir.join("runs").is_dir()
+                && Self::stored(dir).is_ok_and(is_same)
+        };
+        dir.filter(has_its_runs).map_or_else(|| self.default_folder(), |dir| Ok(dir.into()))
+    }
+
+    /// The study with each scorer as the `scorers` make it from its arm's settings. A sweep over one of
+    /// those may change how many weights it has.
+    pub(crate) fn with_true_scorers(&self, scorers: &Scorers) -> Result<Self> {
+        let mut study = self.clone();
+        for Arm { experiment, .. } in &mut study.arms {
+            let Some(wanted) = &experiment.player.scorer else { continue };
+            let made = scorers.make(wanted)?.map(|scorer| scorer.settings());
+            if let Some(made) = made.filter(|made| made != wanted) {
+                *experiment = experiment.with_scorer(&made)?;
+            }
+        }
+        Ok(study)
+    }
+
     /// For each stored arm, the arm here that has its runs, however it is named and placed.
     fn heirs_of(&self, stored: &Self) -> Result<Vec<Option<usize>>> {
         let mut candidates = Vec::new();
@@ -63,7 +99,7 @@ impl Study {
                     (&before.experiment, &arm.experiment.continuing(&before.experiment));
                 let is_renamed = arm.name != before.name;
                 // The settings do not say which optimizer a program supplies, so only a name can.
-                let is_unknown = is_renamed && is.method.kind() == OptimizerKind::Custom;
+                let is_unknown = is_renamed && is.has_own_search();
                 if !is_unknown && was.raised_to(is).identity()? == is.identity()? {
                     let length = |it: &Experiment| it.generations().unwrap_or(u64::MAX);
                     candidates.push((was != is, length(is) < length(was), is_renamed, old, new));

@@ -2,10 +2,12 @@
 
 mod builder;
 mod comparison;
+mod evaluation;
 mod factors;
 mod figures;
 mod file;
 mod folder;
+mod further;
 mod growing;
 mod limits;
 mod naming;
@@ -20,11 +22,13 @@ mod sweep;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod transfer;
 mod warnings;
 
 pub use self::{
     builder::StudyBuilder,
     comparison::{Comparison, Verdict},
+    evaluation::StudyEvaluation,
     play::StudyEvent,
     reproduce::StudyReproduction,
     results::StudyFiles,
@@ -37,9 +41,10 @@ pub(crate) use self::{
     figures::{holds_results, home_of_figures, sweep_figure},
     folder::StudyRun,
     limits::Censor,
-    play::{Finish, MakeOptimizer, Optimizers, play_trials},
+    play::{Finish, Supplier, play_trials},
     references::{REFERENCES, Reference},
     results::FinishedRun,
     settings::STUDY,
     tables::{COMPARISON, LATEX, NAMES as TABLES},
+    transfer::{TRANSFER, TRANSFER_RUNS},
 };

@@ -25,6 +25,10 @@ pub(super) fn share_test(arms: &mut [Arm], named: Option<&Metric>) -> Result<(),
             }
         }
     }
+    if arms.iter().any(|arm| arm.experiment.champion.test_games == 0) {
+        let problem = "a study judges its arms by their test games, so it needs some";
+        return Err(Invalid::new("champion.test_games", problem));
+    }
     let formula = named.and_then(Metric::quantity);
     arms.iter().try_for_each(|arm| {
         let Experiment { game, champion, .. } = &arm.experiment;

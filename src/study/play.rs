@@ -9,11 +9,9 @@ use std::{
 use super::{Study, Trial};
 use crate::{
     Error, Result,
-    evolve::Optimizer,
-    experiment::OptimizerKind,
     measure::Evaluator,
     store::{Run, RunFiles},
-    train::{Context, Event, GenerationRow},
+    train::{Context, Event, GenerationRow, OwnParts},
 };
 
 /// A step of a study. Listening never changes a result.
@@ -60,6 +58,12 @@ pub enum StudyEvent<'a> {
         /// The warning.
         text: &'a str,
     },
+    /// A finished run's champion begins its further tests.
+    #[non_exhaustive]
+    Testing {
+        /// Which run.
+        trial: &'a Trial,
+    },
     /// A run has ended.
     #[non_exhaustive]
     RunFinished {
@@ -73,14 +77,12 @@ pub enum StudyEvent<'a> {
 /// What ends a run once it is open.
 pub(crate) type Finish = fn(Run, Context) -> Result<RunFiles>;
 
-/// Makes the optimizer of a run whose arm has a custom one.
-pub(crate) type MakeOptimizer<'a> = dyn Fn(&Trial) -> Result<Box<dyn Optimizer>> + Sync + 'a;
-pub(crate) type Optimizers<'a> = Option<&'a MakeOptimizer<'a>>;
+/// Gives a run those of the caller's own parts that its arm needs.
+pub(crate) type Supplier<'a> = &'a (dyn Fn(&Trial) -> Result<OwnParts> + Sync);
 
 impl Trial {
-    pub(super) fn open(&self, custom: Optimizers) -> Result<Run> {
-        let make = custom.filter(|_| self.experiment.method.kind() == OptimizerKind::Custom);
-        Run::open(&self.experiment, &self.dir, make.map(|make| make(self)).transpose()?)
+    pub(super) fn open(&self, supply: Supplier) -> Result<Run> {
+        Run::open(&self.experiment, &self.dir, supply(self)?)
     }
 }
 
@@ -88,7 +90,7 @@ impl Trial {
 pub(crate) fn play_trials(
     trials: &[Trial],
     evaluator: &Evaluator,
-    custom: Optimizers,
+    supply: Supplier,
     finish: Finish,
     mut notify: impl FnMut(StudyEvent),
 ) -> Result<()> {
@@ -103,7 +105,7 @@ pub(crate) fn play_trials(
                 && let Some((index, trial)) = waiting.next()
             {
                 let reporter = Reporter { index, sender: sender.clone() };
-                scope.spawn(move || reporter.play(trial, evaluator, custom, finish));
+                scope.spawn(move || reporter.play(trial, evaluator, supply, finish));
                 running += 1;
             }
             let Some((index, step)) = (running > 0).then(|| news.recv().ok()).flatten() else {
@@ -149,7 +151,7 @@ struct Reporter {
 }
 
 impl Reporter {
-    fn play(self, trial: &Trial, evaluator: &Evaluator, custom: Optimizers, finish: Finish) {
+    fn play(self, trial: &Trial, evaluator: &Evaluator, supply: Supplier, finish: Finish) {
         let notify = &|event: Event| {
             self.send(match event {
                 Event::Started { generations, .. } => Step::Started { resumed: generations > 0 },
@@ -159,7 +161,7 @@ impl Reporter {
                 _ => return,
             });
         };
-        let run = trial.open(custom);
+        let run = trial.open(supply);
         self.send(match run.and_then(|run| finish(run, Context { evaluator, notify })) {
             Ok(files) => Step::Finished(Box::new(files)),
             Err(error) => Step::Failed(error),

@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{
-    Optimizers, Study, StudyEvent, StudyFiles, StudyRun, references::REFERENCES,
-    results::TEST_GAMES, tables,
+    Study, StudyEvent, StudyFiles, StudyRun, Supplier,
+    references::REFERENCES,
+    results::TEST_GAMES,
+    tables,
+    transfer::{TRANSFER, TRANSFER_RUNS},
 };
 use crate::{
     Error, Result,
@@ -36,7 +39,7 @@ impl Study {
         &self,
         dir: &Path,
         evaluator: &Evaluator,
-        custom: Optimizers,
+        supply: Supplier,
         mut notify: impl FnMut(StudyEvent),
     ) -> Result<StudyReproduction> {
         let finished = tables::NAMES.iter().any(|name| dir.join(name).exists());
@@ -49,7 +52,7 @@ impl Study {
                 continue;
             }
             notify(StudyEvent::RunStarted { trial: &stored, resumed: false });
-            fresh.open(custom)?.complete(Context { evaluator, notify: &|_| {} })?;
+            fresh.open(supply)?.complete(Context { evaluator, notify: &|_| {} })?;
             runs += 1;
             if !stored.dir.exists() || stored.is_extended() {
                 continue;
@@ -71,11 +74,13 @@ impl Study {
         let mut difference = None;
         if finished {
             again.test_references(evaluator)?;
+            again.test_further(evaluator, |_| {})?;
             again.sum_up()?;
             // The largest table may be left out of a published study. `runs.csv` sums it up.
             let mut names = tables::NAMES.to_vec();
             names.retain(|&name| name != TEST_GAMES || dir.join(name).exists());
             names.extend(self.references.first().map(|_| REFERENCES));
+            names.extend([TRANSFER_RUNS, TRANSFER].iter().filter(|_| !self.tests.is_empty()));
             difference =
                 first_difference(dir, scratch.path(), &names, true, self.past(dir).as_ref())?;
         }

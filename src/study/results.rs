@@ -11,11 +11,13 @@ use super::{
     Study, Trial,
     references::{Reference, read_references},
     settings::Arm,
+    transfer::{TransferCell, TransferRun},
 };
 use crate::{
     Error, Result,
     experiment::{Experiment, Metric},
     measure::{GameRecord, compare::Figure, knows_lines_per_death},
+    scorer::Scorers,
     store::{self, Cell, RunFiles, names::EXPERIMENT},
     train::GenerationRow,
 };
@@ -33,8 +35,12 @@ pub struct StudyFiles {
     /// For each arm, its finished runs.
     pub(crate) runs: Vec<Vec<FinishedRun>>,
     pub(crate) references: Vec<Reference>,
+    /// The champions' results in the further tests.
+    pub(crate) transfer: Vec<TransferRun>,
     /// A sentence for each run's file that is no longer what the run wrote.
     pub(crate) changes: Vec<String>,
+    /// For champions that are to play.
+    pub(crate) scorers: Scorers,
 }
 
 /// What a study keeps of a finished run.
@@ -159,15 +165,21 @@ impl StudyFiles {
         }
         let references =
             if study.references.is_empty() { Vec::new() } else { read_references(dir)? };
-        Ok(Self { study, runs, references, changes })
+        let (transfer, scorers) = (study.read_transfer(dir)?, Scorers::default());
+        Ok(Self { study, runs, references, transfer, changes, scorers })
+    }
+
+    /// Each arm's result in each further test that some of its champions have taken.
+    pub(crate) fn transfer_cells(&self) -> Vec<TransferCell> {
+        self.study.transfer_cells(&self.transfer)
     }
 
     /// A study that has no folder, from each arm's finished runs.
     pub(crate) fn in_memory(study: &Study, runs: Vec<Vec<RunFiles>>) -> Self {
         let finished = |run| FinishedRun::of(run, &study.metric);
         let runs = runs.into_iter().map(|arm| arm.into_iter().filter_map(finished).collect());
-        let (references, changes) = Default::default();
-        Self { study: study.clone(), runs: runs.collect(), references, changes }
+        let (references, transfer, changes, scorers) = Default::default();
+        Self { study: study.clone(), runs: runs.collect(), references, transfer, changes, scorers }
     }
 
     /// Each arm with its finished runs.

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::{Serialize, Serializer, ser};
 use serde_json::{Map, Value};
 
+use super::further::FurtherTest;
 use crate::{
     Result,
+    error::Invalid,
     experiment::{Experiment, Metric},
     settings::slug,
     store::names::EXPERIMENT,
@@ -15,6 +17,7 @@ use crate::{
 /// The file that makes a folder a study's.
 pub(crate) const STUDY: &str = "study.toml";
 pub(super) const MAX_ARMS: usize = 64;
+const MAX_NAME: usize = 200;
 
 /// Several experiments, the arms, to be run over the same seeds and judged against each other.
 ///
@@ -33,6 +36,8 @@ pub struct Study {
     pub(crate) pairs: Vec<[usize; 2]>,
     /// Built-in models to draw beside the arms.
     pub(crate) references: Vec<String>,
+    /// Those that every champion takes after its own.
+    pub(crate) tests: Vec<FurtherTest>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -76,6 +81,14 @@ impl Arm {
     pub(super) fn folder(&self, index: usize) -> String {
         self.folder.clone().unwrap_or_else(|| format!("{}-{}", index + 1, slug(&self.name)))
     }
+}
+
+pub(super) fn check_name(key: &str, name: &str) -> Result<(), Invalid> {
+    if name.trim().is_empty() || name.contains(char::is_control) || name.chars().count() > MAX_NAME
+    {
+        return Err(Invalid::new(key, format!("must be one line of 1 to {MAX_NAME} characters")));
+    }
+    Ok(())
 }
 
 /// One arm at one seed: an ordinary run.

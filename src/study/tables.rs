@@ -36,11 +36,15 @@ pub struct StudyTables {
     pub arms: Table,
     /// A row per pair of arms.
     pub verdicts: Table,
+    /// A row per arm and further test, with its interquartile mean and 95% interval.
+    pub transfer: Table,
+    /// A row per run and further test.
+    pub transfer_runs: Table,
 }
 
 /// A row, after the columns that say which run it is from.
 #[derive(Serialize)]
-struct OfRun<'a, T> {
+pub(super) struct OfRun<'a, T> {
     arm: &'a str,
     training_seed: u64,
     #[serde(flatten)]
@@ -103,12 +107,14 @@ impl StudyFiles {
             test_games: Table::of(games)?,
             arms: Table::of(arms)?,
             verdicts: Table::of(comparison.verdicts.iter().map(verdict_row))?,
+            transfer: Table::of(self.transfer_cells())?,
+            transfer_runs: Table::of(&self.transfer)?,
         })
     }
 
     /// The contents of the files in [`NAMES`].
     pub(super) fn contents(&self) -> Result<[Vec<u8>; 6]> {
-        let StudyTables { runs, curves, test_games, arms, verdicts } = self.tables()?;
+        let StudyTables { runs, curves, test_games, arms, verdicts, .. } = self.tables()?;
         let [a, b, c, d, e] = [runs, curves, test_games, arms, verdicts].map(|it| it.to_csv());
         Ok([a?, b?, c?, d?, e?, json::pretty(&self.compare())?.into_bytes()])
     }
@@ -135,6 +141,6 @@ fn verdict_row(verdict: &Verdict) -> Value {
     row
 }
 
-fn of_run<'a, T>(arm: &'a str, run: &FinishedRun, row: T) -> OfRun<'a, T> {
+pub(super) fn of_run<'a, T>(arm: &'a str, run: &FinishedRun, row: T) -> OfRun<'a, T> {
     OfRun { arm, training_seed: run.seed, row }
 }

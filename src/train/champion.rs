@@ -53,10 +53,10 @@ pub(crate) fn test_player(model: &Model, judging: &Judging, evaluator: &Evaluato
     let estimate = |splitting| evaluator.estimate(model, model, &splitting, seed);
     let estimate = splitting.filter(|_| is_wanted).map(estimate).transpose()?;
     let wins = match &judging.merit {
-        Merit::Wins { opponent } => {
+        Merit::Wins { opponent } if games > 0 => {
             Some(share_won(model, &opponent.0, &seeds, judging.cap, evaluator)?)
         }
-        Merit::Total(_) | Merit::Formula(_) => None,
+        _ => None,
     };
     Ok(Test { games: test, estimate, wins })
 }

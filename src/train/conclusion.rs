@@ -25,7 +25,7 @@ pub struct RunResult {
     /// The generation that it led. For a member of a front or an archive that was no finalist by
     /// leading one, this is the last.
     pub champion_generation: u64,
-    /// How it did on test seeds.
+    /// How it did on test seeds. It has no games if `champion.test_games` is 0.
     pub test: Measurement,
     /// Its lines per game by splitting, if the settings called for that.
     pub estimate: Option<Estimate>,
@@ -92,7 +92,9 @@ pub(super) fn conclude(
     };
     let champion = experiment.label(model, source, generation);
 
-    (context.notify)(Event::Testing);
+    if judging.test.games > 0 {
+        (context.notify)(Event::Testing);
+    }
     let Test { games: test, estimate, wins } = test_player(&champion, judging, context.evaluator)?;
     let archive = if experiment.has_front() { Vec::new() } else { kept };
     Ok(RunResult {

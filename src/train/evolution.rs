@@ -110,7 +110,7 @@ impl Trainer for Evolution {
 
         let asked = optimizer.ask(random::derive(seed, Purpose::Optimizer, generation, 0));
         if asked.weights.is_empty() {
-            return Err(misbehaved("gave no members"));
+            return Err(misbehaved(asked.failure.as_deref().unwrap_or("gave no members")));
         }
         let (count, most) = (asked.weights.len(), contest.max_members());
         if count > most {

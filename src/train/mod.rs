@@ -12,6 +12,7 @@ mod evolution;
 mod learning;
 mod members;
 mod objective;
+mod own_parts;
 mod pbt;
 mod retest;
 mod row;
@@ -29,6 +30,7 @@ pub(crate) use self::{
     conclusion::ChampionSource,
     event::Context,
     members::MemberRow,
+    own_parts::OwnParts,
     saved::{
         EvolutionState, Genotype, LearningState, PbtMember, PbtState, SavedTrainer, TrainerKind,
     },

@@ -115,6 +115,7 @@ pub(crate) fn fitness_of(
     follows: bool,
     evaluator: &Evaluator,
 ) -> Result<Fitness> {
+    let experiment = &experiment.supplied_by(&evaluator.scorers)?;
     let contest = &Contest::of(experiment, experiment.stages.len() + 1)?;
     contest.check_size(members.len())?;
     let blank = contest.setup.blank()?;

@@ -1,22 +1,25 @@
 //! From an experiment's settings to the trainer that they name.
 
-use super::{Trainer, evolution::Evolution, learning::Learning, pbt::Pbt};
+use super::{OwnParts, Trainer, evolution::Evolution, learning::Learning, pbt::Pbt};
 use crate::{
     Error, Result,
-    evolve::Optimizer,
-    experiment::{Course, Experiment, OptimizerChoice, TrainingPlan},
+    experiment::{BuiltIn, Course, Experiment, OptimizerChoice, TrainingPlan},
 };
 
-/// `custom` is the caller's own optimizer, for an experiment that names none of ours.
+/// The caller's `own` parts serve where the experiment says "custom".
 pub(crate) fn trainer_for(
     experiment: &Experiment,
     plan: &TrainingPlan,
-    custom: Option<Box<dyn Optimizer>>,
+    own: OwnParts,
 ) -> Result<Box<dyn Trainer>> {
     Ok(match &plan.course {
         Course::Learn(learning) => Box::new(Learning::new(experiment, learning)?),
         Course::Pbt(pbt) => Box::new(Pbt::new(experiment, pbt)?),
-        Course::Evolve(evolution) => Box::new(match (&evolution.method.choice, custom) {
+        Course::Evolve(evolution) => Box::new(match (&evolution.method.choice, own.optimizer) {
+            (OptimizerChoice::BuiltIn { optimizer: BuiltIn::Ga(ga), population }, _) => {
+                let search = ga.build_with(*population, &experiment.genome(), own.operators)?;
+                Evolution::new(plan, evolution, search)
+            }
             (OptimizerChoice::BuiltIn { optimizer, population }, _) => {
                 let search = optimizer.settings().build(*population, &experiment.genome());
                 Evolution::new(plan, evolution, search)

@@ -3,14 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Context, Event, GenerationReport, RunResult, RunState, SavedTrainer, Trainer, conclusion,
-    trainer_for,
+    Context, Event, GenerationReport, OwnParts, RunResult, RunState, SavedTrainer, Trainer,
+    conclusion, trainer_for,
 };
 use crate::{
     Error, Result,
-    evolve::Optimizer,
-    experiment::{Experiment, OptimizerKind, TrainingPlan},
-    settings::Override,
+    experiment::{Experiment, TrainingPlan},
 };
 
 /// An experiment on its way from the first generation to a champion.
@@ -41,23 +39,20 @@ pub(crate) enum Stop {
 }
 
 impl Training {
-    /// `custom` takes the place of the experiment's optimizer. A run that goes on from an `earlier`
+    /// The caller's `own` parts take the place of the experiment's. A run that goes on from an `earlier`
     /// experiment keeps what was implied for that one's length.
     pub fn new(
         experiment: &Experiment,
-        custom: Option<Box<dyn Optimizer>>,
+        own: OwnParts,
         earlier: Option<&Experiment>,
     ) -> Result<Self> {
-        let mut experiment = experiment.clone();
-        if custom.is_some() {
-            let kind = OptimizerKind::Custom.to_string();
-            experiment = experiment.with(&[Override::new("evolution.optimizer", kind)])?;
-        }
+        let mut experiment = own.declared_in(experiment)?;
         if let Some(earlier) = earlier {
             experiment = experiment.continuing(earlier);
         }
+        let experiment = experiment.supplied_by(&own.scorers)?;
         let plan = experiment.plan()?;
-        let trainer = trainer_for(&experiment, &plan, custom)?;
+        let trainer = trainer_for(&experiment, &plan, own)?;
         Ok(Self { experiment, plan, trainer, state: RunState::default(), is_broken: false })
     }
 
@@ -137,6 +132,11 @@ impl Training {
     pub fn restore(&mut self, snapshot: Snapshot) -> Result<()> {
         self.trainer.restore(&snapshot.trainer)?;
         self.state = snapshot.state;
+        let RunState { leader, validated, finalists, .. } = &mut self.state;
+        let others = validated.iter_mut().chain(finalists).map(|finalist| &mut finalist.model);
+        for model in leader.iter_mut().chain(others) {
+            *model = model.with_code_of(self.experiment.player.scorer.as_ref())?;
+        }
         Ok(())
     }
 

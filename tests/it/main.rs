@@ -31,6 +31,7 @@ mod misread;
 mod modern;
 mod outputs;
 mod own_features;
+mod own_parts;
 mod pages;
 mod play;
 mod presets;
@@ -44,5 +45,6 @@ mod search;
 mod stored;
 #[cfg(unix)]
 mod terminal;
+mod transfer;
 mod true_settings;
 mod warnings;

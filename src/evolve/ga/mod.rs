@@ -1,5 +1,6 @@
 //! The genetic algorithm: the best members survive, and children of selected parents fill the rest.
 
+mod operators;
 mod selection;
 mod settings;
 #[cfg(test)]
@@ -8,6 +9,7 @@ mod tests;
 use std::{iter, ops::Range};
 
 use ndarray::ArrayView1;
+pub use operators::Operators;
 use selection::Pool;
 pub(crate) use settings::{Crossover, GaSettings, Mutation, Selection};
 use settings::{Init, MutationUnit, Segment};
@@ -18,9 +20,9 @@ use super::{
     population::{Ranked, ensure_state_fits, members_in, normal, symmetric_unit},
 };
 use crate::{
-    Result, codec,
+    Error, Result, codec,
     error::Invalid,
-    random::{self, Stream, below, unit},
+    random::{self, Purpose, Stream, below, unit},
 };
 
 impl EvolverSettings for GaSettings {
@@ -33,7 +35,29 @@ impl EvolverSettings for GaSettings {
     }
 }
 
+impl GaSettings {
+    /// [`EvolverSettings::build`] with the `operators` that these settings leave to the caller.
+    pub(crate) fn build_with(
+        &self,
+        population: usize,
+        genome: &Genome,
+        operators: Operators,
+    ) -> Result<Box<dyn Evolver>> {
+        let key = if self.mutation == Mutation::Custom && operators.mutate.is_none() {
+            "mutation"
+        } else if self.crossover == Crossover::Custom && operators.crossover.is_none() {
+            "crossover"
+        } else {
+            return Ok(Box::new(Ga { operators, ..Ga::new(self, population, genome) }));
+        };
+        Err(Error::Input(format!(
+            "`evolution.ga.{key}` is \"custom\", so only a program that supplies it can run this"
+        )))
+    }
+}
+
 struct Ga {
+    operators: Operators,
     settings: GaSettings,
     population: usize,
     start: Option<Vec<f32>>,
@@ -58,6 +82,7 @@ impl Ga {
         let clamp = if settings.clamp > 0.0 { settings.clamp } else { MAX_WEIGHT };
         let limit = genome.centre().fold(clamp, |limit, weight| limit.max(weight.abs()));
         Self {
+            operators: Operators::default(),
             settings: settings.clone(),
             population,
             start: genome.start(),
@@ -87,21 +112,40 @@ impl Ga {
         self.start.clone().into_iter().chain(founders).take(self.population).collect()
     }
 
-    fn next_generation(&self, parents: &Ranked, stream: &mut Stream) -> Generation {
-        let survivors = members_in(self.settings.survivor_share, self.population)
-            .clamp(self.settings.elites, self.population - 1);
+    /// The error says what an operator of the caller's did wrong.
+    fn next_generation(&mut self, parents: &Ranked, seed: u64) -> Result<Generation, String> {
+        let (settings, stream) = (&self.settings.clone(), &mut random::stream(seed));
+        let survivors = members_in(settings.survivor_share, self.population)
+            .clamp(settings.elites, self.population - 1);
         let survivors = (0..survivors).map(|rank| (parents.members.row(rank).to_vec(), vec![rank]));
-        let pool = Pool::new(&self.settings, &parents.fitness);
-        let children = iter::repeat_with(|| {
+        let mut members: Vec<_> = survivors.collect();
+        let pool = Pool::new(settings, &parents.fitness);
+        while members.len() < self.population {
             let ranks = pool.parents(stream);
             let pair = ranks.map(|rank| parents.members.row(rank));
-            let mut child = self.cross(pair, pool.share_of_first(ranks), stream);
+            // The caller's operators have seeds of their own, so their draws change no selection.
+            let seed_of =
+                |step| random::derive(seed, Purpose::Optimizer, members.len() as u64, step);
+            let mut child = match &mut self.operators.crossover {
+                Some(cross) => {
+                    let [first, second] = pair.map(|parent| parent.mapv(f64::from).to_vec());
+                    operators::checked(
+                        "crossover",
+                        cross([&first, &second], seed_of(0)),
+                        first.len(),
+                    )?
+                }
+                None => self.cross(pair, pool.share_of_first(ranks), stream),
+            };
             self.mutate(&mut child, stream);
-            let count = if self.settings.crossover == Crossover::None { 1 } else { 2 };
-            (self.constrain(child, self.settings.keep_signs), ranks[..count].to_vec())
-        });
-        let (weights, parents) = survivors.chain(children).take(self.population).unzip();
-        Generation { parents, ..Generation::new(weights) }
+            if let Some(mutate) = &mut self.operators.mutate {
+                child = operators::checked("mutate", mutate(&child, seed_of(1)), child.len())?;
+            }
+            let count = if settings.crossover == Crossover::None { 1 } else { 2 };
+            members.push((self.constrain(child, settings.keep_signs), ranks[..count].to_vec()));
+        }
+        let (weights, parents) = members.into_iter().unzip();
+        Ok(Generation { parents, ..Generation::new(weights) })
     }
 
     fn cross(&self, pair: [ArrayView1<f32>; 2], first_share: f64, stream: &mut Stream) -> Vec<f64> {
@@ -111,7 +155,7 @@ impl Ga {
             let shares = &mut shares[segment.clone()];
             let len = shares.len();
             match self.settings.crossover {
-                Crossover::None => {}
+                Crossover::None | Crossover::Custom => {}
                 // A lone weight cannot be cut, so it comes from either parent.
                 Crossover::OnePoint if len > 1 => shares[1 + below(stream, len - 1)..].fill(0.0),
                 Crossover::Midpoint if len > 1 => shares[len / 2..].fill(0.0),
@@ -140,6 +184,7 @@ impl Ga {
                     Mutation::Normal => *weight + mutation_scale * normal(stream),
                     Mutation::Uniform => *weight + mutation_scale * symmetric_unit(stream),
                     Mutation::Redraw => self.new_weight(stream),
+                    Mutation::Custom => *weight,
                 };
             }
         }
@@ -168,11 +213,15 @@ impl Ga {
 
 impl Evolver for Ga {
     fn ask(&mut self, seed: u64) -> Generation {
-        let mut stream = random::stream(seed);
-        match &self.parents {
-            None => Generation::new(self.first_generation(&mut stream)),
-            Some(parents) => self.next_generation(parents, &mut stream),
-        }
+        let Some(parents) = self.parents.take() else {
+            return Generation::new(self.first_generation(&mut random::stream(seed)));
+        };
+        let next = self.next_generation(&parents, seed);
+        self.parents = Some(parents);
+        next.unwrap_or_else(|problem| Generation {
+            failure: Some(problem),
+            ..Generation::default()
+        })
     }
 
     fn tell(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {

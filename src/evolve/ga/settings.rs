@@ -79,6 +79,8 @@ pub(crate) enum Crossover {
     Uniform,
     /// The parents' mean, weighted by fitness.
     WeightedMean,
+    /// The caller's own.
+    Custom,
 }
 
 /// The stretch of weights that gets one cut.
@@ -100,6 +102,8 @@ pub(crate) enum Mutation {
     Uniform,
     /// It is drawn anew from `init`.
     Redraw,
+    /// The caller's own operator is given the whole child.
+    Custom,
 }
 
 /// What `mutation_rate` is the chance of.
@@ -139,6 +143,10 @@ impl Default for GaSettings {
 }
 
 impl GaSettings {
+    pub fn has_own_operators(&self) -> bool {
+        self.mutation == Mutation::Custom || self.crossover == Crossover::Custom
+    }
+
     pub(super) fn check_values(&self, population: usize, genome: &Genome) -> Result<(), Invalid> {
         Invalid::unless_in("init_scale", self.init_scale, 0.0..=MAX_WEIGHT)?;
         Invalid::unless_in("start_spread", self.start_spread, 0.0..=1000.0)?;

@@ -2,15 +2,15 @@
 //!
 //! A key is called idle when the experiment has the same [`TrainingPlan`] without it.
 
+mod acting;
+mod planner;
 #[cfg(test)]
 mod tests;
 
 use serde_json::Value;
 
-use super::{
-    Experiment, OptimizerKind, TrainingPlan,
-    document::{as_written, parse},
-};
+use self::planner::Planner;
+use super::{Experiment, TrainingPlan, document::as_written};
 use crate::{
     player::PlayerSettings,
     settings::{Document, is_within},
@@ -25,18 +25,8 @@ pub(super) fn warning(run: &Experiment, is_set: impl Fn(&str) -> bool) -> Option
 }
 
 fn idle_keys(run: &Experiment, is_set: impl Fn(&str) -> bool) -> Option<Vec<String>> {
-    // A start may have a million weights, which are too many to write out for every key.
-    let mut light = run.clone();
-    let start = light.training.start_weights.as_mut().map(std::mem::take);
-    let document = as_written(&light).ok()?;
-    let plan_of = |document: &Document| {
-        let mut run = parse(document).ok()?;
-        run.training.start_weights = run.training.start_weights.and(start.clone());
-        run.player.check(&run.game).ok()?;
-        run.resolve_method().ok()?;
-        TrainingPlan::of(&run).ok()
-    };
-    let plan = plan_of(&document)?;
+    let planner = Planner::of(run)?;
+    let document = &planner.document;
 
     let mut defaults = Experiment { player: PlayerSettings::default(), ..Experiment::default() };
     defaults.evolution.optimizer = run.evolution.optimizer;
@@ -45,14 +35,15 @@ fn idle_keys(run: &Experiment, is_set: impl Fn(&str) -> bool) -> Option<Vec<Stri
     let is_idle = |key: &String| {
         let mut without = document.clone();
         without.remove(key);
-        plan_of(&without).as_ref() == Some(&plan)
+        planner.plan_of(&without).as_ref() == Some(&planner.plan)
     };
-    let mut keys = differing_keys(&document, &as_written(&defaults).ok()?);
+    let mut keys = differing_keys(document, &as_written(&defaults).ok()?);
     // An unused formula has a warning of its own.
     keys.retain(|key| {
         is_set(key) && !run.origin.is_implied(key) && !is_within(key, "player.formulas")
     });
-    keys.retain(|key| document.get(key).is_some() && !repeats_main(&document, key) && is_idle(key));
+    keys.retain(|key| !is_within(key, "evolution.custom"));
+    keys.retain(|key| document.get(key).is_some() && !repeats_main(document, key) && is_idle(key));
     Some(keys)
 }
 
@@ -67,8 +58,7 @@ fn repeats_main(document: &Document, key: &str) -> bool {
 /// these are the idle keys in which they differ.
 pub(crate) fn idle_differences(one: &Experiment, other: &Experiment) -> Option<Vec<String>> {
     // The settings do not say which optimizer a program supplies.
-    let is_known = one.method.kind() != OptimizerKind::Custom;
-    if !is_known || TrainingPlan::of(one).ok()? != TrainingPlan::of(other).ok()? {
+    if one.has_own_search() || TrainingPlan::of(one).ok()? != TrainingPlan::of(other).ok()? {
         return None;
     }
     Some(differing_keys(&as_written(one).ok()?, &as_written(other).ok()?))

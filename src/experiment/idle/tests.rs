@@ -62,7 +62,8 @@ fn tiny(settings: &[&str]) -> Experiment {
 fn results(experiment: &Experiment) -> String {
     let evaluator = &Evaluator::on_threads(Some(1), JobControl::default()).unwrap();
     let context = Context { evaluator, notify: &|_| {} };
-    let (mut training, mut found) = (Training::new(experiment, None, None).unwrap(), String::new());
+    let (mut training, mut found) =
+        (Training::new(experiment, Default::default(), None).unwrap(), String::new());
     while training.stop().is_none() {
         let step = training.step(context).unwrap();
         let row = GenerationRow { max_pieces: 0, ..step.row };

@@ -3,12 +3,14 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{Job, JobControl, Remote, cluster::Cluster, threads::Threads};
-use crate::{Result, player::Model};
+use crate::{Result, player::Model, scorer::Scorers};
 
 /// Somewhere to run jobs, and someone to tell. Each kind of job adds its own methods.
 pub(crate) struct Evaluator {
     executor: Executor,
     pub control: JobControl,
+    /// For the models that are read from files or tasks.
+    pub scorers: Scorers,
 }
 
 enum Executor {
@@ -25,11 +27,15 @@ impl Evaluator {
             1 => Executor::Caller,
             count => Executor::Threads(Threads::new(count)?),
         };
-        Ok(Self { executor, control })
+        Ok(Self { executor, control, scorers: Scorers::default() })
     }
 
     pub fn on_cluster(remote: Arc<dyn Remote>, control: JobControl) -> Self {
-        Self { executor: Executor::Cluster(Cluster::new(remote)), control }
+        Self {
+            executor: Executor::Cluster(Cluster::new(remote)),
+            control,
+            scorers: Scorers::default(),
+        }
     }
 
     /// The outcome of each job, in the order of the jobs.

@@ -46,11 +46,7 @@ impl Evaluator {
         self.of_distinct(models, seeds, |distinct| {
             let mut jobs = Vec::new();
             for alike in distinct.chunk_by(|a, b| a.is_like(b)) {
-                let members = self.members_per_job(alike[0], distinct.len(), seeds.len());
-                let games = match members {
-                    1 => self.games_per_job(alike[0], distinct.len() * seeds.len()),
-                    _ => usize::MAX,
-                };
+                let (members, games) = self.job_size(alike[0], distinct.len(), seeds.len());
                 for models in alike.chunks(members) {
                     jobs.extend(seeds.chunks(games).map(|seeds| GamesJob {
                         models: models.iter().copied().cloned().collect(),
@@ -73,6 +69,17 @@ impl Evaluator {
     pub fn measure(&self, model: &Model, seeds: &[u64], max_pieces: u64) -> Result<Measurement> {
         let games = self.follow_each(slice::from_ref(model), seeds, max_pieces, true)?.remove(0);
         Ok(Measurement::of(games, &model.game))
+    }
+
+    /// The most members in one job, and the most games of each.
+    fn job_size(&self, model: &Model, members: usize, seeds: usize) -> (usize, usize) {
+        if let Some(games) = games_in_step(model) {
+            return ((games / seeds.max(1)).max(1), games);
+        }
+        match self.members_per_job(model, members, seeds) {
+            1 => (1, self.games_per_job(model, members * seeds)),
+            members => (members, usize::MAX),
+        }
     }
 
     /// Small jobs keep every worker busy to the end, but without lookahead a job needs many games
@@ -102,6 +109,20 @@ fn plays_mixed(model: &Model, games: usize) -> bool {
     games <= GAMES_PER_BATCH / 2 && !model.strategy.looks_further() && !model.player.has_tables()
 }
 
+/// How many games a scorer of the caller's takes in one call. The last bits of a matrix product can
+/// depend on its shape, so this must not depend on the number of workers.
+fn games_in_step(model: &Model) -> Option<usize> {
+    const MOST_GAMES: usize = 4096;
+    /// Those of a piece on the usual board.
+    const MOVES: usize = 34;
+    /// Of the inputs, and of the weights that meet them. A larger scorer thus has more jobs to share out.
+    const MOST_NUMBERS: usize = 1 << 21;
+    model.strategy.is_scored_in_step().then(|| {
+        let moves = if model.strategy.looks_further() { MOVES * MOVES } else { MOVES };
+        (MOST_NUMBERS / (moves * model.input_count() + model.weights().len())).clamp(1, MOST_GAMES)
+    })
+}
+
 /// A game for each model and seed. The models differ in their weights alone.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct GamesJob {
@@ -115,7 +136,20 @@ impl Job for GamesJob {
     const KIND: &str = "games";
     type Outcome = Vec<GameRecord>;
 
+    fn players(&mut self) -> Vec<&mut Model> {
+        self.models.iter_mut().collect()
+    }
+
     fn run(&self, control: &JobControl) -> Result<Vec<GameRecord>> {
+        match self.models.first().and_then(|model| model.player.scorer.as_ref()) {
+            Some(own) => own.host(|| self.play(control)),
+            None => self.play(control),
+        }
+    }
+}
+
+impl GamesJob {
+    fn play(&self, control: &JobControl) -> Result<Vec<GameRecord>> {
         let Self { models, seeds, max_pieces, follows } = self;
         let Some((first, others)) = models.split_first() else { return Ok(Vec::new()) };
         let unplayed = |&seed| GameRecord { seed, ..GameRecord::default() };
@@ -123,12 +157,14 @@ impl Job for GamesJob {
         let mut player = Player::new(first);
         others.iter().for_each(|model| player.add_member(model));
 
-        let mixed = !others.is_empty() && plays_mixed(first, seeds.len());
+        let in_step = games_in_step(first);
+        let mixed = !others.is_empty() && (in_step.is_some() || plays_mixed(first, seeds.len()));
         let at_once = if mixed { records.len() } else { seeds.len() };
         for (member, records) in records.chunks_mut(at_once.max(1)).enumerate() {
             let (rules, games_each) = (first.game, mixed.then_some(seeds.len()));
             let (max_pieces, follows) = (*max_pieces, *follows);
-            let mut games = Games { rules, max_pieces, follows, records, games_each, started: 0 };
+            let mut games =
+                Games { rules, max_pieces, follows, records, games_each, in_step, started: 0 };
             player.select(member);
             schedule::play(&mut player, &mut games, control)?;
         }
@@ -143,6 +179,7 @@ struct Games<'a> {
     follows: bool,
     /// How many of the records each member has, if they are not all the selected member's.
     games_each: Option<usize>,
+    in_step: Option<usize>,
     started: usize,
 }
 
@@ -150,6 +187,10 @@ impl GameSchedule for Games<'_> {
     /// The index of the game's record, and its tally if it is followed.
     type Note = (usize, Option<Box<Tally>>);
     const AT_ONCE: usize = GAMES_AT_ONCE;
+
+    fn at_once(&self) -> usize {
+        self.in_step.unwrap_or(Self::AT_ONCE)
+    }
 
     fn start(&mut self) -> Option<(Game, Self::Note)> {
         let seed = self.records.get(self.started).filter(|_| self.max_pieces > 0)?.seed;

@@ -3,7 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::JobControl;
-use crate::Result;
+use crate::{Result, player::Model};
 
 /// A piece of work that carries its own models and seeds, so it gives the same outcome wherever
 /// and whenever it runs.
@@ -13,4 +13,9 @@ pub(crate) trait Job: Serialize + DeserializeOwned + Sync {
     type Outcome: Serialize + DeserializeOwned + Send + Sync;
 
     fn run(&self, control: &JobControl) -> Result<Self::Outcome>;
+
+    /// Those of its models that may have a scorer of the caller's, whose code does not travel with it.
+    fn players(&mut self) -> Vec<&mut Model> {
+        Vec::new()
+    }
 }

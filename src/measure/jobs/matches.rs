@@ -82,6 +82,10 @@ impl Job for MatchesJob {
     const KIND: &str = "matches";
     type Outcome = Vec<MatchRecord>;
 
+    fn players(&mut self) -> Vec<&mut Model> {
+        self.models.iter_mut().collect()
+    }
+
     fn run(&self, control: &JobControl) -> Result<Vec<MatchRecord>> {
         // No player may count on the garbage of a game alone.
         let [first, second] = self.models.each_ref().map(|model| {
@@ -97,6 +101,7 @@ impl Job for MatchesJob {
                     control.check().map(|()| players[side].choose_unchecked(game))
                 })?;
             }
+            players.iter().try_for_each(Player::check_scorer)?;
             let record = MatchRecord::of(&contest);
             control.add_pieces(record.pieces.iter().sum());
             Ok(record)

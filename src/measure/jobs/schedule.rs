@@ -10,6 +10,11 @@ pub(crate) trait GameSchedule {
     /// The most games that are played side by side.
     const AT_ONCE: usize;
 
+    /// The same, for a schedule that knows it only as it runs.
+    fn at_once(&self) -> usize {
+        Self::AT_ONCE
+    }
+
     /// Another game, if one is wanted.
     fn start(&mut self) -> Option<(Game, Self::Note)>;
 
@@ -30,13 +35,15 @@ pub(crate) fn play<C: GameSchedule>(
     schedule: &mut C,
     control: &JobControl,
 ) -> Result<u64> {
+    let (at_once, in_step) = (schedule.at_once(), player.looks_ahead_in_step());
     let (mut games, mut notes) = (Vec::with_capacity(C::AT_ONCE), Vec::with_capacity(C::AT_ONCE));
     // A move with lookahead by a large network takes long enough to ask after each one.
     let (step, report_every) =
-        if player.looks_further() { (1, 1 << 6) } else { (C::AT_ONCE, 1 << 10) };
+        if player.looks_further() && !in_step { (1, 1 << 6) } else { (at_once, 1 << 10) };
     let (mut pieces, mut reported, mut members) = (0, 0, Vec::new());
     loop {
-        while games.len() < C::AT_ONCE
+        player.check_scorer()?;
+        while games.len() < at_once
             && let Some((game, note)) = schedule.start()
         {
             games.push(game);
@@ -54,7 +61,9 @@ pub(crate) fn play<C: GameSchedule>(
         members.extend(notes.iter().map_while(|note| schedule.member(note)));
         for games in games.chunks_mut(step) {
             control.check()?;
-            if members.is_empty() {
+            if in_step {
+                player.look_ahead_in_step(games, &members);
+            } else if members.is_empty() {
                 player.advance(games);
             } else {
                 player.advance_each(games, &members);

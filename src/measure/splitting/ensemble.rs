@@ -55,6 +55,10 @@ impl Job for EnsembleJob {
     const KIND: &str = "ensemble";
     type Outcome = Repeat;
 
+    fn players(&mut self) -> Vec<&mut Model> {
+        [&mut self.model].into_iter().chain(&mut self.guide).collect()
+    }
+
     fn run(&self, control: &JobControl) -> Result<Repeat> {
         let (mut player, mut guide) =
             (Player::new(&self.model), self.guide.as_ref().map(Player::new));
@@ -110,6 +114,7 @@ impl Job for EnsembleJob {
             kept =
                 drawn.into_iter().map(|(index, weight)| (games[index].clone(), weight)).collect();
         }
+        [&player].into_iter().chain(&guide).try_for_each(Player::check_scorer)?;
         Ok(Repeat { lines_per_climb: lines, death_chance: deaths, complete: true, pieces })
     }
 }

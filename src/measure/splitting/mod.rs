@@ -15,6 +15,3 @@ pub use self::{
     estimate::{Estimate, Splitting},
 };
 pub(crate) use self::{ensemble::EnsembleJob, pilot::PilotJob, repeat::RepeatJob};
-
-/// The pieces of trials still under way are counted, so stored runs depend on this number.
-const GAMES_AT_ONCE: usize = 24;

@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    GAMES_AT_ONCE,
     danger::{DEATH, Danger, Levels},
-    repeat::{Climbs, Forks, PATIENCE},
+    repeat::{Climbs, Forks, GAMES_AT_ONCE, PATIENCE},
 };
 use crate::{
     Result,
@@ -53,6 +52,10 @@ impl PilotJob {
 impl Job for PilotJob {
     const KIND: &str = "pilot";
     type Outcome = Pilot;
+
+    fn players(&mut self) -> Vec<&mut Model> {
+        vec![&mut self.model]
+    }
 
     fn run(&self, control: &JobControl) -> Result<Pilot> {
         pilot(&self.model, self.danger, self.seed, control)

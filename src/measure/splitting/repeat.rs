@@ -7,7 +7,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::GAMES_AT_ONCE;
 use super::danger::{DEATH, Levels};
 use crate::{
     Result,
@@ -20,6 +19,8 @@ use crate::{
     random::{self, Purpose, Series, Stream},
 };
 
+/// The pieces of trials still under way are counted, so stored runs depend on this number.
+pub(super) const GAMES_AT_ONCE: usize = 24;
 /// Pieces that a stage may spend for each state it is to keep. Most need a few hundred.
 pub(super) const PATIENCE: u64 = 20_000;
 
@@ -50,6 +51,10 @@ pub(crate) struct RepeatJob {
 impl Job for RepeatJob {
     const KIND: &str = "splitting";
     type Outcome = Repeat;
+
+    fn players(&mut self) -> Vec<&mut Model> {
+        vec![&mut self.model]
+    }
 
     fn run(&self, control: &JobControl) -> Result<Repeat> {
         repeat(&self.model, &self.levels, self.states, self.seed, control)

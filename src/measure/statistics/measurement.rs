@@ -40,7 +40,7 @@ impl Serialize for Measurement {
 }
 
 impl Measurement {
-    /// There must be a game.
+    /// Without a game, its figures mean nothing.
     pub(crate) fn of(games: Vec<GameRecord>, rules: &Rules) -> Self {
         let (summary, statistics) = (Summary::of(&games, rules), Statistics::of(&games, rules));
         Self { summary, statistics, games, rules: *rules }

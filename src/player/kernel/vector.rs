@@ -12,7 +12,7 @@ use super::{
 use crate::{
     features::{Batch, Drops, MAX_DROPS},
     game::Ruleset,
-    lanes::{BATCH_LANES, Bits, Bits32, FLOAT_LANES, Floats, Isa, Level, WithIsa, compiled_for},
+    lanes::{BATCH_LANES, Bits, Bits32, FLOAT_LANES, Floats, Isa, WithIsa, compiled_for},
     player::meaning::{Meaning, Pricing},
     scorer::{Feed, Transposed, VectorScorer},
 };
@@ -38,11 +38,6 @@ pub(crate) trait Kernel: Send {
     fn last_values(&self, request: usize, index: usize) -> Option<Vec<i16>>;
     /// The index of the drop that lookahead would choose, where there is a short cut to it.
     fn best_of_pairs(&mut self, request: Request, drops: &Drops) -> Option<usize>;
-}
-
-/// The kernel of a model, for an instruction set and for the width of its board.
-pub(crate) fn compile(source: KernelSource, level: Level) -> Box<dyn Kernel> {
-    level.dispatch(source)
 }
 
 impl WithIsa for KernelSource<'_> {

@@ -1,13 +1,18 @@
 //! The report of a study.
 
+mod appendix;
 mod finals;
 mod learning;
 mod ratios;
 mod style;
 mod sweeps;
+mod transfer;
 mod words;
 
-pub(crate) use self::words::{arms_table, fresh_study, latex_tables, pairs_table, verdicts};
+pub(crate) use self::{
+    transfer::table as transfer_table,
+    words::{arms_table, fresh_study, latex_tables, pairs_table, verdicts},
+};
 use super::{
     Paper,
     page::{Page, Plot, recipe},
@@ -39,6 +44,7 @@ pub(super) fn page(files: &StudyFiles, paper: Paper) -> Result<Page> {
         tables: [
             Some(arms_table(&comparison)),
             pairs_table(&comparison),
+            transfer::table(files, &comparison),
             statistics::of_study(files),
         ]
         .into_iter()
@@ -48,7 +54,7 @@ pub(super) fn page(files: &StudyFiles, paper: Paper) -> Result<Page> {
         replay: replay::of_study(files)?,
         plots,
         sections: recipe("compare", STUDY, &study.to_toml()?),
-        attachments: vec![(LATEX, latex_tables(&comparison))],
+        attachments: vec![(LATEX, latex_tables(files, &comparison))],
     })
 }
 
@@ -59,6 +65,7 @@ fn plots(files: &StudyFiles, comparison: &Comparison, paper: Paper) -> Vec<Plot>
         vec![Plot::new("intervals", description, finals::intervals(study, comparison, paper))];
     plots.extend(ratios::plot(study, comparison, paper));
     plots.extend(sweeps::plots(study, comparison, paper));
+    plots.extend(transfer::plot(files, comparison, paper));
     plots.extend(learning::plots(files, paper));
     if files.has_games() {
         let description = "The share of test games still alive, against the pieces played";

@@ -1,5 +1,9 @@
 //! A study's results as tables and sentences.
 
+#[cfg(feature = "plots")]
+use super::{appendix, transfer};
+#[cfg(feature = "plots")]
+use crate::study::StudyFiles;
 use crate::{
     measure::compare::{Finding, MAX_SEEDS},
     report::{
@@ -47,16 +51,17 @@ pub(crate) fn arms_table(comparison: &Comparison) -> TextTable {
     }
 }
 
-/// Both tables, each as a `tabular`.
+/// The arms, the pairs, the transfer matrix and the settings, each as a `tabular`.
 #[cfg(feature = "plots")]
-pub(crate) fn latex_tables(comparison: &Comparison) -> String {
+pub(crate) fn latex_tables(files: &StudyFiles, comparison: &Comparison) -> String {
     let has_evidence = !comparison.verdicts.is_empty() && comparison.seeds > 1;
-    let pairs = has_evidence.then(|| all_pairs(comparison).to_latex(2));
-    format!(
-        "% Needs \\usepackage{{booktabs}}.\n{}\n{}",
-        arms_table(comparison).to_latex(1),
-        pairs.unwrap_or_default()
-    )
+    let mut tables = vec![arms_table(comparison).to_latex(1)];
+    tables.extend(has_evidence.then(|| all_pairs(comparison).to_latex(2)));
+    let transfer = transfer::table(files, comparison);
+    tables.extend(transfer.map(|table| format!("% Transfer\n{}", table.to_latex(1))));
+    let settings = appendix::settings_tables(&files.study);
+    tables.extend(settings.iter().map(|table| format!("% Settings\n{}", table.to_wrapped_latex())));
+    format!("% Needs \\usepackage{{booktabs}}.\n{}", tables.join("\n"))
 }
 
 /// `None` if there is no evidence to list, or so little that the verdict holds it all.

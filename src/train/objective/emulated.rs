@@ -33,6 +33,10 @@ impl Job for EmulatedJob {
     const KIND: &str = "emulated";
     type Outcome = Vec<GameRecord>;
 
+    fn players(&mut self) -> Vec<&mut Model> {
+        vec![&mut self.model]
+    }
+
     fn run(&self, control: &JobControl) -> Result<Vec<GameRecord>> {
         self.seeds.iter().map(|&seed| self.play(seed, control)).collect()
     }
@@ -43,6 +47,7 @@ impl EmulatedJob {
         let (check, count) = (|| control.check(), |_: &NesGame| control.add_pieces(1));
         let NesGame { lines, score, pieces, misplaced, game_over, .. } = Emulator::find(None)?
             .play(&self.rom, &self.model, seed, self.max_pieces, &check, count)?;
+        self.model.check_scorer()?;
         if misplaced > 1 + pieces / 10 {
             return Err(Error::Failed(format!(
                 "{misplaced} of {pieces} pieces did not land as planned in FCEUX, so fitness would \

@@ -35,7 +35,13 @@ impl<'a> Task<'a> {
     /// Runs the jobs, which are of the type `J`, on an evaluator that has run nothing else.
     pub fn answer<J: Job>(&self, evaluator: &Evaluator) -> Result<Vec<u8>> {
         let began = Instant::now();
-        let jobs: Vec<J> = serde_json::from_str(self.jobs).map_err(unreadable)?;
+        let mut jobs: Vec<J> = serde_json::from_str(self.jobs).map_err(unreadable)?;
+        // A job's members share one scorer, which need be made only once.
+        let mut last = None;
+        for model in jobs.iter_mut().flat_map(J::players) {
+            *model = model.with_code_of(last.as_ref())?.supplied_by(&evaluator.scorers)?;
+            last.clone_from(&model.player.scorer);
+        }
         let outcomes = evaluator.run(&jobs)?;
         let seconds = began.elapsed().as_secs_f64();
         codec::encode(&Answer { outcomes, pieces: evaluator.control.pieces(), seconds })
