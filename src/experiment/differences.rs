@@ -171,7 +171,7 @@ pub(crate) fn brief_pairs(values: &Values) -> impl Iterator<Item = (&str, String
     pairs.map(move |(key, value)| (Keys::shortest(key, &keys), brief(value)))
 }
 
-/// "population=50, hidden=[8,4]".
+/// As in `population=50, hidden=[8,4]`.
 pub(crate) fn in_words(values: &Values) -> String {
     let pairs = brief_pairs(values).map(|(key, value)| format!("{key}={value}"));
     let more = values.len().checked_sub(MOST_KEYS).filter(|&more| more > 0);
