@@ -214,13 +214,12 @@ impl Update<'_> {
                 let (rows, squares, slopes) = (&mut rows[..], &mut squares[..], *slopes);
                 for &(place, value) in inputs {
                     let speed = if Some(place) == output_bias { OUTPUT_BIAS_SPEED } else { 1.0 };
-                    let (row, squares) = (&mut rows[place].0, &mut squares[place].0);
-                    let (change, rate) = (error * value, speed * rate);
-                    // Roots are slow, and most of an output layer's row is padding.
-                    match layer.units <= ROW_UNITS / 2 {
-                        true => step_row::<{ ROW_UNITS / 2 }>(row, squares, &slopes, change, rate),
-                        false => step_row::<ROW_UNITS>(row, squares, &slopes, change, rate),
+                    let (mut row, mut square) = (rows[place].0, squares[place].0);
+                    for unit in 0..ROW_UNITS {
+                        let gradient = error * value * slopes.0[unit];
+                        rmsprop(&mut row[unit], &mut square[unit], gradient, speed * rate);
                     }
+                    (rows[place].0, squares[place].0) = (row, square);
                 }
             }
         }
@@ -233,20 +232,6 @@ impl Update<'_> {
         for ((weight, square), slope) in shared.zip(&pass.shared) {
             rmsprop(weight, square, error * slope, rate);
         }
-    }
-}
-
-/// For the first `UNITS` of a row. Their gradients are their `slopes` times `change`.
-#[inline(always)]
-fn step_row<const UNITS: usize>(
-    weights: &mut [f32; ROW_UNITS],
-    squares: &mut [f32; ROW_UNITS],
-    slopes: &Row,
-    change: f32,
-    rate: f32,
-) {
-    for unit in 0..UNITS {
-        rmsprop(&mut weights[unit], &mut squares[unit], change * slopes.0[unit], rate);
     }
 }
 
