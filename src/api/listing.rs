@@ -41,7 +41,7 @@ pub enum ListedState {
     Finished,
     /// It was stopped, or is still under way.
     Unfinished,
-    /// Its files cannot be read.
+    /// Its files cannot be read, or are not as it left them.
     Damaged,
 }
 
@@ -72,7 +72,7 @@ pub struct Listed {
     pub is_bound: bool,
     /// The arm that a study's `result` is of. It need not have won a verdict.
     pub arm: Option<String>,
-    /// Why a damaged one cannot be read.
+    /// What is wrong with a damaged one.
     pub problem: Option<String>,
     /// The most telling of `differs` in a few words, such as `population=50`.
     pub label: String,

@@ -89,6 +89,14 @@ impl Drawing {
             } else {
                 Destination::check("--out", out, &[])?.write(bytes)?;
             }
+            if let (None, [_, others @ ..]) = (&self.figure, &page.figure_names()[..])
+                && !others.is_empty()
+            {
+                output::note(&format!(
+                    "note: this is the figure `{name}`; --figure chooses another: `{}`",
+                    others.join("`, `")
+                ));
+            }
             return Ok(vec![out.into()]);
         }
         let before: Vec<_> =

@@ -88,7 +88,9 @@ impl Understood {
 
     fn in_words(&self, model: &Model) -> String {
         let row = |Weighted { feature, weights }: &Weighted| {
-            let mut words: Vec<_> = weights.iter().take(MOST_WEIGHTS).map(f32::to_string).collect();
+            // A last one is as quickly given as counted.
+            let shown = MOST_WEIGHTS + usize::from(weights.len() == MOST_WEIGHTS + 1);
+            let mut words: Vec<_> = weights.iter().take(shown).map(f32::to_string).collect();
             let more = weights.len() - words.len();
             words.extend((more > 0).then(|| format!("and {more} more")));
             vec![format!("  {feature}"), words.join(", ")]

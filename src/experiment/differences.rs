@@ -10,7 +10,7 @@ use crate::{
     settings::{Keys, leaves, with_plain_numbers},
 };
 
-/// A label names at most so many settings. Experiments that differ in more are told apart by their
+/// A label names about so many settings. Experiments that differ in more are told apart by their
 /// names first.
 const MOST_KEYS: usize = 4;
 /// A longer value is given by its size or its checksum.
@@ -142,13 +142,35 @@ pub(crate) fn contrasts(profiles: &[&Profile]) -> Vec<String> {
             (name, (keys, usual))
         })
         .collect();
-    let contrast = |profile: &&Profile| {
+    let unusual = |profile: &&Profile| {
         let (keys, usual) = &norms[profile.name.as_str()];
         let mut values = profile.values_of(keys);
         values.retain(|key, value| usual.get(key) != Some(value));
-        in_words(&values)
+        values
     };
-    profiles.iter().map(contrast).collect()
+    telling_first(&profiles.iter().map(unusual).collect::<Vec<_>>())
+}
+
+/// Each in words, with its rarest values first. None is cut short of what tells it from the others.
+fn telling_first(all: &[Values]) -> Vec<String> {
+    let mut holders: HashMap<(&String, &Value), Vec<usize>> = HashMap::new();
+    for (index, values) in all.iter().enumerate() {
+        values.iter().for_each(|pair| holders.entry(pair).or_default().push(index));
+    }
+    let label = |values: &Values| {
+        let mut pairs: Vec<_> = values.iter().map(|pair| (pair, &holders[&pair])).collect();
+        pairs.sort_by_key(|(_, holders)| holders.len());
+        let mut alike = pairs.first().map_or(Vec::new(), |&(_, holders)| holders.clone());
+        let mut before = usize::MAX;
+        let (telling, rest): (Vec<_>, Vec<_>) = pairs.into_iter().partition(|(_, holders)| {
+            alike.retain(|other| holders.binary_search(other).is_ok());
+            alike.len() < std::mem::replace(&mut before, alike.len())
+        });
+        let pairs = telling.iter().chain(&rest);
+        let ordered = pairs.map(|&((key, value), _)| (key.clone(), value.clone())).collect();
+        first_in_words(&ordered, telling.len().max(MOST_KEYS))
+    };
+    all.iter().map(label).collect()
 }
 
 /// The values that more than half of the profiles have.
@@ -166,15 +188,24 @@ fn usual(profiles: &[&Profile], keys: &[&str]) -> Values {
 
 /// The first few settings, each with its shortest clear key and its value as text.
 pub(crate) fn brief_pairs(values: &Values) -> impl Iterator<Item = (&str, String)> {
+    all_pairs(values).take(MOST_KEYS)
+}
+
+fn all_pairs(values: &Values) -> impl Iterator<Item = (&str, String)> {
     let keys: Vec<&str> = values.keys().map(String::as_str).collect();
-    let pairs = values.iter().take(MOST_KEYS);
-    pairs.map(move |(key, value)| (Keys::shortest(key, &keys), brief(value)))
+    values.iter().map(move |(key, value)| (Keys::shortest(key, &keys), brief(value)))
 }
 
 /// As in `population=50, hidden=[8,4]`.
 pub(crate) fn in_words(values: &Values) -> String {
-    let pairs = brief_pairs(values).map(|(key, value)| format!("{key}={value}"));
-    let more = values.len().checked_sub(MOST_KEYS).filter(|&more| more > 0);
+    first_in_words(values, MOST_KEYS)
+}
+
+/// The first `count` settings and the number of the rest. A last one is as quickly named as counted.
+fn first_in_words(values: &Values, count: usize) -> String {
+    let more = values.len().checked_sub(count).filter(|&more| more > 1);
+    let pairs = all_pairs(values).take(values.len() - more.unwrap_or(0));
+    let pairs = pairs.map(|(key, value)| format!("{key}={value}"));
     pairs.chain(more.map(|more| format!("and {more} more"))).collect::<Vec<_>>().join(", ")
 }
 

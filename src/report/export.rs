@@ -77,9 +77,20 @@ impl Export {
     }
 }
 
-/// Where the figure that a person has named is among those that there are.
+/// Where the figure that a person has named is among those that there are. That of a sweep may be
+/// named by a short key.
 pub(crate) fn find_figure(name: &str, stems: &[&str]) -> Result<usize> {
-    stems.iter().position(|stem| canonical(stem) == canonical(name)).ok_or_else(|| {
-        Error::Input(format!("no figure is named `{name}`; there are `{}`", stems.join("`, `")))
-    })
+    let wanted = canonical(name).replace('.', "_");
+    if let Some(exact) = stems.iter().position(|stem| canonical(stem) == wanted) {
+        return Ok(exact);
+    }
+    let end = format!("_{}", wanted.strip_prefix("by_").unwrap_or(&wanted));
+    let is_meant = |(_, stem): &(usize, &str)| stem.starts_with("by_") && stem.ends_with(&end);
+    let (places, meant): (Vec<_>, Vec<_>) =
+        stems.iter().copied().enumerate().filter(is_meant).unzip();
+    Err(Error::Input(match places[..] {
+        [only] => return Ok(only),
+        [] => format!("no figure is named `{name}`; there are `{}`", stems.join("`, `")),
+        _ => format!("the figure `{name}` may be `{}`; write one of them", meant.join("` or `")),
+    }))
 }

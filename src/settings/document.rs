@@ -169,7 +169,7 @@ impl Document {
             Err(fault) => return Err(misplaced::<T>(fault.into())),
         };
         if !self.says(&refusal.key, "none") {
-            return Err(refusal);
+            return Err(with_rate::<T>(self.get(&refusal.key), refusal));
         }
         let mut without = self.clone();
         without.put(&steps(&refusal.key), Value::Null).map_err(|_| refusal.clone())?;
@@ -205,6 +205,17 @@ fn misplaced<T: DeserializeOwned>(unknown: Invalid) -> Invalid {
         [] => unknown,
         keys => Invalid::new(unknown.key, format!("unknown key; did you mean {}?", in_words(keys))),
     }
+}
+
+/// Names the rate that was likely meant, where a choice such as `mutation` was given a number.
+fn with_rate<T: DeserializeOwned>(given: Option<&Value>, refusal: Invalid) -> Invalid {
+    let is_number =
+        |it: &Value| it.is_number() || it.as_str().is_some_and(|it| it.parse::<f64>().is_ok());
+    let rate = format!("{}_rate", refusal.key);
+    if !given.is_some_and(is_number) || Keys::of::<T>().ending_in(&rate).is_empty() {
+        return refusal;
+    }
+    Invalid::new(refusal.key, format!("{}; for how often, set `{rate}`", refusal.problem))
 }
 
 fn keys_in(key: &str, value: &Value) -> Vec<String> {

@@ -27,10 +27,24 @@ pub(crate) fn nearest<'a>(
 
 /// From 0 to 1. An abbreviation such as `pop` is many edits from its word, but still close.
 pub(super) fn likeness(word: &str, choice: &str) -> f64 {
+    if is_reworded(word, choice) {
+        return 0.99;
+    }
     let by_edits = strsim::normalized_damerau_levenshtein(word, choice);
     let overlaps =
         word.len().min(choice.len()) >= 3 && (choice.contains(word) || word.contains(choice));
     if overlaps { 0.5 + by_edits / 2.0 } else { by_edits }
+}
+
+/// Whether two names differ only by a last word of the same meaning.
+fn is_reworded(word: &str, choice: &str) -> bool {
+    const SYNONYMS: [(&str, &[&str]); 2] = [
+        ("rate", &["probability", "prob", "chance", "p"]),
+        ("scale", &["size", "strength", "power", "sigma", "std"]),
+    ];
+    word.rsplit_once('_').zip(choice.rsplit_once('_')).is_some_and(|((a, theirs), (b, ours))| {
+        a == b && SYNONYMS.iter().any(|(name, others)| *name == ours && others.contains(&theirs))
+    })
 }
 
 /// The choice that `word` spells, in whatever case and with whatever separators.

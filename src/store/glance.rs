@@ -3,6 +3,7 @@
 use std::{fs, path::Path};
 
 use super::{
+    integrity::CheckedFolder,
     names::{GAMES, GENERATIONS, SUMMARY},
     stored_experiment,
     summary::RunSummary,
@@ -15,7 +16,7 @@ use crate::{
     train::Test,
 };
 
-/// It takes a small part of the time that [`RunFiles`](super::RunFiles) does, and checks no checksum.
+/// It takes a small part of the time that [`RunFiles`](super::RunFiles) does.
 pub(crate) struct Glance {
     pub experiment: Experiment,
     /// Those that have finished.
@@ -33,6 +34,7 @@ impl Glance {
         if !dir.join(SUMMARY).exists() {
             return Ok(Self { experiment, generations, result: None });
         }
+        CheckedFolder::open(dir).check_briefly(&experiment)?;
         let RunSummary { estimate, wins, .. } = RunSummary::read(&dir.join(SUMMARY))?;
         let path = &dir.join(GAMES);
         let games: Vec<GameRecord> = tables::from_csv(&tables::read_clean(path)?, path)?;

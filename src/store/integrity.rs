@@ -3,14 +3,17 @@
 //! Git and spreadsheets change line ends, quoting and byte-order marks, which mean nothing. So it
 //! is a file's clean form that is checked and read, and that is the form that a run writes.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use super::{
     checkpoint::Checkpoint,
     folder,
     log::Mark,
     manifest::Manifest,
-    names::{EXPERIMENT, LOGS, RESULTS, SUMMARY, is_written},
+    names::{EXPERIMENT, GAMES, GENERATIONS, LOGS, RESULTS, SUMMARY, is_written},
     tables,
 };
 use crate::{Error, Result, experiment::Experiment};
@@ -66,12 +69,32 @@ impl CheckedFolder {
     /// A sentence for each file that has changed.
     pub fn changes(&self) -> Vec<String> {
         let experiment = folder::stored_experiment(&self.dir).unwrap_or_default();
-        let changed = |&name: &&str| match name {
-            EXPERIMENT => self.settings_changed(),
-            _ if !is_written(name, &experiment) => false,
-            _ => self.dir.join(name).exists() && self.read(name).map_or(true, |file| file.changed),
+        let changed = RESULTS.into_iter().filter(|name| self.has_changed(name, &experiment));
+        changed.map(|name| self.change_of(name)).collect()
+    }
+
+    /// Fails if a finished run's file has changed. To be quick, it trusts the length of those that
+    /// hold players, which may be vast and have no part in the run's result.
+    pub fn check_briefly(&self, experiment: &Experiment) -> Result<()> {
+        let is_suspect = |name: &str, mark: Mark| match name {
+            EXPERIMENT | GENERATIONS | GAMES | SUMMARY => {
+                !fs::read_to_string(self.dir.join(name)).is_ok_and(|raw| Mark::of(&raw) == mark)
+            }
+            _ => !self.dir.join(name).metadata().is_ok_and(|file| file.len() == mark.bytes),
         };
-        RESULTS.into_iter().filter(changed).map(|name| self.change_of(name)).collect()
+        let changed = RESULTS.into_iter().find(|&name| {
+            self.manifest.files.get(name).is_some_and(|&mark| is_suspect(name, mark))
+                && self.has_changed(name, experiment)
+        });
+        changed.map_or(Ok(()), |name| Err(Error::Input(self.change_of(name))))
+    }
+
+    fn has_changed(&self, name: &str, experiment: &Experiment) -> bool {
+        match name {
+            EXPERIMENT => self.settings_changed(),
+            _ if !is_written(name, experiment) => false,
+            _ => self.dir.join(name).exists() && self.read(name).map_or(true, |file| file.changed),
+        }
     }
 
     /// Fails unless players can be taken from a file that `writer` writes as it ends.

@@ -1,6 +1,6 @@
 //! Figures for a paper, and plots that must not mislead.
 
-use std::{fs, path::Path};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use crate::sandbox::Sandbox;
 
@@ -117,4 +117,44 @@ fn a_gif_shows_generations_side_by_side_and_is_named_as_one() {
     for line in ["watch lee --gif a.mp4", "watch lee --html a.gif", "eval lee --csv a.xlsx"] {
         sandbox.run(line).expect(2, &["must end in"]);
     }
+}
+
+#[test]
+fn the_figures_of_a_sweep_are_found_by_short_keys_and_fit_a_column() {
+    let sandbox = Sandbox::new();
+    let study = "seeds = 3
+        set = { height = 6, lookahead = 0, champion.max_pieces = 100_000 }
+        sweep.mutation_rate = [0.01, 0.07, 0.23, 0.4]
+        arms = [
+            { name = 'crossover', experiment = 'small.toml' },
+            { name = 'no crossover', experiment = 'small.toml', set.crossover = 'none' },
+        ]";
+    sandbox.write("q.toml", study);
+    sandbox.ok("compare q.toml --no-plots --out q");
+    let draw = |figure: &str| {
+        let plot = format!("plot q --figure {figure} --plain --width 3.33in --out one.svg");
+        assert!(!sandbox.ok(&plot).stderr.contains("--figure"));
+        sandbox.read("one.svg")
+    };
+
+    let sweep = draw("by_evolution_ga_mutation_rate");
+    assert_eq!(sweep, draw("by_mutation_rate"));
+    assert_eq!(sweep, draw("by_ga.mutation_rate"));
+    assert!(sweep.contains("\n0.07\n") && sweep.contains("\n0.23\n"));
+    // Each of the eight bars is an upright line in its arm's colour, and has a place of its own.
+    let upright = |line: &str| {
+        let points = line.split("points=\"").nth(1)?.split('"').next()?;
+        let xs: Vec<_> = points.split_whitespace().map(|it| it.split(',').next()).collect();
+        let is_arm = ["#0072B2", "#D55E00"].iter().any(|colour| line.contains(colour));
+        (is_arm && xs.len() == 2 && xs[0] == xs[1]).then(|| xs[0].map(String::from))
+    };
+    assert_eq!(sweep.lines().filter_map(upright).collect::<BTreeSet<_>>().len(), 8);
+
+    let ratios = draw("ratios");
+    let height = ratios.split("height=\"").nth(1).unwrap().split("pt").next().unwrap();
+    assert!(height.parse::<f64>().unwrap() < 6.0 * 72.0, "{height}");
+    assert!(ratios.contains("\nno crossover, 0.07\n"));
+
+    let unnamed = sandbox.run("plot q --out one.svg");
+    unnamed.expect(0, &["the figure `intervals`", "`ratios`", "`survival`"]);
 }

@@ -29,7 +29,12 @@ fn a_natural_guess_is_told_the_right_spelling() {
     for (line, says) in [
         ("run --generations 3", "--set training.generations=3"),
         ("run --population=30", "--set evolution.population=30"),
-        ("run --mutation-rate 0.1", "--set evolution.ga.mutation_rate=0.1"),
+        ("run --mutation-rate 0.1", "write --set mutation_rate=0.1\n"),
+        ("run --set mutation=0.2", "mutation_rate`"),
+        ("run --set mutation_probability=0.2", "`evolution.ga.mutation_rate`"),
+        ("run --set evolution.ga.mutation_strength=0.2", "did you mean `mutation_scale`"),
+        ("resume run --set generations=20", "write --generations 20"),
+        ("resume run --set=training.placement_budget=9", "write --placement-budget 9"),
         ("run population=30", "--set population=30"),
         ("run linear population=30", "--set population=30"),
         ("run linear --set population 30", "--set population=30"),
@@ -97,4 +102,35 @@ fn the_list_has_every_run_and_study_in_any_state() {
     let text = sandbox.run("runs all").expect(0, &["experiment.toml"]).stdout;
     assert!(text.contains("population=9") && text.contains("lines per death"), "{text}");
     sandbox.run("runs nowhere").expect(2, &["nowhere"]);
+}
+
+#[test]
+fn what_tells_two_runs_apart_comes_before_what_they_share() {
+    let sandbox = Sandbox::new();
+    let shared = "--set height=7 --set population=9 --set hidden=2 --set pieces=bag";
+    let changes = [
+        format!("{shared} --set crossover=none"),
+        format!("{shared} --set mutation_rate=0.2 --set mutation_scale=0.7"),
+    ];
+    for (index, set) in changes.iter().map(String::as_str).chain([""; 3]).enumerate() {
+        sandbox.ok(&format!("run small.toml {set} --no-plots --out all/{index}"));
+    }
+    let rows = sandbox.json("runs all");
+    let [first, second] = [0, 1].map(|row| rows[row]["label"].as_str().unwrap());
+    assert!(first.starts_with("crossover=none, ") && !first.contains("more"), "{first}");
+    assert!(second.starts_with("mutation_rate=0.2, ") && second.ends_with("2 more"), "{second}");
+}
+
+#[test]
+fn a_run_with_a_file_cut_short_is_listed_as_damaged() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run small.toml --no-plots --out run");
+    for path in ["run/games.csv", "run/generations.csv", "run/leaders.csv"] {
+        let whole = sandbox.read(path);
+        sandbox.write(path, whole.split_inclusive('\n').take(2).collect::<String>());
+        let row = &sandbox.json("runs run")[0];
+        assert!(row["state"] == "damaged" && row["result"].is_null(), "{row}");
+        sandbox.write(path, whole.replace('\n', "\r\n"));
+        assert_eq!(sandbox.json("runs run")[0]["state"], "finished");
+    }
 }

@@ -110,21 +110,29 @@ impl Axis {
         picture.line(&[(left, bottom), (right, bottom)], Pen::AXIS);
     }
 
-    /// Draws the axis along the bottom of `area`, with a name at 0, 1, 2 and so on. Names that do not
-    /// fit side by side are turned. Returns the room that they take below the axis.
-    pub fn draw_categories(&self, picture: &mut Picture, area: Area, names: &[String]) -> f64 {
+    /// Draws the axis along the bottom of `area`, with a name at each of some rising values. Names
+    /// that do not fit side by side are turned, and left out if even then they would touch. Returns
+    /// the room that they take below the axis.
+    pub fn draw_named(&self, picture: &mut Picture, area: Area, ticks: &[(f64, String)]) -> f64 {
         const LONGEST_TURNED: f64 = 140.0;
-        let widest = names.iter().map(|name| Type::SMALL.width(name)).fold(0.0, f64::max);
-        let turned = widest + 6.0 > 2.0 * (self.x(0.5, area) - self.x(0.0, area));
-        let bottom = area.bottom;
-        for (index, name) in names.iter().enumerate() {
-            let x = self.x(index as f64, area);
+        let width = |tick: &(f64, String)| Type::SMALL.width(&tick.1);
+        let widest = ticks.iter().map(width).fold(0.0, f64::max);
+        let beyond_edge = |tick| self.x(tick, area) + widest / 2.0 > picture.paper.width();
+        let turned = ticks.last().is_some_and(|last| beyond_edge(last.0))
+            || ticks.windows(2).any(|pair| {
+                let gap = self.x(pair[1].0, area) - self.x(pair[0].0, area);
+                (width(&pair[0]) + width(&pair[1])) / 2.0 + 6.0 > gap
+            });
+        let (bottom, mut free_from) = (area.bottom, 0.0);
+        for (value, name) in ticks {
+            let x = self.x(*value, area);
             picture.line(&[(x, bottom), (x, bottom + 4.0)], Pen::AXIS);
-            if turned {
+            if !turned {
+                picture.text(name, (x, bottom + 14.0), Type::SMALL.aligned(Align::Middle));
+            } else if x >= free_from {
                 let style = Type { turned, ..Type::SMALL.aligned(Align::End) };
                 picture.text(&style.shorten(name, LONGEST_TURNED), (x, bottom + 7.0), style);
-            } else {
-                picture.text(name, (x, bottom + 14.0), Type::SMALL.aligned(Align::Middle));
+                free_from = x + style.size;
             }
         }
         picture.line(&[(area.left, bottom), (area.right, bottom)], Pen::AXIS);
@@ -162,7 +170,8 @@ impl Axis {
         picture.line(&[(left, top), (left, bottom)], Pen::AXIS);
     }
 
-    fn share(&self, value: f64) -> f64 {
+    /// How far along the axis a value lies, from 0 to 1.
+    pub fn share(&self, value: f64) -> f64 {
         (self.scale.apply(value) - self.low) / (self.high - self.low)
     }
 

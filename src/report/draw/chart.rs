@@ -125,14 +125,14 @@ impl Chart {
         self.draw_over(paper, &[])
     }
 
-    /// If there are categories, they stand in for the numbers 0, 1, 2 and so on.
-    pub fn draw_over(&self, paper: Paper, categories: &[String]) -> Picture {
+    /// If there are `ticks`, in rising order, their names stand in for the axis's own numbers.
+    pub fn draw_over(&self, paper: Paper, ticks: &[(f64, String)]) -> Picture {
         let mut picture = Picture::new(paper, &self.title, &self.subtitle);
         let points = self.panels.iter().flat_map(Panel::points);
-        let x_axis = match categories.len() {
-            0 => Axis::fit(points.map(|point| point.0), self.x_spacing),
-            count => Axis::fit([-0.4, count as f64 - 0.6], Spacing::Linear),
-        };
+        let x_axis = Axis::fit(
+            points.map(|point| point.0).chain(ticks.iter().map(|tick| tick.0)),
+            self.x_spacing,
+        );
         let sides: Vec<Side> = self.panels.iter().map(|panel| panel.side(paper)).collect();
         let lines = sides.iter().map(|side| side.label.len()).max().unwrap_or(0);
         let numbers = sides.iter().map(|side| side.axis.room_beside(side.height));
@@ -147,11 +147,11 @@ impl Chart {
             }
             let area = Area { left, right, ..picture.extend(side.height) };
             let is_last = index + 1 == self.panels.len();
-            let foot = if categories.is_empty() {
+            let foot = if ticks.is_empty() {
                 x_axis.draw_below(&mut picture, area, is_last);
                 if is_last { Axis::FOOT } else { 14.0 }
             } else {
-                x_axis.draw_categories(&mut picture, area, categories)
+                x_axis.draw_named(&mut picture, area, ticks)
             };
             side.draw(&mut picture, area, label_end);
             panel.draw(&mut picture, area, [x_axis, side.axis]);

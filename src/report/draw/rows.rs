@@ -10,6 +10,7 @@ const LINE: f64 = 13.0;
 /// What a [`RowFrame`] is to hold.
 #[derive(Debug, Clone, Copy)]
 pub struct Rows<'a> {
+    /// One that is too long is broken at its line ends, before it is broken anywhere else.
     pub labels: &'a [String],
     /// That of one row. It grows if a label takes several lines.
     pub height: f64,
@@ -29,7 +30,7 @@ impl Rows<'_> {
     pub fn draw_in_columns(self, picture: &mut Picture, columns: usize) -> Vec<RowFrame> {
         let (axis, style) = (self.axis, Type::SMALL.aligned(Align::End));
         let width = (picture.paper.room() + COLUMN_GAP) / columns as f64 - COLUMN_GAP;
-        let wrap = |label: &String| style.wrap_briefly(label, 0.5 * width - GAP);
+        let wrap = |label: &String| lines_of(label, style, 0.5 * width - GAP);
         let labels: Vec<Vec<String>> = self.labels.iter().map(wrap).collect();
         let indent =
             labels.iter().flatten().map(|line| style.width(line)).fold(0.0, f64::max) + GAP;
@@ -60,6 +61,19 @@ impl Rows<'_> {
         picture.axis_label(self.axis_label, middle);
         frames
     }
+}
+
+fn lines_of(label: &str, style: Type, room: f64) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for part in label.lines() {
+        match lines.last_mut() {
+            Some(line) if style.width(&format!("{line} {part}")) <= room => {
+                *line = format!("{line} {part}");
+            }
+            _ => lines.extend(style.wrap_briefly(part, room)),
+        }
+    }
+    lines
 }
 
 /// Rows that have been drawn, to be filled.

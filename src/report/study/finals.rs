@@ -1,4 +1,4 @@
-//! How the champions did on test seeds: an interval plot, and survival curves.
+//! How the champions did in test games: an interval plot, and survival curves.
 
 use super::style::{
     EDGE_NOTE, REFERENCE_PEN, Style, WIDEST_INTERVAL, held_ends, reference_label, subtitle,
@@ -40,7 +40,7 @@ pub(super) fn intervals(study: &Study, comparison: &Comparison, paper: Paper) ->
         Spacing::Log,
     );
     let names: Vec<String> = arms.iter().map(|arm| arm.name.clone()).collect();
-    let label = capitalised(&format!("{} on test seeds", study.metric.label()));
+    let label = capitalised(&format!("{} in test games", study.metric.label()));
     let height = paper.height((400.0 / arms.len() as f64).min(64.0)).max(30.0);
     let frame =
         Rows { labels: &names, height, spare: 8.0, axis, axis_label: &label }.draw(&mut picture);
