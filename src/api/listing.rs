@@ -12,7 +12,7 @@ use crate::{
     json,
     settings::{Document, Syntax},
     store::{
-        Glance, Table,
+        Glance, Links, Table,
         names::{CHECKPOINT, EXPERIMENT, GENERATIONS, LOCK, MANIFEST},
         usual_home,
     },
@@ -90,18 +90,24 @@ fn as_text<S: Serializer>(path: &Path, out: S) -> Result<S::Ok, S::Error> {
 /// Lists the runs and studies in these folders, by path. With no folder, it looks in `results/runs`.
 /// One that is damaged gets a row that says so.
 pub fn runs(folders: &[impl AsRef<Path>]) -> Result<Vec<Listed>> {
+    list_runs(folders, Links::Followed)
+}
+
+/// [`runs`], which need not follow links.
+pub(crate) fn list_runs(folders: &[impl AsRef<Path>], links: Links) -> Result<Vec<Listed>> {
     let mut found = Vec::new();
     for folder in folders.iter().map(AsRef::as_ref) {
         folder.read_dir().map_err(|cause| {
             Error::Input(format!("cannot list the runs in {}: {cause}", folder.display()))
         })?;
-        find(folder, DEPTH, &mut found);
+        find(folder, DEPTH, links, &mut found);
     }
     if folders.is_empty() {
-        find(&usual_home(), DEPTH, &mut found);
+        find(&usual_home(), DEPTH, links, &mut found);
     }
     found.sort_by(|a, b| a.0.cmp(&b.0));
     found.dedup();
+    found.retain(|(dir, _)| links.let_use(dir));
     let mut rows: Vec<_> =
         found.into_par_iter().map(|(dir, kind)| Listed::read(dir, kind)).collect();
     for kind in [ListedKind::Run, ListedKind::Study] {
@@ -110,7 +116,7 @@ pub fn runs(folders: &[impl AsRef<Path>]) -> Result<Vec<Listed>> {
     Ok(rows)
 }
 
-fn find(dir: &Path, depth: usize, found: &mut Vec<(PathBuf, ListedKind)>) {
+fn find(dir: &Path, depth: usize, links: Links, found: &mut Vec<(PathBuf, ListedKind)>) {
     // A person's own `study.toml` or `experiment.toml` has none of our other files beside it.
     let has = |name: &str| dir.join(name).exists();
     if [EXPERIMENT, MANIFEST, GENERATIONS, CHECKPOINT]
@@ -125,8 +131,8 @@ fn find(dir: &Path, depth: usize, found: &mut Vec<(PathBuf, ListedKind)>) {
     } else if depth > 0 {
         let entries = dir.read_dir().into_iter().flatten().flatten();
         for entry in entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')) {
-            if entry.path().is_dir() {
-                find(&entry.path(), depth - 1, found);
+            if links.let_enter(&entry.path()) && entry.path().is_dir() {
+                find(&entry.path(), depth - 1, links, found);
             }
         }
     }

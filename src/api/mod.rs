@@ -15,6 +15,8 @@ mod signature;
 mod speed;
 mod studies;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::listing::list_runs;
 pub use self::{
     listing::{Listed, ListedKind, ListedState, runs},
     measuring::{cap_of_run, estimate, estimate_guided, evaluate, fitness, observe, versus, work},

@@ -14,14 +14,14 @@ use super::{
 };
 use crate::{
     Error, Result,
-    api::{Listed, runs},
+    api::{Listed, list_runs},
     experiment::Experiment,
-    store::RunFiles,
+    store::{Links, RunFiles},
     study::{Study, StudyFiles},
 };
 
 pub(super) struct Shelf {
-    /// Without links, so that what lies inside it begins with it.
+    /// Resolved, since the user may name it by a link. No link inside it is followed.
     root: PathBuf,
 }
 
@@ -39,12 +39,8 @@ impl Shelf {
         if name.is_empty() { ".".into() } else { name }
     }
 
-    fn holds(&self, dir: &Path) -> bool {
-        dir.canonicalize().is_ok_and(|real| real.starts_with(&self.root))
-    }
-
     pub fn list(&self) -> Result<Vec<Listed>> {
-        Ok(runs(&[&self.root])?.into_iter().filter(|row| self.holds(&row.folder)).collect())
+        list_runs(&[&self.root], Links::Shunned)
     }
 
     pub fn find(&self, name: &str) -> Result<PathBuf> {
@@ -56,12 +52,14 @@ impl Shelf {
     /// The folder for new work, under the name that the command line would give it.
     pub fn place_for(&self, work: &Work) -> Result<PathBuf> {
         let dir = match work {
-            Work::Run(experiment) => experiment.folder_in(&self.root)?,
-            Work::Race(study) => study.folder_in(&self.root)?,
+            Work::Run(experiment) => experiment.folder_in(&self.root, Links::Shunned)?,
+            Work::Race(study) => study.folder_in(&self.root, Links::Shunned)?,
         };
-        if dir.is_symlink() && !self.holds(&dir) {
+        if !Links::Shunned.let_use(&dir) {
             let name = self.name_of(&dir);
-            return Err(Error::Input(format!("{name} is a link out of the lab's folder")));
+            return Err(Error::Input(format!(
+                "{name} is or holds a symbolic link, and the lab follows none"
+            )));
         }
         Ok(dir)
     }

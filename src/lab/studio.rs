@@ -155,13 +155,14 @@ fn describe(model: &Model) -> Value {
     })
 }
 
-/// A model file in either syntax.
+/// A model file in either syntax. One that lacks its scorer's code is refused, since it would play blind.
 fn read_model(text: &str) -> Result<Model> {
     let text = text.trim_start_matches('\u{feff}');
-    Model::from_document(&match text.trim_start().starts_with('{') {
+    let model = Model::from_document(&match text.trim_start().starts_with('{') {
         true => Document::from_json(text, "the model")?,
         false => Document::from_toml(text, "the model")?,
-    })
+    })?;
+    model.check_scorer().map(|()| model)
 }
 
 fn read_seed(text: &str) -> Result<u64> {

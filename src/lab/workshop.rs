@@ -90,6 +90,8 @@ impl Workshop {
         let (mut row, name) = (json!(listed), self.shelf.name_of(&listed.folder));
         row["is_live"] = self.latest(&name).is_some_and(|job| job.is_live()).into();
         row["folder"] = name.into();
+        // It may have more digits than the page's numbers.
+        row["seed"] = listed.seed.map(|seed| seed.to_string()).into();
         row
     }
 

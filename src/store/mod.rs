@@ -17,6 +17,7 @@ mod glance;
 mod integrity;
 mod journal;
 mod leaders;
+mod links;
 mod lock;
 mod log;
 mod manifest;
@@ -44,6 +45,7 @@ pub(crate) use self::{
     integrity::is_complete,
     journal::generation_line,
     leaders::read_leaders,
+    links::Links,
     manifest::Manifest,
     migration::{migrate_row, migrate_study, present_key},
     naming::{folder_for, usual_home},

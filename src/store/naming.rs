@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::stored_experiment;
+use super::{Links, stored_experiment};
 use crate::{
     Result,
     experiment::{Experiment, Values, brief_pairs, in_words},
@@ -19,14 +19,14 @@ impl Experiment {
     /// covers every setting but the description and the number of generations. A folder there that
     /// already holds the run keeps its name.
     pub fn default_folder(&self) -> Result<PathBuf> {
-        self.folder_in(&usual_home())
+        self.folder_in(&usual_home(), Links::Followed)
     }
 
     /// The same in another `home`.
-    pub(crate) fn folder_in(&self, home: &Path) -> Result<PathBuf> {
+    pub(crate) fn folder_in(&self, home: &Path, links: Links) -> Result<PathBuf> {
         let (start, identity) =
             (format!("{}-seed{}", slug(&self.name), self.seed), self.identity()?);
-        Ok(folder_for(home, &start, &self.changes()?, &identity, |dir| {
+        Ok(folder_for(home, links, &start, &self.changes()?, &identity, |dir| {
             stored_experiment(dir)?.identity()
         }))
     }
@@ -56,6 +56,7 @@ impl Experiment {
 /// The folder for the run or study of this `identity`: one that holds it already, or else a new one.
 pub(crate) fn folder_for(
     home: &Path,
+    links: Links,
     start: &str,
     changes: &Values,
     identity: &str,
@@ -71,8 +72,10 @@ pub(crate) fn folder_for(
     names.retain(|name| name.starts_with(&start) && name.rsplit('-').next().is_some_and(is_hash));
     names.sort();
     // The hash changes with the format of the settings, so an older folder is known by what it holds.
-    let holds_it =
-        |name: &&String| identity_in(&home.join(name)).is_ok_and(|stored| stored == identity);
+    let holds_it = |name: &&String| {
+        let dir = home.join(name);
+        links.let_use(&dir) && identity_in(&dir).is_ok_and(|stored| stored == identity)
+    };
     let found =
         names.iter().find(|name| name.ends_with(&hash)).or_else(|| names.iter().find(holds_it));
     home.join(found.cloned().unwrap_or_else(|| start + &in_a_name(changes) + &hash))

@@ -7,24 +7,24 @@ use crate::{
     Result,
     experiment::Profile,
     settings::slug,
-    store::{folder_for, usual_home},
+    store::{Links, folder_for, usual_home},
 };
 
 impl Study {
     /// Where this study goes unless told otherwise: `results/runs/NAME-CHANGES-HASH`, with the changes
     /// that all its arms share. A folder there that already holds the study keeps its name.
     pub fn default_folder(&self) -> Result<PathBuf> {
-        self.folder_in(&usual_home())
+        self.folder_in(&usual_home(), Links::Followed)
     }
 
     /// The same in another `home`.
-    pub(crate) fn folder_in(&self, home: &Path) -> Result<PathBuf> {
+    pub(crate) fn folder_in(&self, home: &Path, links: Links) -> Result<PathBuf> {
         let mut shared = self.arms[0].experiment.changes()?;
         for arm in &self.arms[1..] {
             let changes = arm.experiment.changes()?;
             shared.retain(|key, value| changes.get(key) == Some(value));
         }
-        Ok(folder_for(home, &slug(&self.name), &shared, &self.identity()?, |dir| {
+        Ok(folder_for(home, links, &slug(&self.name), &shared, &self.identity()?, |dir| {
             Self::stored(dir)?.identity()
         }))
     }

@@ -75,7 +75,7 @@ type Listed = {
   label: string;
   state: "finished" | "unfinished" | "damaged";
   is_live: boolean;
-  seed: number | null;
+  seed: string | null;
   done: number | null;
   planned: number | null;
   metric: string | null;

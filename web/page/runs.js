@@ -12,7 +12,7 @@ const MORE_GENERATIONS = 10;
 const COLUMNS = [
   { heading: "Name", text: (row) => row.name ?? row.folder },
   { heading: "Differs by", text: (row) => row.label },
-  { heading: "Seed", text: (row) => String(row.seed ?? ""), order: (row) => row.seed },
+  { heading: "Seed", text: (row) => row.seed ?? "" },
   { heading: "State", text: (row) => (row.is_live ? "under way" : (row.problem ?? row.state)) },
   { heading: "Done", text: progress, order: (row) => row.done },
   { heading: "Result", text: (row) => (row.result === null ? "" : `${row.is_bound ? "at least " : ""}${brief(row.result)} ${row.metric}`), order: (row) => row.result },

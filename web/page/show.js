@@ -219,8 +219,10 @@ export class Show {
     this.#seats.forEach(({ seat }, index) => seat.setAttribute("aria-pressed", String(index === place)));
     if (model === this.#starModel && !restarts) return false;
     this.#starModel = model;
-    this.#buildStar(await askStudio("star", { slot: slot("star"), model, seed: cast.seed, cap: cast.cap }));
-    this.#isOver.star = false;
+    const layout = await askStudio("star", { slot: slot("star"), model, seed: cast.seed, cap: cast.cap }).catch(complain);
+    // An earlier player's game must not stand in for one that the engine refuses.
+    part("leader").hidden = this.#isOver.star = !layout;
+    if (layout) this.#buildStar(layout);
     return true;
   }
 

@@ -1,11 +1,12 @@
 // The guards and the answers of `evomino lab`, each tried on a server that the test has started.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { SMALL, evomino, scratch, serveLab } from "./support.js";
 
 async function start() {
@@ -60,6 +61,37 @@ test("it keeps to its folder, and opens no path that it is given", async () => {
   const { answer } = await run({ text: SMALL.replace(/name = .*/, "name = '../../escape'") });
   assert.match(answer.folder, /^[\w-]+$/);
   assert.deepEqual(readdirSync(folder).sort(), ["outside", "runs", "small.toml"]);
+});
+
+test("it follows no link, from a run's place or from inside a run", async () => {
+  const { folder, ask } = await start();
+  const seed = String(2n ** 53n + 1n);
+  const order = { run: { text: `seed = ${seed}\n${SMALL}` } };
+  const { job, folder: name } = (await ask("workshop", "start", { order })).answer;
+  while ((await ask("workshop", "news", { job, since: 0 })).answer.news.at(-1)?.kind !== "ended") await sleep(50);
+  const listed = async () => (await ask("workshop", "runs")).answer.map((row) => [row.seed, row.label]);
+
+  // Were it read, the listed run would be said to differ from it.
+  writeFileSync(join(folder, "small.toml"), SMALL);
+  evomino(folder, "run", "small.toml", "--set", "population=20", "--out", "outside", "--no-plots");
+  symlinkSync(join(folder, "outside"), join(folder, "runs/link"));
+  assert.deepEqual(await listed(), [[seed, ""]]);
+
+  const csv = join(folder, "runs", name, "generations.csv");
+  rmSync(csv);
+  symlinkSync(join(folder, "outside/generations.csv"), csv);
+  assert.deepEqual(await listed(), []);
+  assert.match((await ask("workshop", "continue", { folder: name, more: 1 })).error, /no such run/);
+  assert.match((await ask("workshop", "start", { order })).error, /follows none/);
+});
+
+test("it plays no model whose scorer's code it lacks", async () => {
+  const { ask } = await start();
+  const file = JSON.parse((await ask("studio", "builtin", { name: "lee" })).answer.model);
+  file.player.scorer = { name: "mine", weight_count: file.weights.length };
+  const model = JSON.stringify(file);
+  const fields = { slot: "", model, models: [model], seed: "1", cap: 1, is_match: false };
+  for (const question of ["read", "crowd", "star", "bout"]) assert.match((await ask("studio", question, fields)).error, /needs the scorer `mine`/);
 });
 
 test("it refuses what is too large or no message, and goes on", async () => {
