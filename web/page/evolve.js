@@ -95,6 +95,8 @@ export class Evolve {
   /** @param {boolean} isPaused */
   async #start(isPaused) {
     await this.#knobs.checked;
+    // A press can come before the verdict on what was typed, and must not end a run for nothing.
+    if (!this.#knobs.canRun) return;
     dismiss();
     this.#knobs.remember();
     await this.#job?.stop();
@@ -116,7 +118,7 @@ export class Evolve {
   /** @param {boolean} isPaused */
   #setPace(isPaused) {
     [this.#isPaused, this.#setsPace] = [isPaused, true];
-    this.#job?.pace(isPaused ? this.#history.newest : this.#showsPace()).catch(complain);
+    this.#job?.pace(isPaused ? Math.max(this.#history.newest, 1) : this.#showsPace()).catch(complain);
     this.#update();
   }
 
@@ -132,7 +134,7 @@ export class Evolve {
     if (isSlowed && !this.#isPaused) job?.pace(this.#showsPace()).catch(complain);
     if (job && !isSlowed) this.#isPaused = job.until !== null;
 
-    const canStart = Boolean(settings && !settings.refusal);
+    const canStart = this.#knobs.canRun;
     button("start").disabled = !canStart;
     write(button("start"), job ? "Start again" : "Start");
     button("start").classList.toggle("primary", !isLive || !this.#isCurrent);
@@ -156,8 +158,7 @@ export class Evolve {
 
   #status() {
     const [job, { run, generations, champion, doing, end, newest }] = [this.#job, this.#history];
-    const { settings } = this.#knobs;
-    if (!settings || settings.refusal) return "These settings cannot be run here. The reason is beside them.";
+    if (!this.#knobs.canRun) return "These settings cannot be run here. The reason is beside them.";
     if (!job) return "Press Start, and watch a population learn to play.";
     const of = run?.generations ? ` of ${run.generations}` : "";
     const changed = this.#isCurrent ? "" : " The settings have changed: start again to try them.";

@@ -58,6 +58,11 @@ export class Knobs {
     this.checked = this.#check(false).then(() => (linked ? this.set(linked) : undefined));
   }
 
+  /** Whether the engine would train these settings. */
+  get canRun() {
+    return Boolean(this.settings && !this.settings.refusal);
+  }
+
   /** Takes a recipe that the user did not type. @param {Recipe} recipe */
   set(recipe) {
     this.recipe = recipe;

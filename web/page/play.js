@@ -41,7 +41,11 @@ export class Play {
       if (this.#mode.value === "match" && !this.#rival?.has_matches) this.#models.value = catalogue.opponent;
       this.#deal().catch(complain);
     };
-    input("file").onchange = () => this.takeFile(input("file").files?.[0]).catch(complain);
+    input("file").onchange = () => {
+      this.takeFile(input("file").files?.[0]).catch(complain);
+      // Or else the same file, once it is edited, could not be chosen again.
+      input("file").value = "";
+    };
     input("hint").onchange = () => this.#exchange(0).catch(complain);
     button("play-start").disabled = false;
     button("play-start").onclick = () => this.#deal().then(() => this.#enter("playing"), complain);
@@ -118,8 +122,9 @@ export class Play {
     addEventListener("keydown", (event) => {
       const isOwn = event.key === " " && event.target instanceof Element && event.target.matches("button, input");
       if (part("play").hidden || isTyping(event) || isOwn) return;
-      if (event.key === "p") this.#togglePause();
-      if (event.key === "h") input("hint").click();
+      const letter = event.repeat ? "" : event.key.toLowerCase();
+      if (letter === "p") this.#togglePause();
+      if (letter === "h") input("hint").click();
       if (!pressOf(event)) return;
       event.preventDefault();
       if (!event.repeat) this.#hold(pressOf(event));

@@ -46,8 +46,13 @@ export class RaceView {
     this.#update();
   }
 
+  get #canStart() {
+    return this.#sides.every((side) => side.canRun);
+  }
+
   async #start() {
     await Promise.all(this.#sides.map((side) => side.checked));
+    if (!this.#canStart) return;
     dismiss();
     const seeds = input("race-seeds").valueAsNumber;
     if (!Number.isSafeInteger(seeds) || seeds < 0) throw new Error("The number of seeds must be a whole number.");
@@ -58,7 +63,7 @@ export class RaceView {
   }
 
   #update() {
-    button("race-start").disabled = this.#sides.some(({ settings }) => !settings || settings.refusal);
+    button("race-start").disabled = !this.#canStart;
     button("race-stop").disabled = !this.#job?.isLive;
     const history = this.#job?.history;
     this.#standings.draw(history ? [history] : []);

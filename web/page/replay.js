@@ -22,8 +22,8 @@ function build(game) {
   const [tally, outcome] = [add(figure, "dl", "", "tally"), add(figure, "p", "", "outcome")];
   outcome.dataset.longest = game.outcome;
   add(part("whys"), "h3", `Why this move: ${game.name}`);
-  const reasons = new Reasons(add(part("whys"), "div", "", "reasons"), game);
-  return { game, board, tray, tally, outcome: add(outcome, "span"), reasons };
+  const why = add(part("whys"), "div", "", "reasons");
+  return { game, board, tray, tally, outcome: add(outcome, "span"), why, reasons: new Reasons(why, game) };
 }
 
 /**
@@ -36,7 +36,7 @@ function frameAt({ frames }, step) {
 }
 
 /** @param {ReturnType<typeof build>} view */
-function draw({ game, board, tray, tally, outcome, reasons }) {
+function draw({ game, board, tray, tally, outcome, why, reasons }) {
   const step = slider.valueAsNumber;
   const frame = frameAt(game, step);
   const [letters, pieces, figures, placements, , around] = frame;
@@ -48,6 +48,7 @@ function draw({ game, board, tray, tally, outcome, reasons }) {
   const skip = hasSkipped ? `skipped pieces ${opening + 1} to ${(opening + game.skipped).toLocaleString("en")}` : "";
   const news = [around?.clear && `last clear: ${around.clear}`, skip].filter(Boolean).join("; ");
   outcome.textContent = placements.length ? news : game.outcome;
+  why.dataset.note = placements.length ? "" : "This game has ended. Step back to see its moves.";
   reasons.draw(frame);
 }
 

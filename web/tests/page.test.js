@@ -45,6 +45,15 @@ for (const [carrier, serve] of [["evomino lab", () => serveLab(scratch())], ["th
       await says(page, "#status", `Paused after generation ${generation} of 5`);
     }
     assert.equal((await saved(page, "#save-csv")).trim().split("\n").length, 3);
+    // A press of Start that comes before a typing error is found leaves the run alone.
+    await page.locator("#e-seed").evaluate((field) => {
+      field.value = "x";
+      for (const kind of ["input", "change"]) field.dispatchEvent(new Event(kind));
+      document.getElementById("start").click();
+    });
+    await says(page, "#status", "cannot be run");
+    await page.fill("#e-seed", "1");
+    await says(page, "#status", "Paused after generation 2 of 5");
     await page.check("#slow");
     await page.tap("#pause");
     await says(page, "#status", "Waiting for the show");
