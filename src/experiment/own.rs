@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::{BuiltIn, Experiment, OptimizerKind};
+use super::{BuiltIn, Experiment, OptimizerKind, Values};
 use crate::{
     Result,
     error::Invalid,
@@ -12,20 +12,36 @@ use crate::{
     settings::Override,
 };
 
+/// What a scorer of the caller's leaves of a built-in network.
+fn no_network() -> [(&'static str, Value); 6] {
+    [
+        ("player.hidden", json!([])),
+        ("player.graph", json!([])),
+        ("player.column_units", json!(0)),
+        ("player.row_units", json!(0)),
+        ("player.skip", json!(false)),
+        ("player.preview", json!(false)),
+    ]
+}
+
 impl Experiment {
     /// The same experiment with a scorer of your own in place of its network. This is how an arm of a
     /// study gets one, whose code then comes from [`Options`](crate::Options).
     pub fn with_scorer(&self, scorer: &ScorerSettings) -> Result<Self> {
-        let keys = [
-            ("player.scorer", json!(scorer)),
-            ("player.hidden", json!([])),
-            ("player.graph", json!([])),
-            ("player.column_units", json!(0)),
-            ("player.row_units", json!(0)),
-            ("player.skip", json!(false)),
-            ("player.preview", json!(false)),
-        ];
-        self.with(&keys.map(|(key, value)| Override::new(key, value)))
+        let keys = [("player.scorer", json!(scorer))].into_iter().chain(no_network());
+        self.with(&keys.map(|(key, value)| Override::new(key, value)).collect::<Vec<_>>())
+    }
+
+    /// The `changes` with the name of any scorer of the caller's first, and without what only
+    /// follows from that scorer.
+    pub(crate) fn naming_its_scorer(&self, mut changes: Values) -> Values {
+        let Some(scorer) = &self.player.scorer else { return changes };
+        let network = no_network();
+        changes.retain(|key, _| match key.strip_prefix("player.scorer.") {
+            Some(key) => key.starts_with("settings.") && key != "settings.structure",
+            None => network.iter().all(|(replaced, _)| replaced != key),
+        });
+        [("player.scorer".into(), json!(scorer.name))].into_iter().chain(changes).collect()
     }
 
     /// The table `[evolution.custom]`: the settings of your own optimizer or operators.

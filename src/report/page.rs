@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     Error, Result,
+    experiment::Experiment,
     store::{names::REPORT, write_atomic},
 };
 
@@ -169,14 +170,36 @@ impl Page {
     }
 }
 
-/// The sections that let a reader repeat the work: `command` is the one that runs `file`.
-pub(super) fn recipe(command: &str, file: &str, settings: &str) -> Markup {
+/// The sections that let a reader repeat these `experiments`: `command` is the one that runs `file`.
+pub(super) fn recipe(
+    command: &str,
+    file: &str,
+    settings: &str,
+    experiments: &[&Experiment],
+) -> Markup {
+    let optimizer = experiments.iter().any(|it| it.has_own_search()).then_some(", optimizer=...");
+    let scorer = experiments.iter().any(|it| it.player.scorer.is_some()).then_some(", scorer=...");
+    let parts: String = [optimizer, scorer].into_iter().flatten().collect();
+    let (again, anew) = if parts.is_empty() {
+        ("evomino reproduce .".into(), format!("evomino {command} {file}"))
+    } else {
+        (
+            format!("evomino.reproduce(\".\"{parts})"),
+            format!("evomino.{command}(\"{file}\"{parts})"),
+        )
+    };
     html! {
         h2 { "Reproduce" }
+        @if !parts.is_empty() {
+            p {
+                "This work used code of its author's own, which neither the folder nor this page \
+                 holds. Pass that code in place of the dots in these Python calls."
+            }
+        }
         p { "In the folder of results, this plays everything again and names any difference:" }
-        pre { "evomino reproduce ." }
+        pre { (again) }
         p { "With only this page, save the settings below as " code { (file) } " and run:" }
-        pre { "evomino " (command) " " (file) }
+        pre { (anew) }
         h2 { "Settings" }
         details open[settings.lines().count() < 120] { summary { (file) } pre { (settings) } }
     }

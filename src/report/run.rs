@@ -60,7 +60,7 @@ pub(super) fn page(run: &RunFiles, paper: Paper) -> Result<Page> {
         plots,
         sections: html! {
             @if let Some(found) = &inspection { (inspection::section(found)) }
-            (recipe("run", EXPERIMENT, &experiment.to_toml()?))
+            (recipe("run", EXPERIMENT, &experiment.to_toml()?, &[experiment]))
         },
         attachments: Vec::new(),
     })

@@ -38,11 +38,11 @@ impl Experiment {
             let mut changes = own.changes_from(&preset.profile()?);
             // Runs from before this key was there have it, though nobody chose it.
             changes.retain(|key, _| self.origin.past.is_none() || key != "training.stage_budget");
-            return Ok(changes);
+            return Ok(self.naming_its_scorer(changes));
         }
         let keys = self.origin.overridden.iter().map(String::as_str);
         let is_setting = |key: &&str| *key != "seed" && own.values.contains_key(*key);
-        Ok(own.values_of(&keys.filter(is_setting).collect::<Vec<_>>()))
+        Ok(self.naming_its_scorer(own.values_of(&keys.filter(is_setting).collect::<Vec<_>>())))
     }
 
     /// "neuro, population=50, seed 1".

@@ -37,6 +37,7 @@ pub(super) fn page(files: &StudyFiles, paper: Paper) -> Result<Page> {
         );
     }
     debug_assert!(plots.iter().all(|plot| study.figures().contains(&plot.stem)));
+    let experiments: Vec<_> = study.arms.iter().map(|arm| &arm.experiment).collect();
     Ok(Page {
         title: study.name.clone(),
         description: study.description.clone(),
@@ -53,7 +54,7 @@ pub(super) fn page(files: &StudyFiles, paper: Paper) -> Result<Page> {
         warnings,
         replay: replay::of_study(files)?,
         plots,
-        sections: recipe("compare", STUDY, &study.to_toml()?),
+        sections: recipe("compare", STUDY, &study.to_toml()?, &experiments),
         attachments: vec![(LATEX, latex_tables(files, &comparison))],
     })
 }
