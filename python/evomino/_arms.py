@@ -95,10 +95,12 @@ class _Loader:
             return _native.Experiment.load(self._arm.experiment, overrides)
 
     def declare_optimizer(self, optimizer: AnyOptimizer) -> None:
-        settings = settings_of(optimizer)
-        if _parts.is_function(optimizer):
-            settings = _as_written(settings, custom_settings(self._written))
-        self._before["evolution"]["custom"] = settings
+        written = custom_settings(self._written)
+        if isinstance(optimizer, GeneticAlgorithm):
+            written = _operators.left_to_file(optimizer, written)
+        else:
+            written = _parts.left_to_file(optimizer, written)
+        self._before["evolution"]["custom"] = _as_written(settings_of(optimizer), written)
         if not isinstance(optimizer, GeneticAlgorithm):
             self._after = {"optimizer": "custom"}
             return
@@ -108,7 +110,7 @@ class _Loader:
 
     def declare_scorer(self, source: ScorerSource, scorers: Scorers) -> str:
         written = self._written.get("player", {}).get("scorer", {}).get("settings", {})
-        table = _scorer.made(source, written if _scorer.is_maker(source) else {})[1]
+        table = _scorer.made(source, _parts.left_to_file(source, written))[1]
         name = table["name"]
         table["name"] = scorers.declare(source, name, self._arm.name or name)
         self._before["player"] = _NO_NETWORK | _NO_PATHS | {"scorer": table}

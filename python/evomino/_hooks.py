@@ -12,7 +12,7 @@ from . import _native, _operators, _optimizer, _parts
 from ._arguments import Source
 from ._operators import GeneticAlgorithm
 from ._optimizer import OptimizerSource
-from ._scorers import of_arm
+from ._scorers import Scorers, of_arm
 
 Callback: TypeAlias = Callable[[dict[str, Any]], object]
 AnyOptimizer: TypeAlias = OptimizerSource | GeneticAlgorithm
@@ -31,6 +31,7 @@ class Hooks:
         self._adapter: _Adapter | None = None
         self._optimizers: Optimizers | None = None
         self._is_used = False
+        self._has_scorer = self._has_trained = False
 
     @property
     def has_optimizer(self) -> bool:
@@ -47,6 +48,11 @@ class Hooks:
     def for_study(self, optimizers: Optimizers | None) -> Hooks:
         """Give each run of a study's custom arms an optimizer of its own."""
         self._optimizers = optimizers
+        return self
+
+    def for_new_scorers(self, scorers: Scorers) -> Hooks:
+        """Watch whether these, if there are any, come to be trained."""
+        self._has_scorer = bool(scorers)
         return self
 
     def for_folder(self, optimizer: Any, folder: Source) -> Hooks:
@@ -69,16 +75,20 @@ class Hooks:
             None if operators else self._adapter,
             operators,
             None if self._optimizers is None else self._adapter_of,
-            None if self._callback is None else self._call_back,
+            self._call_back if self._callback is not None or self._has_scorer else None,
         )
 
     def warn_if_unused(self, folder: Source) -> None:
-        """A folder knows its settings, but it cannot tell whether the optimizer has changed."""
-        if self.has_optimizer and not self._is_used:
+        """A folder knows its settings, but it cannot tell whether the code has changed."""
+        idle = {
+            "the optimizer was not called": self.has_optimizer and not self._is_used,
+            "the scorer was not trained": self._has_scorer and not self._has_trained,
+        }
+        for what in (what for what, is_idle in idle.items() if is_idle):
             logging.getLogger("evomino").warning(
-                "%s holds results already, so the optimizer was not called; if it has changed "
-                "since, give another `out`",
+                "%s holds results already, so %s; if it has changed since, give another `out`",
                 os.fspath(folder),
+                what,
             )
 
     def _note_use(self) -> None:
@@ -97,6 +107,7 @@ class Hooks:
         return _optimizer.Adapter(optimizer, weight_count, self._note_use)
 
     def _call_back(self, row: dict[str, Any], run: tuple[str, int] | None) -> None:
+        self._has_trained = True
         figures = {key: it for key, it in row.items() if it is not None and not math.isnan(it)}
         place = {"arm": run[0], "training_seed": run[1]} if run else {}
         if self._callback is not None:

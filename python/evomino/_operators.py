@@ -42,10 +42,17 @@ def _own(algorithm: GeneticAlgorithm) -> dict[str, Any]:
     return {name: it for name in _OPERATORS if (it := getattr(algorithm, name)) is not None}
 
 
+def _names(algorithm: GeneticAlgorithm) -> dict[str, Any]:
+    return {
+        name: _parts.name_of(operator) + _parts.arguments_of(operator, _OPERATORS[name][0])
+        for name, operator in _own(algorithm).items()
+    }
+
+
 def name_of(algorithm: GeneticAlgorithm) -> str:
     """Those of its operators, if they have any."""
-    names = [_parts.name_of(operator) for operator in _own(algorithm).values()]
-    return "+".join(name for name in names if name.isidentifier()) or type(algorithm).__name__
+    names = (name for name in _names(algorithm).values() if not name.startswith("<lambda>"))
+    return "+".join(names) or type(algorithm).__name__
 
 
 def keys_of(algorithm: GeneticAlgorithm) -> dict[str, str]:
@@ -55,12 +62,23 @@ def keys_of(algorithm: GeneticAlgorithm) -> dict[str, str]:
 
 def settings_of(algorithm: GeneticAlgorithm) -> dict[str, Any]:
     """Each operator's name, and the settings of both."""
-    found = {name: _parts.name_of(operator) for name, operator in _own(algorithm).items()}
+    found = _names(algorithm)
     for name, operator in _own(algorithm).items():
         for key, value in _parts.settings_of(operator, _OPERATORS[name][0]).items():
             if found.setdefault(key, value) != value:
                 raise ValueError(f"`{key}` has two values in these operators; rename one of them")
     return found
+
+
+def left_to_file(algorithm: GeneticAlgorithm, written: _parts.Stored) -> dict[str, Any]:
+    """The settings that its operators take from an experiment, unless that names others."""
+    taken: dict[str, Any] = {}
+    for name, label in _names(algorithm).items():
+        operator = getattr(algorithm, name)
+        if written.get(name, label) == label:
+            own = _parts.settings_of(operator, _OPERATORS[name][0])
+            taken |= _parts.left_to_file(operator, {k: v for k, v in written.items() if k in own})
+    return taken
 
 
 class Adapter:

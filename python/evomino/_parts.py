@@ -9,6 +9,7 @@ from __future__ import annotations
 import functools
 import inspect
 import math
+import zlib
 from collections.abc import Collection, Mapping
 from typing import Any, TypeAlias
 
@@ -31,6 +32,18 @@ def name_of(source: Any) -> str:
     if isinstance(source, functools.partial):
         return name_of(source.func)
     return str(getattr(source, "__name__", type(source).__name__))
+
+
+def arguments_of(source: Any, given: int) -> str:
+    """Those that no setting can hold, as in `(activation=tanh)`. They are part of its name."""
+    maker = source.func if isinstance(source, functools.partial) else source
+    defaults = _values(maker if is_function(maker) else type(maker), 0)
+    marks = [
+        f"{name}={mark}"
+        for name, value in _values(source, given).items()
+        if value is not defaults.get(name) and (mark := _mark(value))
+    ]
+    return f"({', '.join(marks)})" if marks else ""
 
 
 def settings_of(source: Any, given: int) -> dict[str, Any]:
@@ -85,6 +98,14 @@ def configured(source: Any, wanted: Stored, given: int, *first: Any) -> Any:
     return type(source)(**arguments)
 
 
+def left_to_file(source: Any, written: Stored) -> dict[str, Any]:
+    """Those of an experiment's settings that the caller has not chosen, as an object has all."""
+    if not is_function(source):
+        return {}
+    chosen = {name.lower() for name in getattr(source, "keywords", ())}
+    return {key: value for key, value in written.items() if key not in chosen}
+
+
 def check_known(table: str, wanted: Stored, known: Collection[str], name: str) -> None:
     """Refuse a key that the part would never read."""
     for key in (key for key in wanted if key not in known):
@@ -126,6 +147,18 @@ def _values(source: Any, given: int) -> dict[str, Any]:
         return {it.name: it.default for it in parameters if it.default is not it.empty}
     names = (parameter.name for parameter in _parameters(type(source)))
     return {name: getattr(source, name) for name in names if hasattr(source, name)}
+
+
+def _mark(value: Any) -> str | None:
+    """A function's name, or the checksum of an array or of a dict of plain values."""
+    if is_function(value) or isinstance(value, np.ufunc):
+        return name_of(value)
+    if isinstance(value, np.ndarray) and not value.dtype.hasobject:
+        return f"#{zlib.crc32(value.tobytes()):08x}"
+    if isinstance(value, Mapping):
+        items = sorted((str(key), _mark(it) or plain(it)) for key, it in value.items())
+        return f"#{zlib.crc32(repr(items).encode()):08x}"
+    return None
 
 
 def _like(usual: Any, stored: Any) -> Any:

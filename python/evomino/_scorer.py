@@ -55,7 +55,8 @@ def settings_of(source: Any) -> dict[str, Any]:
 
 def made(source: Any, settings: _parts.Stored) -> tuple[Any, dict[str, Any]]:
     """The scorer with these settings, and its table `[player.scorer]`."""
-    scorer = _parts.configured(source, settings, 0 if is_maker(source) else 2)
+    given = 0 if is_maker(source) else 2
+    scorer = _parts.configured(source, settings, given)
     own = settings_of(scorer)
     if is_maker(source):
         try:
@@ -65,7 +66,8 @@ def made(source: Any, settings: _parts.Stored) -> tuple[Any, dict[str, Any]]:
             raise
     function = source if _parts.is_function(scorer) and not is_maker(source) else scorer
     name = getattr(function, "name", None)
-    name = name if isinstance(name, str) else _parts.name_of(function)
+    if not isinstance(name, str):
+        name = _parts.name_of(function) + _parts.arguments_of(source, given)
 
     # Whoever has a module has imported PyTorch, and no one else should need it.
     torch = sys.modules.get("torch")

@@ -65,7 +65,7 @@ def run(
     """
     arm, scorers = Arm(experiment, set=set, optimizer=optimizer, scorer=scorer), Scorers()
     _, settings, optimizer = resolve(arm, scorers, seed=seed)
-    hooks = Hooks(callback).for_run(optimizer, settings)
+    hooks = Hooks(callback).for_run(optimizer, settings).for_new_scorers(scorers)
     folder = settings.default_folder() if out is None else out
     if out is None and hooks.has_optimizer and not isinstance(optimizer, GeneticAlgorithm):
         # The settings do not tell two such optimizers apart.
@@ -126,13 +126,14 @@ def compare(
     arms, only = study.settings()["arms"], experiments[0] if len(experiments) == 1 else None
     if any(isinstance(arm, Arm) for arm in experiments) and (optimizer, scorer) != (None, None):
         raise ValueError("beside an `Arm`, give each `optimizer` and `scorer` to its own `Arm`")
+    hooks = Hooks(callback).for_new_scorers(scorers)
     if optimizer is not None:
         check_arms(optimizer, arms)
     if scorer is not None:
         scorers.add_arms(scorer, arms)
     for each in (each for each in arms if optimizers and is_custom(each["experiment"])):
         check_custom(each["experiment"], of_arm("optimizer", optimizers, each["name"]))
-    hooks = Hooks(callback).for_study(optimizers or optimizer)
+    hooks.for_study(optimizers or optimizer)
     folder = study.default_folder(None if isinstance(only, Arm) else only) if out is None else out
     with _resumable(folder, hooks, scorers, threads, executor, progress) as call:
         call.compare(study, folder, plots)

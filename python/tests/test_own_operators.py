@@ -46,6 +46,22 @@ def test_the_operators_are_stored_by_name_and_needed_again():
     assert "only a program that supplies it" in command("resume", "run").stderr
 
 
+def test_an_operator_takes_its_settings_from_a_file_unless_the_caller_chose_them():
+    wide, wider = (functools.partial(cauchy, scale=scale) for scale in (0.3, 0.6))
+    file = run("run", optimizer=GeneticAlgorithm(mutate=wide)).folder / "experiment.toml"
+    for mutate, scale in [(cauchy, 0.3), (wider, 0.6)]:
+        again = evomino.run(file, optimizer=GeneticAlgorithm(mutate=mutate), plots=False)
+        assert again.settings["evolution"]["custom"]["scale"] == scale
+
+
+def test_operators_that_differ_only_in_an_array_share_no_folder():
+    arrays = [functools.partial(cauchy, scale=np.full(29, scale)) for scale in (0.1, 0.2)]
+    first, second = (run(None, optimizer=GeneticAlgorithm(mutate=it)) for it in arrays)
+    assert first.folder != second.folder
+    with pytest.raises(ValueError, match="whose `mutate` was"):
+        evomino.resume(first, optimizer=GeneticAlgorithm(mutate=arrays[1]))
+
+
 @pytest.mark.parametrize(
     ("mutate", "kind", "message"),
     [

@@ -1,5 +1,6 @@
 """A scorer of your own, wherever a built-in one serves."""
 
+import functools
 import pickle
 import re
 import signal
@@ -238,6 +239,41 @@ def test_two_scorers_of_one_name_keep_to_their_own_arms():
     with pytest.raises(ValueError, match="give one for each arm"):
         evomino.reproduce(study, scorer=make(1))
     assert evomino.reproduce(study, scorer=scorers)
+
+
+class Bent(Linear):
+    def __init__(self, bend=np.tanh, gain=1.0):
+        super().__init__()
+        self.bend, self.gain = bend, gain
+
+    def __call__(self, weights, inputs):
+        return super().__call__(weights, self.bend(self.gain * inputs))
+
+
+def test_scorers_that_differ_only_in_a_function_share_no_folder():
+    usual = evomino.run(scorer=Bent, set=RAW, plots=False)
+    other = evomino.run(scorer=Bent(np.sin), set=RAW, plots=False)
+    assert usual.folder != other.folder
+    assert other.settings["player"]["scorer"]["name"] == "Bent(bend=sin)"
+    assert evomino.reproduce(usual, scorer=Bent())
+    assert evomino.reproduce(other, scorer=functools.partial(Bent, bend=np.sin))
+    with pytest.raises(ValueError, match=r"needs the scorer `Bent\(bend=sin\)`, and not `Bent`"):
+        evomino.evaluate(other, scorer=Bent)
+
+
+def test_a_warning_says_when_earlier_results_were_only_read(caplog):
+    run = evomino.run(scorer=Bent, set=RAW, plots=False)
+    evomino.resume(run, scorer=Bent)
+    assert "not trained" not in caplog.text
+    evomino.run(scorer=Bent, set=RAW, plots=False)
+    assert "the scorer was not trained" in caplog.text
+
+
+def test_a_file_gives_only_the_settings_that_the_caller_has_not_chosen():
+    run = evomino.run(scorer=Bent(gain=2.0), set=RAW, plots=False)
+    for scorer, gain in [(Bent, 2), (functools.partial(Bent, gain=3.0), 3)]:
+        again = evomino.run(run.folder / "experiment.toml", scorer=scorer, plots=False)
+        assert again.settings["player"]["scorer"]["settings"] == {"gain": gain}
 
 
 @pytest.mark.parametrize("recurrent", [False, True])
