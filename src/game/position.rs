@@ -1,5 +1,7 @@
 //! All that a move depends on, and the one place where a move is made.
 
+use smallvec::SmallVec;
+
 use super::{
     Board, Chain, Chance, Clear, Drawn, Exchange, MAX_PREVIEWS, Memory, Move, MoveKind, Movement,
     Outcome, Piece, Queue, QueueRule, Rows, Ruleset, Streak, board::Lock,
@@ -122,10 +124,8 @@ impl Position {
     }
 
     /// The pieces that may come after the one in hand, for a player that sees no preview.
-    pub fn chances(&self, rules: &Ruleset) -> Vec<Chance> {
-        let mut chances = Vec::with_capacity(Piece::ALL.len());
-        chances.extend(rules.queue.randomizer.chances(self.memory));
-        chances
+    pub fn chances(&self, rules: &Ruleset) -> SmallVec<[Chance; 7]> {
+        rules.queue.randomizer.chances(self.memory).collect()
     }
 
     /// The same position with one of its [`chances`](Self::chances) in hand.

@@ -1,5 +1,7 @@
 //! The board after a move, the pieces that may come to it, and their moves.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{
     attack,
     plan::{Aim, LearningPlan},
@@ -43,7 +45,7 @@ pub(super) struct Afterstate {
 /// An afterstate with each piece that may come in hand. A learner of attack sees its queue, and so has
 /// only one.
 pub(super) struct Deals {
-    pub chances: Vec<Chance>,
+    pub chances: SmallVec<[Chance; 7]>,
     pub positions: Vec<Position>,
 }
 
@@ -59,7 +61,7 @@ impl Afterstate {
         if round.plan.aim == Aim::Attack {
             let position = attack::next_turn(self.position, &round.rules, stream);
             let certain = Chance { piece: position.piece, chance: 1.0, memory: position.memory };
-            return Deals { chances: vec![certain], positions: vec![position] };
+            return Deals { chances: smallvec![certain], positions: vec![position] };
         }
         let chances = self.position.chances(&round.rules);
         Deals {
@@ -72,7 +74,7 @@ impl Afterstate {
 impl Deals {
     /// Scores every move of every piece. The deals are the table's requests.
     pub fn score<'a>(&self, scorer: &'a mut MoveScorer) -> &'a ScoreTable {
-        scorer.choices(&self.positions.iter().map(Request::of).collect::<Vec<_>>())
+        scorer.choices(&self.positions.iter().map(Request::of).collect::<SmallVec<[_; 7]>>())
     }
 
     /// What the board is worth, given the `table` of its [scores](Self::score).
@@ -94,7 +96,7 @@ impl Deals {
         indices: &[usize],
         round: &Round,
         stream: &mut Stream,
-    ) -> Vec<Afterstate> {
+    ) -> SmallVec<[Afterstate; 2]> {
         let mut moves = scorer.chosen(deal, &self.positions[deal], indices);
         if round.plan.aim == Aim::Attack {
             attack::hide_previews(&mut moves, &self.positions[deal], scorer, stream);

@@ -3,6 +3,7 @@
 use std::mem;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{
     afterstate::{Afterstate, Round, highest, tells_apart},
@@ -120,7 +121,7 @@ impl TrainingGame {
 
     /// Makes a round's moves, and leaves their samples.
     pub fn play(&mut self, scorer: &mut MoveScorer, round: &Round) {
-        let lessons: Vec<Lesson> =
+        let lessons: SmallVec<[Lesson; 1]> =
             (0..round.plan.steps).map(|_| self.step(scorer, round)).collect();
         // A backup knows more than the value that the backup before it used, so the difference is
         // passed back. News then travels several pieces in a round instead of one.
@@ -168,7 +169,7 @@ impl TrainingGame {
             self.discerned = tells_apart(scores);
         }
 
-        let indices: Vec<usize> = chosen.into_iter().chain(passed_over).collect();
+        let indices: SmallVec<[usize; 2]> = chosen.into_iter().chain(passed_over).collect();
         let mut afterstates = deals.follow(scorer, deal, &indices, round, stream).into_iter();
         let (next, next_rival) = (afterstates.next(), afterstates.next());
         let followed =
@@ -231,6 +232,6 @@ pub(super) fn softmax(scores: &[f32], best: f32, temperature: f64, stream: &mut 
         gap if gap < HOPELESS * temperature => libm::exp(-gap / temperature),
         _ => 0.0,
     };
-    let weights: Vec<f64> = scores.iter().map(weight).collect();
+    let weights: SmallVec<[f64; 64]> = scores.iter().map(weight).collect();
     random::weighted(stream, weights.iter().copied())
 }

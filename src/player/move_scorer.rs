@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{
     kernel::{
         self, AVOIDED, BestMove, Kernel, KernelSource, MeasuredBatch, MoveLists, Moves, Request,
@@ -195,18 +197,21 @@ impl MoveScorer {
         request: usize,
         position: &Position,
         indices: &[usize],
-    ) -> Vec<MeasuredMove> {
-        let moves: Vec<_> =
-            indices.iter().map(|&index| self.made(request, position, index)).collect();
-        let at_hand = |&index: &usize| match &self.shortlist {
+    ) -> SmallVec<[MeasuredMove; 2]> {
+        let at_hand = |index: usize| match &self.shortlist {
             Some(shortlist) => {
                 let place = shortlist.kept(request).iter().position(|&kept| kept == index)?;
                 self.kernel.last_values(request, place)
             }
             None => self.kernel.last_values(request, index),
         };
-        let inputs = indices.iter().map(at_hand).collect::<Option<Vec<_>>>();
-        let inputs = inputs.unwrap_or_else(|| self.inputs(Request::of(position), &moves));
+        let made = |&index: &usize| self.made(request, position, index);
+        let measured = |index| Some(MeasuredMove { made: made(index), inputs: at_hand(*index)? });
+        if let Some(moves) = indices.iter().map(measured).collect() {
+            return moves;
+        }
+        let moves: Vec<_> = indices.iter().map(made).collect();
+        let inputs = self.inputs(Request::of(position), &moves);
         moves.into_iter().zip(inputs).map(|(made, inputs)| MeasuredMove { made, inputs }).collect()
     }
 

@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
+use smallvec::SmallVec;
+
 use super::{
     Model,
     kernel::{self, AVOIDED, Kernel, KernelSource, MoveLists, Moves, Request, ScoreTable},
@@ -54,7 +56,8 @@ impl Shortlist {
 
     /// Finds the moves to keep.
     pub fn draw_up(&mut self, requests: &[Request], moves: Moves) {
-        let for_judge: Vec<_> = requests.iter().map(|own| Request::of(own.position)).collect();
+        let for_judge: SmallVec<[_; 8]> =
+            requests.iter().map(|own| Request::of(own.position)).collect();
         self.judge.score(&for_judge, moves, &mut self.judged);
         let ScoreTable { spans, outputs, overflows, .. } = &mut self.judged;
         let scores = &mut outputs[0];
