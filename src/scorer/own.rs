@@ -45,7 +45,7 @@ use crate::{Error, Result};
 /// let champion = evomino::run(&experiment, &folder, options())?.champion.unwrap();
 /// assert_eq!(champion.weights().len(), 10);
 /// evomino::evaluate(&champion, &Evaluation::games(10), options())?;
-/// # Ok::<(), evomino::Error>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait OwnScorer: Send + Sync {
     /// What a run stores in place of the code.
