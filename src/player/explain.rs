@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Model, Player, Situation, node::Node};
+use super::{Model, Player, Situation, node::Node, strategy::Preview};
 use crate::{
     Result,
     features::{Feature, Place},
@@ -283,10 +283,12 @@ impl Player {
 
     /// The placement of the next piece that lookahead counts on, after a move that is not fatal.
     pub(super) fn best_reply(&mut self, position: &Position, made: Move) -> ExplainedMove {
-        // With more of the queue in sight, the reply would itself look ahead.
         let mut after = self.search.as_seen(&self.root(position));
         self.search.foresight.play(&mut after, made);
+        // The reply may still read the queue, but must place none of it.
+        let preview = std::mem::replace(&mut self.search.preview, Preview::Ignored);
         let mut replies = self.explain_node(&after);
+        self.search.preview = preview;
         replies.placements.swap_remove(replies.chosen)
     }
 }

@@ -63,6 +63,27 @@ impl PackedUnit {
     }
 }
 
+/// The weights of some `units`, which must be the player's first layer or else none.
+fn first_layer(
+    units: &[PackedUnit],
+    rules: &Rules,
+    player: &PlayerSettings,
+) -> Result<Vec<f32>, Invalid> {
+    if units.is_empty() {
+        return Ok(Vec::new());
+    }
+    rules.check().map_err(|invalid| invalid.within("game"))?;
+    let strategy = player.resolve(rules).map_err(|invalid| invalid.within("player"))?;
+    let count = player.hidden.first().copied().unwrap_or(0);
+    let length = strategy.architecture(rules).inputs + 1;
+    let units = units.iter().map(PackedUnit::unpacked).collect::<Result<Vec<_>, _>>()?;
+    if units.len() != count || units.iter().any(|unit| unit.steps.len() != length) {
+        let problem = format!("this player needs {count} units of {length} steps each");
+        return Err(Invalid::new("whole_units", problem));
+    }
+    Ok(units.iter().flat_map(WholeUnit::weights).collect())
+}
+
 fn pack<T: Copy, const N: usize>(numbers: &[T], bytes: fn(T) -> [u8; N]) -> String {
     BASE64_STANDARD.encode(numbers.iter().copied().flat_map(bytes).collect::<Vec<u8>>())
 }
@@ -112,15 +133,12 @@ impl ModelFile<'_> {
                 return Err(Invalid::new("weights", "give either these or `packed_weights`"));
             }
         };
-        let mut weights = Vec::new();
-        for unit in &self.whole_units {
-            weights.extend(unit.unpacked()?.weights());
-        }
-        weights.extend(rest);
         let player = match self.format {
             ..4 => self.player.into_owned().without_idle_shortlist(&self.game),
             _ => self.player.into_owned(),
         };
+        let mut weights = first_layer(&self.whole_units, &self.game, &player)?;
+        weights.extend(rest);
         let model = Model::from_parts(self.game, player, weights)?;
         Ok(model.named(&self.name, &self.description))
     }

@@ -20,7 +20,7 @@ use crate::{
 /// It keeps its working memory from one move to the next.
 pub(super) struct Search {
     pub foresight: Foresight,
-    preview: Preview,
+    pub preview: Preview,
     previews_seen: u8,
     unseen: Option<Unseen>,
     beam: Option<Beam>,

@@ -163,3 +163,17 @@ fn a_chain_is_kept_in_a_game_without_attack() {
     let quiet = placements.find(|each| value(each, "clear_kinds") == [0.0; 8]).unwrap();
     assert_eq!(value(quiet, "back_to_back"), [1.0]);
 }
+
+#[test]
+fn a_player_that_reads_the_queue_is_credited_with_no_attack_that_it_cannot_make() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run learn-modern --out run --no-plots --set training.generations=1 \
+        --set learning.backups=20000 --set player.hidden=[8] --set player.lookahead=1 \
+        --set champion.max_pieces=5");
+    sandbox.write("board.txt", "..........");
+    let said = sandbox.ok("explain run --board board.txt --piece T --next IOSZL").stdout;
+    // Two pieces clear nothing here, so all that is left to this row is a little discount.
+    let row = said.lines().find(|line| line.starts_with("attack")).unwrap();
+    let effects: Vec<f32> = row.split(['(', ')']).filter_map(|part| part.parse().ok()).collect();
+    assert!(effects.len() == 2 && effects.iter().all(|effect| effect.abs() < 0.01), "{row}");
+}

@@ -168,3 +168,16 @@ fn a_run_of_format_2_goes_on_with_true_settings() {
         sandbox.ok("reproduce old");
     }
 }
+
+#[test]
+fn a_quantised_model_of_format_4_opens_unless_its_units_do_not_fit() {
+    let text = include_str!("../data/quantised-v4.json");
+    let model = evomino::Model::from_json(text).unwrap();
+    let steps: Vec<f32> = model.weights()[..3].iter().map(|weight| weight * 32768.0).collect();
+    assert_eq!((steps, model.weights().len()), (vec![-21201.0, 5767.0, -11567.0], 47));
+
+    // Three steps go from one unit to the other, so that their total stays right.
+    let shifted = text.replace("\"L62HFtHS", "\"").replace("\"5fAv", "\"L62HFtHS5fAv");
+    let error = evomino::Model::from_json(&shifted).unwrap_err().to_string();
+    assert!(error.contains("2 units of 22 steps each"), "{error}");
+}
