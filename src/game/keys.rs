@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
+use serde::Deserialize;
+
 use super::{Board, Move, MoveKind, Movement, Piece, Placement, Ruleset, rotation::RotationSystem};
 
 /// A press that moves the falling piece.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Key {
     Left,
     Right,

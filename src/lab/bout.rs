@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
@@ -14,18 +13,6 @@ use crate::{
 
 /// A page that has slept does not get all that time at once.
 const LONGEST_TICK: Duration = Duration::from_millis(250);
-
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Press {
-    Left,
-    Right,
-    TurnLeft,
-    TurnRight,
-    Down,
-    Drop,
-    Hold,
-}
 
 /// The model places one piece for each of the person's, whose side is the first.
 pub(super) struct Bout {
@@ -39,20 +26,6 @@ pub(super) struct Bout {
 enum Table {
     SideBySide(Box<[Scene; 2]>),
     Match(Box<Duel>),
-}
-
-impl From<Press> for Key {
-    fn from(press: Press) -> Self {
-        match press {
-            Press::Left => Self::Left,
-            Press::Right => Self::Right,
-            Press::TurnLeft => Self::TurnLeft,
-            Press::TurnRight => Self::TurnRight,
-            Press::Down => Self::Down,
-            Press::Drop => Self::Drop,
-            Press::Hold => Self::Hold,
-        }
-    }
 }
 
 impl Table {
@@ -86,9 +59,9 @@ impl Bout {
     }
 
     /// Takes the `presses`, lets the piece fall for so long, and gives both boards.
-    pub fn play(&mut self, presses: &[Press], milliseconds: u32, shows_hint: bool) -> Value {
+    pub fn play(&mut self, presses: &[Key], milliseconds: u32, shows_hint: bool) -> Value {
         for &press in presses {
-            self.act(|hand, scene| hand.steer(press.into(), scene));
+            self.act(|hand, scene| hand.steer(press, scene));
         }
         let elapsed = Duration::from_millis(milliseconds.into()).min(LONGEST_TICK);
         self.act(|hand, scene| hand.fall(elapsed, scene));

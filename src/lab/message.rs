@@ -3,11 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{
-    bout::Press,
-    recipe::{Order, Recipe},
-};
-use crate::{Error, Result};
+use super::recipe::{Order, Recipe};
+use crate::{Error, Result, game::Key};
 
 /// Room for the largest built-in model, twice over.
 pub(super) const MAX_MESSAGE_BYTES: usize = 8 << 20;
@@ -33,7 +30,7 @@ pub(super) enum StudioAsk {
     Star { slot: String, model: String, seed: String, cap: u64 },
     Advance { slot: String, beats: u32, pieces: u32 },
     Bout { slot: String, model: String, seed: String, is_match: bool },
-    Play { slot: String, presses: Vec<Press>, milliseconds: u32, hint: bool },
+    Play { slot: String, presses: Vec<Key>, milliseconds: u32, hint: bool },
 }
 
 /// What concerns training. A `folder` is one that `Runs` lists.
