@@ -103,24 +103,32 @@ impl Args {
                 dir.display()
             )));
         }
-        let max_pieces = self.max_pieces.or_else(|| cap_of_run(dir));
-        let max_pieces = max_pieces.unwrap_or(Evaluation::DEFAULT.max_pieces);
-        let evaluation = Evaluation { games: self.games, seed: self.seed, max_pieces };
-        evaluation.check().map_err(blame_option)?;
-        let csv = self.csv.as_deref().map(|path| Destination::check("--csv", path, &self.models));
-        eval_study::execute(dir, &self.choice.set, &evaluation, csv.transpose()?, &self.work)
+        let evaluation = self.evaluation(self.task_cap())?;
+        eval_study::execute(dir, &self.choice.set, &evaluation, self.csv()?, &self.work)
     }
 
-    fn play(&self, models: &[Model]) -> Result<()> {
-        // Models that stand side by side must play the same games, so there is one cap for all.
+    /// Models that stand side by side must play the same games, so there is one cap for all.
+    fn task_cap(&self) -> Option<u64> {
         let caps_of_runs = self.models.iter().filter_map(|source| cap_of_run(source));
-        let task_cap = self.max_pieces.or_else(|| caps_of_runs.max());
+        self.max_pieces.or_else(|| caps_of_runs.max())
+    }
+
+    fn evaluation(&self, task_cap: Option<u64>) -> Result<Evaluation> {
         let max_pieces = task_cap.unwrap_or(Evaluation::DEFAULT.max_pieces);
         let evaluation = Evaluation { games: self.games, seed: self.seed, max_pieces };
         evaluation.check().map_err(blame_option)?;
-        let csv =
-            self.csv.as_deref().map(|path| Destination::check_format("csv", path, &self.models));
-        let csv = csv.transpose()?;
+        Ok(evaluation)
+    }
+
+    fn csv(&self) -> Result<Option<Destination<'_>>> {
+        let check = |path| Destination::check_format("csv", path, &self.models);
+        self.csv.as_deref().map(check).transpose()
+    }
+
+    fn play(&self, models: &[Model]) -> Result<()> {
+        let task_cap = self.task_cap();
+        let (evaluation, csv) = (self.evaluation(task_cap)?, self.csv()?);
+        let max_pieces = evaluation.max_pieces;
 
         let results = self.measure(models, max_pieces, |model, options| {
             crate::evaluate(model, &evaluation, options)

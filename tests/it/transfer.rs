@@ -85,6 +85,7 @@ fn eval_sums_up_the_champions_of_a_study() {
     let sandbox = sandbox();
     sandbox.ok("compare study.toml --out study --no-plots");
     let options = "--games 6 --set game.height=5";
+    sandbox.run(&format!("eval study {options} --csv games.png")).expect(2, &["end in .csv"]);
     let found = sandbox.json(&format!("eval study {options} --csv games.csv"));
     let champion = |seed| {
         let one = sandbox.json(&format!("eval study/runs/2-linear/seed-{seed} {options}"));
