@@ -178,13 +178,15 @@ impl Listed {
     }
 
     fn read_run(&mut self) -> Result<()> {
-        let Glance { experiment, generations, result } = Glance::at(&self.folder)?;
+        let Glance { experiment, generations, is_finished, result } = Glance::at(&self.folder)?;
         (self.name, self.seed) = (Some(experiment.name.clone()), Some(experiment.seed));
         (self.done, self.planned) = (Some(generations), experiment.generations());
         self.metric = Some(experiment.champion.metric.label());
         self.profile = Some(experiment.profile()?);
-        if let Some(figure) = result {
+        if is_finished {
             self.state = ListedState::Finished;
+        }
+        if let Some(figure) = result {
             (self.result, self.is_bound) = (Some(figure.value), figure.is_bound);
         }
         Ok(())

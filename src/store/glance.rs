@@ -21,7 +21,8 @@ pub(crate) struct Glance {
     pub experiment: Experiment,
     /// Those that have finished.
     pub generations: u64,
-    /// The champion's test, in its metric, once the run has ended.
+    pub is_finished: bool,
+    /// The champion's test, in its metric, if the run has ended with one.
     pub result: Option<Figure>,
 }
 
@@ -32,18 +33,22 @@ impl Glance {
         let generations =
             log.iter().filter(|&&byte| byte == b'\n').count().saturating_sub(1) as u64;
         if !dir.join(SUMMARY).exists() {
-            return Ok(Self { experiment, generations, result: None });
+            return Ok(Self { experiment, generations, is_finished: false, result: None });
         }
         CheckedFolder::open(dir).check_briefly(&experiment)?;
         let RunSummary { estimate, wins, .. } = RunSummary::read(&dir.join(SUMMARY))?;
         let path = &dir.join(GAMES);
         let games: Vec<GameRecord> = tables::from_csv(&tables::read_clean(path)?, path)?;
-        if games.is_empty() || generations == 0 {
-            let path = dir.join(if games.is_empty() { GAMES } else { GENERATIONS });
+        let is_tested = experiment.champion.test_games > 0;
+        if is_tested && games.is_empty() || generations == 0 {
+            let path = dir.join(if generations == 0 { GENERATIONS } else { GAMES });
             let problem = "has no rows, though the run has finished";
             return Err(Error::Input(format!("{} {problem}", path.display())));
         }
-        let test = Test { games: Measurement::of(games, &experiment.game), estimate, wins };
-        Ok(Self { result: Some(test.figure(&experiment.champion.metric)), experiment, generations })
+        let result = is_tested.then(|| {
+            let test = Test { games: Measurement::of(games, &experiment.game), estimate, wins };
+            test.figure(&experiment.champion.metric)
+        });
+        Ok(Self { experiment, generations, is_finished: true, result })
     }
 }

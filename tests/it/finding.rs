@@ -122,6 +122,14 @@ fn what_tells_two_runs_apart_comes_before_what_they_share() {
 }
 
 #[test]
+fn a_run_without_test_games_is_listed_as_finished() {
+    let sandbox = Sandbox::new();
+    sandbox.ok("run small.toml --set champion.test_games=0 --no-plots --out run");
+    let row = &sandbox.json("runs run")[0];
+    assert!(row["state"] == "finished" && row["result"].is_null(), "{row}");
+}
+
+#[test]
 fn a_run_with_a_file_cut_short_is_listed_as_damaged() {
     let sandbox = Sandbox::new();
     sandbox.ok("run small.toml --no-plots --out run");
