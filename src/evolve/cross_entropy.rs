@@ -5,7 +5,7 @@ use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
+    Damping, Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     genome::to_weight,
     population::{Ranked, ensure_state_fits, members_in, normal, weighted_sum},
 };
@@ -45,6 +45,7 @@ impl EvolverSettings for CrossEntropySettings {
             settings: self.clone(),
             population,
             start: genome.start(),
+            damping: Damping::NONE,
             state: State { generation: 0, mean: genome.centre(), variance },
         })
     }
@@ -58,6 +59,7 @@ struct CrossEntropy {
     settings: CrossEntropySettings,
     population: usize,
     start: Option<Vec<f32>>,
+    damping: Damping,
     state: State,
 }
 
@@ -82,7 +84,7 @@ impl Evolver for CrossEntropy {
     }
 
     fn tell(&mut self, members: &Generation, fitness: &Fitness) -> Result<Progress> {
-        let Self { settings, population, state, .. } = self;
+        let Self { settings, population, damping, state, .. } = self;
         let ranked = Ranked::new(members, fitness, (*population, state.mean.len()))?;
         let elites = members_in(settings.elite_share, *population).max(1);
         let mut weights = vec![0.0; *population];
@@ -91,11 +93,17 @@ impl Evolver for CrossEntropy {
 
         let members = ranked.members.mapv(f64::from);
         let noise = (settings.noise - settings.noise_decay * state.generation as f64).max(0.0);
-        state.mean = weighted_sum(members.view(), &weights);
-        let squares = (members - &state.mean).mapv_into(|offset| offset * offset);
-        state.variance = weighted_sum(squares.view(), &weights) + noise;
+        let mean = weighted_sum(members.view(), &weights);
+        let squares = (members - &mean).mapv_into(|offset| offset * offset);
+        let variance = weighted_sum(squares.view(), &weights) + noise;
+        state.mean = mean * damping.mean + &state.mean * (1.0 - damping.mean);
+        state.variance = variance * damping.shape + &state.variance * (1.0 - damping.shape);
         state.generation += 1;
         Ok(Progress::default())
+    }
+
+    fn damp(&mut self, damping: Damping) {
+        self.damping = damping;
     }
 
     fn mean(&self) -> Option<Vec<f32>> {

@@ -1,6 +1,6 @@
 //! What a run asks of an optimizer, whether it is built in or the caller's own.
 
-use super::{Elite, Fitness, Generation, Optimizer, Progress};
+use super::{Damping, Elite, Fitness, Generation, Optimizer, Progress};
 use crate::Result;
 
 /// An optimizer that deals in whole generations. The methods that it shares with [`Optimizer`] are
@@ -17,6 +17,9 @@ pub(crate) trait Evolver {
     }
 
     fn begin_stage(&mut self) {}
+
+    /// Sets the damping of the updates to come. Without it, a strategy is as its authors made it.
+    fn damp(&mut self, _damping: Damping) {}
 
     fn step_size(&self) -> Option<f64> {
         None

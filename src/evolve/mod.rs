@@ -1,5 +1,6 @@
 //! Optimizers behind one ask/tell trait. Nothing here knows Tetris.
 
+mod damping;
 mod evolver;
 mod generation;
 mod genome;
@@ -41,6 +42,7 @@ macro_rules! with_optimizers {
 pub(crate) use with_optimizers;
 
 pub(crate) use self::{
+    damping::{Damping, UNDAMPED_GENERATIONS},
     evolver::{Custom, Evolver},
     genome::Genome,
     population::{diversity, ranking},

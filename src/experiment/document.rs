@@ -10,7 +10,7 @@ use super::{
     implied::{SUGGESTED, imply},
     limits::MAX_INTEGER,
     manner::Manner,
-    origin::{IMPLIED_KEYS, INPUTS, OPTIMIZER, Origin, Record},
+    origin::{IMPLIED_KEYS, INPUTS, OPTIMIZER, Origin, Record, STAGES},
     pointless,
     training::UNLIMITED,
 };
@@ -24,6 +24,7 @@ use crate::{
 
 /// The keys that may hold a path.
 pub(crate) const PATHS: [&str; 3] = ["rom", "teacher", START];
+const BUDGET: &str = "training.budget";
 const START: &str = "training.start";
 const START_WEIGHTS: &str = "training.start_weights";
 
@@ -73,7 +74,8 @@ impl Reading<'_> {
 
     fn record_of_plain(self, document: &Document) -> Record {
         let left_out = IMPLIED_KEYS.into_iter().filter(|key| document.get(key).is_none());
-        let suggested = SUGGESTED.iter().map(|&(key, _)| key);
+        let elastic = document.get(BUDGET).map(|_| STAGES);
+        let suggested = SUGGESTED.iter().map(|&(key, _)| key).chain(elastic);
         let suggested =
             suggested.filter(|key| self.author == Author::Preset && document.get(key).is_some());
         Record {
@@ -133,6 +135,11 @@ impl Reading<'_> {
         // 3. What was left out follows from the rest, whose board must be a valid one for that.
         experiment.game.check().map_err(|invalid| blame(invalid.within("game")))?;
         experiment.origin = origin;
+        if is_new(BUDGET)
+            && let Some(earlier) = original.get(BUDGET).and_then(Value::as_u64)
+        {
+            experiment.stretch_stages(earlier);
+        }
         for key in experiment.origin.implied.clone() {
             imply(&mut experiment, key);
         }
@@ -166,6 +173,10 @@ impl Reading<'_> {
             }
             let yields = causes.iter().any(|cause| is_set(cause));
             if yields { &mut yielded } else { &mut origin.suggested }.push(key);
+        }
+        let sets_stages = |change: &Override| is_within(&change.key(), STAGES);
+        if lists(&record.suggested, STAGES) && !self.overrides.iter().any(sets_stages) {
+            origin.suggested.push(STAGES);
         }
         for key in IMPLIED_KEYS {
             let is_left_out = match is_set(key) {

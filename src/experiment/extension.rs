@@ -74,6 +74,9 @@ impl Experiment {
         if self.origin.implied.contains(&"training.stage_budget") {
             continued.training.stage_budget = stored.training.stage_budget;
         }
+        if self.training.budget != stored.training.budget {
+            continued.keep_stages_of(stored);
+        }
         // Another run's values need not suit these settings, and it will be refused as another.
         if continued.resolve().is_ok() { continued } else { self.clone() }
     }

@@ -65,10 +65,11 @@ fn imply_for_learning(run: &mut Experiment, key: &str) {
 }
 
 /// Keys of a preset that hold only until a user sets one of the keys beside them.
-pub(super) const SUGGESTED: [(&str, &[&str]); 3] = [
+pub(super) const SUGGESTED: [(&str, &[&str]); 4] = [
     ("champion.max_pieces", &["fitness.objective"]),
     ("champion.metric", &["fitness.objective"]),
     ("training.generations", &["training.budget", "training.placement_budget"]),
+    ("training.stage_budget", &["stages", "training.placement_budget"]),
 ];
 
 fn usual_inputs(run: &Experiment) -> Inputs {

@@ -24,6 +24,7 @@ mod pointless;
 mod presets;
 mod settings;
 mod setup;
+mod stretch;
 mod teacher;
 #[cfg(test)]
 mod tests;

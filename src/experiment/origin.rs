@@ -6,6 +6,8 @@ use super::manner::Manner;
 use crate::{Result, settings::Document};
 
 pub(super) const OPTIMIZER: &str = "evolution.optimizer";
+pub(super) const STAGES: &str = "stages";
+pub(super) const STAGE_BUDGET: &str = "training.stage_budget";
 pub(super) const INPUTS: &str = "player.inputs";
 
 /// The keys whose defaults follow from other settings. Each may build on those before it.
@@ -22,7 +24,7 @@ pub(super) const IMPLIED_KEYS: [&str; 20] = [
     "player.output",
     "training.hidden_spread",
     "training.generations",
-    "training.stage_budget",
+    STAGE_BUDGET,
     "evolution.leader",
     "champion.metric",
     "champion.max_pieces",
@@ -44,7 +46,8 @@ pub(crate) struct Origin {
     pub implied: Vec<&'static str>,
     /// The same for keys that were left out once, and have been read with the values they got then.
     pub implied_earlier: Vec<&'static str>,
-    /// The keys that are still a preset's, of those that yield to a user's choice of another.
+    /// The keys that are still a preset's, of those that yield to a user's choice of another or
+    /// stretch with the budget.
     pub suggested: Vec<&'static str>,
     /// The keys that overrides have changed since the settings were read.
     pub overridden: Vec<String>,

@@ -13,7 +13,7 @@ fn assert_legible(page: &Page) {
 
 #[test]
 fn the_figures_of_published_studies_fit_a_column_and_a_screen() {
-    for study in ["hidden-layer", "learned-layer", "noise", "optimizers"] {
+    for study in ["hidden-layer", "learned-layer", "optimizers", "points"] {
         let files =
             StudyFiles::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("results").join(study));
         let files = files.unwrap();

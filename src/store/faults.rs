@@ -3,6 +3,7 @@
 //! A fix that changes results gets an entry in [`FAULTS`], and nothing else.
 
 use crate::{
+    evolve::UNDAMPED_GENERATIONS,
     experiment::{Experiment, Metric, ObjectiveKind, OptimizerKind, Past, UseSplitting},
     measure::{Quantity, Statistic, least_cap},
     player::{LookaheadValue, Output},
@@ -76,6 +77,14 @@ const FAULTS: &[Fault] = &[
         last_format: 2,
         words: "a member of the front or the archive could be better than the champion",
         applies: |run| run.has_front() || run.method.grid().is_some(),
+    },
+    Fault {
+        last_format: 2,
+        words: "an evolution strategy stopped improving in a long run",
+        applies: |run| {
+            run.method.traits().has_mean
+                && run.generations().is_none_or(|limit| limit > UNDAMPED_GENERATIONS)
+        },
     },
 ];
 

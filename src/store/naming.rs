@@ -38,6 +38,7 @@ impl Experiment {
             let mut changes = own.changes_from(&preset.profile()?);
             // Runs from before this key was there have it, though nobody chose it.
             changes.retain(|key, _| self.origin.past.is_none() || key != "training.stage_budget");
+            changes.retain(|key, _| !self.stretches(key));
             return Ok(self.naming_its_scorer(changes));
         }
         let keys = self.origin.overridden.iter().map(String::as_str);

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    evolve::{self, Custom, Elite, Evolver, Fitness, Generation, Optimizer, Progress},
+    evolve::{self, Custom, Damping, Elite, Evolver, Fitness, Generation, Optimizer, Progress},
     experiment::{EvolutionPlan, Experiment, Leader, TrainingPlan},
     measure::stats,
     random::{self, Purpose},
@@ -137,6 +137,7 @@ impl Trainer for Evolution {
         let scores = heat.score(&members, context.evaluator)?;
         let fitness = &scores.fitness;
         (context.notify)(Event::Measured { members: &asked, fitness });
+        optimizer.damp(Damping::at(generation));
         let progress = optimizer.tell(&asked, fitness)?;
 
         let Genotype { topology, mut weights } = match plan.method.leader {

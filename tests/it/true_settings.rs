@@ -118,7 +118,9 @@ fn a_statistic_that_cannot_vary_is_refused_wherever_it_is_named() {
 fn every_run_of_a_study_ends_under_the_rules_that_judge_it() {
     let sandbox = sandbox();
     let small = "--set evolution.population=16 --seeds 1 --no-plots --set champion={validation_games=1,playoff_games=0,test_games=1}";
-    sandbox.ok(&format!("compare columns openai-es --set budget=60000 {small} --out s"));
+    let long =
+        "--set budget=60000 --set stages=[{generations=80,height=6},{generations=9,height=7}]";
+    sandbox.ok(&format!("compare columns openai-es {long} {small} --out s"));
     let log = "s/runs/1-columns/seed-1/generations.csv";
     let (stages, pieces) = (sandbox.numbers(log, "stage"), sandbox.numbers(log, "pieces"));
     let first_main = stages.iter().position(|&stage| stage == 3.0).unwrap();
@@ -146,7 +148,7 @@ fn a_budget_of_either_kind_leaves_a_generation_to_the_main_settings() {
 fn generations_that_end_on_another_board_are_refused() {
     let error = load("columns", &["training.generations=100"]).unwrap_err();
     assert_eq!(blamed(&error), "training.generations");
-    load("columns", &["training.generations=201"]).unwrap();
+    load("columns", &["training.generations=1151"]).unwrap();
     load("columns", &["training.generations=100", "stages=[]"]).unwrap();
 }
 
@@ -304,4 +306,39 @@ fn a_folder_of_another_run_names_the_key_that_only_one_of_them_has() {
         sandbox.ok(&format!("{first} --out {dir} --no-plots"));
         sandbox.run(&format!("{then} --out {dir}")).expect(2, &[says]);
     }
+}
+
+#[test]
+fn the_stages_of_a_preset_stretch_with_its_budget_unless_they_are_set() {
+    let lengths = |experiment: &Experiment| {
+        let stages = value(experiment, "stages").unwrap();
+        let stages = stages.as_array().unwrap().iter().map(|stage| stage["generations"].clone());
+        let lengths = stages.chain(value(experiment, "training.stage_budget"));
+        Vec::from_iter(lengths.map(|length| length.as_integer().unwrap()))
+    };
+    let own = [700, 450, 38_000_000];
+    let mut long = load("columns", &["training.budget=500_000_000"]).unwrap();
+    assert_eq!(lengths(&long), own.map(|length| 10 * length));
+    let folder = long.default_folder().unwrap().display().to_string();
+    assert!(folder.contains("budget") && !folder.contains("stage"), "{folder}");
+    long.set(&["training.budget=5_000_000"]).unwrap();
+    assert_eq!(lengths(&long), own.map(|length| length / 10));
+    for (change, expected) in [
+        ("stages.0.generations=9", &[9, 450, 76_000_000][..]),
+        ("stages=[{generations=9}]", &[9, 50_000_000]),
+        ("training.stage_budget=9", &[1400, 900, 9]),
+    ] {
+        assert_eq!(lengths(&load("columns", &["budget=1e8", change]).unwrap()), expected);
+    }
+
+    // A user's own file means what it says, and stages that have been played stay as they were.
+    let sandbox = sandbox();
+    sandbox.write("own.toml", include_str!("../../experiments/columns.toml"));
+    assert_eq!(lengths(&load(sandbox.path("own.toml"), &["budget=1e8"]).unwrap()), own);
+    let run = "run columns --out run --no-plots --set population=8 --set test_games=5";
+    sandbox.ok(&format!("{run} --set budget=50_000"));
+    let played = lengths(&load(sandbox.path("run"), &[]).unwrap());
+    sandbox.ok(&format!("{run} --set budget=200_000"));
+    assert_eq!(lengths(&load(sandbox.path("run"), &[]).unwrap()), played);
+    sandbox.ok("reproduce run");
 }

@@ -15,7 +15,7 @@ pub(crate) use shape::Covariance;
 use shape::Shape;
 
 use super::{
-    Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
+    Damping, Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     genome::{MAX_SIGMA, MAX_WEIGHT, MIN_SIGMA, to_weight},
     population::{Ranked, ensure_state_fits, inner, normal, weighted_sum},
     scale::Scale,
@@ -65,10 +65,12 @@ impl EvolverSettings for CmaEsSettings {
             population,
             has_start: genome.start().is_some(),
             scales: genome.per_weight(&self.scales, 1.0).into(),
-            min_sigma: self.min_sigma.max(MIN_SIGMA),
+            min_sigma: self.min_sigma,
+            first_sigma: self.sigma,
             scale: Scale::new(genome, self.sigma, &self.scales),
             rates: Rates::new(population, n, self.covariance),
             seed: 0,
+            damping: Damping::NONE,
             state: State {
                 generation: 0,
                 mean: genome.centre(),
@@ -90,10 +92,12 @@ struct CmaEs {
     has_start: bool,
     scales: Array1<f64>,
     min_sigma: f64,
+    first_sigma: f64,
     scale: Scale,
     rates: Rates,
     /// That of the last generation that was asked for.
     seed: u64,
+    damping: Damping,
     state: State,
 }
 
@@ -163,7 +167,8 @@ impl CmaEs {
 
     fn next_state(&self, ranked: &Ranked) -> Result<State> {
         let Rates { c_sigma, d_sigma, c_path, c_one, c_mu, chi, .. } = self.rates;
-        let old = &self.state;
+        let (old, damping) = (&self.state, self.damping);
+        let (c_one, c_mu) = (c_one * damping.shape, c_mu * damping.shape);
         let n = old.mean.len() as f64;
         let generation = old.generation + 1;
 
@@ -172,8 +177,9 @@ impl CmaEs {
         let negative = ranked.share_ties(&self.rates.negative);
         let (steps, squared_lengths) = self.steps(ranked);
         let shift = weighted_sum(steps.view(), &positive);
-        let mut mean =
-            self.point_at(shift.clone()).mapv_into(|value| value.clamp(-MAX_WEIGHT, MAX_WEIGHT));
+        let mut mean = self
+            .point_at(&shift * damping.mean)
+            .mapv_into(|value| value.clamp(-MAX_WEIGHT, MAX_WEIGHT));
         let shrink = self.scale.restore(&mut mean);
         // A move outwards is no progress, and must not lengthen the paths and so the steps.
         let outwards = self.scale.outwards(&old.mean).filter(|_| !self.scale.has_units());
@@ -201,8 +207,9 @@ impl CmaEs {
 
         // 4. The step size grows if the path is longer than chance would make it.
         let growth = c_sigma / d_sigma * (path_squared.sqrt() / chi - 1.0);
-        let sigma = old.sigma * shrink * libm::exp(growth.min(1.0));
-        let least = self.min_sigma / sigma;
+        let sigma =
+            old.sigma * damping.of_factor(shrink) * damping.of_factor(libm::exp(growth.min(1.0)));
+        let least = self.min_sigma.max(damping.least_step_size(self.first_sigma)) / sigma;
         let size = shape.normalize(least * least);
         let sigma = (sigma * size).min(MAX_SIGMA);
         Ok(State { generation, mean, sigma, shape, sigma_path, shape_path: shape_path / size })
@@ -220,6 +227,10 @@ impl Evolver for CmaEs {
         let ranked = Ranked::new(members, fitness, (self.population, self.scales.len()))?;
         self.state = self.next_state(&ranked)?;
         Ok(Progress::default())
+    }
+
+    fn damp(&mut self, damping: Damping) {
+        self.damping = damping;
     }
 
     fn mean(&self) -> Option<Vec<f32>> {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use shape::Shape;
 
 use super::{
-    Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
+    Damping, Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     genome::{MAX_SIGMA, MAX_WEIGHT, MIN_SIGMA, to_weight},
     population::{Ranked, ensure_state_fits, inner, normal, weighted_sum},
     scale::Scale,
@@ -50,7 +50,9 @@ impl EvolverSettings for CrFmNesSettings {
             has_start: genome.start().is_some(),
             scale: Scale::new(genome, self.sigma, &[]),
             rates: Rates::new(population, n),
+            first_sigma: self.sigma,
             seed: 0,
+            damping: Damping::NONE,
             state: State {
                 generation: 0,
                 mean: genome.centre(),
@@ -71,8 +73,10 @@ struct CrFmNes {
     has_start: bool,
     scale: Scale,
     rates: Rates,
+    first_sigma: f64,
     /// That of the last generation that was asked for.
     seed: u64,
+    damping: Damping,
     state: State,
 }
 
@@ -104,7 +108,7 @@ impl CrFmNes {
     }
 
     fn next_state(&self, ranked: &Ranked) -> State {
-        let (old, rates) = (&self.state, &self.rates);
+        let (old, rates, damping) = (&self.state, &self.rates, self.damping);
         let mut steps: Array2<f64> = (ranked.members.mapv(f64::from) - &old.mean) / old.sigma;
         let (draws, mut lengths) = (self.draws(), Vec::new());
         for (mut step, &member) in steps.outer_iter_mut().zip(&ranked.order) {
@@ -132,19 +136,23 @@ impl CrFmNes {
         // 2. The mean moves, but only as members did. Nothing limits the outward part that was put
         // back, and it could carry the mean through zero.
         let shift = weighted_sum(steps.view(), &weights);
-        let moved = &old.mean + self.scale.sideways(&old.mean, shift.clone()) * old.sigma;
+        let moved =
+            &old.mean + self.scale.sideways(&old.mean, shift.clone()) * (old.sigma * damping.mean);
         let mut mean = moved.mapv_into(|it| it.clamp(-MAX_WEIGHT, MAX_WEIGHT));
         let shrink = self.scale.restore(&mut mean);
         let shape_path = &old.shape_path * (1.0 - rates.c_path) + shift * gain(rates.c_path);
 
         // 3. The shape and the step size follow their natural gradients.
         let lessons = weights.iter().map(|weight| rates.eta_shape * weight).zip(steps.outer_iter());
-        let shape = old.shape.updated(lessons.chain([(rates.c_one, shape_path.view())]));
+        let lessons = lessons.chain([(rates.c_one, shape_path.view())]);
+        let shape = old.shape.updated(lessons.map(|(weight, step)| (damping.shape * weight, step)));
         let n = mean.len() as f64;
         let growth: f64 = weights.iter().zip(lengths).map(|(w, it)| w * (it * it / n - 1.0)).sum();
-        let sigma = old.sigma * shrink * libm::exp(rates.eta_sigma(pace) / 2.0 * growth);
-        let (generation, sigma) = (old.generation + 1, sigma.clamp(MIN_SIGMA, MAX_SIGMA));
-        State { generation, mean, sigma, shape, sigma_path, shape_path }
+        let sigma = old.sigma
+            * damping.of_factor(shrink)
+            * damping.of_factor(libm::exp(rates.eta_sigma(pace) / 2.0 * growth));
+        let sigma = sigma.clamp(damping.least_step_size(self.first_sigma), MAX_SIGMA);
+        State { generation: old.generation + 1, mean, sigma, shape, sigma_path, shape_path }
     }
 }
 
@@ -165,6 +173,10 @@ impl Evolver for CrFmNes {
             Ranked::new(members, fitness, (self.rates.population(), self.state.mean.len()))?;
         self.state = self.next_state(&ranked);
         Ok(Progress::default())
+    }
+
+    fn damp(&mut self, damping: Damping) {
+        self.damping = damping;
     }
 
     fn mean(&self) -> Option<Vec<f32>> {

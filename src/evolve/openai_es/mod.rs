@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
+    Damping, Evolver, EvolverSettings, Fitness, Generation, Genome, Progress, Traits,
     genome::{MAX_WEIGHT, to_weight},
     population::{check_generation, ensure_state_fits, normal, ranking},
 };
@@ -58,6 +58,7 @@ impl EvolverSettings for OpenAiEsSettings {
             settings: self.clone(),
             population,
             has_start: genome.has_start,
+            damping: Damping::NONE,
             state: State {
                 generation: 0,
                 mean: genome.centre().to_vec(),
@@ -75,6 +76,7 @@ struct OpenAiEs {
     settings: OpenAiEsSettings,
     population: usize,
     has_start: bool,
+    damping: Damping,
     state: State,
 }
 
@@ -128,7 +130,7 @@ impl Evolver for OpenAiEs {
             }
         }
 
-        let rate = rate * libm::pow(rate_decay, *generation as f64);
+        let rate = rate * libm::pow(rate_decay, *generation as f64).min(self.damping.mean);
         *generation += 1;
         let warmed_up = MEMORIES.map(|memory| 1.0 - libm::pow(memory, *generation as f64));
         for (index, slope) in gradient.into_iter().enumerate() {
@@ -140,6 +142,10 @@ impl Evolver for OpenAiEs {
             mean[index] = moved.clamp(-MAX_WEIGHT, MAX_WEIGHT);
         }
         Ok(Progress::default())
+    }
+
+    fn damp(&mut self, damping: Damping) {
+        self.damping = damping;
     }
 
     fn mean(&self) -> Option<Vec<f32>> {
