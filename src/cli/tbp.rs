@@ -17,7 +17,7 @@ Examples:
   evomino tbp --set game.hold=false")]
 pub(super) struct Args {
     /// A built-in model (see `evomino models`), a model file or a run folder
-    #[arg(default_value = "evolved-modern")]
+    #[arg(default_value = "neural-modern")]
     model: PathBuf,
     #[command(flatten)]
     choice: ModelChoice,

@@ -38,7 +38,7 @@ Examples:
   evomino versus block-battle dt-20
   evomino versus block-battle lee --set-opponent player.lookahead=0 --matches 1000
   evomino versus block-battle dt-20 --watch
-  evomino versus evolved-modern --bot ./cold-clear-2 --think-ms 50")]
+  evomino versus neural-modern --bot ./cold-clear-2 --think-ms 50")]
 pub(super) struct Args {
     /// A built-in model (see `evomino models`), a model file or a run folder
     model: PathBuf,
@@ -77,6 +77,9 @@ pub(super) struct Args {
     /// The milliseconds after which a bot that has not answered forfeits
     #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = 5000, conflicts_with = "opponent")]
     timeout_ms: u64,
+    /// Hide waiting garbage from the model, as the protocol hides it from the bot
+    #[arg(long, conflicts_with = "opponent")]
+    hide_garbage: bool,
     #[command(flatten)]
     work: Work,
 }
@@ -161,7 +164,8 @@ impl Args {
         let progress = Progress::new(self.work.format.quiet, None);
         let (standings, conduct) = self.work.carry_out(&progress, |execution| {
             progress.begin("matches");
-            matches.host(&model, &program, &execution.control, |warning| progress.warn(warning))
+            let warn = |warning: &str| progress.warn(warning);
+            matches.host(&model, &program, self.hide_garbage, &execution.control, warn)
         })?;
         let (opponent, bot) = (command.into(), Some(conduct));
         self.print(&Report { model: name, opponent, rules, seed: self.seed, standings, bot })
@@ -214,6 +218,9 @@ impl Args {
                 ("Illegal suggestions", format!("{illegal}, of which {spins} only in their spin")),
                 ("Resigned, forfeited", [bot.resignations, bot.forfeits].map(count).join(", ")),
             ]);
+        }
+        if self.hide_garbage {
+            rows.push(("Waiting garbage", "hidden from both sides".into()));
         }
         rows.push(("Rules", rules.to_string()));
         let rows =

@@ -69,6 +69,7 @@ pub(crate) const PRESET_GROUPS: &[(&str, &[Preset])] = &[
             ("learn-10", include_str!("../../experiments/learn-10.toml")),
             ("learn-20", include_str!("../../experiments/learn-20.toml")),
             ("record-nes", include_str!("../../experiments/record-nes.toml")),
+            ("record-modern", include_str!("../../experiments/record-modern.toml")),
         ],
     ),
 ];

@@ -4,7 +4,7 @@ use super::{JobControl, Matches, Standings, jobs::MatchRecord};
 use crate::{
     Result,
     bridge::tbp::{Conduct, Opponent, Program, Stoppage},
-    game::{Match, MatchResult, Rules},
+    game::{Match, MatchResult, Position, Rules},
     player::{Model, Player},
 };
 
@@ -14,11 +14,13 @@ impl Matches {
         Rules { hold: true, ..model.game }
     }
 
-    /// Plays such a model against a bot. `warn` hears of each forfeit.
+    /// Plays such a model against a bot. `warn` hears of each forfeit. With `hides_garbage` the model
+    /// knows no more than the protocol tells the bot.
     pub(crate) fn host(
         &self,
         model: &Model,
         program: &Program,
+        hides_garbage: bool,
         control: &JobControl,
         warn: impl Fn(&str),
     ) -> Result<(Standings, Conduct)> {
@@ -34,7 +36,11 @@ impl Matches {
             while !contest.is_over() && stoppage.is_none() {
                 let round = contest.play(|side, game| {
                     control.add_pieces(1);
-                    if side == 0 { Ok(player.choose_unchecked(game)) } else { bot.choose(game) }
+                    if side == 1 {
+                        return bot.choose(game);
+                    }
+                    let waiting = if hides_garbage { 0 } else { game.waiting_garbage() };
+                    Ok(player.choose_in(&Position { waiting, ..*game.position() }))
                 });
                 stoppage = round.err();
             }

@@ -44,6 +44,7 @@ const FILES: &[(&str, &str)] = embedded![
     "block-battle",
     "nes",
     "evolved-modern",
+    "neural-modern",
 ];
 
 impl Model {

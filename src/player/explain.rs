@@ -243,42 +243,51 @@ impl Player {
         self.explain_node(&self.root(position))
     }
 
-    fn explain_node(&mut self, node: &Node) -> Explanation {
+    /// Its moves as an explanation [ranks](Explanation::ranked) them, in a fraction of the time.
+    pub(crate) fn ranked_moves(&mut self, position: &Position) -> Vec<Move> {
+        self.weigh(&self.root(position)).ranked().iter().map(|weighed| weighed.made).collect()
+    }
+
+    /// An explanation that still lacks the features and the inputs.
+    fn weigh(&mut self, node: &Node) -> Explanation {
         let chosen = self.search.weigh(&mut self.scorer, node);
-        let moves: Vec<_> = self.search.candidates().iter().map(|each| each.made).collect();
+        let placements = self.search.candidates().iter().map(|candidate| ExplainedMove {
+            made: candidate.made,
+            cells: candidate.made.placement().map_or(Vec::new(), |at| at.cells().into()),
+            fatal: candidate.fatal,
+            inputs: Vec::new(),
+            features: Vec::new(),
+            score: candidate.score,
+            value: candidate.value,
+            searched: candidate.searched,
+            excluded: candidate.is_excluded(),
+        });
+        let placements = placements.collect();
+        Explanation { placements, chosen, position: node.position, rules: self.model.game.parts() }
+    }
+
+    fn explain_node(&mut self, node: &Node) -> Explanation {
+        let mut explanation = self.weigh(node);
+        let moves: Vec<_> = explanation.placements.iter().map(|each| each.made).collect();
         let measured = self.scorer.inputs(node.request(), &moves);
         let (strategy, rules) = (&self.model.strategy, self.model.rules());
         let (layout, feed) = (strategy.layout(rules), strategy.feed(rules));
-        let placements =
-            self.search.candidates().iter().zip(measured).map(|(candidate, measured)| {
-                let values = |place: &Place| match (place.feature, &measured[place.values.clone()])
-                {
-                    (Feature::Formula(_), &[high, low]) => vec![float_of(high, low).into()],
-                    (feature, _) if feature.is_table() => {
-                        place.entries(&measured).map(|entry| entry as f64).collect()
-                    }
-                    (feature, wholes) => {
-                        let over = f64::from(feature.denominator(rules.width));
-                        wholes.iter().map(|&whole| f64::from(whole) / over).collect()
-                    }
-                };
-                let features = layout.places.iter().map(|it| (it.feature, values(it))).collect();
-                let mut inputs = vec![0.0; self.model.input_count()];
-                feed.fill(|at| measured[at], &mut inputs);
-                ExplainedMove {
-                    made: candidate.made,
-                    cells: candidate.made.placement().map_or(Vec::new(), |at| at.cells().into()),
-                    fatal: candidate.fatal,
-                    inputs,
-                    features,
-                    score: candidate.score,
-                    value: candidate.value,
-                    searched: candidate.searched,
-                    excluded: candidate.is_excluded(),
+        for (explained, measured) in explanation.placements.iter_mut().zip(measured) {
+            let values = |place: &Place| match (place.feature, &measured[place.values.clone()]) {
+                (Feature::Formula(_), &[high, low]) => vec![float_of(high, low).into()],
+                (feature, _) if feature.is_table() => {
+                    place.entries(&measured).map(|entry| entry as f64).collect()
                 }
-            });
-        let placements = placements.collect();
-        Explanation { placements, chosen, position: node.position, rules: rules.parts() }
+                (feature, wholes) => {
+                    let over = f64::from(feature.denominator(rules.width));
+                    wholes.iter().map(|&whole| f64::from(whole) / over).collect()
+                }
+            };
+            explained.features = layout.places.iter().map(|it| (it.feature, values(it))).collect();
+            explained.inputs = vec![0.0; self.model.input_count()];
+            feed.fill(|at| measured[at], &mut explained.inputs);
+        }
+        explanation
     }
 
     /// The placement of the next piece that lookahead counts on, after a move that is not fatal.

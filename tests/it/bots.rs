@@ -193,6 +193,24 @@ fn a_hosted_bot_plays_as_its_model_does() {
     }
 }
 
+#[test]
+fn with_garbage_hidden_a_model_knows_what_it_would_as_a_bot() {
+    let sandbox = Sandbox::new();
+    let program = format!("'{}' tbp", env!("CARGO_BIN_EXE_evomino"));
+    let play = |model: &str, bot: &str, option: &str| -> Value {
+        let narrow = "--set player.beam=2";
+        let line = format!("versus {model} {narrow} {option} --matches 4 --think-ms 0 --json");
+        let bot = format!("{program} {bot} {narrow}");
+        let outcome = Outcome::from(sandbox.command(&line).args(["--bot", &bot]).output().unwrap());
+        serde_json::from_str(&outcome.expect(0, &[]).stdout).unwrap()
+    };
+    let blind = play("neural-modern", "evolved-modern", "--hide-garbage");
+    let swapped = play("evolved-modern", "neural-modern", "--hide-garbage");
+    assert_eq!(blind["attack_per_piece"][0], swapped["attack_per_piece"][1]);
+    let seeing = play("neural-modern", "evolved-modern", "");
+    assert_ne!(blind["attack_per_piece"], seeing["attack_per_piece"]);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_bot_that_crashes_stalls_or_floods_forfeits_and_is_started_again() {

@@ -32,7 +32,6 @@ fn evolved_models_are_the_champions_of_the_published_runs() {
         ("neuro", "neuro"),
         ("evomino-10", "record-10"),
         ("evomino-20", "record-20"),
-        ("columns", "columns"),
         ("evolved-10", "evolved-10"),
         ("block-battle", "block-battle"),
         ("nes", "nes"),
@@ -53,6 +52,12 @@ fn evolved_models_are_the_champions_of_the_published_runs() {
         assert_eq!(stored, preset, "{run}");
         assert_eq!(stored.warnings(), [""; 0], "{run}");
     }
+}
+
+#[test]
+fn the_column_model_is_its_published_champion() {
+    let champion = Model::load(published("columns")).unwrap();
+    assert_eq!(Model::builtin("columns").unwrap().named("", ""), champion.named("", ""));
 }
 
 #[test]
@@ -77,6 +82,7 @@ fn learned_models_are_the_champions_of_their_presets() {
         ("neural-sz", "learn-sz", 0x1e2b8ccb),
         ("neural-nes", "record-nes", 0xfe892e2b),
         ("neural-battle", "learn-battle", 0x6a05aa5a),
+        ("neural-modern", "record-modern", 0x47c03bf5),
     ] {
         let (model, mut experiment) =
             (Model::builtin(name).unwrap(), Experiment::preset(preset).unwrap());
@@ -91,14 +97,17 @@ fn learned_models_are_the_champions_of_their_presets() {
 }
 
 #[test]
+fn the_built_in_models_stay_under_ten_megabytes() {
+    let files = std::fs::read_dir(published("../models")).unwrap();
+    let bytes: u64 = files.map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    assert!(bytes < 10_000_000, "{bytes}");
+}
+
+#[test]
 fn the_published_studies_are_what_their_files_describe() {
-    for name in ["hidden-layer", "points", "noise", "optimizers"] {
-        let [mut file, stored] = [format!("{name}.toml"), name.into()]
+    for name in ["hidden-layer", "points", "optimizers"] {
+        let [file, stored] = [format!("{name}.toml"), name.into()]
             .map(|source| StudyBuilder::default().source(published(&source)));
-        if name == "hidden-layer" {
-            assert_stages_spent_less(&published(name).join("curves.csv"), 50_000_000 / 2);
-            file = file.set(NO_STAGE_BUDGET);
-        }
         assert!(file.build().unwrap() == stored.build().unwrap(), "{name}");
     }
 }

@@ -126,8 +126,7 @@ impl Mind {
         if position.is_blocked(&rules) {
             return Ok(BotMessage::Suggestion(Vec::new()));
         }
-        let explanation = self.player.explain_position(&position);
-        let ranked = explanation.ranked().into_iter().map(|weighed| weighed.made);
+        let ranked = self.player.ranked_moves(&position).into_iter();
         // The player has not seen the highest rows.
         let fits = |placement| { situation.matrix }.lock(placement).is_ok();
         let moves = ranked.filter(|made| made.placement().is_some_and(fits));
