@@ -18,9 +18,14 @@ pub fn evaluate(model: &Model, evaluation: &Evaluation, options: Options) -> Res
     evaluation.play(&model.supplied_by(&options.scorers)?, &options.evaluator()?)
 }
 
-/// The cap that `evomino eval` gives to a model from this source, if it is of a run for points.
+/// The cap that `evomino eval` gives to a model from this source, if it is of a run for points. A
+/// built-in player of modern Tetris has that of the run which made it.
 pub fn cap_of_run(source: &Path) -> Option<u64> {
-    task_of(source).map(|(_, cap)| cap)
+    const MODERN_CAP: u64 = 1000;
+    task_of(source).map(|(_, cap)| cap).or_else(|| {
+        let model = Model::builtin(source.to_str()?)?;
+        model.game.has_attack().then_some(MODERN_CAP)
+    })
 }
 
 /// Estimates a player's lines per game by multilevel splitting, which works even if it almost

@@ -94,6 +94,8 @@ struct Report {
     standings: Standings,
     #[serde(skip_serializing_if = "Option::is_none")]
     bot: Option<Conduct>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hide_garbage: bool,
 }
 
 impl Args {
@@ -127,7 +129,15 @@ impl Args {
             crate::versus(&model, &opponent, matches, execution.options())
         })?;
         let [model, opponent] = sources.map(|source| source.display().to_string());
-        self.print(&Report { model, opponent, rules, seed: self.seed, standings, bot: None })
+        self.print(&Report {
+            model,
+            opponent,
+            rules,
+            seed: self.seed,
+            standings,
+            bot: None,
+            hide_garbage: false,
+        })
     }
 
     /// Both models under the rules that they meet under.
@@ -168,7 +178,15 @@ impl Args {
             matches.host(&model, &program, self.hide_garbage, &execution.control, warn)
         })?;
         let (opponent, bot) = (command.into(), Some(conduct));
-        self.print(&Report { model: name, opponent, rules, seed: self.seed, standings, bot })
+        self.print(&Report {
+            model: name,
+            opponent,
+            rules,
+            seed: self.seed,
+            standings,
+            bot,
+            hide_garbage: self.hide_garbage,
+        })
     }
 
     fn program(&self, command: &str) -> Result<Program> {
@@ -193,7 +211,7 @@ impl Args {
         if self.work.format.json {
             return output::print_json(report);
         }
-        let Report { model, opponent, rules, seed, standings, bot } = report;
+        let Report { model, opponent, rules, seed, standings, bot, hide_garbage } = report;
         let Standings { matches, wins, draws, losses, capped, mean_rounds, .. } = *standings;
         let each =
             |[ours, theirs]: [f64; 2], digits| format!("{ours:.digits$} to {theirs:.digits$}");
@@ -219,7 +237,7 @@ impl Args {
                 ("Resigned, forfeited", [bot.resignations, bot.forfeits].map(count).join(", ")),
             ]);
         }
-        if self.hide_garbage {
+        if *hide_garbage {
             rows.push(("Waiting garbage", "hidden from both sides".into()));
         }
         rows.push(("Rules", rules.to_string()));

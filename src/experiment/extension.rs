@@ -37,6 +37,7 @@ impl Extension {
             *limit = new;
             origin.fix(key);
         }
+        origin.stop_stretching();
         training.target = self.target.or(training.target);
         extended.plan()?;
         let (old, new) = (&stored.training, &extended.training);

@@ -3,7 +3,7 @@
 use super::{
     Experiment,
     limits::MAX_GENERATIONS,
-    origin::{STAGE_BUDGET, STAGES},
+    origin::{Origin, STAGE_BUDGET, STAGES},
 };
 
 impl Experiment {
@@ -38,5 +38,13 @@ impl Experiment {
         if self.stretches(STAGE_BUDGET) {
             self.training.stage_budget = stored.training.stage_budget;
         }
+        self.origin.stop_stretching();
+    }
+}
+
+impl Origin {
+    /// The stages no longer have the preset's share of the budget, so a later one must not scale them.
+    pub(super) fn stop_stretching(&mut self) {
+        self.suggested.retain(|key| ![STAGES, STAGE_BUDGET].contains(key));
     }
 }

@@ -80,7 +80,7 @@ const FAULTS: &[Fault] = &[
     },
     Fault {
         last_format: 2,
-        words: "an evolution strategy stopped improving in a long run",
+        words: "an evolution strategy could stall if it ran for over 400 generations",
         applies: |run| {
             run.method.traits().has_mean
                 && run.generations().is_none_or(|limit| limit > UNDAMPED_GENERATIONS)

@@ -62,6 +62,17 @@ fn the_page_of_a_match_in_turns_ends_as_the_match_does() {
 }
 
 #[test]
+fn the_learned_player_attacks_more_than_the_evolved_one_under_a_cap_that_suits_both() {
+    let sandbox = Sandbox::new();
+    let [learned, evolved] = ["neural-modern", "evolved-modern"].map(|model| {
+        let report = sandbox.json(&format!("eval {model} --set player.beam=8 --games 2"));
+        assert_eq!(report["max_pieces"], 1000);
+        number(&report["statistics"]["attack_per_piece"])
+    });
+    assert!(learned > evolved + 0.05, "{learned} {evolved}");
+}
+
+#[test]
 fn players_evolve_by_wins_under_modern_rules() {
     let sandbox = Sandbox::new();
     let settings = "
@@ -207,6 +218,7 @@ fn with_garbage_hidden_a_model_knows_what_it_would_as_a_bot() {
     let blind = play("neural-modern", "evolved-modern", "--hide-garbage");
     let swapped = play("evolved-modern", "neural-modern", "--hide-garbage");
     assert_eq!(blind["attack_per_piece"][0], swapped["attack_per_piece"][1]);
+    assert_eq!(blind["hide_garbage"], true);
     let seeing = play("neural-modern", "evolved-modern", "");
     assert_ne!(blind["attack_per_piece"], seeing["attack_per_piece"]);
 }

@@ -340,5 +340,6 @@ fn the_stages_of_a_preset_stretch_with_its_budget_unless_they_are_set() {
     let played = lengths(&load(sandbox.path("run"), &[]).unwrap());
     sandbox.ok(&format!("{run} --set budget=200_000"));
     assert_eq!(lengths(&load(sandbox.path("run"), &[]).unwrap()), played);
+    assert_eq!(lengths(&load(sandbox.path("run"), &["budget=1e8"]).unwrap()), played);
     sandbox.ok("reproduce run");
 }

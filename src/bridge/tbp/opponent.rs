@@ -207,7 +207,8 @@ fn news(last_move: Option<LastMove>, game: &Game) -> Vec<HostMessage> {
         Some(last) => {
             let dealt = now.queue[now.queue.len() - last.pieces_used..].iter();
             let dealt = dealt.map(|&piece| HostMessage::NewPiece(piece));
-            [HostMessage::Play(last.stated)].into_iter().chain(dealt).collect()
+            // Some bots begin to think at `play`, and would not see a piece that came after it.
+            dealt.chain([HostMessage::Play(last.stated)]).collect()
         }
     }
 }
