@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     game::{MAX_WIDTH, Ruleset, TopOut},
-    lanes::{Bits, Int, Ints, Isa},
+    lanes::{Bits, BytePairs, Int, Ints, Isa},
 };
 
 /// Whether board features are measured with or without the rows that the piece completed.
@@ -111,7 +111,10 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         limits: Option<Limits<B::Isa>>,
     ) {
         let columns = &mut columns[..self.width()];
-        let mut full = self.full_rows_of(columns);
+        let mut full = !self.no_cells();
+        for &column in &*columns {
+            full = full & column;
+        }
         if let Some(limits) = limits {
             full = full.unless(self.piece_top.above(limits.top_to_clear));
         }
@@ -147,16 +150,21 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         }
     }
 
-    /// A quicker [`Self::settle`] after clearing, which leaves out the columns and the full rows. No
-    /// piece may overflow.
+    /// Takes the heights two columns at a time, which halves the work of their sum and their extremes.
     #[inline(always)]
-    pub(super) fn settle_heights(&mut self, columns: &[B; MAX_WIDTH], cells: Int<B>) {
-        let columns = &columns[..self.width()];
-        let full = self.full_rows_of(columns);
-        self.lines = full.count();
-        self.filled_cells = cells - self.lines * columns.len() as i16;
-        for (x, &column) in columns.iter().enumerate() {
-            self.set_height(x, ((column ^ full).shadow() & !full).count());
+    pub(super) fn set_paired_heights(&mut self, pairs: &[BytePairs<B::Isa>; MAX_WIDTH / 2]) {
+        let (mut sum, mut highest, mut lowest) = (pairs[0], pairs[0], pairs[0]);
+        for &pair in &pairs[1..self.width() / 2] {
+            (sum, highest, lowest) = (sum + pair, highest.max(pair), lowest.min(pair));
+        }
+        self.aggregate_height = sum.total();
+        (self.max_height, self.min_height) = (highest.larger(), lowest.smaller());
+        let whole_pairs = &pairs[..self.width() / 2];
+        for (heights, pair) in self.all_heights.as_chunks_mut().0.iter_mut().zip(whole_pairs) {
+            *heights = pair.split();
+        }
+        if self.width() % 2 == 1 {
+            self.set_height(self.width() - 1, pairs[self.width() / 2].split()[0]);
         }
     }
 
@@ -172,15 +180,6 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
                 self.min_height.min(height),
             ),
         };
-    }
-
-    #[inline(always)]
-    fn full_rows_of(&self, columns: &[B]) -> B {
-        let mut full = !self.no_cells();
-        for &column in columns {
-            full = full & column;
-        }
-        full
     }
 
     /// One where the piece overflows or is locked out, and otherwise zero.

@@ -26,8 +26,7 @@ pub(crate) struct Batch<B: Bits, const WIDTH: usize> {
     /// Of the present boards.
     height: u8,
     pub(super) layout: Layout,
-    /// Each with the place of its value.
-    formulas: Vec<(FormulaMeter<B::Isa>, usize)>,
+    formulas: FormulaMeter<B::Isa>,
     pub(super) lanes: usize,
     placed: Box<Placed<B, WIDTH>>,
     clears: Box<LaneClears>,
@@ -54,14 +53,10 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         measured: Measured,
         is_priced: bool,
     ) -> Self {
-        let places = layout.places.iter().filter(|place| place.feature.is_formula());
-        let meter =
-            |(formula, place): (_, &Place)| (FormulaMeter::new(isa, formula), place.values.start);
-        let mut formulas: Vec<_> = formulas.into_iter().zip(places).map(meter).collect();
+        let mut formulas = FormulaMeter::new(isa, formulas, &layout);
         let counted: Vec<_> =
             layout.places.iter().filter(|place| place.feature.is_counted()).cloned().collect();
-        let reads_counters = !counted.is_empty()
-            || formulas.iter_mut().any(|(formula, _)| formula.counted().next().is_some());
+        let reads_counters = !counted.is_empty() || formulas.counted().next().is_some();
         Self {
             isa,
             rules,
@@ -150,6 +145,22 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
         self.measure_formulas();
     }
 
+    /// Sets the [overflows](Self::overflows) of boards that were measured without them, under
+    /// [`TopOut::Overflow`](crate::TopOut::Overflow).
+    pub fn mark_pieces_past_top(&mut self) {
+        let (vectors, height) = (&self.afterstates[..self.vectors()], i16::from(self.height));
+        let fatal = &mut self.planes[self.layout.values];
+        compiled_for(
+            self.isa,
+            #[inline(always)]
+            move || {
+                for (lane, after) in (0..BATCH_LANES).step_by(B::LANES).zip(vectors) {
+                    after.piece_top.above(height).ones().store(&mut fatal[lane..]);
+                }
+            },
+        );
+    }
+
     fn settle_all(&mut self) {
         let (isa, vectors, notes_clears) = (self.isa, self.vectors(), self.notes_clears);
         let (top_out, height) = (self.rules.end.top_out, self.height);
@@ -183,7 +194,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
                 let out = &mut Stretch { planes, lanes: lanes.clone() };
                 place.feature.count(made, place.first_entry(), out);
             }
-            for (feature, plane) in self.formulas.iter_mut().flat_map(|(own, _)| own.counted()) {
+            for (feature, plane) in self.formulas.counted() {
                 let out = &mut Stretch { planes: slice::from_mut(plane), lanes: lanes.clone() };
                 feature.count(made, 0, out);
             }
@@ -208,9 +219,7 @@ impl<B: Bits, const WIDTH: usize> Batch<B, WIDTH> {
 
     fn measure_formulas(&mut self) {
         let vectors = &self.afterstates[..self.vectors()];
-        for (formula, place) in &mut self.formulas {
-            formula.measure(vectors, &mut self.planes[*place..][..2]);
-        }
+        self.formulas.measure(vectors, &mut self.planes);
     }
 
     /// How many vectors are in use.

@@ -9,6 +9,7 @@ mod catalogue;
 mod clears;
 mod counted;
 mod counters;
+mod cycles;
 mod drops;
 mod formula;
 mod heights;

@@ -4,110 +4,34 @@
 //! the product of the two holds each pair exactly once. A vector is then a window into each cycle,
 //! and goes from there to the features without being written out lane by lane.
 
-use super::{Afterstates, Batch, Drops, MAX_DROPS};
+use super::{
+    Afterstates, Batch, Drops, MAX_DROPS,
+    cycles::{BoardCycle, DIGITS, DropCycle, PIECE_ROWS},
+};
 use crate::{
     game::{MAX_WIDTH, Piece},
-    lanes::{BATCH_LANES, Bits, BytePairs, Ints, MAX_LANES, compiled_for},
+    lanes::{BATCH_LANES, Bits, BytePairs, Int, Ints, compiled_for},
 };
 
-/// A period, a window that starts in its last lane, and slack for whole stores.
-type Cycle<T> = [T; MAX_DROPS + 2 * MAX_LANES];
-
-/// A row for each column, two columns to a lane.
-type ByColumnPair = [Cycle<[u8; 2]>; MAX_WIDTH / 2];
+/// By the nibble of a piece's rows that it leaves open: how many it completes.
+const LINES: [u8; 16] = [4, 3, 3, 2, 3, 2, 2, 1, 3, 2, 2, 1, 2, 1, 1, 0];
+/// By the same: which one it completes, counted from 1. Without one, it is higher than any stack.
+const FULL_ROW: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 3, 4, 99];
 
 /// The two cycles.
 pub(crate) struct Pairs<B: Bits> {
-    boards: Box<Boards<B>>,
+    boards: Box<BoardCycle<B>>,
     /// For each piece.
     drops: Vec<DropCycle>,
-}
-
-/// What the first piece leaves. Lanes past its last drop hold boards that mean nothing.
-struct Boards<B: Bits> {
-    period: usize,
-    columns: [Cycle<B::Word>; MAX_WIDTH],
-    heights: ByColumnPair,
-    /// With the cells of the second piece.
-    filled_cells: Cycle<i16>,
-    lines: Cycle<i16>,
-}
-
-impl<B: Bits> Boards<B> {
-    #[inline(always)]
-    fn store<const WIDTH: usize>(
-        &mut self,
-        after: &Afterstates<B, WIDTH>,
-        lane: usize,
-        carry_lines: bool,
-    ) {
-        // The limit changes nothing, but spares every store its bounds check.
-        let lane = lane.min(MAX_DROPS + MAX_LANES);
-        for x in 0..after.width() {
-            after.columns()[x].store(&mut self.columns[x][lane..]);
-        }
-        for pair in 0..after.width().div_ceil(2) {
-            let (left, right) = (after.heights()[2 * pair], after.height_or_wall(2 * pair + 1));
-            BytePairs::of(left, right).store(&mut self.heights[pair][lane..]);
-        }
-        (after.filled_cells + 4).store(&mut self.filled_cells[lane..]);
-        (after.lines * i16::from(carry_lines)).store(&mut self.lines[lane..]);
-    }
-}
-
-/// The drops of one piece. The last comes twice if that makes the period odd, which spares the
-/// boards some padding.
-struct DropCycle {
-    period: usize,
-    /// The period of the boards, for each first piece.
-    board_periods: [usize; 7],
-    /// In each column of the board: the four rows of the piece, and its lowest cell.
-    nibbles: [Cycle<i16>; MAX_WIDTH],
-    bottoms: ByColumnPair,
-    height: Cycle<i16>,
-    shape: Cycle<i16>,
-}
-
-impl DropCycle {
-    fn of(all: &Drops, piece: Piece) -> Self {
-        let (drops, period) = (all.of(piece), all.of(piece).len() | 1);
-        let board_period = |first| {
-            let coprime = (all.of(first).len()..).find(|&boards| are_coprime(boards, period));
-            coprime.expect("one more than a multiple is coprime")
-        };
-        let mut cycle = Self {
-            period,
-            board_periods: Piece::ALL.map(board_period),
-            nibbles: [[0; _]; _],
-            // Where the piece has no cell, it is too high to touch anything.
-            bottoms: [[[u8::MAX; 2]; _]; _],
-            height: [0; _],
-            shape: [0; _],
-        };
-        for lane in 0..cycle.period + MAX_LANES {
-            let drop = drops[(lane % cycle.period).min(drops.len() - 1)];
-            let shape = drop.shape();
-            for (dx, x) in (usize::from(drop.x)..).take(shape.width.into()).enumerate() {
-                cycle.nibbles[x][lane] = shape.columns[dx].into();
-                cycle.bottoms[x / 2][lane][x % 2] = shape.bottoms[dx];
-            }
-            (cycle.height[lane], cycle.shape[lane]) = (shape.height.into(), shape.packed());
-        }
-        cycle
-    }
+    /// Working memory: for each vector, the rows that the second piece leaves open.
+    open_rows: Vec<Int<B>>,
 }
 
 impl<B: Bits> Pairs<B> {
-    pub fn new(drops: &Drops) -> Self {
-        let boards = Boards {
-            period: 0,
-            columns: [[B::Word::default(); _]; _],
-            heights: [[[0; 2]; _]; _],
-            filled_cells: [0; _],
-            lines: [0; _],
-        };
+    pub fn new(isa: B::Isa, drops: &Drops) -> Self {
         let drops = Piece::ALL.iter().map(|&piece| DropCycle::of(drops, piece)).collect();
-        Self { boards: Box::new(boards), drops }
+        let open_rows = vec![Ints::splat(isa, 0); BATCH_LANES / B::LANES];
+        Self { boards: Box::new(BoardCycle::blank()), drops, open_rows }
     }
 
     /// Takes the boards of a batch that has measured the drops of the first piece after clearing,
@@ -127,14 +51,9 @@ impl<B: Bits> Pairs<B> {
             batch.isa,
             #[inline(always)]
             move || {
-                let vectors = &batch.afterstates[..batch.vectors()];
-                for (vector, after) in vectors.iter().enumerate() {
-                    boards.store(after, vector * B::LANES, carry_lines);
-                }
-                let mut again = period;
-                while again < period + B::LANES {
-                    boards.store(&vectors[0], again, carry_lines);
-                    again += period;
+                // The first comes last, so that its repeats overwrite the idle lanes of the others.
+                for vector in (0..batch.vectors()).rev() {
+                    boards.store(&batch.afterstates[vector], vector * B::LANES, carry_lines);
                 }
             },
         );
@@ -142,9 +61,9 @@ impl<B: Bits> Pairs<B> {
     }
 
     /// Measures as many pairs as the batch holds, from the lane `first`. Both pieces must land
-    /// within the lanes, and within the board.
+    /// within the lanes. The values of one that reaches past the top mean nothing.
     pub fn measure<const WIDTH: usize>(
-        &self,
+        &mut self,
         batch: &mut Batch<B, WIDTH>,
         next: Piece,
         first: usize,
@@ -152,39 +71,21 @@ impl<B: Bits> Pairs<B> {
         let (boards, drops) = (&*self.boards, &self.drops[next as usize]);
         batch.lanes = (boards.period * drops.period - first).min(BATCH_LANES);
         let (isa, vectors, reads_cells) = (batch.isa, batch.vectors(), batch.layout.reads_cells);
-        let afterstates = &mut batch.afterstates[..vectors];
+        let (afterstates, open_rows) = (&mut batch.afterstates[..vectors], &mut self.open_rows[..]);
         compiled_for(
             isa,
             #[inline(always)]
             move || {
-                let (mut board_lanes, mut drop_lanes) = (
-                    Windows::new::<B>(first, boards.period),
-                    Windows::new::<B>(first, drops.period),
-                );
-                for after in afterstates {
-                    let (board, drop) = (board_lanes.advance(), drop_lanes.advance());
-                    let mut bottoms = BytePairs::of(after.int(0), after.int(0));
-                    for pair in 0..after.width().div_ceil(2) {
-                        let heights = BytePairs::load(isa, &boards.heights[pair][board..]);
-                        let lowest = BytePairs::load(isa, &drops.bottoms[pair][drop..]);
-                        bottoms = bottoms.max(heights.saturating_sub(lowest));
-                    }
-                    let bottom = bottoms.larger();
-                    after.piece_bottom = bottom;
-                    after.piece_top = bottom + Ints::load(isa, &drops.height[drop..]);
-                    let cells = Ints::load(isa, &boards.filled_cells[board..]);
-                    after.earlier_lines = Ints::load(isa, &boards.lines[board..]);
-                    let mut columns = [after.no_cells(); MAX_WIDTH];
-                    for (x, column) in columns[..after.width()].iter_mut().enumerate() {
-                        let nibbles = Ints::load(isa, &drops.nibbles[x][drop..]);
-                        *column = B::load(isa, &boards.columns[x][board..])
-                            | B::from_nibbles(nibbles, bottom);
-                    }
-                    if reads_cells {
-                        after.piece_shape = Ints::load(isa, &drops.shape[drop..]);
-                        after.settle(columns, cells, None);
-                    } else {
-                        after.settle_heights(&columns, cells);
+                // In two passes, since the long wait for each landing would hold up the rest.
+                let mut windows = Windows::new(boards, drops, first);
+                for (after, open_rows) in afterstates.iter_mut().zip(&mut *open_rows) {
+                    *open_rows = windows.advance().land(after);
+                }
+                let mut windows = Windows::new(boards, drops, first);
+                for (after, &mut open_rows) in afterstates.iter_mut().zip(open_rows) {
+                    let window = windows.advance();
+                    if reads_cells || !window.settle_heights(after, open_rows) {
+                        window.settle(after);
                     }
                 }
             },
@@ -193,28 +94,107 @@ impl<B: Bits> Pairs<B> {
     }
 }
 
-/// Where one vector after the other starts in a cycle.
-struct Windows {
-    start: usize,
-    step: usize,
-    period: usize,
+/// One vector of pairs, by the lane at which it starts in each cycle.
+struct Window<'a, B: Bits> {
+    boards: &'a BoardCycle<B>,
+    drops: &'a DropCycle,
+    board: usize,
+    drop: usize,
 }
 
-impl Windows {
+impl<B: Bits> Window<'_, B> {
+    /// Finds where the second piece lands, and returns a nibble of its rows that it leaves open.
     #[inline(always)]
-    fn new<B: Bits>(lane: usize, period: usize) -> Self {
-        Self { start: lane % period, step: B::LANES % period, period }
+    fn land<const WIDTH: usize>(&self, after: &mut Afterstates<B, WIDTH>) -> Int<B> {
+        let (&Self { boards, drops, board, drop }, isa) = (self, after.isa);
+        let mut bottoms = BytePairs::splat(isa, 0);
+        for pair in 0..after.width().div_ceil(2) {
+            let heights = BytePairs::load(isa, &boards.heights[pair][board..]);
+            let lowest = BytePairs::load(isa, &drops.bottoms[pair][drop..]);
+            bottoms = bottoms.max(heights.saturating_sub(lowest));
+        }
+        after.piece_bottom = bottoms.larger();
+        after.piece_top = after.piece_bottom + Ints::load(isa, &drops.height[drop..]);
+        after.earlier_lines = Ints::load(isa, &boards.lines[board..]);
+
+        let mut open_rows = after.int(0);
+        for digit in 0..DIGITS {
+            let gaps = B::load(isa, &boards.gaps[digit][board..]).nibbles(after.piece_bottom);
+            open_rows = open_rows | (gaps ^ Ints::load(isa, &drops.row_cells[digit][drop..]));
+        }
+        open_rows
+    }
+
+    /// Locks the piece, and clears its rows.
+    #[inline(always)]
+    fn settle<const WIDTH: usize>(&self, after: &mut Afterstates<B, WIDTH>) {
+        let (&Self { boards, drops, board, drop }, isa) = (self, after.isa);
+        let mut columns = [after.no_cells(); MAX_WIDTH];
+        for (x, column) in columns[..after.width()].iter_mut().enumerate() {
+            let nibbles = Ints::load(isa, &drops.nibbles[x][drop..]);
+            *column = B::load(isa, &boards.columns[x][board..])
+                | B::from_nibbles(nibbles, after.piece_bottom);
+        }
+        after.piece_shape = Ints::load(isa, &drops.shape[drop..]);
+        after.settle(columns, Ints::load(isa, &boards.filled_cells[board..]), None);
+    }
+
+    /// A quicker way to the heights, the lines and the number of cells, which never builds the columns.
+    /// Returns whether it could: no piece may complete more than one row, and few do.
+    #[inline(always)]
+    fn settle_heights<const WIDTH: usize>(
+        &self,
+        after: &mut Afterstates<B, WIDTH>,
+        open_rows: Int<B>,
+    ) -> bool {
+        let (&Self { boards, drops, board, drop }, isa) = (self, after.isa);
+        let (open_rows, bottom) = (BytePairs::both(open_rows), BytePairs::both(after.piece_bottom));
+        let (lines, full_row) = (open_rows.look_up(&LINES), bottom + open_rows.look_up(&FULL_ROW));
+        [after.lines, _] = lines.split();
+        if after.lines.above(1).any() {
+            return false;
+        }
+        let cells = Ints::load(isa, &boards.filled_cells[board..]);
+        after.filled_cells = cells - after.lines * after.width() as i16;
+
+        let over_piece = bottom + BytePairs::splat(isa, PIECE_ROWS);
+        let mut heights = [bottom; MAX_WIDTH / 2];
+        for (pair, heights) in heights[..after.width().div_ceil(2)].iter_mut().enumerate() {
+            let old = BytePairs::load(isa, &boards.heights[pair][board..]);
+            let old_second = BytePairs::load(isa, &boards.second_heights[pair][board..]);
+            let [top, second] = &drops.clearances;
+            let top = over_piece.saturating_sub(BytePairs::load(isa, &top[pair][drop..]));
+            let second = over_piece.saturating_sub(BytePairs::load(isa, &second[pair][drop..]));
+            let (top, second) = (top.max(old), second.max(old_second).max(top.min(old)));
+            // A column that loses its top cell sinks to the next, past any holes.
+            *heights = top.if_equal(full_row, second, top - lines);
+        }
+        after.set_paired_heights(&heights);
+        true
+    }
+}
+
+/// One vector of pairs after the other.
+struct Windows<'a, B: Bits> {
+    next: Window<'a, B>,
+    /// How far a vector goes round each cycle.
+    steps: [usize; 2],
+}
+
+impl<'a, B: Bits> Windows<'a, B> {
+    #[inline(always)]
+    fn new(boards: &'a BoardCycle<B>, drops: &'a DropCycle, lane: usize) -> Self {
+        let next = Window { boards, drops, board: lane % boards.period, drop: lane % drops.period };
+        Self { next, steps: [B::LANES % boards.period, B::LANES % drops.period] }
     }
 
     #[inline(always)]
-    fn advance(&mut self) -> usize {
-        let (start, next) = (self.start, self.start + self.step);
-        self.start = next.min(next.wrapping_sub(self.period));
-        // The remainder changes nothing, but spares every load its bounds check.
-        start % MAX_DROPS
+    fn advance(&mut self) -> Window<'a, B> {
+        let Window { boards, drops, board, drop } = self.next;
+        let round = |lane: usize, period| lane.min(lane.wrapping_sub(period));
+        self.next.board = round(board + self.steps[0], boards.period);
+        self.next.drop = round(drop + self.steps[1], drops.period);
+        // The remainders change nothing, but spare every load its bounds check.
+        Window { boards, drops, board: board % MAX_DROPS, drop: drop % MAX_DROPS }
     }
-}
-
-fn are_coprime(a: usize, b: usize) -> bool {
-    if b == 0 { a == 1 } else { are_coprime(b, a % b) }
 }

@@ -27,16 +27,22 @@ pub(super) fn row_transitions<B: Bits, const W: usize>(after: &Afterstates<B, W>
     (B::total(runs) + after.unseen_rows()) * 2
 }
 
+/// How many of some `columns` have a cell in each row, as a binary number with a mask for each digit.
 #[inline(always)]
-pub(super) fn row_fill_counts<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
-    // Every row's fill as a binary number, a mask for each digit.
-    let mut digits = [after.no_cells(); 5];
-    for &column in after.columns() {
+pub(super) fn count_by_row<B: Bits>(columns: &[B], no_cells: B) -> [B; 5] {
+    let mut digits = [no_cells; 5];
+    for &column in columns {
         let mut carry = column;
         for digit in &mut digits {
             (*digit, carry) = (*digit ^ carry, *digit & carry);
         }
     }
+    digits
+}
+
+#[inline(always)]
+pub(super) fn row_fill_counts<B: Bits, const W: usize>(after: &Afterstates<B, W>, out: &mut List) {
+    let digits = count_by_row(after.columns(), after.no_cells());
     for fill in 0..after.width() + 1 {
         let mut rows = after.board_rows;
         for (place, &digit) in digits.iter().enumerate() {

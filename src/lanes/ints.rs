@@ -1,6 +1,6 @@
 //! A small whole number, or a yes or no, in each lane.
 
-use std::ops::{Add, AddAssign, BitAnd, BitOr, Mul, Not, Sub};
+use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Mul, Not, Sub};
 
 use fearless_simd::{prelude::*, u8x16};
 
@@ -119,6 +119,11 @@ impl<S: Isa> Flags<S> {
         Ints(self.0.select(yes.lanes(isa), no.lanes(isa)))
     }
 
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0.any_true()
+    }
+
     /// One in the lanes that are set, and zero in the rest.
     #[inline(always)]
     pub fn ones(self) -> Ints<S> {
@@ -139,7 +144,7 @@ macro_rules! arithmetic {
         }
     )+};
 }
-arithmetic!(Add add, Sub sub, Mul mul, BitAnd bitand, BitOr bitor);
+arithmetic!(Add add, Sub sub, Mul mul, BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl<S: Isa> AddAssign for Ints<S> {
     #[inline(always)]

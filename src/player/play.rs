@@ -149,7 +149,11 @@ impl Player {
     pub(crate) fn advance(&mut self, games: &mut [Game]) {
         if self.looks_further() {
             for game in games {
-                game.play_unchecked(self.choose_unchecked(game));
+                let made = self.choose_unchecked(game);
+                self.scorer.level.run(
+                    #[inline(always)]
+                    || game.play_unchecked(made),
+                );
             }
             return;
         }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     features::{
-        Afterstates, Feature, List,
+        Afterstates, Feature, Layout, List,
         heights::max_height,
         holes::holes_of,
         sites::{column_holes, count_in_row},
@@ -16,62 +16,111 @@ use crate::{
     lanes::{Bits, FloatPair, Int, Ints, Isa, Plane, compiled_for},
 };
 
-/// Measures one formula.
+/// Measures a player's formulas. They share their working memory, which keeps it in the cache.
 pub(in crate::features) struct FormulaMeter<S: Isa> {
-    tree: Tree<Term>,
-    /// Those that it names, each with its values in the present batch.
-    features: Vec<(Feature, Plane)>,
+    /// Each with the place of its value.
+    trees: Vec<(Tree<Term>, usize)>,
+    named: Vec<Named>,
     outer: Stack<S, FloatPair<S>>,
     /// For what is inside an aggregate, each with room for the totals.
     wholes: (Stack<S, Ints<S>>, Vec<Ints<S>>),
     floats: (Stack<S, FloatPair<S>>, Vec<FloatPair<S>>),
 }
 
+/// A feature that some formula names.
+struct Named {
+    feature: Feature,
+    /// The place of its value, if it is among the player's own features too.
+    place: Option<usize>,
+    /// In the present batch: its values, and a limit to their size.
+    values: Plane,
+    bound: f64,
+}
+
 struct Boards<'a, B: Bits, const W: usize> {
     vectors: &'a [Afterstates<B, W>],
-    features: &'a [(Feature, Plane)],
+    named: &'a [Named],
     /// No lane has a cell in this row or above it, so most of a tall board costs nothing.
     top: usize,
 }
 
 impl<S: Isa> FormulaMeter<S> {
-    pub fn new(isa: S, FeatureFormula(tree): FeatureFormula) -> Self {
-        let mut features = features_in(&tree);
+    /// `formulas` are those of the `layout`, in its order.
+    pub fn new(isa: S, formulas: Vec<FeatureFormula>, layout: &Layout) -> Self {
+        let mut features: Vec<_> = formulas.iter().flat_map(|it| features_in(&it.0)).collect();
         features.sort_by_key(|feature| feature.name());
         features.dedup();
+        let named = |feature| {
+            let own = layout.places.iter().find(|place| place.feature == feature);
+            let place = own.map(|place| place.values.start);
+            Named { feature, place, values: Plane::default(), bound: 0.0 }
+        };
+        let places = layout.places.iter().filter(|place| place.feature.is_formula());
         Self {
-            tree,
-            features: features.into_iter().map(|feature| (feature, Plane::default())).collect(),
+            trees: formulas
+                .into_iter()
+                .zip(places)
+                .map(|(it, at)| (it.0, at.values.start))
+                .collect(),
+            named: features.into_iter().map(named).collect(),
             outer: Stack::new(isa),
             wholes: (Stack::new(isa), Vec::new()),
             floats: (Stack::new(isa), Vec::new()),
         }
     }
 
-    /// The features that it names which are [counted](Feature::is_counted), with their planes. Those
-    /// must be filled before it is measured.
-    pub fn counted(&mut self) -> impl Iterator<Item = &mut (Feature, Plane)> {
-        self.features.iter_mut().filter(|(feature, _)| feature.is_counted())
+    /// The features that only formulas name and that are [counted](Feature::is_counted), with their
+    /// planes. Those must be filled before the formulas are measured.
+    pub fn counted(&mut self) -> impl Iterator<Item = (Feature, &mut Plane)> {
+        let own = self.named.iter_mut().filter(|it| it.place.is_none() && it.feature.is_counted());
+        own.map(|named| (named.feature, &mut named.values))
     }
 
-    /// Puts the [halves](FloatPair::halves) of each value in two planes.
+    /// Puts the [halves](FloatPair::halves) of each formula's value in its two `planes`. Those of the
+    /// other features must be filled.
     pub fn measure<B: Bits<Isa = S>, const W: usize>(
         &mut self,
         vectors: &[Afterstates<B, W>],
         planes: &mut [Plane],
     ) {
-        let Some(first) = vectors.first() else { return };
-        for (feature, plane) in &mut self.features {
-            feature.measure(vectors, std::slice::from_mut(plane), 0);
+        if self.trees.is_empty() || vectors.is_empty() {
+            return;
         }
-        let boards = Boards { vectors, features: &self.features, top: top_of(vectors) };
+        for Named { feature, place, values, bound } in &mut self.named {
+            match *place {
+                Some(place) => values.clone_from(&planes[place]),
+                None => feature.measure(vectors, std::slice::from_mut(values), 0),
+            }
+            let sizes = values[..vectors.len() * B::LANES].iter().map(|value| value.unsigned_abs());
+            *bound = compiled_for(
+                vectors[0].isa,
+                #[inline(always)]
+                || sizes.fold(0, u16::max),
+            )
+            .into();
+        }
+        let top = top_of(vectors);
+        for formula in 0..self.trees.len() {
+            self.measure_one(formula, vectors, top, planes);
+        }
+    }
+
+    fn measure_one<B: Bits<Isa = S>, const W: usize>(
+        &mut self,
+        formula: usize,
+        vectors: &[Afterstates<B, W>],
+        top: usize,
+        planes: &mut [Plane],
+    ) {
+        let (first, (tree, place)) = (&vectors[0], &self.trees[formula]);
+        let boards = Boards { vectors, named: &self.named, top };
         let cells = f64::from(first.board_width) * f64::from(first.board_height);
-        let value = self.outer.evaluate(&self.tree, vectors.len(), &mut |term, out| {
+        let value = self.outer.evaluate(tree, vectors.len(), &mut |term, out| {
             let &Term::Aggregate(combine, sites, ref inner) = term else {
                 return boards.term(term, None, out);
             };
             let count = if sites == Sites::Cells { cells } else { LONGEST };
-            match whole_bound(inner).filter(|bound| bound * count <= i16::MAX.into()) {
+            match boards.whole_bound(inner).filter(|bound| bound * count <= i16::MAX.into()) {
                 Some(_) => boards.aggregate(combine, sites, inner, &mut self.wholes, out),
                 None => boards.aggregate(combine, sites, inner, &mut self.floats, out),
             }
@@ -85,7 +134,7 @@ impl<S: Isa> FormulaMeter<S> {
                 for (vector, &value) in result.iter().enumerate() {
                     // Adding zero turns -0 into 0.
                     let halves = (value + FloatPair::splat(first.isa, 0.0)).halves();
-                    List::new(planes, vector * B::LANES).extend(halves);
+                    List::new(&mut planes[*place..], vector * B::LANES).extend(halves);
                 }
             },
         );
@@ -94,29 +143,6 @@ impl<S: Isa> FormulaMeter<S> {
 
 /// No row or column has more cells, even where a piece overflows.
 const LONGEST: f64 = 32.0;
-
-/// The largest size of a formula's value, if every step on the way is a whole number of 16 bits.
-fn whole_bound(tree: &Tree<Term>) -> Option<f64> {
-    let bound = match tree {
-        Tree::Number(number) => (number.fract() == 0.0).then_some(*number)?,
-        Tree::Variable(Term::Feature(_) | Term::Aggregate(..)) => return None,
-        Tree::Variable(Term::Hole | Term::Filled(..)) => 1.0,
-        Tree::Variable(_) => LONGEST,
-        Tree::Unary(_, x) => whole_bound(x)?,
-        Tree::Binary(operator, a, exponent) => {
-            match (operator, whole_bound(a)?, whole_bound(exponent)?) {
-                (Binary::Add | Binary::Subtract, a, b) => a + b,
-                (Binary::Multiply, a, b) => a * b,
-                (Binary::Divide | Binary::Power, a, _) => {
-                    (0..factors(*operator, exponent)?).map(|_| a).product()
-                }
-                (Binary::Min | Binary::Max, a, b) => a.max(b),
-                _ => 1.0,
-            }
-        }
-    };
-    (bound <= i16::MAX.into()).then_some(bound)
-}
 
 fn top_of<B: Bits, const W: usize>(vectors: &[Afterstates<B, W>]) -> usize {
     compiled_for(
@@ -133,6 +159,37 @@ fn top_of<B: Bits, const W: usize>(vectors: &[Afterstates<B, W>]) -> usize {
 }
 
 impl<B: Bits, const W: usize> Boards<'_, B, W> {
+    fn named(&self, feature: Feature) -> &Named {
+        self.named.iter().find(|named| named.feature == feature).expect("it is named")
+    }
+
+    /// The largest size of a formula's value, if every step on the way is a whole number of 16 bits.
+    fn whole_bound(&self, tree: &Tree<Term>) -> Option<f64> {
+        let bound = match tree {
+            Tree::Number(number) => (number.fract() == 0.0).then_some(*number)?,
+            &Tree::Variable(Term::Feature(feature)) => {
+                let is_whole = feature.denominator(self.vectors[0].board_width) == 1;
+                is_whole.then_some(self.named(feature).bound)?
+            }
+            Tree::Variable(Term::Aggregate(..)) => return None,
+            Tree::Variable(Term::Hole | Term::Filled(..)) => 1.0,
+            Tree::Variable(_) => LONGEST,
+            Tree::Unary(_, x) => self.whole_bound(x)?,
+            Tree::Binary(operator, a, exponent) => {
+                match (operator, self.whole_bound(a)?, self.whole_bound(exponent)?) {
+                    (Binary::Add | Binary::Subtract, a, b) => a + b,
+                    (Binary::Multiply, a, b) => a * b,
+                    (Binary::Divide | Binary::Power, a, _) => {
+                        (0..factors(*operator, exponent)?).map(|_| a).product()
+                    }
+                    (Binary::Min | Binary::Max, a, b) => a.max(b),
+                    _ => 1.0,
+                }
+            }
+        };
+        (bound <= i16::MAX.into()).then_some(bound)
+    }
+
     /// An array holds all the columns of one vector after the other, or all its rows. Cells are
     /// taken a row at a time.
     fn aggregate<N: Number<B::Isa>>(
@@ -193,10 +250,13 @@ impl<B: Bits, const W: usize> Boards<'_, B, W> {
             Term::Row if row.is_some() => Some((y + 1) as f32),
             Term::Column | Term::Row => measured!(after in all, at => after.int(at as i16 + 1)),
             Term::Feature(feature) => {
-                let (_, plane) =
-                    self.features.iter().find(|it| it.0 == feature).expect("it is named");
-                let over = feature.denominator(first.board_width).into();
-                measured!(wholes in plane.chunks_exact(B::LANES), _ => Ints::load(isa, wholes); over over)
+                let vectors = self.named(feature).values.chunks_exact(B::LANES);
+                match feature.denominator(first.board_width) {
+                    1 => measured!(wholes in vectors, _ => Ints::load(isa, wholes)),
+                    over => {
+                        measured!(wholes in vectors, _ => Ints::load(isa, wholes); over over.into())
+                    }
+                }
             }
             Term::Aggregate(..) => unreachable!("one never holds another"),
             Term::Height(dx) => measured!(after in all, x => match x.wrapping_add_signed(dx) {

@@ -1,13 +1,19 @@
-//! Lookahead on a stack where no pair of drops can end the game.
+//! Lookahead where all that counts is each first drop's score and the best score after it, so that the
+//! boards in between never leave the lanes.
 //!
-//! All that counts then is each first drop's score and the best score after it, so the boards in
-//! between never leave the lanes.
+//! That holds if no pair of drops can end the game, or if the player avoids those that do and has
+//! another.
 
 use std::iter;
 
-use super::{largest::first_largest, request::KernelSource, table::AVOIDED};
+use super::{
+    largest::first_largest,
+    request::KernelSource,
+    table::{AVOIDED, avoid},
+};
 use crate::{
     features::{Batch, Drops, MAX_DROPS, Measured, Origin, Pairs},
+    game::TopOut,
     lanes::{BATCH_LANES, Bits, FLOAT_LANES, Floats, compiled_for},
     player::{LookaheadValue, strategy::Preview},
     scorer::VectorScorer,
@@ -15,6 +21,8 @@ use crate::{
 
 pub(super) struct PairScorer<B: Bits> {
     combined: LookaheadValue,
+    /// Whether any piece that reaches past the top is fatal and avoided, and no other is.
+    avoids_the_top: bool,
     pairs: Pairs<B>,
     scores: Box<Scores>,
 }
@@ -41,13 +49,14 @@ impl<B: Bits> PairScorer<B> {
         let stays_in_lanes = strategy.measured == Measured::AfterClear && !batch.reads_counters();
         (tries_all_pairs && stays_in_lanes).then(|| Self {
             combined,
-            pairs: Pairs::new(&Drops::new(rules.width)),
+            avoids_the_top: strategy.avoid_fatal && rules.top_out == TopOut::Overflow,
+            pairs: Pairs::new(batch.isa, &Drops::new(rules.width)),
             scores: Box::new(Scores { firsts: [0.0; _], seconds: [0.0; _] }),
         })
     }
 
-    /// The index of the first drop of the highest value, or `None` if the stack is too high or no
-    /// preview is in sight.
+    /// The index of the first drop of the highest value, or `None` if the stack is too high for this
+    /// way or no preview is in sight.
     pub fn best<const WIDTH: usize>(
         &mut self,
         batch: &mut Batch<B, WIDTH>,
@@ -61,7 +70,8 @@ impl<B: Bits> PairScorer<B> {
         // The second piece is placed as four rows, and must leave the top row of the lanes empty.
         let between = board.max_height() + position.piece.length();
         let top = between + next.length();
-        if between + 4 > B::ROWS || top >= B::ROWS || top > board.height() {
+        let may_overflow = top > board.height();
+        if between + 4 > B::ROWS || top >= B::ROWS || may_overflow && !self.avoids_the_top {
             return None;
         }
         let isa = batch.isa;
@@ -74,14 +84,24 @@ impl<B: Bits> PairScorer<B> {
         let count = lanes.len();
         batch.measure(iter::once((lanes, origin)));
         scorer.score(batch.values(), batch.lanes(), firsts);
+        let overflows: [i16; MAX_DROPS] = *batch.overflows().first_chunk()?;
 
         let (period, repeats) =
             self.pairs.start(batch, [position.piece, next], combined == LookaheadValue::Last);
         for first in (0..period * repeats).step_by(BATCH_LANES) {
             self.pairs.measure(batch, next, first);
             scorer.score(batch.values(), batch.lanes(), &mut seconds[first..]);
+            if may_overflow {
+                batch.mark_pieces_past_top();
+                let scores = &mut seconds[first..][..batch.lanes().end];
+                compiled_for(
+                    isa,
+                    #[inline(always)]
+                    || avoid(scores, batch.overflows()),
+                );
+            }
         }
-        Some(compiled_for(
+        compiled_for(
             isa,
             #[inline(always)]
             move || {
@@ -96,8 +116,13 @@ impl<B: Bits> PairScorer<B> {
                     }
                     best.store(&mut firsts[lane..]);
                 }
-                first_largest(isa, firsts, count)
+                if !may_overflow {
+                    return Some(first_largest(isa, firsts, count));
+                }
+                avoid(firsts, &overflows);
+                // Where every pair is fatal, more than the scores counts.
+                Some(first_largest(isa, firsts, count)).filter(|&best| firsts[best] > f32::MIN)
             },
-        ))
+        )
     }
 }

@@ -11,6 +11,14 @@ use crate::{
 /// The score of a move to avoid. It is below all others, since scores are finite.
 pub(crate) const AVOIDED: f32 = f32::NEG_INFINITY;
 
+/// Scores every move that overflows as [`AVOIDED`].
+#[inline(always)]
+pub(super) fn avoid(scores: &mut [f32], overflows: &[i16]) {
+    for (score, &overflows) in scores.iter_mut().zip(overflows) {
+        *score = if overflows == 0 { *score } else { AVOIDED };
+    }
+}
+
 /// The best move of a position.
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct BestMove {
@@ -114,9 +122,7 @@ impl ScoreTable {
     /// Scores every fatal move as [`AVOIDED`].
     pub(in crate::player) fn avoid_fatal_moves(&mut self) {
         for scores in &mut self.outputs {
-            for (score, &overflows) in scores.iter_mut().zip(&self.overflows) {
-                *score = if overflows == 0 { *score } else { AVOIDED };
-            }
+            avoid(scores, &self.overflows);
         }
     }
 }
