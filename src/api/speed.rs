@@ -1,12 +1,14 @@
 //! How fast this machine plays and learns.
 
-use std::time::Instant;
+use std::{hint::black_box, time::Instant};
 
 use serde::Serialize;
 
 use crate::{
     Result,
     experiment::Experiment,
+    game::{Piece, perft},
+    lanes::Level,
     measure::{Evaluator, JobControl, Workload, stats},
     train::{self, Context},
 };
@@ -69,7 +71,21 @@ pub(crate) fn measure_speed() -> Result<Vec<Speed>> {
             };
             Timed { name, placements_per_decision: placements_per_backup, run: Box::new(run) }
         });
-    median_speeds(playing.chain(learning).collect())
+    median_speeds(playing.chain(learning).chain([counting_moves()?]).collect())
+}
+
+/// A decision is a list of moves, and a placement is a leaf of the tree.
+fn counting_moves<'a>() -> Result<Timed<'a>> {
+    let (queue, level) = (Piece::queue("IOLJST")?, Level::in_use());
+    let lists = (0..queue.len()).map(|depth| perft(&queue[..depth], level)).sum();
+    Ok(Timed {
+        name: "modern perft of IOLJST",
+        placements_per_decision: perft(&queue, level) as f64 / lists as f64,
+        run: Box::new(move || {
+            black_box(perft(&queue, level));
+            Ok(lists)
+        }),
+    })
 }
 
 fn median_speeds(mut all: Vec<Timed>) -> Result<Vec<Speed>> {

@@ -33,8 +33,10 @@ const OFFSETS_OF_I: [[Shift; 5]; 4] = [
     [(0, 1), (0, 1), (0, 1), (0, -1), (0, 2)],
 ];
 
+/// The most shifts that a turn tries.
+pub(super) const KICKS: usize = 5;
 /// The index of the kick that makes any T-spin a full one.
-pub(super) const LAST_KICK: usize = 4;
+pub(super) const LAST_KICK: usize = KICKS - 1;
 
 static IN_PLACE: LazyLock<KickTable> = LazyLock::new(|| {
     table(|piece, from, to| {

@@ -3,9 +3,10 @@
 use super::{
     Board, Move, MoveKind, Piece, Placement,
     board::row_bit,
-    placement_set::PlacementSet,
-    rotation::{LAST_KICK, RotationSystem},
+    flood::Flood,
+    rotation::{KICKS, LAST_KICK, RotationSystem},
 };
+use crate::lanes::{Bits, Level, WithIsa, compiled_for};
 
 /// The corners of a T's box, clockwise from the top left. Its stem lies between the one with the
 /// number of its turns, and the next.
@@ -41,25 +42,59 @@ impl RotationSystem {
     /// Adds the moves of the places at rest. A place is listed once for each kind of move that leads
     /// there, from the best. In place, a T that can spin always does.
     pub fn list(self, board: &Board, start: Placement, moves: &mut Vec<Move>) {
-        let free = PlacementSet::free(board, start.piece);
-        let reached = PlacementSet::reached(&free, board, start, self);
-        reached.for_each_resting(&free, |place| {
-            if self.spin(board, place, LAST_KICK) == MoveKind::Lock {
-                return moves.push(Move::Lock(place));
+        Level::in_use().dispatch(Listing { system: self, board, start, moves });
+    }
+
+    /// Adds the moves of a T that has enough corners for a spin.
+    fn list_kinds(
+        self,
+        board: &Board,
+        flood: &Flood,
+        [start, place]: [Placement; 2],
+        moves: &mut Vec<Move>,
+    ) {
+        let (mut is_full, mut is_mini) = (false, false);
+        let kicked = flood.kicked_into(place.turns.into(), place.x.into());
+        for kick in (0..KICKS).filter(|&kick| kicked[kick] & row_bit(place.y) != 0) {
+            match self.spin(board, place, kick) {
+                MoveKind::Spin => is_full = true,
+                _ => is_mini = true,
             }
-            let (mut is_full, mut is_mini) = (false, false);
-            let target = (place.turns.into(), place.x.into(), row_bit(place.y));
-            reached.for_each_turn_into(&free, target, self, |kick, _| {
-                match self.spin(board, place, kick) {
-                    MoveKind::Spin => is_full = true,
-                    _ => is_mini = true,
-                }
-            });
-            moves.extend(is_full.then_some(Move::Spin(place)));
-            moves.extend(is_mini.then_some(Move::MiniSpin(place)));
-            let must_spin = is_full && self == Self::InPlace;
-            let is_plain = place == start || reached.moves_into(place);
-            moves.extend((is_plain && !must_spin).then_some(Move::Lock(place)));
-        });
+        }
+        moves.extend(is_full.then_some(Move::Spin(place)));
+        moves.extend(is_mini.then_some(Move::MiniSpin(place)));
+        let must_spin = is_full && self == Self::InPlace;
+        let is_plain = place == start || flood.moves_into(place);
+        moves.extend((is_plain && !must_spin).then_some(Move::Lock(place)));
+    }
+}
+
+struct Listing<'a> {
+    system: RotationSystem,
+    board: &'a Board,
+    start: Placement,
+    moves: &'a mut Vec<Move>,
+}
+
+impl WithIsa for Listing<'_> {
+    type Output = ();
+
+    fn run<Low: Bits, const WIDTH: usize>(self, isa: Low::Isa) {
+        let Self { system, board, start, moves } = self;
+        compiled_for(
+            isa,
+            #[inline(always)]
+            move || {
+                let mut flood = Flood::new(system, start.piece, board.width());
+                flood.fill(isa, board, start);
+                flood.for_each_resting(
+                    #[inline(always)]
+                    |place| match system.spin(board, place, LAST_KICK) {
+                        MoveKind::Lock => moves.push(Move::Lock(place)),
+                        _ => system.list_kinds(board, &flood, [start, place], moves),
+                    },
+                );
+            },
+        );
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{GamesJob, Job, JobControl};
 use crate::{
-    Result,
+    Error, Result,
     features::Feature,
-    game::{Piece, Placement, Rules},
+    game::Rules,
     player::{Model, PlayerSettings},
 };
 
@@ -33,9 +33,13 @@ impl Workload {
             ("9-16-1 network on 10x20", as_network(&dt, 16)?),
             ("graph with as many links", as_graph(&dt, 16)?),
             ("columns on 10x8", builtin("columns")),
-            ("dt-10 and a column formula", with_formula(&dt, CLIFFS)?),
-            ("dt-10 and a cell formula", with_formula(&dt, "sum_cells(hole * row)")?),
+            ("dt-10 and a column formula", with_formulas(&dt, &[CLIFFS])?),
+            ("dt-10 and a cell formula", with_formulas(&dt, &["sum_cells(hole * row)"])?),
+            ("dt-10 and 20 formulas", with_formulas(&dt, &[CLIFFS; 20])?),
             ("neuro with lookahead", builtin("neuro")),
+            ("neural-10 on 10x10", builtin("neural-10")),
+            ("evolved-modern's beam", builtin("evolved-modern")),
+            ("neural-modern's beam", builtin("neural-modern")),
         ];
         Ok(workloads.map(|(name, model)| Self { name, model }).into())
     }
@@ -46,7 +50,9 @@ impl Workload {
             match (self.model.player.lookahead, self.model.player.has_tables()) {
                 (0, false) => (GAMES, 2500),
                 (0, true) => (GAMES, 400),
-                _ => (8, 5000),
+                (1, _) => (8, 5000),
+                (_, false) => (8, 100),
+                (_, true) => (2, 50),
             };
         let (before, seeds) = (control.pieces(), (0..games as u64).collect());
         GamesJob { models: vec![self.model.clone()], seeds, max_pieces, follows: false }
@@ -54,11 +60,9 @@ impl Workload {
         Ok(control.pieces() - before)
     }
 
-    /// The boards scored for one decision, on average over the seven pieces.
+    /// The boards scored for one decision, as a budget counts them.
     pub fn placements_per_decision(&self) -> f64 {
-        let drops = Piece::ALL.map(|piece| Placement::drops(piece, self.model.game.width).count());
-        let first = drops.iter().sum::<usize>() as f64 / 7.0;
-        first + f64::from(self.model.player.lookahead) * first * first
+        self.model.player.placements_in(&self.model.game, 1000) as f64 / 1000.0
     }
 }
 
@@ -66,12 +70,16 @@ fn builtin(name: &str) -> Model {
     Model::builtin(name).expect("workloads name only built-in models")
 }
 
-/// The formula has no weight, so that the two are timed on the same boards.
-fn with_formula(linear: &Model, formula: &str) -> Result<Model> {
-    let mut player = linear.player().clone();
-    player.features.push(Feature::Formula("mine"));
-    player.formulas.insert("mine".into(), formula.into());
-    Model::new(linear.game, player, [linear.weights(), &[0.0]].concat())
+/// The formulas have no weight, so that the two are timed on the same boards.
+fn with_formulas(linear: &Model, formulas: &[&str]) -> Result<Model> {
+    let (mut player, mut weights) = (linear.player().clone(), linear.weights().to_vec());
+    for (number, &formula) in formulas.iter().enumerate() {
+        let name = format!("mine_{number}");
+        player.features.push(Feature::named(&name).map_err(Error::Input)?);
+        player.formulas.insert(name, formula.into());
+        weights.push(0.0);
+    }
+    Model::new(linear.game, player, weights)
 }
 
 /// A network that plays as a linear model does, so that the two are timed on like boards. Every

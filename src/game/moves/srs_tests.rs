@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{tests::cave, *};
 use crate::{
-    game::{Board, MoveKind, Placement, Rules},
+    game::{Board, MoveKind, Placement, Rules, perft},
+    lanes::Level,
     random::{self, below},
 };
 
@@ -142,45 +143,37 @@ fn the_keys_of_a_move_reach_its_place_with_its_spin() {
     }
 }
 
-/// The leaves of the tree of moves. Its rules have one spawn, and no lock-out.
-fn perft(rules: &Ruleset, board: Board, queue: &[Piece], counts_spins: bool) -> u64 {
-    let position = Position::new(rules, board, queue[0]);
-    if rules.movement.spawn(&board, queue[0]).y != 19 {
-        return 0;
-    }
-    let mut moves = moves_of(rules, &position);
-    if !counts_spins {
-        moves.dedup_by_key(|made| made.placement());
-    }
-    if queue.len() == 1 {
-        return moves.len() as u64;
-    }
+/// The leaves of the tree of moves, with a branch for each kind of spin.
+fn leaves_with_spins(rules: &Ruleset, board: Board, queue: &[Piece]) -> u64 {
+    let Some((&piece, rest)) = queue.split_first() else { return 1 };
+    let position = Position::new(rules, board, piece);
     let below = |made| {
         let mut after = position;
         after.play(rules, made);
-        perft(rules, after.board, &queue[1..], counts_spins)
+        leaves_with_spins(rules, after.board, rest)
     };
-    moves.into_iter().map(below).sum()
+    moves_of(rules, &position).into_iter().map(below).sum()
 }
 
-fn counts(queue: &str, counts_spins: bool) -> Vec<u64> {
-    let queue: Vec<Piece> = queue.chars().map(|piece| piece.to_string().parse().unwrap()).collect();
-    let rules = Rules { hold: false, ..Rules::modern() }.parts();
-    let count = |depth| perft(&rules, Board::empty(10, 20), &queue[..depth], counts_spins);
-    (1..=queue.len()).map(count).collect()
+fn counts(queue: &str, level: Level) -> Vec<u64> {
+    let queue = Piece::queue(queue).unwrap();
+    (1..=queue.len()).map(|depth| perft(&queue[..depth], level)).collect()
 }
 
 /// The counts are those of Kixenon's Cobra move generator.
 #[test]
 fn the_trees_of_moves_have_their_known_sizes() {
-    assert_eq!(counts("IOLJS", false), [17, 153, 5_266, 188_374, 3_497_187]);
-    assert_eq!(counts("TSZT", false), [34, 591, 10_609, 392_121]);
-    assert_eq!(counts("TSZT", true), [34, 591, 10_609, 398_525]);
+    for level in Level::available() {
+        assert_eq!(counts("IOLJSZ", level), [17, 153, 5_266, 188_374, 3_497_187, 67_002_200]);
+        assert_eq!(counts("TSZT", level), [34, 591, 10_609, 392_121]);
+    }
+    assert_eq!(counts("IIIIII", Level::in_use())[5], 33_325_345);
+    let (rules, queue) = (Rules { hold: false, ..Rules::modern() }.parts(), Piece::queue("TSZT"));
+    assert_eq!(leaves_with_spins(&rules, Board::empty(10, 20), &queue.unwrap()), 398_525);
 }
 
 #[test]
-#[ignore = "lists five million positions"]
-fn the_trees_of_six_moves_have_their_known_sizes() {
-    assert_eq!(counts("IOLJSZ", false)[5], 67_002_200);
-    assert_eq!(counts("IIIIII", false)[5], 33_325_345);
+#[ignore = "floods seventy million positions"]
+fn the_tree_of_seven_moves_has_its_known_size() {
+    assert_eq!(counts("IOLJSZT", Level::in_use())[6], 2_647_076_135);
 }

@@ -233,7 +233,7 @@ impl<'a> Descent<'a> {
     }
 
     fn is_at_wall(&self) -> bool {
-        let last = self.free.width() - self.at.shape().width;
+        let last = self.free.width - self.at.shape().width;
         !self.is_turning() && self.at.x == if self.plan.shift == Key::Left { 0 } else { last }
     }
 
