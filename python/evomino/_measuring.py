@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack, cast, overloa
 from . import _native
 from ._arguments import Source, count, optional_count
 from ._call import long_call
-from ._model import Model
+from ._model import Model, usual_cap
 from ._scorer import ScorerSource
 from ._scorers import Scorers, ScorerSources
 from ._settings import Converter, Settings
@@ -156,8 +156,7 @@ def evaluate(
     `resume`. See `help(evomino)` for `threads`, `executor` and `progress`.
     """
     if max_pieces is None:
-        own = None if isinstance(model, Model) else _native.cap_of_run(model)
-        max_pieces = own or 100_000
+        max_pieces = usual_cap(model)
     counts = count("games", games), count("seed", seed), count("max_pieces", max_pieces)
     if not isinstance(model, Model) and _native.is_study(model):
         scorers = Scorers.for_folder(scorer, model)

@@ -227,3 +227,9 @@ def model_of(source: Source | Model, settings: Settings | None) -> Model:
     if isinstance(source, Model):
         return Model(source, set=settings)
     return Model._of(load_experiment(source, settings).blank_model())
+
+
+def usual_cap(model: Model | Source | None) -> int:
+    """Return the cap on a game that `evomino eval` gives this model."""
+    own = None if model is None or isinstance(model, Model) else _native.cap_of_run(model)
+    return own or 100_000

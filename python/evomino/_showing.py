@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._arguments import Source, count, optional_count
 from ._call import long_call
-from ._model import Model
+from ._model import Model, usual_cap
 from ._scorer import ScorerSource
 from ._scorers import Scorers, ScorerSources
 from ._settings import Settings
@@ -89,7 +89,7 @@ class Inspection(Figures):
 def watch(
     *models: Model | Source,
     seed: int = 1,
-    max_pieces: int = 100_000,
+    max_pieces: int | None = None,
     set: Settings | None = None,
     scorer: ScorerSource | None = None,
 ) -> Replay:
@@ -97,7 +97,10 @@ def watch(
 
     All get the pieces of one `seed`. Each of `models`, and `set`, is as `Model` takes them.
     `scorer` serves those of them that were evolved with one of your own, and lack it.
+    Without `max_pieces`, a game ends at the cap that `evaluate` gives the first model.
     """
+    if max_pieces is None:
+        max_pieces = usual_cap(models[0] if models else None)
     entrants, scorers = [], Scorers()
     for number, source in enumerate(models, 1):
         model = Model(source, set=set)

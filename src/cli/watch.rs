@@ -51,7 +51,7 @@ pub(super) struct Args {
     /// The game's seed
     #[arg(long, value_name = "N", value_parser = setting::<u64>, default_value_t = 1)]
     seed: u64,
-    /// End the game after this many pieces [default: a run's cap on test games, or none; 100000 for --html]
+    /// End the game after this many pieces [default: a run's cap on test games, or none; that of eval for --html]
     #[arg(long, value_name = "N", value_parser = setting::<u64>)]
     max_pieces: Option<u64>,
     /// Start when this many pieces have been placed
@@ -165,7 +165,8 @@ impl Args {
     }
 
     fn write_page(&self, entrants: &[(String, Model)], path: &Path) -> Result<()> {
-        let shoot = Shoot::whole(self.seed, self.cap()?.unwrap_or(Evaluation::DEFAULT.max_pieces));
+        let cap = self.cap()?.or_else(|| crate::cap_of_run(&self.models[0]));
+        let shoot = Shoot::whole(self.seed, cap.unwrap_or(Evaluation::DEFAULT.max_pieces));
         let destination = Destination::check_format("html", path, &self.models)?;
         let recording = until_stopped(|control| Recording::of_games(entrants, &shoot, control))?;
         write_replay(&recording, &destination)

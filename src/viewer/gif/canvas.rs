@@ -110,7 +110,20 @@ impl Canvas {
         let (dx, dy) = (to.0 - from.0, to.1 - from.1);
         let squared_length = (dx * dx + dy * dy).max(f32::EPSILON);
         let span = |a: f32, b: f32| (a.min(b) - thickness) as i32..=(a.max(b) + thickness) as i32;
-        for (x, y) in span(from.1, to.1).flat_map(|y| span(from.0, to.0).map(move |x| (x, y))) {
+        // Of the box around a slanting line, only a band is near it.
+        let (columns, slant) = (span(from.0, to.0), dx / dy);
+        let band = |y: i32| {
+            let (middle, half) =
+                (from.0 + (y as f32 - from.1) * slant, (thickness + 1.0) * (1.0 + slant.abs()));
+            match half.is_finite() {
+                true => {
+                    *columns.start().max(&((middle - half) as i32))
+                        ..=*columns.end().min(&((middle + half) as i32))
+                }
+                false => columns.clone(),
+            }
+        };
+        for (x, y) in span(from.1, to.1).flat_map(|y| band(y).map(move |x| (x, y))) {
             let (px, py) = (x as f32 - from.0, y as f32 - from.1);
             let along = ((px * dx + py * dy) / squared_length).clamp(0.0, 1.0);
             let distance = libm::hypotf(px - along * dx, py - along * dy);
@@ -161,6 +174,9 @@ impl Canvas {
 
     /// Inks a share of a pixel. Inks cannot mix, so the stronger one wins.
     fn cover(&mut self, x: i32, y: i32, share: f32, ink: Ink) {
+        if share <= 0.0 {
+            return;
+        }
         let index = ink.faded(share.min(1.0)).index();
         if let (Ok(x), Ok(y)) = (usize::try_from(x), usize::try_from(y))
             && x < self.width
