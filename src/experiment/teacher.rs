@@ -46,7 +46,12 @@ impl Teacher {
         let model = match self.model.get() {
             Some(model) => model,
             None if self.source.starts_with('{') => self.keep(Model::from_json(&self.source)?),
-            None => self.keep(Model::builtin(&self.source).ok_or_else(unknown)?),
+            None => {
+                // Its shortlist is only for speed. With it, a teacher could not judge the other moves.
+                let mut builtin = Model::builtin(&self.source).ok_or_else(unknown)?;
+                builtin.set(&["player.shortlist=0"])?;
+                self.keep(builtin)
+            }
         };
         if model.player.output != Output::LogRisk || !model.player.avoid_fatal {
             let problem =

@@ -7,6 +7,7 @@ use crate::{
     experiment::{Experiment, Metric, ObjectiveKind, OptimizerKind, Past, UseSplitting},
     measure::{Quantity, Statistic, least_cap},
     player::{LookaheadValue, Output},
+    settings::canonical,
 };
 
 /// The last version that stored each format of experiments, from format 1 on.
@@ -86,6 +87,13 @@ const FAULTS: &[Fault] = &[
                 && run.generations().is_none_or(|limit| limit > UNDAMPED_GENERATIONS)
         },
     },
+    Fault {
+        last_format: 2,
+        words: OLDER_MODEL,
+        applies: |run| {
+            run.champion.metric == Metric::Wins && is_among(&run.champion.opponent, &IMPROVED)
+        },
+    },
 ];
 
 pub(super) const GROWING_WEIGHTS: &str = "CMA-ES let the weights grow without end";
@@ -93,6 +101,13 @@ const SHORT_CAP: &str = "a short cap made lines per death too high";
 const CAP_AS_RESULT: &str = "a figure that was only the cap counted as measured";
 /// The built-in models whose weights have been replaced since format 1.
 const EVOLVED_AGAIN: [&str; 4] = ["evomino-10", "evomino-20", "nes", "block-battle"];
+/// Those that play otherwise since format 2.
+const IMPROVED: [&str; 2] = ["evolved-10", "neural-10"];
+const OLDER_MODEL: &str = "a built-in model was weaker or slower than it is now";
+
+fn is_among(name: &str, models: &[&str]) -> bool {
+    models.iter().any(|model| canonical(model) == canonical(name))
+}
 
 fn trains_by_splitting(run: &Experiment) -> bool {
     run.contests().any(|stage| stage.fitness.objective == ObjectiveKind::Splitting)
@@ -158,22 +173,24 @@ impl Past {
 
     /// That of a study's tables, given this one of its runs.
     pub(crate) fn of_study(mut self, study: &StudyFacts) -> Self {
-        let is_replaced = |name: &String| EVOLVED_AGAIN.contains(&&*name.to_lowercase());
+        let refers_to =
+            |models: &[&str]| study.references.iter().any(|name| is_among(name, models));
         let of_format_1 = [
             (study.withholds_figures, SHORT_CAP),
             (!study.has_one_cap, "arms were judged under different caps"),
-            (
-                study.references.iter().any(is_replaced),
-                "a reference model came from a run that diverged",
-            ),
+            (refers_to(&EVOLVED_AGAIN), "a reference model came from a run that diverged"),
         ];
         for (applies, fault) in of_format_1 {
             if applies && self.first_format == 1 {
                 self.add(fault);
             }
         }
-        if study.has_capped_figures && self.first_format <= 2 {
-            self.add(CAP_AS_RESULT);
+        let of_format_2 =
+            [(study.has_capped_figures, CAP_AS_RESULT), (refers_to(&IMPROVED), OLDER_MODEL)];
+        for (applies, fault) in of_format_2 {
+            if applies && self.first_format <= 2 {
+                self.add(fault);
+            }
         }
         self
     }

@@ -86,8 +86,10 @@ fn learned_models_are_the_champions_of_their_presets() {
     ] {
         let (model, mut experiment) =
             (Model::builtin(name).unwrap(), Experiment::preset(preset).unwrap());
-        if name == "neural-8" {
-            experiment.set(&["player.shortlist=0"]).unwrap();
+        match name {
+            "neural-8" => experiment.set(&["player.shortlist=0"]).unwrap(),
+            "neural-10" => experiment.set(&["player.shortlist=8"]).unwrap(),
+            _ => {}
         }
         assert_eq!(experiment.model(model.weights().into()).unwrap().player(), model.player());
         let bytes: Vec<u8> = model.weights().iter().flat_map(|it| it.to_le_bytes()).collect();

@@ -90,6 +90,19 @@ fn stored_runs_open_and_resume_and_either_reproduce_or_name_their_fault() {
     }
 }
 
+#[test]
+fn a_long_run_of_an_undamped_strategy_resumes_and_names_its_version() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_sample("runs-0.3.0/long-strategy", "old");
+    let (rows, said) = (sandbox.read("old/leaders.csv"), ["row 401", "version 0.3.0 reproduces"]);
+    sandbox.run("reproduce old --quiet").expect(1, &said);
+
+    sandbox.ok("resume old --generations 420 --no-plots --quiet");
+    assert_eq!(sandbox.generations("old"), 420);
+    assert!(sandbox.read("old/leaders.csv").starts_with(&rows));
+    sandbox.run("reproduce old --quiet").expect(1, &said);
+}
+
 /// Its fault lay only in how it ended, so a new end leaves none of it.
 #[test]
 fn a_stored_front_names_its_fault_and_trains_as_it_did() {
