@@ -107,7 +107,7 @@ fn the_built_in_models_stay_under_ten_megabytes() {
 
 #[test]
 fn the_published_studies_are_what_their_files_describe() {
-    for name in ["hidden-layer", "points", "optimizers", "attack"] {
+    for name in ["hidden-layer", "points", "optimizers", "attack", "budget"] {
         let [file, stored] = [format!("{name}.toml"), name.into()]
             .map(|source| StudyBuilder::default().source(published(&source)));
         assert!(file.build().unwrap() == stored.build().unwrap(), "{name}");
