@@ -15,7 +15,8 @@ use crate::{
 
 /// By the nibble of a piece's rows that it leaves open: how many it completes.
 const LINES: [u8; 16] = [4, 3, 3, 2, 3, 2, 2, 1, 3, 2, 2, 1, 2, 1, 1, 0];
-/// By the same: which one it completes, counted from 1. Without one, it is higher than any stack.
+/// By the same: which one it completes, counted from 1. Without one, it is higher than any stack, and
+/// with several it is never read.
 const FULL_ROW: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 2, 0, 3, 4, 99];
 
 /// The two cycles.
@@ -150,10 +151,11 @@ impl<B: Bits> Window<'_, B> {
         let (&Self { boards, drops, board, drop }, isa) = (self, after.isa);
         let (open_rows, bottom) = (BytePairs::both(open_rows), BytePairs::both(after.piece_bottom));
         let (lines, full_row) = (open_rows.look_up(&LINES), bottom + open_rows.look_up(&FULL_ROW));
-        [after.lines, _] = lines.split();
-        if after.lines.above(1).any() {
+        let [count, _] = lines.split();
+        if count.above(1).any() {
             return false;
         }
+        after.lines = count;
         let cells = Ints::load(isa, &boards.filled_cells[board..]);
         after.filled_cells = cells - after.lines * after.width() as i16;
 

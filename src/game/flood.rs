@@ -88,7 +88,7 @@ impl Flood {
     #[inline(never)]
     fn finish(&mut self, mut unfinished: u64, rows: u32) {
         loop {
-            let (mut unasked, mut grown) = (unfinished, 0);
+            let (mut unasked, mut asks_again) = (unfinished, false);
             while unasked != 0 {
                 let bit = unasked.trailing_zeros() as usize;
                 unasked &= unasked - 1;
@@ -100,10 +100,10 @@ impl Flood {
                     with_fall(kicked.fold(self.beside(turns, x), u32::bitor) & wanted, free);
                 self.reached.rows[slot(turns, x)] |= found;
                 unfinished &= !(u64::from(wanted & !found == 0) << bit);
-                // Those that are asked later in this round see it already.
-                grown |= found * u32::from(unfinished & !unasked != 0);
+                // New places are news only to the columns that have been asked, and still lack some.
+                asks_again |= (found != 0) & (unfinished & !unasked != 0);
             }
-            if grown == 0 {
+            if !asks_again {
                 return;
             }
         }

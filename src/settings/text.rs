@@ -11,6 +11,13 @@ use crate::{Error, Result};
 /// Reads UTF-8, or UTF-16 that has a byte-order mark. Every line ends in `\n` afterwards.
 pub(crate) fn read_text(path: impl AsRef<Path>, max_bytes: u64) -> Result<String> {
     let path = path.as_ref();
+    // This also keeps the decoder's large tables out of the browser's download.
+    if cfg!(target_family = "wasm") {
+        return Err(Error::Input(format!(
+            "cannot read {}: a browser has no files",
+            path.display()
+        )));
+    }
     read_bytes(path, max_bytes)
         .and_then(decode)
         .map_err(|cause| Error::Input(format!("cannot read {}: {cause}", path.display())))

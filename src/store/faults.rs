@@ -91,7 +91,7 @@ const FAULTS: &[Fault] = &[
         last_format: 2,
         words: OLDER_MODEL,
         applies: |run| {
-            run.champion.metric == Metric::Wins && is_among(&run.champion.opponent, &IMPROVED)
+            run.champion.metric == Metric::Wins && is_among(&run.champion.opponent, &CHANGED)
         },
     },
 ];
@@ -102,8 +102,8 @@ const CAP_AS_RESULT: &str = "a figure that was only the cap counted as measured"
 /// The built-in models whose weights have been replaced since format 1.
 const EVOLVED_AGAIN: [&str; 4] = ["evomino-10", "evomino-20", "nes", "block-battle"];
 /// Those that play otherwise since format 2.
-const IMPROVED: [&str; 2] = ["evolved-10", "neural-10"];
-const OLDER_MODEL: &str = "a built-in model was weaker or slower than it is now";
+const CHANGED: [&str; 2] = ["evolved-10", "neural-10"];
+const OLDER_MODEL: &str = "it used an earlier form of a built-in model";
 
 fn is_among(name: &str, models: &[&str]) -> bool {
     models.iter().any(|model| canonical(model) == canonical(name))
@@ -186,7 +186,7 @@ impl Past {
             }
         }
         let of_format_2 =
-            [(study.has_capped_figures, CAP_AS_RESULT), (refers_to(&IMPROVED), OLDER_MODEL)];
+            [(study.has_capped_figures, CAP_AS_RESULT), (refers_to(&CHANGED), OLDER_MODEL)];
         for (applies, fault) in of_format_2 {
             if applies && self.first_format <= 2 {
                 self.add(fault);

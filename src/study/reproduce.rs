@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{
     Study, StudyEvent, StudyFiles, StudyRun, Supplier,
     references::REFERENCES,
-    results::TEST_GAMES,
+    results::{CURVES, TEST_GAMES},
     tables,
     transfer::{TRANSFER, TRANSFER_RUNS},
 };
@@ -76,9 +76,9 @@ impl Study {
             again.test_references(evaluator)?;
             again.test_further(evaluator, |_| {})?;
             again.sum_up()?;
-            // The largest table may be left out of a published study. `runs.csv` sums it up.
+            // The two large tables may be left out of a published study. `runs.csv` sums them up.
             let mut names = tables::NAMES.to_vec();
-            names.retain(|&name| name != TEST_GAMES || dir.join(name).exists());
+            names.retain(|&name| ![TEST_GAMES, CURVES].contains(&name) || dir.join(name).exists());
             names.extend(self.references.first().map(|_| REFERENCES));
             names.extend([TRANSFER_RUNS, TRANSFER].iter().filter(|_| !self.tests.is_empty()));
             difference =

@@ -175,12 +175,12 @@ impl<B: Bits, const W: usize> Boards<'_, B, W> {
             Tree::Variable(Term::Hole | Term::Filled(..)) => 1.0,
             Tree::Variable(_) => LONGEST,
             Tree::Unary(_, x) => self.whole_bound(x)?,
-            Tree::Binary(operator, a, exponent) => {
-                match (operator, self.whole_bound(a)?, self.whole_bound(exponent)?) {
+            Tree::Binary(operator, left, right) => {
+                match (operator, self.whole_bound(left)?, self.whole_bound(right)?) {
                     (Binary::Add | Binary::Subtract, a, b) => a + b,
                     (Binary::Multiply, a, b) => a * b,
                     (Binary::Divide | Binary::Power, a, _) => {
-                        (0..factors(*operator, exponent)?).map(|_| a).product()
+                        (0..factors(*operator, right)?).map(|_| a).product()
                     }
                     (Binary::Min | Binary::Max, a, b) => a.max(b),
                     _ => 1.0,

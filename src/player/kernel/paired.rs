@@ -84,7 +84,8 @@ impl<B: Bits> PairScorer<B> {
         let count = lanes.len();
         batch.measure(iter::once((lanes, origin)));
         scorer.score(batch.values(), batch.lanes(), firsts);
-        let overflows: [i16; MAX_DROPS] = *batch.overflows().first_chunk()?;
+        let overflows: [i16; MAX_DROPS] =
+            *batch.overflows().first_chunk().expect("a batch holds all the drops of a piece");
 
         let (period, repeats) =
             self.pairs.start(batch, [position.piece, next], combined == LookaheadValue::Last);

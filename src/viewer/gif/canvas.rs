@@ -115,13 +115,11 @@ impl Canvas {
         let band = |y: i32| {
             let (middle, half) =
                 (from.0 + (y as f32 - from.1) * slant, (thickness + 1.0) * (1.0 + slant.abs()));
-            match half.is_finite() {
-                true => {
-                    *columns.start().max(&((middle - half) as i32))
-                        ..=*columns.end().min(&((middle + half) as i32))
-                }
-                false => columns.clone(),
+            if !half.is_finite() {
+                return columns.clone();
             }
+            let (left, right) = ((middle - half) as i32, (middle + half) as i32);
+            left.max(*columns.start())..=right.min(*columns.end())
         };
         for (x, y) in span(from.1, to.1).flat_map(|y| band(y).map(move |x| (x, y))) {
             let (px, py) = (x as f32 - from.0, y as f32 - from.1);
