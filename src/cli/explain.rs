@@ -157,8 +157,9 @@ impl FromStr for OwnMove {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim().to_lowercase();
         let after_hold = text.strip_prefix("hold,");
-        let numbers = after_hold.unwrap_or(&text).split(',').map(|part| part.trim().parse().ok());
-        match numbers.collect::<Option<Vec<u8>>>().as_deref() {
+        let numbers =
+            after_hold.unwrap_or(&text).split(',').map(|part| part.trim().parse::<u8>().ok());
+        match numbers.collect::<Option<Vec<_>>>().as_deref() {
             _ if text == "skip" => Ok(Self::Skip),
             Some(&[column @ 1..=u8::MAX, ref rest @ ..]) if rest.len() <= 2 => Ok(Self::At {
                 by_hold: after_hold.is_some(),
