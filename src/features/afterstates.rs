@@ -111,10 +111,7 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         limits: Option<Limits<B::Isa>>,
     ) {
         let columns = &mut columns[..self.width()];
-        let mut full = !self.no_cells();
-        for &column in &*columns {
-            full = full & column;
-        }
+        let mut full = self.full_rows_of(columns);
         if let Some(limits) = limits {
             full = full.unless(self.piece_top.above(limits.top_to_clear));
         }
@@ -150,6 +147,19 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
         }
     }
 
+    /// A quicker [`Self::settle`] after clearing, which leaves out the columns and the full rows. No
+    /// piece may overflow.
+    #[inline(always)]
+    pub(super) fn settle_heights(&mut self, columns: &[B; MAX_WIDTH], cells: Int<B>) {
+        let columns = &columns[..self.width()];
+        let full = self.full_rows_of(columns);
+        self.lines = full.count();
+        self.filled_cells = cells - self.lines * columns.len() as i16;
+        for (x, &column) in columns.iter().enumerate() {
+            self.set_height(x, ((column ^ full).shadow() & !full).count());
+        }
+    }
+
     /// Takes the heights two columns at a time, which halves the work of their sum and their extremes.
     #[inline(always)]
     pub(super) fn set_paired_heights(&mut self, pairs: &[BytePairs<B::Isa>; MAX_WIDTH / 2]) {
@@ -180,6 +190,15 @@ impl<B: Bits, const WIDTH: usize> Afterstates<B, WIDTH> {
                 self.min_height.min(height),
             ),
         };
+    }
+
+    #[inline(always)]
+    fn full_rows_of(&self, columns: &[B]) -> B {
+        let mut full = !self.no_cells();
+        for &column in columns {
+            full = full & column;
+        }
+        full
     }
 
     /// One where the piece overflows or is locked out, and otherwise zero.

@@ -1,5 +1,7 @@
 //! The boards and the drops of [`Pairs`](super::Pairs), each repeating along the lanes.
 
+use std::iter::successors;
+
 use super::{Afterstates, Drops, MAX_DROPS, rows::count_by_row};
 use crate::{
     game::{MAX_WIDTH, Piece, Placement},
@@ -44,42 +46,58 @@ impl<B: Bits> BoardCycle<B> {
         }
     }
 
-    /// Stores a vector of boards at the `lane`, and again wherever a window can reach it.
+    /// Where a vector that begins at `lane` is stored: there, and again wherever a window can reach it.
+    #[inline(always)]
+    fn places(period: usize, lane: usize) -> impl Iterator<Item = usize> {
+        let repeats = successors(Some(lane), move |lane| Some(lane + period));
+        // The limit changes nothing, but spares every store its bounds check.
+        repeats
+            .take_while(move |&lane| lane < period + B::LANES)
+            .map(|lane| lane.min(MAX_DROPS + MAX_LANES))
+    }
+
     #[inline(always)]
     pub fn store<const WIDTH: usize>(
         &mut self,
         after: &Afterstates<B, WIDTH>,
-        mut lane: usize,
+        lane: usize,
         carry_lines: bool,
     ) {
-        let (mut empty, mut second_heights) = (after.all_columns, [after.int(0); MAX_WIDTH]);
-        for x in 0..after.width() {
-            empty[x] = !empty[x];
-            second_heights[x] = after.columns()[x].without_highest().height();
-        }
-        let [ones, twos, fours, eights, sixteens] =
-            count_by_row(&empty[..after.width()], after.no_cells());
-        let many = eights | sixteens;
-
-        while lane < self.period + B::LANES {
-            // The limit changes nothing, but spares every store its bounds check.
-            let at = lane.min(MAX_DROPS + MAX_LANES);
+        for at in Self::places(self.period, lane) {
             for x in 0..after.width() {
                 after.columns()[x].store(&mut self.columns[x][at..]);
             }
             for pair in 0..after.width().div_ceil(2) {
-                let (left, right) = (2 * pair, 2 * pair + 1);
-                BytePairs::of(after.heights()[left], after.height_or_wall(right))
+                BytePairs::of(after.heights()[2 * pair], after.height_or_wall(2 * pair + 1))
                     .store(&mut self.heights[pair][at..]);
-                BytePairs::of(second_heights[left], second_heights[right])
-                    .store(&mut self.second_heights[pair][at..]);
-            }
-            for (digit, gaps) in [ones, twos, fours].into_iter().zip(&mut self.gaps) {
-                (digit | many).store(&mut gaps[at..]);
             }
             (after.filled_cells + 4).store(&mut self.filled_cells[at..]);
             (after.lines * i16::from(carry_lines)).store(&mut self.lines[at..]);
-            lane += self.period;
+        }
+    }
+
+    /// Stores the second heights and the gaps, which stand in for the columns.
+    #[inline(always)]
+    pub fn store_outline<const WIDTH: usize>(
+        &mut self,
+        after: &Afterstates<B, WIDTH>,
+        lane: usize,
+    ) {
+        let (mut empty, mut heights) = (after.all_columns, [after.int(0); MAX_WIDTH]);
+        for x in 0..after.width() {
+            empty[x] = !empty[x];
+            heights[x] = after.columns()[x].without_highest().height();
+        }
+        let [ones, twos, fours, eights, sixteens] =
+            count_by_row(&empty[..after.width()], after.no_cells());
+        for at in Self::places(self.period, lane) {
+            for pair in 0..after.width().div_ceil(2) {
+                BytePairs::of(heights[2 * pair], heights[2 * pair + 1])
+                    .store(&mut self.second_heights[pair][at..]);
+            }
+            for (digit, gaps) in [ones, twos, fours].into_iter().zip(&mut self.gaps) {
+                (digit | eights | sixteens).store(&mut gaps[at..]);
+            }
         }
     }
 }

@@ -35,6 +35,12 @@ impl<B: Bits> Pairs<B> {
         Self { boards: Box::new(BoardCycle::blank()), drops, open_rows }
     }
 
+    /// Whether the heights are all that is needed, and quicker to find without the columns.
+    #[inline(always)]
+    fn goes_by_outline<const WIDTH: usize>(batch: &Batch<B, WIDTH>) -> bool {
+        !B::COUNTS_AT_ONCE && !batch.layout.reads_cells
+    }
+
     /// Takes the boards of a batch that has measured the drops of the first piece after clearing,
     /// and returns the periods of the boards and of the drops. With `carry_lines`, the lines of the
     /// first piece count for the second too.
@@ -55,6 +61,9 @@ impl<B: Bits> Pairs<B> {
                 // The first comes last, so that its repeats overwrite the idle lanes of the others.
                 for vector in (0..batch.vectors()).rev() {
                     boards.store(&batch.afterstates[vector], vector * B::LANES, carry_lines);
+                    if Self::goes_by_outline(batch) {
+                        boards.store_outline(&batch.afterstates[vector], vector * B::LANES);
+                    }
                 }
             },
         );
@@ -72,21 +81,32 @@ impl<B: Bits> Pairs<B> {
         let (boards, drops) = (&*self.boards, &self.drops[next as usize]);
         batch.lanes = (boards.period * drops.period - first).min(BATCH_LANES);
         let (isa, vectors, reads_cells) = (batch.isa, batch.vectors(), batch.layout.reads_cells);
+        let by_outline = Self::goes_by_outline(batch);
         let (afterstates, open_rows) = (&mut batch.afterstates[..vectors], &mut self.open_rows[..]);
         compiled_for(
             isa,
             #[inline(always)]
             move || {
-                // In two passes, since the long wait for each landing would hold up the rest.
                 let mut windows = Windows::new(boards, drops, first);
+                if !by_outline {
+                    for after in afterstates {
+                        let window = windows.advance();
+                        window.land(after);
+                        window.settle(after, reads_cells);
+                    }
+                    return;
+                }
+                // In two passes, since the long wait for each landing would hold up the rest.
                 for (after, open_rows) in afterstates.iter_mut().zip(&mut *open_rows) {
-                    *open_rows = windows.advance().land(after);
+                    let window = windows.advance();
+                    window.land(after);
+                    *open_rows = window.open_rows(after);
                 }
                 let mut windows = Windows::new(boards, drops, first);
                 for (after, &mut open_rows) in afterstates.iter_mut().zip(open_rows) {
                     let window = windows.advance();
-                    if reads_cells || !window.settle_heights(after, open_rows) {
-                        window.settle(after);
+                    if !window.settle_outline(after, open_rows) {
+                        window.settle(after, false);
                     }
                 }
             },
@@ -104,9 +124,9 @@ struct Window<'a, B: Bits> {
 }
 
 impl<B: Bits> Window<'_, B> {
-    /// Finds where the second piece lands, and returns a nibble of its rows that it leaves open.
+    /// Finds where the second piece lands.
     #[inline(always)]
-    fn land<const WIDTH: usize>(&self, after: &mut Afterstates<B, WIDTH>) -> Int<B> {
+    fn land<const WIDTH: usize>(&self, after: &mut Afterstates<B, WIDTH>) {
         let (&Self { boards, drops, board, drop }, isa) = (self, after.isa);
         let mut bottoms = BytePairs::splat(isa, 0);
         for pair in 0..after.width().div_ceil(2) {
@@ -117,7 +137,12 @@ impl<B: Bits> Window<'_, B> {
         after.piece_bottom = bottoms.larger();
         after.piece_top = after.piece_bottom + Ints::load(isa, &drops.height[drop..]);
         after.earlier_lines = Ints::load(isa, &boards.lines[board..]);
+    }
 
+    /// A nibble of the rows that the piece leaves open, once it has landed.
+    #[inline(always)]
+    fn open_rows<const WIDTH: usize>(&self, after: &Afterstates<B, WIDTH>) -> Int<B> {
+        let (&Self { boards, drops, board, drop }, isa) = (self, after.isa);
         let mut open_rows = after.int(0);
         for digit in 0..DIGITS {
             let gaps = B::load(isa, &boards.gaps[digit][board..]).nibbles(after.piece_bottom);
@@ -128,7 +153,7 @@ impl<B: Bits> Window<'_, B> {
 
     /// Locks the piece, and clears its rows.
     #[inline(always)]
-    fn settle<const WIDTH: usize>(&self, after: &mut Afterstates<B, WIDTH>) {
+    fn settle<const WIDTH: usize>(&self, after: &mut Afterstates<B, WIDTH>, reads_cells: bool) {
         let (&Self { boards, drops, board, drop }, isa) = (self, after.isa);
         let mut columns = [after.no_cells(); MAX_WIDTH];
         for (x, column) in columns[..after.width()].iter_mut().enumerate() {
@@ -136,14 +161,19 @@ impl<B: Bits> Window<'_, B> {
             *column = B::load(isa, &boards.columns[x][board..])
                 | B::from_nibbles(nibbles, after.piece_bottom);
         }
-        after.piece_shape = Ints::load(isa, &drops.shape[drop..]);
-        after.settle(columns, Ints::load(isa, &boards.filled_cells[board..]), None);
+        let cells = Ints::load(isa, &boards.filled_cells[board..]);
+        if reads_cells {
+            after.piece_shape = Ints::load(isa, &drops.shape[drop..]);
+            after.settle(columns, cells, None);
+        } else {
+            after.settle_heights(&columns, cells);
+        }
     }
 
     /// A quicker way to the heights, the lines and the number of cells, which never builds the columns.
     /// Returns whether it could: no piece may complete more than one row, and few do.
     #[inline(always)]
-    fn settle_heights<const WIDTH: usize>(
+    fn settle_outline<const WIDTH: usize>(
         &self,
         after: &mut Afterstates<B, WIDTH>,
         open_rows: Int<B>,

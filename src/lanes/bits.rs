@@ -24,6 +24,8 @@ pub(crate) trait Bits:
     type Word: Copy + Default + Send;
     const ROWS: u8;
     const LANES: usize = Ints::<Self::Isa>::LANES;
+    /// Whether [`Self::count`] is one instruction.
+    const COUNTS_AT_ONCE: bool = Ints::<Self::Isa>::IS_AVX512 && Self::ROWS == 16;
 
     /// The lowest `ROWS` rows of a 32-row column.
     fn word(column: u32) -> Self::Word;
