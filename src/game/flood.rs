@@ -52,6 +52,7 @@ impl Flood {
     #[inline(always)]
     pub fn fill<S: Isa>(&mut self, isa: S, board: &Board, start: Placement) {
         let distinct = start.piece.distinct_rotations();
+        // In vector code, this is quicker than `Board::max_height`.
         let stack = Columns::load(isa, board.columns()).rows_in_use();
         let sky = (u32::BITS - stack.trailing_zeros()) as u8 + 1;
         // Over a low stack, a piece can be turned and shifted at will, and then dropped.

@@ -175,20 +175,16 @@ impl Past {
     pub(crate) fn of_study(mut self, study: &StudyFacts) -> Self {
         let refers_to =
             |models: &[&str]| study.references.iter().any(|name| is_among(name, models));
-        let of_format_1 = [
-            (study.withholds_figures, SHORT_CAP),
-            (!study.has_one_cap, "arms were judged under different caps"),
-            (refers_to(&EVOLVED_AGAIN), "a reference model came from a run that diverged"),
+        // Each with the last format that had it.
+        let faults = [
+            (1, study.withholds_figures, SHORT_CAP),
+            (1, !study.has_one_cap, "arms were judged under different caps"),
+            (1, refers_to(&EVOLVED_AGAIN), "a reference model came from a run that diverged"),
+            (2, study.has_capped_figures, CAP_AS_RESULT),
+            (2, refers_to(&CHANGED), OLDER_MODEL),
         ];
-        for (applies, fault) in of_format_1 {
-            if applies && self.first_format == 1 {
-                self.add(fault);
-            }
-        }
-        let of_format_2 =
-            [(study.has_capped_figures, CAP_AS_RESULT), (refers_to(&CHANGED), OLDER_MODEL)];
-        for (applies, fault) in of_format_2 {
-            if applies && self.first_format <= 2 {
+        for (last_format, applies, fault) in faults {
+            if applies && self.first_format <= last_format {
                 self.add(fault);
             }
         }

@@ -168,8 +168,10 @@ fn the_trees_of_moves_have_their_known_sizes() {
         assert_eq!(counts("TSZT", level), [34, 591, 10_609, 392_121]);
     }
     assert_eq!(counts("IIIIII", Level::in_use())[5], 33_325_345);
-    let (rules, queue) = (Rules { hold: false, ..Rules::modern() }.parts(), Piece::queue("TSZT"));
-    assert_eq!(leaves_with_spins(&rules, Board::empty(10, 20), &queue.unwrap()), 398_525);
+    let rules = Rules { hold: false, ..Rules::modern() }.parts();
+    let queue = Piece::queue("TSZT").unwrap();
+    let with_spins = |depth| leaves_with_spins(&rules, Board::empty(10, 20), &queue[..depth]);
+    assert_eq!([1, 2, 3, 4].map(with_spins), [34, 591, 10_609, 398_525]);
 }
 
 #[test]
